@@ -1,0 +1,1 @@
+"""One battle: its events, undo, save file and sealed secrets."""

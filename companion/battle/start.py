@@ -1,0 +1,78 @@
+"""Setting up a new battle, and opening a saved one."""
+
+import os
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from companion.battle.battle import Battle, Clock
+from companion.battle.envelope import first_envelope
+from companion.battle.events import Header
+from companion.battle.savefile import SaveFile
+from companion.rules.errors import CompanionError
+from companion.rules.force import Force
+from companion.rules.games import GAMES, game
+from companion.rules.table import Seat, Table, Value
+from companion.rules.words import tr
+from companion.storage.formats import VERSIONS
+
+
+def new_battle(
+    path: Path | None,
+    players: Sequence[str],
+    forces: Sequence[Force],
+    house_rules: Mapping[str, Value] | None = None,
+    *,
+    demo: bool = False,
+    clock: Clock = time.time,
+) -> Battle:
+    """With no path the battle is kept in memory."""
+    if forces[0].game != forces[1].game:
+        first, second = (GAMES[force.game].name for force in forces)
+        raise CompanionError(
+            tr("One force is for {first} and the other for {second}.", first=first, second=second)
+        )
+    rules = game(forces[0].game)
+    agreed = {rule.id: rule.default for rule in rules.house_rules()} | dict(house_rules or {})
+    parts = [rules.secrets.split(force, agreed) for force in forces]
+    # An import's notes may speak of hidden models. The units are kept as pieces.
+    first_force, second_force = (replace(public, units=(), notes=()) for public, _ in parts)
+    empty = Table(rules.id, (Seat(0, players[0], first_force), Seat(1, players[1], second_force)))
+    table = empty.copy()
+    for rule_id, value in agreed.items():
+        table.set(f"house.{rule_id}", value)
+    for seat, (public, _) in enumerate(parts):
+        for unit in public.units:
+            rules.enlist(table, seat, unit)
+    rules.start(table)
+    header = Header(
+        VERSIONS["battle"],
+        os.urandom(8).hex(),
+        rules.id,
+        (players[0], players[1]),
+        (first_force, second_force),
+        clock(),
+        empty.changes_to(table),
+        demo=demo,
+    )
+    envelopes = [first_envelope(secrets) for _, secrets in parts]
+    file = SaveFile(path)
+    try:
+        file.create(header, envelopes)
+        return Battle(file, clock)
+    except BaseException:
+        file.close()
+        raise
+
+
+def open_battle(path: Path, clock: Clock = time.time) -> Battle:
+    if not path.is_file():
+        raise CompanionError(tr("There is no saved battle at {path}.", path=path))
+    file = SaveFile(path)
+    try:
+        return Battle(file, clock)
+    except BaseException:
+        file.close()
+        raise

@@ -1,0 +1,1 @@
+"""Card layout and painting, for screen and paper alike."""

@@ -1,0 +1,41 @@
+"""The `companion` command."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from companion import __version__
+
+_COMMANDS = {
+    "show": "print what the app understood of a force",
+    "cards": "print datacards to a PDF",
+    "shoot": "resolve a Kill Team Shoot from the dice rolled",
+    "odds": "work out the exact odds of an attack",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    from companion.commands.parser import Parser
+    from companion.rules.errors import CompanionError
+
+    words = list(sys.argv[1:] if argv is None else argv)
+    # Only the command in use is imported, so that the window opens without the others.
+    if words and words[0] in _COMMANDS:
+        name = words.pop(0)
+        parser = Parser(prog=f"companion {name}", description=_COMMANDS[name])
+    else:
+        name = "window"
+        listing = "\n".join(f"  {command:8}{does}" for command, does in _COMMANDS.items())
+        parser = Parser(
+            prog="companion",
+            description="A companion for two players at a wargame table.",
+            epilog=f"commands, each with its own --help:\n{listing}",
+        )
+        parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    command = import_module(f"companion.commands.{name}")
+    command.add_arguments(parser)
+    try:
+        return int(command.run(parser.parse_args(words)))
+    except CompanionError as error:
+        print(f"companion: {error}", file=sys.stderr)
+        return 2

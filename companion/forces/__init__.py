@@ -1,0 +1,1 @@
+"""Packs, rosters, the player's library and the importers."""

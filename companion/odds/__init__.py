@@ -1,0 +1,1 @@
+"""Exact solvers over the rules core."""

@@ -1,0 +1,54 @@
+"""What a datacard says. `companion.cards` decides where it goes, on screen and on paper."""
+
+from msgspec import Struct
+
+from companion.rules.panel import Tag
+
+
+class Stat(Struct, frozen=True):
+    label: str
+    value: str
+    working: str = ""  # set when it is not as printed: "3+, injured"
+
+
+class StatLine(Struct, frozen=True):
+    name: str
+    stats: tuple[Stat, ...]
+
+
+class WeaponLine(Struct, frozen=True):
+    name: str
+    kind: str
+    stats: tuple[Stat, ...]
+    rules: tuple[Tag, ...] = ()
+
+
+class Track(Struct, frozen=True):
+    """Boxes to cross off, counting down from `boxes` to 1."""
+
+    label: str
+    boxes: int
+    left: int | None = None  # in a battle
+    hatched: int = 0  # this many of the lowest boxes are the injured range
+    caption: str = ""  # 'Injured at 4: Move 5", Hit 4+'
+
+
+class Card(Struct, frozen=True):
+    title: str
+    subtitle: str = ""
+    accent: str = ""
+    profiles: tuple[StatLine, ...] = ()
+    weapons: tuple[WeaponLine, ...] = ()
+    abilities: tuple[Tag, ...] = ()  # always printed in full
+    reminders: tuple[Tag, ...] = ()  # printed where there is room
+    notes: tuple[str, ...] = ()  # gear, lasting injuries, unconfirmed figures
+    tracks: tuple[Track, ...] = ()
+    keywords: tuple[str, ...] = ()
+    footer: str = ""  # "28 mm · v1.2, April 2025"
+    photo: str = ""
+
+
+class Token(Struct, frozen=True):
+    name: str
+    icon: str
+    copies: int = 1

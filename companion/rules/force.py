@@ -1,0 +1,87 @@
+"""A force as it is saved and fielded. Each unit carries all that it needs, so it can travel alone."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+FORCE_FORMAT = 1
+
+
+class Stored(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The base of what is written to disk. A field keeps its name, meaning and default for good."""
+
+
+class Rule(Stored, frozen=True):
+    id: str
+    name: str
+    text: str = ""  # empty where the game itself explains the name
+    kind: str = "ability"  # or faction, weapon, action, technique, strategy-ploy, equipment, injury...
+    counts_as: str = ""  # the name of a rule that the game applies
+    effect: dict[str, Any] = {}  # in the words of `Game.vocabulary`
+
+
+class Weapon(Stored, frozen=True):
+    id: str
+    name: str
+    kind: Literal["ranged", "melee"]
+    stats: dict[str, str] = {}  # under their printed labels
+    rules: tuple[str, ...] = ()  # as printed: "Lethal 5+"
+    profile: str = ""  # the id of the only profile that uses it, such as the mount
+
+
+class Profile(Stored, frozen=True):
+    id: str
+    name: str
+    stats: dict[str, str]
+    role: Literal["main", "champion", "mount", "crew", "machine", "other"] = "main"
+
+
+class Unit(Stored, frozen=True):
+    """One operative, warrior, character or regiment."""
+
+    id: str
+    name: str
+    profiles: tuple[Profile, ...] = ()  # the main one first; none when an import found no stats
+    weapons: tuple[Weapon, ...] = ()
+    rules: tuple[Rule, ...] = ()
+    glossary: tuple[Rule, ...] = ()  # the force's own weapon rules that these weapons name
+    gear: tuple[str, ...] = ()  # armour and command models, by name: "Light armour", "Musician"
+    keywords: tuple[str, ...] = ()
+    traits: dict[str, str] = {}  # what one game needs to know, such as the troop type
+    size: int = 1
+    points: int = 0
+    base: str = ""
+    nickname: str = ""
+    photo: str = ""  # the name of a picture in the library
+    hidden: bool = False  # starts a battle inside its owner's envelope
+    unconfirmed: tuple[str, ...] = ()  # which of its figures no source confirms
+    datacard: str = ""  # the pack's datacard and choices that it was built from
+    choices: tuple[str, ...] = ()
+
+    @property
+    def stats(self) -> dict[str, str]:
+        return self.profiles[0].stats if self.profiles else {}
+
+
+class Source(Stored, frozen=True):
+    """The data that a force was built from."""
+
+    pack: str = ""
+    name: str = ""
+    version: str = ""
+    date: str = ""
+
+
+class Force(Stored, frozen=True):
+    format: int
+    id: str
+    game: str
+    name: str
+    units: tuple[Unit, ...] = ()
+    source: Source = Source()
+    accent: str = ""  # "#rrggbb"
+    rules: tuple[Rule, ...] = ()  # those of the whole force: ploys, techniques, equipment on offer
+    armoury: tuple[Weapon, ...] = ()  # weapons that those rules grant
+    equipment: tuple[str, ...] = ()  # ids of the equipment taken
+    data: dict[str, Any] = {}  # the pack's tables for its game
+    notes: tuple[str, ...] = ()

@@ -1,0 +1,150 @@
+"""What a game gives the rest of the app. Each game's package has one subclass, as `GAME`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from companion.rules.card import Card, Stat, StatLine, Token, WeaponLine
+from companion.rules.force import Force, Rule, Unit
+from companion.rules.panel import Depth, Option, Tag
+from companion.rules.play import Action, Call
+from companion.rules.secrets import SecretRules
+from companion.rules.table import Piece, Table
+from companion.rules.views import Banner, Button, HouseRule, Score, Side, Tile, Topic
+from companion.rules.words import slug, tr
+
+
+class Game(ABC):
+    """Two marks on the table are shared by every game: "over", and "conceded" with the seat's index."""
+
+    id: str
+    actions: Mapping[str, Action]  # beside those of `companion.rules.hatches`; "end" closes the battle
+    stat_labels: Sequence[str]  # of a profile, in printed order
+    weapon_labels: Sequence[str]
+    modifiable: Sequence[str]  # the stats that a named modifier can change
+    points_name: str = ""  # "pts" or "gc"
+    depth: Depth = "faces"
+    secrets: SecretRules = SecretRules()
+    vocabulary: type[Struct] | None = None  # what a rule's `effect` may say
+
+    # The table
+
+    @abstractmethod
+    def start(self, table: Table) -> None:
+        """Set the first marks on the table and the seats. The pieces are mustered already."""
+
+    @abstractmethod
+    def muster(self, table: Table, piece: Piece) -> None:
+        """Set the first marks on a piece."""
+
+    def enlist(self, table: Table, seat: int, unit: Unit) -> Piece:
+        piece = table.place(seat, unit)
+        self.muster(table, piece)
+        return piece
+
+    @abstractmethod
+    def due(self, table: Table) -> Call | None:
+        """What the rules demand before play goes on. It starts by itself, and Esc puts it off."""
+
+    @abstractmethod
+    def house_rules(self) -> Sequence[HouseRule]: ...
+
+    @abstractmethod
+    def durations(self) -> Sequence[Option]:
+        """How long a named modifier can last. The game ends the effects with that `until`."""
+
+    # The screen. These run after every input.
+
+    @abstractmethod
+    def banner(self, table: Table) -> Banner: ...
+
+    @abstractmethod
+    def side(self, table: Table, seat: int) -> Side: ...
+
+    @abstractmethod
+    def tile(self, table: Table, piece: Piece) -> Tile: ...
+
+    @abstractmethod
+    def buttons(self, table: Table, piece: Piece) -> Sequence[Button]:
+        """What the selected piece can do."""
+
+    def seat_buttons(self, table: Table, seat: int) -> Sequence[Button]:
+        """A player's own panel: their rules, used and unused, and their score."""
+        return ()
+
+    @abstractmethod
+    def score(self, table: Table) -> Score: ...
+
+    @abstractmethod
+    def progress(self, table: Table) -> dict[str, tuple[int, int]]:
+        """Each seat's figures for the closing chart: {"Wounds": (65, 41), "VP": (4, 2)}."""
+
+    # Cards and reference
+
+    @abstractmethod
+    def card(self, force: Force, unit: Unit, table: Table | None = None, piece: Piece | None = None) -> Card:
+        """As printed, or with a piece's current stats. Start from `plain_card`."""
+
+    @abstractmethod
+    def recognise(self, name: str) -> Tag | None:
+        """One of the game's own rules or weapon rules under its proper name, through typos and case."""
+
+    @abstractmethod
+    def reference(self) -> Sequence[Topic]: ...
+
+    def tokens(self, force: Force) -> Sequence[Token]:
+        return ()
+
+    def explain(self, name: str, own: Sequence[Rule] = ()) -> Tag:
+        """A printed rule name with its text. A force's `own` meaning comes before the game's."""
+        wanted = f"{slug(name)}-"
+        matches = [rule for rule in own if wanted.startswith(f"{slug(rule.name)}-")]
+        rule = max(matches, key=lambda rule: len(rule.name), default=None)
+        known = self.recognise(rule.counts_as or name if rule else name)
+        text = (rule.text if rule else "") or (known.text if known else "")
+        return Tag(name, text, bool(rule and rule.effect) or bool(known and known.applied))
+
+    def plain_card(self, force: Force, unit: Unit) -> Card:
+        def stats(values: Mapping[str, str]) -> tuple[Stat, ...]:
+            return tuple(Stat(label, value) for label, value in values.items())
+
+        own = (*unit.glossary, *unit.rules)
+        weapons = tuple(
+            WeaponLine(w.name, w.kind, stats(w.stats), tuple(self.explain(name, own) for name in w.rules))
+            for w in unit.weapons
+        )
+        notes = [", ".join(unit.gear)] if unit.gear else []
+        if not unit.profiles:
+            notes.append(tr("No stats were found for this unit."))
+        if unit.unconfirmed:
+            notes.append(tr("Unconfirmed: {figures}.", figures="; ".join(unit.unconfirmed)))
+        dated = ", ".join(filter(None, (force.source.version, force.source.date)))
+        return Card(
+            title=unit.nickname or unit.name,
+            subtitle=" · ".join(filter(None, (unit.nickname and unit.name, force.source.name))),
+            accent=force.accent,
+            profiles=tuple(StatLine(profile.name, stats(profile.stats)) for profile in unit.profiles),
+            weapons=weapons,
+            abilities=tuple(self.explain(rule.name, (rule,)) for rule in unit.rules),
+            reminders=tuple({tag.name: tag for w in weapons for tag in w.rules if tag.text}.values()),
+            notes=tuple(notes),
+            keywords=unit.keywords,
+            footer=" · ".join(filter(None, (unit.base, dated))),
+            photo=unit.photo,
+        )
+
+    # Forces
+
+    def review(self, force: Force) -> tuple[list[str], list[str]]:
+        """For the builder: what is illegal beyond the pack's limits, and what follows from the choices."""
+        return [], []
+
+    def effect_examples(self) -> Mapping[str, dict[str, Any]]:
+        """For the editor: effects in the vocabulary to start from, by a plain description."""
+        return {}
+
+    def carry_over(self, table: Table, seat: int, saved: Force) -> Force | None:
+        """The saved force as this battle leaves it, or none if it leaves no mark."""
+        return None

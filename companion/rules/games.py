@@ -1,0 +1,52 @@
+"""The games. A new one adds a line here, a folder beside this file and its packs."""
+
+from functools import cache
+from importlib import import_module
+
+from msgspec import Struct
+
+from companion.rules.errors import CompanionError
+from companion.rules.game import Game
+from companion.rules.words import tr
+
+
+class Listing(Struct, frozen=True):
+    name: str
+    package: str  # imported on first use, so that a launch pays for one game only
+    demo: tuple[str, str]  # two ready forces
+    demo_name: str
+
+
+GAMES = {
+    "kill-team": Listing(
+        "Kill Team",
+        "kill_team",
+        ("blades-of-khaine/dire-avengers", "blades-of-khaine/mixed"),
+        "Dire Avengers against a mixed shrine",
+    ),
+    "warhammer-6": Listing(
+        "Warhammer 6th edition",
+        "warhammer6",
+        ("dark-elves/raiders", "empire/muster"),
+        "Dark Elves against the Empire",
+    ),
+    "old-world": Listing(
+        "The Old World",
+        "old_world",
+        ("vampire-counts/host", "empire-of-man/muster"),
+        "Vampire Counts against the Empire",
+    ),
+    "mordheim": Listing(
+        "Mordheim", "mordheim", ("skaven/eshin", "mercenaries/company"), "Skaven against Mercenaries"
+    ),
+}
+
+
+@cache
+def game(game_id: str) -> Game:
+    if game_id not in GAMES:
+        raise CompanionError(
+            tr("There is no game called “{id}”. The games are {all}.", id=game_id, all=", ".join(GAMES))
+        )
+    found: Game = import_module(f"companion.rules.{GAMES[game_id].package}").GAME
+    return found

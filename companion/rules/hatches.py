@@ -1,0 +1,73 @@
+"""The escape hatches that every game has, for whatever the app does not know."""
+
+import msgspec
+
+from companion.rules.force import Unit
+from companion.rules.games import game
+from companion.rules.panel import Option
+from companion.rules.play import Action, Play
+from companion.rules.table import Effect
+from companion.rules.words import tr
+
+
+def add_model(play: Play) -> None:
+    unit = msgspec.convert(play.args["unit"], Unit)
+    piece = game(play.table.game).enlist(play.table, play.seat.index, unit)
+    play.select_next = piece.id
+    play.say(tr("{piece} joins {player}'s side.", piece=piece.name, player=play.seat.name))
+
+
+def modifier(play: Play) -> None:
+    rules, piece = game(play.table.game), play.piece
+    play.section(tr("A modifier on {piece}"), piece=piece)
+    name = play.text("name", tr("Name"), tr("Modifier"))
+    stats = [*(Option(label, label) for label in rules.modifiable), Option("-", tr("Only a reminder"))]
+    stat = play.select("stat", tr("Changes"), stats, hotkey="S")
+    amount = 0
+    if stat != "-":
+        steps = [Option(str(n), f"{n:+}") for n in (1, 2, 3, -1, -2, -3)]
+        amount = int(play.select("amount", tr("By"), steps, hotkey="B"))
+        play.note(tr("The amount is added to the figure: -1 turns a 4+ into a 3+."))
+    until = play.select("until", tr("Lasts"), rules.durations(), hotkey="U")
+    play.table.begin_effect(Effect(name, piece.id, until, stat if amount else "", amount, {"by_hand": True}))
+    lasts = next(option.label for option in rules.durations() if option.id == until)
+    what = f"{name} ({stat} {amount:+})" if amount else name
+    play.conclude(what, lasts)
+    play.say(tr("{piece} gains {what}: {lasts}.", piece=piece.name, what=what, lasts=lasts.lower()))
+
+
+def end_effect(play: Play) -> None:
+    piece, name = play.piece, play.args["name"]
+    play.table.end_effects(lambda effect: effect.on == piece.id and effect.name == name)
+    play.say(tr("{name} ends on {piece}.", name=name, piece=piece.name))
+
+
+def concede(play: Play) -> None:
+    play.table.set("conceded", play.seat.index)
+    play.table.set("over", True)
+    play.say(tr("{player} concedes.", player=play.seat.name))
+
+
+def house_rule(play: Play) -> None:
+    rule = next(rule for rule in game(play.table.game).house_rules() if rule.id == play.args["rule"])
+    value = play.args["value"]
+    play.table.set(f"house.{rule.id}", value)
+    shown = next((option.label for option in rule.options if option.id == value), value)
+    if isinstance(value, bool):
+        shown = tr("on") if value else tr("off")
+    play.say(tr("{rule}: {value}.", rule=rule.name, value=shown))
+
+
+def show_odds(play: Play) -> None:
+    play.table.set("odds", bool(play.args["value"]))
+    play.say(tr("The odds are shown.") if play.args["value"] else tr("The odds are hidden."))
+
+
+HATCHES: dict[str, Action] = {
+    "add-model": add_model,
+    "modifier": modifier,
+    "end-effect": end_effect,
+    "concede": concede,
+    "house-rule": house_rule,
+    "show-odds": show_odds,
+}

@@ -1,0 +1,116 @@
+"""A pack: one faction's datacards, rules, limits and ready forces."""
+
+from typing import Any, Literal
+
+from companion.rules.force import Profile, Rule, Source, Stored, Weapon
+
+PACK_FORMAT = 1
+
+
+class Kit(Stored, frozen=True, kw_only=True):
+    """What a datacard starts with, or a choice adds."""
+
+    id: str
+    name: str
+    stats: dict[str, str] = {}  # of the main profile
+    profiles: tuple[Profile, ...] = ()  # further ones: champion, mount, crew
+    weapons: tuple[str | Weapon, ...] = ()  # in full, or the id of one in the pack's `weapons`
+    rules: tuple[str, ...] = ()  # the id of one in the pack's `rules`, or a name that the game knows
+    gear: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()
+    traits: dict[str, str] = {}
+    points: int = 0  # for each model
+    unit_points: int = 0  # once for the unit
+    unconfirmed: tuple[str, ...] = ()
+
+
+class Choice(Kit, frozen=True, kw_only=True):
+    default: bool = False
+    removes: tuple[str, ...] = ()  # ids or names of the weapons, rules and gear that it replaces
+
+
+class Options(Stored, frozen=True):
+    """A group of choices, such as an Exarch's loadouts."""
+
+    id: str
+    name: str
+    choices: tuple[Choice, ...]
+    least: int = 0
+    most: int | None = None
+    budget: int | None = None  # points
+
+
+class Datacard(Kit, frozen=True, kw_only=True):
+    options: tuple[str | Options, ...] = ()  # in full, or the id of a group in the pack's `options`
+    size: int = 1
+    least: int = 1
+    most: int | None = 1  # models in one unit; 0 or none for no limit
+    base: str = ""
+    hidden: bool = False
+
+
+class Limit(Stored, frozen=True):
+    """Counts the units that have any of `among` as datacard id or keyword, or all of them."""
+
+    name: str
+    among: tuple[str, ...] = ()
+    counts: Literal["units", "models", "points", "equipment"] = "units"
+    least: int = 0
+    most: int | None = None
+
+
+class Recruit(Stored, frozen=True):
+    datacard: str
+    choices: tuple[str, ...] | None = None  # none for the defaults
+    size: int | None = None
+    copies: int = 1
+    nickname: str = ""
+
+
+class ReadyForce(Stored, frozen=True):
+    id: str
+    name: str
+    units: tuple[Recruit, ...]
+    equipment: tuple[str, ...] = ()
+    accent: str = ""
+
+
+class Change(Stored, frozen=True):
+    """Sets what a path names, lists being entered by id: "datacards/exarch/stats/Save". No value removes."""
+
+    path: str
+    value: Any = None
+
+
+class Version(Stored, frozen=True):
+    """A later version of the pack, as its differences from the first."""
+
+    id: str
+    date: str
+    changes: tuple[Change, ...]
+    note: str = ""
+
+
+class Pack(Stored, frozen=True):
+    format: int
+    id: str
+    game: str
+    name: str
+    version: str = ""
+    date: str = ""
+    origin: str = ""  # the file that it was imported from
+    accent: str = ""
+    datacards: tuple[Datacard, ...] = ()
+    weapons: tuple[Weapon, ...] = ()
+    options: tuple[Options, ...] = ()
+    rules: tuple[Rule, ...] = ()
+    limits: tuple[Limit, ...] = ()
+    forces: tuple[ReadyForce, ...] = ()
+    versions: tuple[Version, ...] = ()
+    includes: tuple[str, ...] = ()  # built-in packs whose weapons, options and rules it shares
+    data: dict[str, Any] = {}
+    notes: tuple[str, ...] = ()
+
+    @property
+    def source(self) -> Source:
+        return Source(self.id, self.name, self.version, self.date)

@@ -1,0 +1,168 @@
+"""What an action under way shows and asks. The window draws these and decides nothing."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from companion.rules.table import Value
+
+Depth = Literal["faces", "counts", "damage"]
+Look = Literal["plain", "miss", "hit", "critical", "spent", "empty"]
+
+
+class Span(Struct, frozen=True):
+    text: str
+    seat: int | None = None  # drawn in that player's colour
+
+
+class Option(Struct, frozen=True):
+    id: str
+    label: str
+    detail: str = ""
+    why_not: str = ""
+    hotkey: str = ""
+    chances: int = 0  # on how many faces of a special die it appears, so that the app can roll it
+
+
+class Figure(Struct, frozen=True):
+    """A number in use, with its working. The players can set it to anything from `least` to `most`."""
+
+    key: str
+    label: str
+    value: int
+    text: str
+    working: str
+    least: int
+    most: int
+    by_hand: bool
+    seat: int | None
+
+
+class Tag(Struct, frozen=True):
+    """A rule's name, which explains itself on hover or click."""
+
+    name: str
+    text: str = ""
+    applied: bool = True
+
+
+class Control(Struct, frozen=True):
+    """Something that only the table can tell. It has a default, so it never holds up the dice."""
+
+    kind: Literal["toggle", "select", "text"]
+    key: str
+    label: str
+    value: Value
+    options: tuple[Option, ...] = ()
+    hotkey: str = ""
+    hint: str = ""
+
+
+class Offer(Struct, frozen=True):
+    """An optional rule, shown beside the flow."""
+
+    key: str
+    label: str
+    detail: str
+    seat: int | None
+    taken: bool
+    why_not: str
+    hint: str
+    hotkey: str
+    listed: bool
+
+
+class Die(Struct):
+    face: int | None  # none for a die kept without rolling, or not yet typed
+    look: Look = "plain"
+    caption: str = ""
+    icon: str = ""  # shown in place of a face
+    key: str = ""  # the answer, and the place in it, that typing over this die corrects
+    index: int = 0
+    reroll: str = ""  # the key of the offer that R takes while this die is picked
+
+
+class Band(Struct, frozen=True):
+    """Faces that the rules treat alike, so that they can be entered as one count."""
+
+    label: str
+    faces: tuple[int, ...]
+    look: Look = "hit"
+
+
+class Tally(Struct, frozen=True):
+    key: str
+    label: str
+    value: int | None
+    most: int
+    look: Look = "hit"
+
+
+class Row(Struct):
+    """One roll. A rule may restyle, add or replace dice, and say what they came to."""
+
+    label: str
+    seat: int | None = None
+    detail: str = ""  # under the label: "12 dice, 3+"
+    dice: list[Die] = []
+    tallies: list[Tally] = []  # shown in place of the dice that were entered as counts
+    faces: list[int] = []  # as entered; for counts, one face of each band stands for its dice
+    summary: str = ""
+    note: str = ""
+
+    @property
+    def counted(self) -> bool:
+        return bool(self.tallies)
+
+    def at_least(self, score: int) -> int:
+        return sum(face >= score for face in self.faces)
+
+
+class Plan(Struct, frozen=True):
+    """The table from above, in inches from the marker's owner's left and own edge."""
+
+    width: float
+    depth: float
+    marker: tuple[float, float] | None = None
+    rings: tuple[float, ...] = ()
+    moved_to: tuple[float, float] | None = None
+    near_edge: str = ""
+    far_edge: str = ""
+    key: str = ""  # the answer that dragging the marker sets, as "x,y"
+
+
+class Section(Struct):
+    """One part of an action, such as the shot at one target or one unit's blows."""
+
+    title: tuple[Span, ...]
+    figures: list[Figure] = []
+    tags: list[Tag] = []
+    controls: list[Control] = []
+    rows: list[Row] = []
+    notes: list[str] = []
+    warnings: list[str] = []
+    plan: Plan | None = None
+    summary: str = ""  # all that shows once a later section has the players' attention
+
+
+class Prompt(Struct, frozen=True):
+    """What the action is waiting for."""
+
+    kind: Literal["faces", "count", "choice", "piece", "bearing"]
+    key: str
+    question: str
+    seat: int | None = None
+    most: int = 0  # the highest count
+    options: tuple[Option, ...] = ()
+    default: Value = None  # what Enter answers
+    roll_key: str = ""  # where faces go, typed or rolled by the app
+    dice: int = 0
+
+
+class Verdict(Struct, frozen=True):
+    """What applying the action will do: 7, "damage", "8 to 1 wound, injured", "critical 4 + hit 3"."""
+
+    headline: str
+    detail: str = ""
+    figure: str = ""
+    unit: str = ""

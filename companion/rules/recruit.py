@@ -1,0 +1,182 @@
+"""From a pack's datacards to units and forces, and whether those keep to the pack's limits."""
+
+from collections.abc import Iterable, Sequence
+from typing import Protocol, TypeVar
+
+from msgspec.structs import replace
+
+from companion.rules.errors import CompanionError
+from companion.rules.force import FORCE_FORMAT, Force, Profile, Rule, Unit, Weapon
+from companion.rules.pack import Choice, Datacard, Kit, Limit, Options, Pack, ReadyForce
+from companion.rules.words import slug, tr
+
+# Rules of these kinds belong to a datacard or a weapon; all others serve the whole force.
+_UNIT_KINDS = ("ability", "action", "weapon", "injury", "item")
+
+
+class _HasId(Protocol):
+    @property
+    def id(self) -> str: ...
+
+
+_T = TypeVar("_T", bound=_HasId)
+
+
+def by_id(items: Iterable[_T], wanted: str, what: str) -> _T:
+    for item in items:
+        if item.id == wanted:
+            return item
+    raise CompanionError(tr("There is no {what} called “{id}”.", what=what, id=wanted))
+
+
+def options_of(pack: Pack, card: Datacard) -> list[Options]:
+    return [by_id(pack.options, o, tr("group of options")) if isinstance(o, str) else o for o in card.options]
+
+
+def default_choices(pack: Pack, card: Datacard) -> tuple[str, ...]:
+    taken: list[Choice] = []
+    for group in options_of(pack, card):
+        taken += [choice for choice in group.choices if choice.default] or group.choices[: group.least]
+    return tuple(choice.id for choice in taken)
+
+
+def recruit(
+    pack: Pack,
+    card: Datacard,
+    choices: Sequence[str] | None = None,
+    size: int | None = None,
+    beside: Iterable[Unit] = (),
+) -> Unit:
+    """A unit from a datacard, with an id that no unit `beside` it has."""
+    ids = default_choices(pack, card) if choices is None else tuple(choices)
+    offered = [choice for group in options_of(pack, card) for choice in group.choices]
+    taken = [by_id(offered, each, tr("choice for {name}", name=card.name)) for each in ids]
+    kits: list[Kit] = [card, *taken]
+    size = card.size if size is None else size
+    unit = _equip(pack, card, kits, {slug(name) for choice in taken for name in choice.removes})
+    used = {other.id for other in beside}
+    return replace(
+        unit,
+        id=next(new for n in range(1, len(used) + 2) if (new := f"{card.id}-{n}") not in used),
+        size=size,
+        points=sum(kit.points * size + kit.unit_points for kit in kits),
+        choices=ids,
+    )
+
+
+def showcase(pack: Pack, card: Datacard) -> Unit:
+    """The datacard itself: the default unit, with the weapons and rules of every other choice."""
+    plain = recruit(pack, card)
+    choices = [choice for group in options_of(pack, card) for choice in group.choices]
+    every = _equip(pack, card, [card, *choices], set())
+    weapons = tuple({(w.id, w.name): w for w in every.weapons}.values())
+    profiles = plain.profiles + tuple(p for p in every.profiles if p.id not in {q.id for q in plain.profiles})
+    return replace(
+        plain, id=card.id, profiles=profiles, weapons=weapons, rules=every.rules, glossary=every.glossary
+    )
+
+
+def _equip(pack: Pack, card: Datacard, kits: Sequence[Kit], removed: set[str]) -> Unit:
+    def kept(item: Weapon | Rule) -> bool:
+        return slug(item.id) not in removed and slug(item.name) not in removed
+
+    known = {rule.id: rule for rule in pack.rules}
+    listed = (w for kit in kits for w in kit.weapons)
+    weapons = tuple(
+        filter(kept, (by_id(pack.weapons, w, tr("weapon")) if isinstance(w, str) else w for w in listed))
+    )
+    names = dict.fromkeys(name for kit in kits for name in kit.rules)
+    stats = {label: value for kit in kits for label, value in kit.stats.items()}
+    main = (Profile(card.id, card.name, stats),) if stats else ()
+    printed = {f"{slug(name)}-" for weapon in weapons for name in weapon.rules}
+    return Unit(
+        id=card.id,
+        name=card.name,
+        profiles=main + tuple(profile for kit in kits for profile in kit.profiles),
+        weapons=weapons,
+        rules=tuple(filter(kept, (known.get(name) or Rule(slug(name), name) for name in names))),
+        glossary=tuple(
+            rule
+            for rule in pack.rules
+            if rule.kind == "weapon" and any(name.startswith(f"{slug(rule.name)}-") for name in printed)
+        ),
+        gear=tuple(item for kit in kits for item in kit.gear if slug(item) not in removed),
+        keywords=tuple(dict.fromkeys(word for kit in kits for word in kit.keywords)),
+        traits={name: value for kit in kits for name, value in kit.traits.items()},
+        base=card.base,
+        hidden=card.hidden,
+        unconfirmed=tuple(dict.fromkeys(note for kit in kits for note in kit.unconfirmed)),
+        datacard=card.id,
+    )
+
+
+def force_of(pack: Pack, force_id: str, name: str, units: Iterable[Unit] = ()) -> Force:
+    rules = tuple(rule for rule in pack.rules if rule.kind not in _UNIT_KINDS)
+    granting = repr([rule.effect for rule in pack.rules])
+    return Force(
+        format=FORCE_FORMAT,
+        id=force_id,
+        game=pack.game,
+        name=name,
+        units=tuple(units),
+        source=pack.source,
+        accent=pack.accent,
+        rules=rules,
+        armoury=tuple(weapon for weapon in pack.weapons if repr(weapon.id) in granting),
+        data=pack.data,
+    )
+
+
+def catalogue(pack: Pack) -> Force:
+    """The whole pack as a force with one unit for each datacard, to show or print."""
+    force = force_of(pack, pack.id, pack.name, (showcase(pack, card) for card in pack.datacards))
+    return replace(force, notes=pack.notes)
+
+
+def ready_force(pack: Pack, ready: ReadyForce) -> Force:
+    units: list[Unit] = []
+    for entry in ready.units:
+        card = by_id(pack.datacards, entry.datacard, tr("datacard"))
+        for _ in range(entry.copies):
+            unit = recruit(pack, card, entry.choices, entry.size, units)
+            units.append(replace(unit, nickname=entry.nickname))
+    force = force_of(pack, f"{pack.id}/{ready.id}", ready.name, units)
+    return replace(force, equipment=ready.equipment, accent=ready.accent or pack.accent)
+
+
+def broken_limits(pack: Pack, force: Force) -> list[str]:
+    """Why a force is illegal by the pack. It can still be played."""
+    found = [_outside(limit.name, _count(limit, force), limit.least, limit.most) for limit in pack.limits]
+    cards = {card.id: card for card in pack.datacards}
+    for unit in force.units:
+        if (card := cards.get(unit.datacard)) is None:
+            continue
+        found.append(_outside(tr("{name}, models", name=unit.name), unit.size, card.least, card.most or None))
+        for group in options_of(pack, card):
+            taken = [choice for choice in group.choices for _ in range(unit.choices.count(choice.id))]
+            name = f"{unit.name}, {group.name}"
+            spent = sum(choice.points + choice.unit_points for choice in taken)
+            found.append(_outside(name, len(taken), group.least, group.most))
+            found.append(_outside(tr("{name}, points", name=name), spent, 0, group.budget))
+    return [problem for problem in found if problem]
+
+
+def _count(limit: Limit, force: Force) -> int:
+    among = {slug(word) for word in limit.among}
+    units = [u for u in force.units if not among or among & {slug(w) for w in (u.datacard, *u.keywords)}]
+    return {
+        "units": len(units),
+        "models": sum(unit.size for unit in units),
+        "points": sum(unit.points for unit in units),
+        "equipment": len(force.equipment),
+    }[limit.counts]
+
+
+def _outside(name: str, count: int, least: int, most: int | None) -> str:
+    if least == most != count:
+        return tr("{name}: {count} taken, exactly {least} needed.", name=name, count=count, least=least)
+    if count < least:
+        return tr("{name}: {count} taken, at least {least} needed.", name=name, count=count, least=least)
+    if most is not None and count > most:
+        return tr("{name}: {count} taken, at most {most} allowed.", name=name, count=count, most=most)
+    return ""

@@ -1,0 +1,113 @@
+"""What a game keeps in an envelope, and what its private view shows. The sealing is `companion.battle`'s."""
+
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from companion.rules.force import Force, Stored, Unit
+from companion.rules.pack import Pack
+from companion.rules.panel import Option, Plan
+from companion.rules.play import Play
+from companion.rules.table import Table, Value
+from companion.rules.views import Button
+from companion.rules.words import tr
+
+DEPLOYMENT = "deployment"
+
+
+class Secret(Stored, frozen=True):
+    """One slot of an envelope."""
+
+    id: str  # unique within its envelope
+    kind: str  # "note", "model", or one of the game's
+    title: str
+    round: str = DEPLOYMENT  # the round of commitments that it belongs to
+    data: dict[str, Value] = {}  # by the key of each field
+    units: tuple[Unit, ...] = ()  # hidden models, with their profiles
+
+
+class Field(Struct, frozen=True):
+    """`one` keeps an option's id, `many` a tuple of ids, `counts` an id for each copy, `point` "x,y"."""
+
+    kind: Literal["one", "many", "counts", "text", "number", "point"]
+    key: str
+    label: str = ""
+    options: tuple[Option, ...] = ()  # those with `why_not` are greyed
+    default: Value = None
+    least: int = 0
+    most: int = 0
+    plan: Plan | None = None
+
+
+class Form(Struct, frozen=True):
+    """One secret in the private view."""
+
+    summary: str  # what a reveal makes public: "Assassin, hidden in Warriors #2"
+    fields: tuple[Field, ...] = ()
+    status: tuple[str, ...] = ()  # worked out now, from the secret and the public table
+    problems: tuple[str, ...] = ()  # what is missing or illegal
+    why_not_reveal: str = ""  # a warning: the players are the referee
+    reveal_now: bool = False  # the reason for this hand-over calls for this secret
+    public_once_sealed: bool = False  # revealed as soon as both seats have sealed its round
+
+
+class Round(Struct, frozen=True):
+    """Both seats seal a round, whether they hold anything for it or not."""
+
+    id: str
+    name: str
+
+
+class Private(Struct, frozen=True):
+    """All that one seat may know."""
+
+    table: Table
+    seat: int
+    held: tuple[Secret, ...]
+    pack: Pack | None = None  # the force's pack, if the library still has it
+    reason: str = ""  # from `hand_over`; "end" when the battle is being closed
+
+
+class SecretRules:
+    """Free-text notes and plain hidden models, which every game has. A game overrides what it adds.
+
+    Of a seat's sealed rounds the table knows only the seat's mark "sealed", a tuple of round ids.
+    """
+
+    def rounds(self, table: Table) -> tuple[Round, ...]:
+        """Those that can be sealed by now, in order. Public facts alone decide this."""
+        return (Round(DEPLOYMENT, tr("Deployment")),)
+
+    def split(self, force: Force, house_rules: dict[str, Value]) -> tuple[Force, list[Secret]]:
+        """The public part of a force, and what starts in its envelope."""
+        hidden = [Secret(u.id, "model", u.nickname or u.name, units=(u,)) for u in force.units if u.hidden]
+        return replace(force, units=tuple(u for u in force.units if not u.hidden)), hidden
+
+    def additions(self, private: Private) -> list[Secret]:
+        """What the player can add inside the private view. The envelope makes each id unique."""
+        return [Secret("note", "note", tr("Note"))]
+
+    def settle(self, private: Private, secret: Secret) -> Secret:
+        """Called after each edit, to bring a secret's units in line with its data."""
+        return secret
+
+    def form(self, private: Private, secret: Secret) -> Form:
+        text = str(secret.data.get("text") or "")
+        summary = f"{secret.title}: {text}" if text else secret.title
+        return Form(summary, (Field("text", "text", tr("Anything that you want sealed")),))
+
+    def reveal(self, play: Play, seat: int, secret: Secret) -> None:
+        """Carry a secret onto the table without asking anything. Dice that follow come from `Game.due`."""
+        from companion.rules.games import game
+
+        for unit in secret.units:
+            game(play.table.game).enlist(play.table, seat, replace(unit, hidden=False))
+
+    def replies(self, private: Private) -> list[Button]:
+        """Public answers to the reason for a hand-over that reveal nothing, such as "Nobody found"."""
+        return []
+
+    def audit(self, private: Private) -> list[str]:
+        """At the end: public sentences on whether this seat's replies were true."""
+        return []

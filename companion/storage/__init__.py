@@ -1,0 +1,1 @@
+"""Where the player's data lives, and the versions of its formats."""

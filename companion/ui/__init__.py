@@ -1,0 +1,1 @@
+"""Windows and widgets. Nothing here decides a rule."""

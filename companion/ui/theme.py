@@ -1,0 +1,190 @@
+"""Colours and sizes. Read them when painting, so that a change of theme or zoom shows at once."""
+
+from functools import lru_cache
+
+from msgspec import Struct
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtWidgets import QApplication
+
+from companion.cards import fonts
+from companion.cards.icons import draw_icon
+from companion.storage.home import resource
+
+
+class Colours(Struct, frozen=True):
+    ground: str  # behind everything
+    panel: str
+    raised: str  # buttons and fields
+    line: str
+    text: str
+    quiet: str
+    accent: str  # the next step, and criticals
+    on_accent: str
+    accent_text: str
+    die: str
+    on_die: str
+    good: str
+    warning: str
+    bad: str
+    private: str  # frames all that only one player may see
+    seats: tuple[str, str]
+
+
+THEMES = {
+    "dark": Colours(
+        ground="#14171c",
+        panel="#1e242c",
+        raised="#272e38",
+        line="#3d4654",
+        text="#e9edf2",
+        quiet="#9da7b5",
+        accent="#f2c14e",
+        on_accent="#14171c",
+        accent_text="#f2c14e",
+        die="#e9edf2",
+        on_die="#14171c",
+        good="#7ddc98",
+        warning="#ff9a68",
+        bad="#ff8585",
+        private="#c79bff",
+        seats=("#6cb4ff", "#7ddc98"),
+    ),
+    "light": Colours(
+        ground="#e6e9ee",
+        panel="#ffffff",
+        raised="#f1f3f7",
+        line="#b9c1cd",
+        text="#171b21",
+        quiet="#545e6c",
+        accent="#f2c14e",
+        on_accent="#171b21",
+        accent_text="#7d5a00",
+        die="#2a313b",
+        on_die="#ffffff",
+        good="#156b35",
+        warning="#a8400a",
+        bad="#b3202c",
+        private="#6d33bd",
+        seats=("#125bb0", "#156b35"),
+    ),
+}
+
+
+class Appearance(Struct, frozen=True):
+    theme: str = "dark"
+    zoom: int = 100  # per cent
+    language: str = ""
+
+
+_now = Appearance()
+
+
+def appearance() -> Appearance:
+    return _now
+
+
+def colours() -> Colours:
+    return THEMES.get(_now.theme, THEMES["dark"])
+
+
+def tone(name: str) -> str:
+    now = colours()
+    return {"good": now.good, "warning": now.warning, "bad": now.bad}.get(name, now.text)
+
+
+def px(size: float) -> int:
+    return round(size * _now.zoom / 100)
+
+
+def font(size: float, bold: bool = False) -> QFont:
+    return fonts.font(px(size), bold)
+
+
+@lru_cache(maxsize=512)
+def pixmap(name: str, size: int, colour: str, density: float = 2.0) -> QPixmap:
+    picture = QPixmap(round(size * density), round(size * density))
+    picture.setDevicePixelRatio(density)
+    picture.fill(Qt.GlobalColor.transparent)
+    painter = QPainter(picture)
+    draw_icon(painter, name, QRectF(0, 0, size, size), colour)
+    painter.end()
+    return picture
+
+
+def icon(name: str, colour: str = "") -> QIcon:
+    return QIcon(pixmap(name, px(18), colour or colours().text))
+
+
+def use(look: Appearance) -> None:
+    global _now
+    _now = look
+    now = colours()
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(now.raised), QColor(now.ground))
+    for roles, colour in (
+        ((role.Base, role.ToolTipBase), now.panel),
+        ((role.AlternateBase,), now.raised),
+        ((role.WindowText, role.Text, role.ButtonText, role.ToolTipText), now.text),
+        ((role.PlaceholderText,), now.quiet),
+        ((role.Highlight, role.Accent), now.accent),
+        ((role.HighlightedText,), now.on_accent),
+        ((role.Link,), now.accent_text),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(now.quiet))
+    QApplication.setPalette(palette)
+    QApplication.setFont(font(16))
+
+
+def style_sheet() -> str:
+    """For forms and dialogs made of stock widgets. The table paints itself and goes without.
+
+    Properties: `primary` or `option` on a button, `panel` on a frame, `role` on a label.
+    """
+    c = colours()
+    return f"""
+    QWidget {{ font-family: "{fonts.FAMILY}"; font-size: {px(16)}px; }}
+    QFrame[panel="true"] {{ background: {c.panel}; border-radius: {px(10)}px; }}
+    QLabel[role="title"] {{ font-size: {px(28)}px; font-weight: 600; }}
+    QLabel[role="heading"] {{ font-size: {px(20)}px; font-weight: 600; }}
+    QLabel[role="quiet"] {{ color: {c.quiet}; font-size: {px(15)}px; }}
+    QLabel[role="warning"] {{ color: {c.warning}; }}
+    QLabel[role="good"] {{ color: {c.good}; }}
+    QPushButton, QToolButton, QComboBox, QLineEdit, QAbstractSpinBox, QPlainTextEdit {{
+        background: {c.raised}; color: {c.text}; border: 1px solid {c.line}; border-radius: {px(7)}px;
+        padding: {px(6)}px {px(12)}px; }}
+    QPushButton:hover, QToolButton:hover, QComboBox:hover {{ border-color: {c.quiet}; }}
+    QPushButton:checked, QToolButton:checked, QPushButton[primary="true"] {{
+        background: {c.accent}; color: {c.on_accent}; border-color: {c.accent}; }}
+    QPushButton[primary="true"] {{ font-weight: 600; }}
+    QPushButton[option="true"] {{ text-align: left; }}
+    QPushButton:disabled, QToolButton:disabled {{
+        color: {c.quiet}; background: {c.panel}; border-color: {c.raised}; }}
+    QPushButton:focus, QToolButton:focus, QComboBox:focus, QLineEdit:focus, QAbstractSpinBox:focus,
+    QPlainTextEdit:focus {{ border: 2px solid {c.text}; padding: {px(6) - 1}px {px(12) - 1}px; outline: 0; }}
+    QComboBox::drop-down {{ border: 0; width: {px(26)}px; }}
+    QComboBox::down-arrow {{ image: url("{_arrow()}"); width: {px(14)}px; height: {px(14)}px; }}
+    QAbstractSpinBox::up-button, QAbstractSpinBox::down-button {{ width: 0; border: 0; }}
+    QAbstractItemView {{ background: {c.panel}; border: 1px solid {c.line}; border-radius: {px(7)}px;
+        selection-background-color: {c.accent}; selection-color: {c.on_accent}; }}
+    QAbstractItemView:focus {{ border-color: {c.text}; }}
+    QListView::item, QTreeView::item {{ padding: {px(4)}px; }}
+    QListView::item:selected, QTreeView::item:selected {{ background: {c.accent}; color: {c.on_accent}; }}
+    QHeaderView::section {{ background: {c.raised}; color: {c.quiet}; border: 0; padding: {px(4)}px; }}
+    QCheckBox::indicator, QAbstractItemView::indicator {{ width: {px(16)}px; height: {px(16)}px;
+        border: 1px solid {c.quiet}; border-radius: {px(4)}px; background: {c.raised}; }}
+    QCheckBox::indicator:checked, QAbstractItemView::indicator:checked {{
+        background: {c.accent}; image: url("{resource("icons", "check.svg").as_posix()}"); }}
+    QScrollArea {{ border: 0; background: transparent; }}
+    QScrollArea > QWidget > QWidget {{ background: transparent; }}
+    QTabWidget::pane {{ border: 0; }}
+    QTabBar::tab {{ padding: {px(7)}px {px(14)}px; color: {c.quiet}; border-bottom: 2px solid {c.line}; }}
+    QTabBar::tab:selected {{ color: {c.text}; border-color: {c.accent}; }}
+    """
+
+
+def _arrow() -> str:
+    return resource("icons", "drop-down.svg").as_posix()
