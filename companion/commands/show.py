@@ -1,0 +1,106 @@
+"""`companion show FORCE`: what the app understood."""
+
+import argparse
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from companion.commands.parser import add_json_flag, report
+from companion.forces.find import find_force
+from companion.forces.library import Library
+from companion.rules.force import Rule, Unit, Weapon
+from companion.rules.game import Game
+from companion.rules.games import GAMES, game
+from companion.rules.words import tr
+from companion.storage.home import home
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("force", metavar="FORCE", help="a pack, a saved force, or a file or folder to import")
+    add_json_flag(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    force = find_force(Library(home()), args.force)
+    rules = game(force.game)
+    result = {
+        "game": force.game,
+        "name": force.name,
+        "notes": force.notes,
+        "units": [_unit(rules, unit) for unit in force.units],
+        "rules": [_rule(rules, rule) for rule in force.rules],
+    }
+    return report(args, result, "\n".join(_lines(result, rules.points_name)))
+
+
+def _unit(rules: Game, unit: Unit) -> dict[str, Any]:
+    return {
+        "name": unit.name,
+        "nickname": unit.nickname,
+        "size": unit.size,
+        "points": unit.points,
+        "hidden": unit.hidden,
+        "stats": unit.stats,
+        "profiles": [{"name": each.name, "role": each.role, "stats": each.stats} for each in unit.profiles],
+        "weapons": [_weapon(rules, unit, weapon) for weapon in unit.weapons],
+        "gear": unit.gear,
+        "rules": [_rule(rules, rule) for rule in unit.rules],
+        "keywords": unit.keywords,
+        "unconfirmed": unit.unconfirmed,
+    }
+
+
+def _weapon(rules: Game, unit: Unit, weapon: Weapon) -> dict[str, Any]:
+    own = (*unit.glossary, *unit.rules)
+    return {
+        "name": weapon.name,
+        "kind": weapon.kind,
+        "stats": weapon.stats,
+        "rules": weapon.rules,
+        "not_applied": [name for name in weapon.rules if not rules.explain(name, own).applied],
+    }
+
+
+def _rule(rules: Game, rule: Rule) -> dict[str, Any]:
+    tag = rules.explain(rule.name, (rule,))
+    return {"name": rule.name, "kind": rule.kind, "text": tag.text, "applied": tag.applied}
+
+
+def _lines(shown: dict[str, Any], points_name: str) -> Iterator[str]:
+    yield f"{shown['name']} ({GAMES[shown['game']].name})"
+    for unit in shown["units"]:
+        facts = (
+            unit["nickname"],
+            unit["size"] > 1 and tr("{count} models", count=unit["size"]),
+            unit["points"] and f"{unit['points']} {points_name}".strip(),
+            unit["hidden"] and tr("hidden"),
+        )
+        yield ""
+        yield ", ".join(filter(None, (unit["name"], *facts)))
+        for profile in unit["profiles"]:
+            name = f"{profile['name']}: " if len(unit["profiles"]) > 1 else ""
+            yield f"  {name}{_stats(profile['stats'])}"
+        if not unit["profiles"]:
+            yield "  " + tr("No stats were found.")
+        for weapon in unit["weapons"]:
+            named = ", ".join(_marked(name, name not in weapon["not_applied"]) for name in weapon["rules"])
+            yield f"  {weapon['name']} ({weapon['kind']}): {_stats(weapon['stats'])}  {named}".rstrip(": ")
+        yield from _list("  " + tr("Gear"), unit["gear"])
+        yield from _list("  " + tr("Rules"), [_marked(r["name"], r["applied"]) for r in unit["rules"]])
+        yield from _list("  " + tr("Unconfirmed"), unit["unconfirmed"])
+    yield from _list("\n" + tr("Force rules"), [_marked(r["name"], r["applied"]) for r in shown["rules"]])
+    if shown["notes"]:
+        yield ""
+        yield from shown["notes"]
+
+
+def _stats(stats: Mapping[str, str]) -> str:
+    return "  ".join(f"{label} {value}" for label, value in stats.items())
+
+
+def _marked(name: str, applied: bool) -> str:
+    return name if applied else tr("{rule} [not applied]", rule=name)
+
+
+def _list(title: str, names: list[str]) -> Iterator[str]:
+    if names:
+        yield f"{title}: {', '.join(names)}"
