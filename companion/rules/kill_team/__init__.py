@@ -1,0 +1,5 @@
+"""Kill Team, 2024 edition."""
+
+from companion.rules.kill_team.game import KillTeam
+
+GAME = KillTeam()

@@ -1,0 +1,56 @@
+"""An operative's card, as printed or with its current stats."""
+
+from msgspec.structs import replace
+
+from companion.rules.card import Card, Stat, Track, WeaponLine
+from companion.rules.derived import Derived
+from companion.rules.force import Unit, Weapon
+from companion.rules.kill_team.operative import Modifiers, modifiers, starting_wounds, wounds
+from companion.rules.table import Piece, Table
+from companion.rules.words import number_in, tr
+
+
+def finished(card: Card, unit: Unit, table: Table | None, piece: Piece | None) -> Card:
+    """The plain card with its wound track, and in a battle with what has changed."""
+    if not unit.profiles:
+        return card
+    boxes = starting_wounds(unit)
+    hatched = (boxes - 1) // 2
+    track = Track(tr("Wounds"), boxes, wounds(piece) if piece else None, hatched, _injury(unit, hatched))
+    card = replace(card, tracks=(track,))
+    if table is None or piece is None:
+        return card
+    now = modifiers(table, piece)
+    changed = {"APL": (now.apl(unit), ""), "Move": (now.move(unit), '"'), "Save": (now.save(unit), "+")}
+    main = replace(card.profiles[0], stats=tuple(_current(stat, changed) for stat in card.profiles[0].stats))
+    weapons = tuple(_weapon(line, w, now) for line, w in zip(card.weapons, unit.weapons, strict=True))
+    return replace(card, title=piece.name, profiles=(main, *card.profiles[1:]), weapons=weapons)
+
+
+def _injury(unit: Unit, at: int) -> str:
+    if not at:
+        return ""
+    hurt = Modifiers(injured=True)
+    hits = {hurt.hit(weapon).value for weapon in unit.weapons}
+    hit = f"{hits.pop()}+" if len(hits) == 1 else tr("1 worse")
+    return tr('Injured at {at}: Move {move}", Hit {hit}', at=at, move=hurt.move(unit).value, hit=hit)
+
+
+def _current(stat: Stat, changed: dict[str, tuple[Derived, str]]) -> Stat:
+    if stat.label not in changed or number_in(stat.value) is None:
+        return stat
+    value, suffix = changed[stat.label]
+    return Stat(stat.label, f"{value.value}{suffix}", value.working(suffix)) if value.reasons else stat
+
+
+def _weapon(line: WeaponLine, weapon: Weapon, now: Modifiers) -> WeaponLine:
+    changed = {"Atk": (now.atk(weapon), ""), "Hit": (now.hit(weapon), "+")}
+    normal, critical = now.dmg(weapon)
+    reasons = dict.fromkeys(normal.reasons + critical.reasons)
+    stats = (
+        Stat(stat.label, f"{normal.value}/{critical.value}", ", ".join((stat.value, *reasons)))
+        if stat.label == "Dmg" and reasons
+        else _current(stat, changed)
+        for stat in line.stats
+    )
+    return replace(line, stats=tuple(stats))

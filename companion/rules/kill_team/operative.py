@@ -1,0 +1,185 @@
+"""An operative's state, the rules that hold for it, and its stats as they are now."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+
+from companion.rules.derived import Derived, printed
+from companion.rules.force import Rule, Unit, Weapon
+from companion.rules.kill_team.dice import MOST_DAMAGE, MOST_DICE, is_injured
+from companion.rules.kill_team.vocabulary import RuleEffect, State, effect_of
+from companion.rules.kill_team.weapon_rules import WeaponRule, read_rules
+from companion.rules.table import Effect, Piece, Seat, Table
+from companion.rules.words import number_in, slug, tr
+
+INJURED_MOVE = 2
+SLOWEST = 4
+
+
+class Held(Struct, frozen=True):
+    """A rule with its effect read."""
+
+    rule: Rule
+    effect: RuleEffect
+
+    @property
+    def name(self) -> str:
+        return self.rule.name
+
+
+def hold(rule: Rule) -> Held:
+    return Held(rule, effect_of(rule))
+
+
+def stat_of(unit: Unit, label: str, otherwise: int) -> int:
+    found = number_in(unit.stats.get(label, ""))
+    return otherwise if found is None else max(0, found)
+
+
+def starting_wounds(unit: Unit) -> int:
+    return max(1, stat_of(unit, "Wounds", 1))
+
+
+def wounds(piece: Piece) -> int:
+    return piece.count("wounds")
+
+
+def injured(piece: Piece) -> bool:
+    return is_injured(wounds(piece), starting_wounds(piece.unit))
+
+
+def standing(table: Table, seat: int | None = None) -> list[Piece]:
+    return [piece for piece in table.pieces(seat) if wounds(piece)]
+
+
+def chosen(table: Table, seat: int) -> list[Piece]:
+    """The operatives selected for the battle, whatever became of them."""
+    return table.pieces(seat)[: table.seats[seat].count("starting_size") or None]
+
+
+def has_keyword(unit: Unit, keyword: str) -> bool:
+    return not keyword or slug(keyword) in map(slug, unit.keywords)
+
+
+def is_in(piece: Piece, states: Iterable[State]) -> bool:
+    """The active operative is ready until its activation ends."""
+    now = {piece.word("order"), "expended" if piece.flag("expended") else "ready"}
+    now |= {"standing"} if wounds(piece) else set()
+    now |= {"wounded"} if wounds(piece) < starting_wounds(piece.unit) else set()
+    now |= {"injured"} if injured(piece) else set()
+    return now.issuperset(states)
+
+
+def equipment(seat: Seat) -> tuple[str, ...]:
+    return (*seat.force.equipment, *seat.words("equipment"))
+
+
+def team_rules(seat: Seat) -> list[Held]:
+    """Those of the whole team: equipment only if it was taken, and what that supplies."""
+    taken = equipment(seat)
+    held = [hold(r) for r in seat.force.rules if r.id in taken or r.kind not in ("equipment", "supply")]
+    supplied = {name for each in held for name in each.effect.supplies}
+    return held + [hold(r) for r in seat.force.rules if r.kind == "supply" and r.id in supplied]
+
+
+def rules_of(table: Table, piece: Piece) -> list[Held]:
+    """Every rule that an operative has or may use."""
+    every = [*map(hold, piece.unit.rules), *team_rules(table.seats[piece.seat])]
+    return [held for held in every if has_keyword(piece.unit, held.effect.keyword)]
+
+
+def in_force(table: Table, piece: Piece, rules: Sequence[Held] | None = None) -> list[Held]:
+    """The standing rules, and those that were used and still last."""
+    lasting = {e.data.get("rule") for e in table.effects() if e.on in (piece.id, str(piece.seat))}
+    return [
+        held
+        for held in (rules_of(table, piece) if rules is None else rules)
+        if held.rule.id in lasting or (held.effect.when == "always" and held.rule.effect)
+    ]
+
+
+def outside_attacks(table: Table, piece: Piece) -> list[Held]:
+    """The rules in force that need no enemy, weapon or question to hold."""
+    return [
+        held
+        for held in in_force(table, piece)
+        if not ((e := held.effect).roles or e.weapons or e.enemy_is or e.enemy_token or e.ask)
+        and is_in(piece, e.self_is)
+    ]
+
+
+class Modifiers(Struct, frozen=True):
+    """All that changes one operative's stats at one moment."""
+
+    effects: Sequence[Effect] = ()
+    own: Sequence[Held] = ()
+    enemy: Sequence[Held] = ()
+    injured: bool = False
+
+    def on(self, value: Derived, *stats: str) -> Derived:
+        for stat in stats:
+            value = value.under(self.effects, stat)
+        changes = [(held, held.effect.stats.items()) for held in self.own]
+        for held, amounts in (*changes, *((held, held.effect.enemy_stats.items()) for held in self.enemy)):
+            for stat, amount in amounts:
+                if stat in stats and not (held.effect.as_injury and self.hampers(stat)):
+                    value = value.plus(amount, held.name)
+        return value
+
+    def hampers(self, stat: str) -> bool:
+        return (
+            self.injured
+            and stat in ("Move", "Hit")
+            and not any(stat in held.effect.ignore_injury for held in self.own)
+        )
+
+    def apl(self, unit: Unit) -> Derived:
+        base = stat_of(unit, "APL", 2)
+        return self.on(printed(base), "APL").within(max(0, base - 1), base + 1)
+
+    def move(self, unit: Unit) -> Derived:
+        base = stat_of(unit, "Move", 0)
+        value = printed(base).plus(-INJURED_MOVE * self.hampers("Move"), tr("injured"))
+        return self.on(value, "Move").within(min(base, SLOWEST), 99)
+
+    def save(self, unit: Unit) -> Derived:
+        return self.on(printed(stat_of(unit, "Save", 6)), "Save").within(2, 6)
+
+    def atk(self, weapon: Weapon) -> Derived:
+        return self.on(printed(number_in(weapon.stats.get("Atk", "")) or 0), "Atk").within(0, MOST_DICE)
+
+    def hit(self, weapon: Weapon, amount: int = 0, reason: str = "") -> Derived:
+        value = printed(number_in(weapon.stats.get("Hit", "")) or 6)
+        value = value.plus(int(self.hampers("Hit")), tr("injured")).plus(amount, reason)
+        return self.on(value, "Hit").within(2, 6)
+
+    def dmg(self, weapon: Weapon) -> tuple[Derived, Derived]:
+        normal, slash, critical = weapon.stats.get("Dmg", "").partition("/")
+        first, second = (printed(number_in(text) or 0) for text in (normal, critical if slash else normal))
+        return (
+            self.on(first, "Dmg", "Normal Dmg").within(0, MOST_DAMAGE),
+            self.on(second, "Dmg", "Critical Dmg").within(0, MOST_DAMAGE),
+        )
+
+
+def modifiers(table: Table, piece: Piece) -> Modifiers:
+    return Modifiers(table.effects(piece.id), outside_attacks(table, piece), (), injured(piece))
+
+
+def own_rule(unit: Unit, name: str) -> Rule | None:
+    """What a name on a weapon means to this unit's team. Two teams may mean different things by one name."""
+    matches = [rule for rule in unit.glossary if f"{slug(name)}-".startswith(f"{slug(rule.name)}-")]
+    return max(matches, key=lambda rule: len(rule.name), default=None)
+
+
+def weapon_rules(unit: Unit, weapon: Weapon) -> tuple[list[WeaponRule], list[Held]]:
+    """A weapon's universal rules, and its team's own that have an effect."""
+    universal: list[WeaponRule] = []
+    own: list[Held] = []
+    for name in weapon.rules:
+        rule = own_rule(unit, name)
+        if rule and rule.effect:
+            own.append(hold(rule))
+        else:
+            universal += read_rules(rule.counts_as or name if rule else name)
+    return universal, own
