@@ -14,6 +14,10 @@ from companion.rules.views import Button
 from companion.rules.words import tr
 
 DEPLOYMENT = "deployment"
+END = "end"  # the reason for the closing hand-over
+# Marks on a seat.
+SEALED = "sealed"  # the ids of its sealed rounds
+SETTLED = "settled"  # it has unlocked or declared at the end
 
 
 class Secret(Stored, frozen=True):
@@ -67,6 +71,8 @@ class Private(Struct, frozen=True):
     held: tuple[Secret, ...]
     pack: Pack | None = None  # the force's pack, if the library still has it
     reason: str = ""  # from `hand_over`; "end" when the battle is being closed
+    revealed: tuple[Secret, ...] = ()  # no longer among `held`
+    aloud: bool = False  # the PIN is forgotten: `held` has only what the player is declaring
 
 
 class SecretRules:
@@ -74,6 +80,8 @@ class SecretRules:
 
     Of a seat's sealed rounds the table knows only the seat's mark "sealed", a tuple of round ids.
     """
+
+    stand_in_pack = ""  # the built-in pack to add hidden models from when a force has no pack of its own
 
     def rounds(self, table: Table) -> tuple[Round, ...]:
         """Those that can be sealed by now, in order. Public facts alone decide this."""
@@ -88,6 +96,10 @@ class SecretRules:
         """What the player can add inside the private view. The envelope makes each id unique."""
         return [Secret("note", "note", tr("Note"))]
 
+    def declarations(self, private: Private) -> list[Secret]:
+        """What can be declared aloud after a forgotten PIN. Both players see it: use public facts alone."""
+        return self.additions(private)
+
     def settle(self, private: Private, secret: Secret) -> Secret:
         """Called after each edit, to bring a secret's units in line with its data."""
         return secret
@@ -98,7 +110,10 @@ class SecretRules:
         return Form(summary, (Field("text", "text", tr("Anything that you want sealed")),))
 
     def reveal(self, play: Play, seat: int, secret: Secret) -> None:
-        """Carry a secret onto the table without asking anything. Dice that follow come from `Game.due`."""
+        """Carry a secret onto the table without asking anything. Dice that follow come from `Game.due`.
+
+        When the battle is over, every secret that is left comes through here.
+        """
         from companion.rules.games import game
 
         for unit in secret.units:
