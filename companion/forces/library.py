@@ -1,67 +1,180 @@
-"""The player's library: the built-in packs, and the packs and forces that they saved."""
+"""The player's library: the built-in packs, and the packs, forces and corrections that they saved."""
 
+import os
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from functools import cached_property, partial
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
-from companion.forces.packs import built_in, built_in_paths, read_pack
-from companion.rules.changes import at_version
+from companion.forces import corrections, shelves
+from companion.forces.checks import check_force, check_pack
+from companion.forces.index import Entry, Index, force_entry, matching, pack_entries
+from companion.forces.packs import built_in, built_in_paths, read_pack, with_includes
+from companion.rules.changes import at_version, differences, fitted
 from companion.rules.errors import CompanionError
 from companion.rules.force import Force
-from companion.rules.pack import Pack
+from companion.rules.pack import Change, Pack
 from companion.rules.recruit import by_id, ready_force
+from companion.rules.refit import follow
 from companion.rules.words import slug, tr
-from companion.storage.files import decode, make_folder, read_bytes, write_bytes
-from companion.storage.formats import up_to_date
+
+__all__ = ["Entry", "Library", "Receipt"]
 
 
-class Entry(msgspec.Struct, frozen=True):
-    """What a picker may show: a name, and nothing of what is inside."""
+class Receipt(msgspec.Struct, frozen=True):
+    """What an import left in the library, under the ids that it got."""
 
-    id: str
-    game: str
-    name: str
-    built_in: bool = False
+    packs: tuple[Pack, ...]
+    forces: tuple[Force, ...]
+    notes: tuple[str, ...]  # for its report: corrections kept and set aside
 
 
 class Library:
     """Touches the disk only when asked, so that a full library does not slow the launch."""
 
     def __init__(self, home: Path) -> None:
+        self.home = home
         self.folder = home / "library"
+        self.damaged: dict[Path, str] = {}  # why the last listing passed over these files
+
+    # Listing
 
     def packs(self, game: str = "") -> list[Entry]:
-        shipped = [built_in(key) for key, path in built_in_paths().items() if game in ("", path.parent.name)]
-        own = [read_pack(path) for path in sorted(self.folder.glob("packs/*.toml"))]
-        return [
-            Entry(pack.id, pack.game, pack.name, pack in shipped)
-            for pack in shipped + own
-            if pack.datacards and game in ("", pack.game)
-        ]
-
-    def pack(self, pack_id: str, version: str = "") -> Pack:
-        path = self._path("packs", pack_id, ".toml")
-        return at_version(read_pack(path) if path.exists() else built_in(pack_id), version)
-
-    def pack_of(self, force: Force) -> Pack | None:
-        try:
-            return self.pack(force.source.pack, force.source.version)
-        except CompanionError:
-            return None
-
-    def save_pack(self, pack: Pack) -> None:
-        import tomli_w
-
-        make_folder(self.folder / "packs")
-        write_bytes(self._path("packs", pack.id, ".toml"), tomli_w.dumps(msgspec.to_builtins(pack)).encode())
+        entries = self.entries(game)
+        with_cards = {entry.id.partition("/")[0] for entry in entries if entry.kind == "datacard"}
+        return [entry for entry in entries if entry.kind == "pack" and entry.id in with_cards]
 
     def forces(self, game: str = "") -> list[Entry]:
-        saved = [read_force(path) for path in sorted(self.folder.glob("forces/*.json"))]
-        return [Entry(f.id, f.game, f.name) for f in saved if game in ("", f.game)] + [
-            Entry(f"{entry.id}/{ready.id}", entry.game, ready.name, True)
-            for entry in self.packs(game)
-            for ready in self.pack(entry.id).forces
-        ]
+        """The player's own, then the packs' ready ones."""
+        return [entry for entry in self.entries(game) if entry.kind == "force"]
+
+    def search(self, query: str, game: str = "") -> list[Entry]:
+        return matching(self.entries(game), query)
+
+    def entries(self, game: str = "") -> list[Entry]:
+        """Every force, pack and datacard. A file that cannot be read is noted in `damaged`."""
+        found: list[Entry] = []
+        damaged = {}
+
+        def add(read: Callable[[], Iterable[Entry]], *files: Path) -> None:
+            try:
+                found.extend(self._index.entries(files, read))
+            except CompanionError as error:
+                damaged[files[0]] = str(error)
+
+        for path in self._files(shelves.FORCES, ".json"):
+            add(partial(self._force_entries, path), path)
+        found.sort(key=lambda entry: slug(entry.name))
+        shipped = [path for path in built_in_paths().values() if game in ("", path.parent.name)]
+        for path in shipped + self._files(shelves.PACKS, ".json", ".toml"):
+            fixes = self._place(shelves.PACK_CORRECTIONS, path.stem)
+            add(partial(self._pack_entries, path, path in shipped), path, fixes)
+            try:
+                corrections.read_changes(fixes)
+            except CompanionError as error:
+                damaged[fixes] = str(error)
+        self._index.save()
+        self.damaged = damaged
+        return [entry for entry in found if game in ("", entry.game)]
+
+    @cached_property
+    def _index(self) -> Index:
+        return Index(self.folder / shelves.INDEX)
+
+    def _files(self, shelf: str, *suffixes: str) -> list[Path]:
+        paths = (self.folder / shelf).glob("[!.]*")
+        return sorted(path for path in paths if path.suffix.lower() in suffixes)
+
+    def _force_entries(self, path: Path) -> list[Entry]:
+        return [force_entry(self._read_force(path))]
+
+    def _pack_entries(self, path: Path, shipped: bool) -> list[Entry]:
+        if not shipped and path != self._pack_file(path.stem):
+            raise CompanionError(tr("{name} has the same name as another pack. Rename it.", name=path.name))
+        pack = self.pack(path.stem)
+        return [] if shipped and not pack.datacards else pack_entries(pack, shipped)
+
+    # Packs
+
+    def pack(self, pack_id: str, version: str = "") -> Pack:
+        """With the player's corrections, which hold in every version."""
+        return self._corrected(self.uncorrected(pack_id), version)
+
+    def uncorrected(self, pack_id: str) -> Pack:
+        if (path := self._pack_file(pack_id)) is None:
+            return built_in(pack_id)
+        pack = with_includes(shelves.read(path, Pack)) if path.suffix == ".json" else read_pack(path)
+        return replace(pack, id=slug(path.stem))
+
+    def pack_of(self, force: Force) -> Pack | None:
+        for version in (force.source.version, ""):
+            with suppress(CompanionError):
+                pack = self.pack(force.source.pack, version)
+                return pack if pack.game == force.game else None
+        return None
+
+    def corrections(self, pack_id: str) -> tuple[Sequence[Change], Sequence[Change]]:
+        """All of a pack's corrections, and those of them that no longer fit."""
+        changes = corrections.read_changes(self._place(shelves.PACK_CORRECTIONS, pack_id))
+        return changes, fitted(self.uncorrected(pack_id), changes, check_pack)[1] if changes else ()
+
+    def save_pack(self, pack: Pack) -> None:
+        """An edit to a built-in or imported pack is kept as corrections. Saved forces follow it."""
+        check_pack(pack)
+        path = self._pack_file(pack.id)
+        if path is None and pack.id not in built_in_paths():
+            shelves.write_all({self._place(shelves.PACKS, pack.id): shelves.encoded(pack)})
+            return
+        base = self.uncorrected(pack.id)
+        if path and path.suffix == ".json" and not base.origin:
+            followers = self._following(base, partial(self._corrected, pack))
+            shelves.write_all({path: shelves.encoded(pack)} | followers)
+        else:
+            self.correct(pack.id, corrections.together(self.corrections(pack.id)[1], differences(base, pack)))
+
+    def correct(self, pack_id: str, changes: Sequence[Change]) -> None:
+        """Replaces all of a pack's corrections."""
+        base = self.uncorrected(pack_id)
+        followers = self._following(base, partial(self._corrected, base, changes=changes))
+        path = self._place(shelves.PACK_CORRECTIONS, pack_id)
+        shelves.write_all({path: corrections.changes_file(changes)} | followers)
+
+    def _pack_file(self, pack_id: str) -> Path | None:
+        """None for a built-in pack: no file can take its place."""
+        if slug(pack_id) in built_in_paths():
+            return None
+        if (stored := self._place(shelves.PACKS, pack_id)).exists():
+            return stored
+        return next((p for p in self._files(shelves.PACKS, ".toml") if slug(p.stem) == slug(pack_id)), None)
+
+    def _corrected(self, base: Pack, version: str, changes: Sequence[Change] | None = None) -> Pack:
+        if changes is None:
+            changes = ()
+            # The listing reports damaged corrections, and the pack stays playable without them.
+            with suppress(CompanionError):
+                changes = corrections.read_changes(self._place(shelves.PACK_CORRECTIONS, base.id))
+        pack = at_version(base, version)
+        return fitted(pack, changes, lambda each: check_pack(replace(each, versions=())))[0]
+
+    def _following(self, base: Pack, new: Callable[[str], Pack], rosters: bool = True) -> shelves.Writes:
+        """The saved forces of a pack, as they are once it becomes `new(version)`."""
+        writes: shelves.Writes = {}
+        for path in self._files(shelves.FORCES, ".json"):
+            with suppress(CompanionError):
+                force = self._read_force(path)
+                imported = self._place(shelves.AS_IMPORTED, force.id).exists()
+                if (force.source.pack, force.game) == (base.id, base.game) and (rosters or not imported):
+                    later = any(each.id == force.source.version for each in base.versions)
+                    version = force.source.version if later else ""
+                    writes[path] = shelves.encoded(
+                        follow(force, self._corrected(base, version), new(version))
+                    )
+        return writes
+
+    # Forces
 
     def force(self, force_id: str, version: str = "") -> Force:
         """A saved force, or a pack's ready one as "pack/force", at one of the pack's versions."""
@@ -69,22 +182,118 @@ class Library:
         if ready_id:
             pack = self.pack(pack_id, version)
             return ready_force(pack, by_id(pack.forces, ready_id, tr("ready force")))
-        return read_force(self._path("forces", force_id, ".json"))
+        files = (path for path in self._files(shelves.FORCES, ".json") if slug(path.stem) == slug(force_id))
+        if (path := next(files, None)) is None:
+            raise CompanionError(tr("There is no saved force called “{id}”.", id=force_id))
+        force = self._read_force(path)
+        if version not in ("", force.source.version) and (pack := self.pack_of(force)):
+            return follow(force, pack, self.pack(pack.id, version))
+        return force
 
     def save_force(self, force: Force) -> None:
-        make_folder(self.folder / "forces")
-        write_bytes(self._path("forces", force.id, ".json"), msgspec.json.format(msgspec.json.encode(force)))
+        check_force(force)
+        shelves.write_all({self._place(shelves.FORCES, force.id): shelves.encoded(force)})
+
+    def _read_force(self, path: Path) -> Force:
+        force = replace(shelves.read(path, Force), id=slug(path.stem))
+        try:
+            check_force(force)
+        except CompanionError as error:
+            raise CompanionError(tr("{name} is damaged: {why}", name=path.name, why=error)) from None
+        return force
+
+    def new_id(self, name: str) -> str:
+        """For a force or pack made here. No import will arrive under it."""
+        return slug(f"{slug(name)[:24]} {os.urandom(3).hex()}")
+
+    # Importing
+
+    def store(self, packs: Iterable[Pack] = (), forces: Iterable[Force] = ()) -> Receipt:
+        """All or nothing. An id that is here already is a re-import, and its corrections are kept."""
+        writes: shelves.Writes = {}
+        notes: list[str] = []
+        stored: dict[str, Pack] = {}
+        for pack in packs:
+            stored[pack.id] = self._store_pack(pack, writes, notes)
+        kept = []
+        for force in forces:
+            check_force(force)
+            source = force.source
+            if source.pack in stored:
+                source = replace(source, pack=stored[source.pack].id)
+            fresh = replace(force, id=slug(force.id), source=source)
+            if not self._place(shelves.AS_IMPORTED, fresh.id).exists():
+                self._displace(self._place(shelves.FORCES, fresh.id), fresh.name, writes, notes)
+            try:
+                force, lines, files = corrections.reimported(self.folder, fresh)
+            except CompanionError as error:
+                raise CompanionError(tr("{why} Delete it in the library first.", why=error)) from None
+            kept.append(force)
+            notes += lines
+            writes |= files
+        shelves.write_all(writes)
+        return Receipt(tuple(stored.values()), tuple(kept), tuple(notes))
+
+    def _store_pack(self, pack: Pack, writes: shelves.Writes, notes: list[str]) -> Pack:
+        whole = with_includes(pack)
+        check_pack(whole)
+        for pack_id in (slug(pack.id), slug(f"{pack.id} imported"), slug(f"{pack.id} {pack.game}")):
+            old, path = None, self._pack_file(pack_id)
+            with suppress(CompanionError):
+                old = self.uncorrected(pack_id)
+            if pack_id not in built_in_paths() and (old is None or old.game == pack.game):
+                break
+        origin = pack.origin or tr("Imported")
+        whole = replace(whole, id=pack_id, origin=origin)
+        if path and (old is None or not old.origin or path.suffix != ".json"):
+            self._displace(path, pack.name, writes, notes)
+        changes = corrections.read_changes(self._place(shelves.PACK_CORRECTIONS, pack_id))
+        corrected, misfits = fitted(whole, changes, check_pack)
+        notes += corrections.report(pack.name, changes, misfits)
+        if old and old != whole:
+            writes |= self._following(old, partial(self._corrected, whole), rosters=False)
+        writes[self._place(shelves.PACKS, pack_id)] = shelves.encoded(
+            replace(pack, id=pack_id, origin=origin)
+        )
+        return corrected
+
+    def _displace(self, path: Path, name: str, writes: shelves.Writes, notes: list[str]) -> None:
+        """An import never overwrites what only the player has."""
+        from companion.forces.backup import binned
+
+        if path.exists():
+            writes |= binned(self.folder, [path], name) | {path: None}
+            notes.append(tr("{name} replaced one of your own, which is now under Deleted.", name=name))
+
+    # Deleting and photos
+
+    def delete(self, entry: Entry) -> None:
+        """Into the bin, from where `companion.forces.backup.undelete` brings it back."""
+        if entry.kind == "pack":
+            path = self._pack_file(entry.id)
+        else:
+            files = self._files(shelves.FORCES, ".json") if "/" not in entry.id else []
+            path = next((each for each in files if slug(each.stem) == entry.id), None)
+        if path is None:
+            raise CompanionError(tr("{name} is part of the app or of a pack, so it stays.", name=entry.name))
+        self.delete_file(path, entry.name)
+
+    def delete_file(self, path: Path, name: str) -> None:
+        from companion.forces.backup import binned
+
+        files = [path, *(self._place(shelf, path.stem) for shelf in shelves.BESIDE.get(path.parent.name, ()))]
+        shelves.write_all(binned(self.folder, files, name) | dict.fromkeys(files))
 
     def photo(self, name: str) -> Path:
-        return self.folder / "photos" / Path(name).name
+        return self.folder / shelves.PHOTOS / Path(name).name
 
-    def _path(self, folder: str, name: str, suffix: str) -> Path:
-        return self.folder / folder / f"{slug(name)}{suffix}"
+    def add_photo(self, picture: bytes, suffix: str) -> str:
+        """Keeps a copy, and returns the name for `Unit.photo`."""
+        from hashlib import sha256
 
+        name = f"{sha256(picture).hexdigest()[:20]}{suffix}"
+        shelves.write_all({self.photo(name): picture})
+        return name
 
-def read_force(path: Path) -> Force:
-    try:
-        document = msgspec.json.decode(decode(read_bytes(path)))
-        return msgspec.convert(up_to_date("force", document, path.name, path), Force)
-    except msgspec.DecodeError as error:
-        raise CompanionError(tr("{name} is not a valid force: {why}", name=path.name, why=error)) from None
+    def _place(self, shelf: str, item_id: str) -> Path:
+        return shelves.place(self.folder, shelf, item_id)

@@ -1,21 +1,22 @@
-"""Reading packs from TOML, and checking that they hold together."""
+"""Packs as TOML: the built-in ones, those that players write, and export."""
 
 import tomllib
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
-from companion.rules.changes import at_version
+from companion.forces.checks import check_pack
 from companion.rules.errors import CompanionError
-from companion.rules.games import game
 from companion.rules.pack import Pack
-from companion.rules.recruit import ready_force, showcase
-from companion.rules.words import tr
+from companion.rules.words import slug, tr
 from companion.storage.files import decode, read_bytes
 from companion.storage.formats import up_to_date
 from companion.storage.home import resource
+
+LARGEST_PACK = 20_000_000  # bytes
 
 
 @cache
@@ -28,53 +29,88 @@ def built_in_paths() -> dict[str, Path]:
 def built_in(pack_id: str) -> Pack:
     """Checked by the tests, so that a launch need not do it."""
     if pack_id not in built_in_paths():
-        raise CompanionError(tr("There is no built-in pack called “{id}”.", id=pack_id))
-    path = built_in_paths()[pack_id]
-    return with_includes(parse_pack(read_bytes(path), path.name))
+        raise CompanionError(tr("There is no pack called “{id}”.", id=pack_id))
+    return with_includes(msgspec.convert(tomllib.loads(decode(read_bytes(built_in_paths()[pack_id]))), Pack))
 
 
 def read_pack(path: Path) -> Pack:
-    pack = with_includes(parse_pack(read_bytes(path), path.name))
-    try:
-        check_pack(pack)
-    except CompanionError as error:
-        raise CompanionError(f"{path.name}: {error}") from None
-    return pack
+    return parse_pack(read_bytes(path), path.name)
 
 
 def parse_pack(data: bytes, name: str) -> Pack:
+    """A pack that a person may have typed, whole and checked."""
+    from companion.forces import handwritten
+
+    if len(data) > LARGEST_PACK:
+        raise CompanionError(tr("{name} is larger than {n} MB.", name=name, n=LARGEST_PACK // 10**6))
     try:
-        return msgspec.convert(up_to_date("pack", tomllib.loads(decode(data)), name), Pack)
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
-        raise CompanionError(tr("{name} is not a valid pack: {why}", name=name, why=error)) from None
+        typed = handwritten.as_typed(handwritten.load_toml(decode(data)), Pack)
+    except (ValueError, RecursionError, CompanionError) as error:
+        raise _not_valid(name, error) from None
+    document = up_to_date("pack", typed, name)
+    try:
+        # Through JSON, so that a date or an infinity among a pack's free tables cannot spoil a save.
+        pack = msgspec.json.decode(msgspec.json.encode(document), type=Pack)
+        includes = tuple(map(slug, pack.includes))
+        pack = replace(pack, id=slug(pack.id), game=handwritten.game_id(pack.game), includes=includes)
+        pack = handwritten.tidied(with_includes(pack))
+        check_pack(pack)
+    except (msgspec.MsgspecError, RecursionError, CompanionError) as error:
+        raise _not_valid(name, error) from None
+    return pack
+
+
+def _not_valid(name: str, error: Exception) -> CompanionError:
+    why = tr("it is nested too deeply.") if isinstance(error, RecursionError) else error
+    return CompanionError(tr("{name} is not a valid pack: {why}", name=name, why=why))
 
 
 def with_includes(pack: Pack) -> Pack:
     """A pack's own entries win over included ones of the same id."""
+
+    def joined(own: tuple[Any, ...], shared: tuple[Any, ...]) -> tuple[Any, ...]:
+        ids = {item.id for item in own}
+        return own + tuple(item for item in shared if item.id not in ids)
+
     for shared in map(built_in, pack.includes):
-        own = {item.id for items in (pack.weapons, pack.options, pack.rules) for item in items}
+        if shared.game != pack.game:
+            raise CompanionError(tr("The included pack “{id}” is for another game.", id=shared.id))
         pack = replace(
             pack,
-            weapons=pack.weapons + tuple(w for w in shared.weapons if w.id not in own),
-            options=pack.options + tuple(o for o in shared.options if o.id not in own),
-            rules=pack.rules + tuple(r for r in shared.rules if r.id not in own),
+            weapons=joined(pack.weapons, shared.weapons),
+            options=joined(pack.options, shared.options),
+            rules=joined(pack.rules, shared.rules),
             data=shared.data | pack.data,
         )
     return pack
 
 
-def check_pack(pack: Pack) -> None:
-    vocabulary = game(pack.game).vocabulary
-    for version in (pack, *(at_version(pack, later.id) for later in pack.versions)):
-        for rule in version.rules:
-            try:
-                if rule.effect:
-                    msgspec.convert(rule.effect, vocabulary)
-            except msgspec.ValidationError as error:
-                raise CompanionError(
-                    tr("The effect of {rule} is not understood: {why}", rule=rule.name, why=error)
-                ) from None
-        for card in version.datacards:
-            showcase(version, card)
-        for ready in version.forces:
-            ready_force(version, ready)
+def without_includes(pack: Pack) -> Pack:
+    """Less all that `with_includes` would put back."""
+    for shared in map(built_in, pack.includes):
+        pack = replace(
+            pack,
+            weapons=tuple(w for w in pack.weapons if w not in shared.weapons),
+            options=tuple(o for o in pack.options if o not in shared.options),
+            rules=tuple(r for r in pack.rules if r not in shared.rules),
+            data={key: value for key, value in pack.data.items() if shared.data.get(key) != value},
+        )
+    return pack
+
+
+def pack_toml(pack: Pack) -> bytes:
+    """One file that any copy of the app can import."""
+    import tomli_w
+
+    # TOML has no null, and 0 means no limit too.
+    cards = tuple(replace(card, most=card.most or 0) for card in pack.datacards)
+    document = msgspec.to_builtins(replace(without_includes(pack), datacards=cards))
+    return tomli_w.dumps(_without_nulls(document)).encode()
+
+
+def _without_nulls(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
+    if isinstance(value, list | tuple):
+        return [_without_nulls(item) for item in value if item is not None]
+    return value

@@ -1,0 +1,169 @@
+"""TOML as people type it: curly quotes, any case, stray spaces, and numbers where a pack has text."""
+
+import datetime
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+import msgspec
+from msgspec import inspect as shape
+from msgspec.structs import replace
+
+from companion.rules.errors import CompanionError
+from companion.rules.games import GAMES, game
+from companion.rules.pack import Choice, Datacard, Options, Pack, ReadyForce
+from companion.rules.words import slug, tr
+
+_CLOSES = r"(?=[^\S\n]*(?:[\]}=#]|,[^\S\n]*(?:$|[\"'“”„‘’{#\]]|[\w-]+[^\S\n]*=)|$))"
+_TOKENS = re.compile(
+    r"""(?P<kept>\#[^\n]*|"{3}[\s\S]*?"{3,5}|'{3}[\s\S]*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*')"""
+    r"|[“”„]{3}(?P<long>[\s\S]{0,20000}?)[“”]{3}"
+    rf"""|[“”„"](?P<double>(?:\\.|[^\\\n]){{0,5000}}?)[“”"]{_CLOSES}"""
+    rf"|[‘’'](?P<single>.{{0,5000}}?)[‘’']{_CLOSES}"
+    r"|(?P<truth>\b(?:True|TRUE|False|FALSE)\b)|(?P<space>[^\S\n]|[\u200b\ufeff])|(?P<minus>[−–])",
+    re.MULTILINE,
+)
+_MARKS = str.maketrans({"“": '"', "”": '"', "″": '"', "−": "-", "–": "-"})
+
+
+def load_toml(text: str) -> dict[str, Any]:
+    """Raises `tomllib.TOMLDecodeError`, with the line."""
+    text = unicodedata.normalize("NFC", text)
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        return tomllib.loads(_TOKENS.sub(_straightened, text))
+
+
+def _straightened(found: re.Match[str]) -> str:
+    kind = found.lastgroup or ""
+    text = found[kind]
+    if kind in ("long", "double"):
+        quote = '"""' if kind == "long" else '"'
+        return quote + re.sub(r'\\[“”"]|"', r'\\"', text) + quote
+    if kind == "single":
+        return msgspec.json.encode(text).decode()
+    return {"truth": text.lower(), "space": " ", "minus": "-"}.get(kind, text)
+
+
+@cache
+def _shape(kind: type) -> shape.Type:
+    return shape.type_info(kind)
+
+
+def as_typed(value: Any, kind: type) -> Any:
+    """A document with its keys and fixed words spelled as `kind` spells them. What is wrong stays wrong."""
+    return _conform(value, _shape(kind))
+
+
+def _conform(value: Any, kind: shape.Type) -> Any:
+    if isinstance(kind, shape.UnionType):
+        tries = (_conform(value, each) for each in kind.types if _suits(value, each))
+        return next(tries, value)
+    if isinstance(kind, shape.StructType) and isinstance(value, dict):
+        fields = {field.encode_name: field.type for field in kind.fields}
+        spelled = {_spelled(key, fields): item for key, item in value.items()}
+        if len(spelled) < len(value):
+            raise CompanionError(tr("A key is given twice among: {keys}.", keys=", ".join(value)))
+        return {key: _conform(item, fields[key]) if key in fields else item for key, item in spelled.items()}
+    if isinstance(kind, shape.CollectionType) and isinstance(value, list):
+        return [_conform(item, kind.item_type) for item in value]
+    if isinstance(kind, shape.DictType) and isinstance(value, dict):
+        return {key.strip(): _conform(item, kind.value_type) for key, item in value.items()}
+    if isinstance(kind, shape.LiteralType) and isinstance(value, str):
+        return _spelled(value, map(str, kind.values))
+    if isinstance(kind, shape.StrType) and type(value) in (str, int, float, datetime.date):
+        return re.sub(r"[^\S\n]+", " ", str(value)).strip()
+    if isinstance(kind, shape.IntType) and isinstance(value, str):
+        return int(value) if re.fullmatch(r"\s*-?[0-9]{1,9}\s*", value) else value
+    return value
+
+
+def _suits(value: Any, kind: shape.Type) -> bool:
+    if isinstance(value, dict):
+        return isinstance(kind, shape.StructType | shape.DictType)
+    if isinstance(value, list):
+        return isinstance(kind, shape.CollectionType)
+    if isinstance(value, str):
+        return isinstance(kind, shape.StrType | shape.LiteralType)
+    return False
+
+
+def _spelled(word: str, known: Iterable[str]) -> str:
+    known = list(known)
+    return word if word in known else next((each for each in known if slug(each) == slug(word)), word)
+
+
+def game_id(typed: str) -> str:
+    return next((key for key, each in GAMES.items() if slug(typed) in (key, slug(each.name))), typed)
+
+
+def tidied(pack: Pack) -> Pack:
+    """Stats under the game's own labels, effects in its words, and references as their ids are spelled."""
+    rules = game(pack.game)
+    weapon_ids, rule_ids, group_ids, card_ids = (
+        _Ids(item.id for item in items) for items in (pack.weapons, pack.rules, pack.options, pack.datacards)
+    )
+
+    def with_stats(item: Any, labels: Iterable[str]) -> Any:
+        stats = {_spelled(label, labels): value.translate(_MARKS) for label, value in item.stats.items()}
+        return replace(item, stats=stats)
+
+    def kit(item: Choice | Datacard) -> Any:
+        return replace(
+            with_stats(item, rules.stat_labels),
+            profiles=tuple(with_stats(profile, rules.stat_labels) for profile in item.profiles),
+            weapons=tuple(
+                weapon_ids[w] if isinstance(w, str) else with_stats(w, rules.weapon_labels)
+                for w in item.weapons
+            ),
+            rules=tuple(rule_ids[name] for name in item.rules),
+        )
+
+    def group(item: Options) -> Options:
+        return replace(item, choices=tuple(map(kit, item.choices)))
+
+    def card(item: Datacard) -> Any:
+        options = tuple(group_ids[each] if isinstance(each, str) else group(each) for each in item.options)
+        return replace(kit(item), options=options)
+
+    def ready(item: ReadyForce) -> ReadyForce:
+        groups = (*pack.options, *(g for c in pack.datacards for g in c.options if not isinstance(g, str)))
+        choice_ids = _Ids(choice.id for each in groups for choice in each.choices)
+        units = tuple(
+            replace(
+                u,
+                datacard=card_ids[u.datacard],
+                choices=u.choices and tuple(choice_ids[c] for c in u.choices),
+            )
+            for u in item.units
+        )
+        return replace(item, units=units, equipment=tuple(rule_ids[each] for each in item.equipment))
+
+    return replace(
+        pack,
+        datacards=tuple(map(card, pack.datacards)),
+        weapons=tuple(with_stats(weapon, rules.weapon_labels) for weapon in pack.weapons),
+        options=tuple(map(group, pack.options)),
+        rules=tuple(
+            replace(
+                rule,
+                kind=slug(rule.kind),
+                effect=as_typed(rule.effect, rules.vocabulary) if rules.vocabulary else rule.effect,
+            )
+            for rule in pack.rules
+        ),
+        forces=tuple(map(ready, pack.forces)),
+    )
+
+
+class _Ids:
+    def __init__(self, ids: Iterable[str]) -> None:
+        self._exact = dict.fromkeys(ids)
+        self._loose = {slug(each): each for each in self._exact}
+
+    def __getitem__(self, typed: str) -> str:
+        return typed if typed in self._exact else self._loose.get(slug(typed), typed)

@@ -1,0 +1,95 @@
+"""The library's files: where each lies, reading one, and writing several as one step."""
+
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from companion.rules.errors import CompanionError
+from companion.rules.force import Force, Stored
+from companion.rules.pack import Change, Pack
+from companion.rules.words import slug, tr
+from companion.storage.files import decode, make_folder, read_bytes, write_bytes
+from companion.storage.formats import up_to_date
+
+PACKS, FORCES, PHOTOS, BIN = "packs", "forces", "photos", "bin"
+PACK_CORRECTIONS = "pack-corrections"
+FORCE_CORRECTIONS = "force-corrections"  # only those that no longer fit: the others are in the force
+AS_IMPORTED = "forces-as-imported"
+INDEX = "index.json"
+
+# The shelves whose files belong to the pack or force of the same name.
+BESIDE = {PACKS: (PACK_CORRECTIONS,), FORCES: (AS_IMPORTED, FORCE_CORRECTIONS)}
+
+Writes = dict[Path, bytes | None]  # none removes the file
+
+
+class Corrections(Stored, frozen=True):
+    format: int
+    changes: tuple[Change, ...] = ()
+
+
+_T = TypeVar("_T", Pack, Force, Corrections)
+_KINDS: dict[type, str] = {Pack: "pack", Force: "force", Corrections: "pack"}
+
+
+def place(folder: Path, shelf: str, item_id: str) -> Path:
+    return folder / shelf / f"{slug(item_id)}.json"
+
+
+def read(path: Path, kind: type[_T]) -> _T:
+    return parse(read_bytes(path), path.name, kind, path)
+
+
+def parse(data: bytes, name: str, kind: type[_T], path: Path | None = None) -> _T:
+    try:
+        document = msgspec.json.decode(decode(data))
+        return msgspec.convert(up_to_date(_KINDS[kind], document, name, path), kind)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise CompanionError(tr("{name} is damaged: {why}", name=name, why=error)) from None
+
+
+def encoded(item: Stored) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(item), indent=1)
+
+
+def write_all(writes: Mapping[Path, bytes | None]) -> None:
+    """All or nothing. Every file is written in full beside its place before the first one is moved in."""
+    before = {path: read_bytes(path) if path.is_file() else None for path in writes}
+    due = {path: data for path, data in writes.items() if data != before[path]}
+    drafts = {path: path.with_name(f".{path.name}.{os.getpid()}.new") for path in due}
+    done: list[Path] = []
+    try:
+        for path, data in due.items():
+            if data is not None:
+                make_folder(path.parent)
+                with drafts[path].open("wb") as file:
+                    file.write(data)
+                    file.flush()
+                    os.fsync(file.fileno())
+        # Removals come last, so that a power cut leaves too much rather than too little.
+        for path in sorted(due, key=lambda each: due[each] is None):
+            if due[path] is None:
+                path.unlink()
+            else:
+                drafts[path].replace(path)
+            done.append(path)
+    except OSError as error:
+        _put_back({each: before[each] for each in done})
+        raise CompanionError(tr("Cannot write {path}: {why}.", path=path, why=error.strerror)) from None
+    finally:
+        for draft in drafts.values():
+            with suppress(OSError):
+                draft.unlink()
+
+
+def _put_back(files: Writes) -> None:
+    for path, data in files.items():
+        with suppress(OSError, CompanionError):
+            if data is None:
+                path.unlink()
+            else:
+                write_bytes(path, data)
