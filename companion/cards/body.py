@@ -1,0 +1,119 @@
+"""The middle of a card: stat lines, weapons and the text of its rules."""
+
+from collections.abc import Sequence
+
+from companion.cards.flow import Group, Section
+from companion.cards.grid import Column, Row, grid
+from companion.cards.shapes import Ink, Scale
+from companion.cards.text import Run, caps, wrap
+from companion.rules.card import Card, Stat, StatLine, WeaponLine
+from companion.rules.panel import Tag
+from companion.rules.words import tr
+
+NOT_APPLIED = "†"
+
+_MOST_LABELS = 12  # stat lines with more between them get a table each
+
+
+def with_working(stat: Stat) -> str:
+    return f"{stat.value} ({stat.working})" if stat.working else stat.value
+
+
+def _labels(lines: Sequence[StatLine | WeaponLine]) -> list[str]:
+    return list(dict.fromkeys(stat.label for line in lines for stat in line.stats))
+
+
+def profile_tables(
+    lines: Sequence[StatLine], width: float, scale: Scale, large: bool = True
+) -> list[Section]:
+    named = len(lines) > 1
+    tables: dict[tuple[str, ...], list[StatLine]] = {}
+    together = _labels(lines)
+    for line in lines:
+        tables.setdefault(tuple(together if len(together) <= _MOST_LABELS else _labels([line])), []).append(
+            line
+        )
+    sections = []
+    for labels, members in tables.items():
+        size = 1 if not large else 1.55 if not named else 1.15
+        columns = [Column("", False)] * named + [Column(caps(label), size=size) for label in labels]
+        rows = []
+        for line in members:
+            values = {s.label: Run(s.value, True, "changed" if s.working else "text") for s in line.stats}
+            cells = [[values.get(label) or Run("–", ink="quiet")] for label in labels]
+            rows.append(Row([[Run(line.name, True)]] * named + cells))
+        if columns:
+            sections.append(grid(columns, rows, width, scale, 0.1))
+    return sections
+
+
+def workings(lines: Sequence[StatLine], width: float, scale: Scale) -> Section:
+    """Why the stats in the band or the stat lines are not as printed."""
+    runs: list[Run] = []
+    for line in lines:
+        for stat in line.stats:
+            if stat.working:
+                label = f"{line.name}: {stat.label}" if len(lines) > 1 else stat.label
+                runs += [Run(" · ", ink="quiet")] if runs else []
+                runs += [
+                    Run(f"{label} {stat.value} ", True, "changed"),
+                    Run(f"({stat.working})", ink="changed"),
+                ]
+    return Section([wrap(runs, scale.em, width)], before=0.35 * scale.em)
+
+
+def weapon_table(weapons: Sequence[WeaponLine], width: float, scale: Scale, padding: float) -> Section:
+    labels = _labels(weapons)
+    ruled = any(weapon.rules for weapon in weapons)
+    columns = [Column(caps(tr("Weapon")), False), *(Column(caps(label)) for label in labels)]
+    rows = []
+    for weapon in weapons:
+        values = {stat.label: _figure(stat) for stat in weapon.stats}
+        cells = [
+            [Run(weapon.name, True)],
+            *(values.get(label) or [Run("–", ink="quiet")] for label in labels),
+        ]
+        icon = "crosshair" if weapon.kind == "ranged" else "swords"
+        rows.append(Row(cells + [rule_names(weapon.rules, scale)] * ruled, icon))
+    return grid(columns + [Column(caps(tr("Rules")), False)] * ruled, rows, width, scale, padding)
+
+
+def _figure(stat: Stat) -> list[Run]:
+    if not stat.working:
+        return [Run(stat.value)]
+    return [Run(f"{stat.value} ", True, "changed"), Run(f"({stat.working})", ink="changed")]
+
+
+def _name(tag: Tag, scale: Scale) -> str:
+    return tag.name + NOT_APPLIED * (scale.screen and not tag.applied)
+
+
+def rule_names(tags: Sequence[Tag], scale: Scale, bold: bool = False) -> list[Run]:
+    runs = []
+    for index, tag in enumerate(tags, 1):
+        # A short name such as "Lethal 5+" stays on one line.
+        name = _name(tag, scale).replace(" ", "\xa0" if len(tag.name) <= 12 else " ")
+        runs.append(Run(name + ", " * (index < len(tags)), bold, tag=tag if scale.screen else None))
+    return runs
+
+
+def paragraph(tag: Tag, width: float, scale: Scale, ink: Ink = "text") -> Group:
+    stop = "" if tag.name.endswith((".", "!", "?", ":")) else "."
+    lead = [Run(f"{_name(tag, scale)}{stop} ", True, ink, tag if scale.screen else None)] if tag.name else []
+    return wrap([*lead, Run(tag.text, ink=ink)], scale.size(0.94), width)
+
+
+def rule_groups(card: Card, extra: Sequence[str], width: float, scale: Scale) -> list[Group]:
+    """What is always printed: notes and abilities."""
+    size = scale.size(0.94)
+    bare = [tag for tag in card.abilities if not tag.text]
+    return [
+        *(wrap([Run(note)], size, width) for note in (*extra, *card.notes)),
+        wrap(rule_names(bare, scale, True), size, width),
+        *(paragraph(tag, width, scale) for tag in card.abilities if tag.text),
+    ]
+
+
+def useful_reminders(card: Card) -> list[Tag]:
+    told = {tag.name for tag in card.abilities if tag.text}
+    return [tag for tag in card.reminders if tag.text and tag.name not in told]

@@ -1,0 +1,108 @@
+"""Pouring strips into columns, and on from one face to the next."""
+
+from collections.abc import Callable, Sequence
+
+from msgspec import Struct
+
+from companion.cards.shapes import Placed, Strip, stack, tall
+
+Group = list[Strip]  # a paragraph or a row: kept together where it can be
+
+
+class Section(Struct, frozen=True):
+    groups: list[Group]
+    gap: float = 0  # between groups
+    before: float = 0  # above the section, unless it begins a face
+    columns: int = 1
+    pitch: float = 0  # from one column's left edge to the next one's
+    heads: Group = []  # repeated wherever the section goes on
+    keep: float = 0  # a group no taller than this is never split
+
+
+class Poured(Struct):
+    """What one face holds."""
+
+    parts: list[Placed]
+    height: float = 0
+
+
+def pour(sections: Sequence[Section], first_room: float, later_room: Callable[[], float]) -> list[Poured]:
+    faces, room = [Poured([])], first_room
+    for section in sections:
+        left = [group for group in section.groups if group]
+        while left:
+            face = faces[-1]
+            top = face.height + section.before if face.parts else 0
+            parts, height, rest = _fill(section, left, top, room - top)
+            if not rest and section.columns > 1:
+                parts, height = _balance(section, left, top, parts, height)
+            if not parts and not face.parts and len(faces) > 1:
+                # Not even an empty face holds it whole.
+                parts, height, rest = _fill(section, left, top, room, anywhere=True)
+            if parts:
+                face.parts += parts
+                face.height = top + height
+            if left := rest:
+                faces.append(Poured([]))
+                room = later_room()
+    return faces
+
+
+def least_height(sections: Sequence[Section]) -> float:
+    """No pouring can make them shorter, so a size that cannot fit is passed over quickly."""
+    return sum(sum(map(tall, section.groups)) / section.columns for section in sections)
+
+
+def _fill(
+    section: Section, groups: list[Group], top: float, room: float, anywhere: bool = False
+) -> tuple[list[Placed], float, list[Group]]:
+    """As much as the room takes: the parts, their height, and the groups left over."""
+    parts: list[Placed] = []
+    left = groups[::-1]
+    height = 0.0
+    for column in range(section.columns):
+        x, y, fresh = column * section.pitch, tall(section.heads), True
+        while left:
+            group = left[-1]
+            start = y if fresh else y + section.gap
+            count = _lines_that_fit(group, room - start, section.keep, anywhere and fresh)
+            if not count:
+                break
+            if fresh:
+                parts += stack(x, top, section.heads)
+            parts += stack(x, top + start, group[:count])
+            y, fresh = start + tall(group[:count]), False
+            height = max(height, y)
+            if count < len(group):
+                left[-1] = group[count:]
+                break
+            left.pop()
+    return parts, height, left[::-1]
+
+
+def _lines_that_fit(group: Group, room: float, keep: float, anywhere: bool) -> int:
+    whole = tall(group)
+    if whole <= room + 1e-6:
+        return len(group)
+    count = 0
+    while (room := room - group[count].height) >= 0:
+        count += 1
+    if anywhere:
+        return max(1, count)
+    # No line is left alone at the foot or the head of a column.
+    count = min(count, len(group) - 2)
+    return count if count >= 2 and whole > keep else 0
+
+
+def _balance(
+    section: Section, groups: list[Group], top: float, parts: list[Placed], height: float
+) -> tuple[list[Placed], float]:
+    """The same groups in columns of about one height."""
+    low = sum(map(tall, groups)) / section.columns
+    step = max(min(group[0].height for group in groups) / 2, (height - low) / 24, 1)
+    while low < height:
+        even, even_height, rest = _fill(section, groups, top, low)
+        if not rest:
+            return even, even_height
+        low += step
+    return parts, height

@@ -1,0 +1,122 @@
+"""Draws a laid-out face: on the screen, into a PDF or to a printer."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import Path
+
+from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QImageReader, QPainter, QPen
+
+from companion.cards.fonts import font
+from companion.cards.icons import draw_icon
+from companion.cards.shapes import BASELINE, Box, Face, Icon, Ink, Line, Photo, Text
+
+Palette = Mapping[Ink, str]
+
+_HOUSE_ACCENT = "#2f4a6d"
+_PHOTO_PIXELS = 900  # 300 dpi on the back of the largest card
+
+
+def band_inks(accent: str) -> dict[Ink, str]:
+    """The force's colour, with lettering that can be read on it."""
+    band = QColor(accent) if QColor.isValidColorName(accent) else QColor(_HOUSE_ACCENT)
+    channels = (band.red(), band.green(), band.blue())
+    luminance = sum(share * (c / 255) ** 2.2 for share, c in zip((0.21, 0.72, 0.07), channels, strict=True))
+    letters = 20 if luminance > 0.2 else 255
+    between = QColor(*(round(c * 0.62 + letters * 0.38) for c in channels))
+    return {
+        "band": band.name(),
+        "accent": band.name(),
+        "on_band": QColor(letters, letters, letters).name(),
+        "band_line": between.name(),
+    }
+
+
+@lru_cache(maxsize=32)
+def paper_palette(accent: str, low_ink: bool) -> Palette:
+    if low_ink:
+        black: tuple[Ink, ...] = ("text", "on_band", "accent", "changed")
+        greys: dict[Ink, str] = {"quiet": "#444444", "line": "#c4c4c4", "band_line": "#999999"}
+        return greys | dict.fromkeys(black, "#000000") | {"paper": "#ffffff", "band": "#ffffff"}
+    inks: dict[Ink, str] = {"paper": "#ffffff", "text": "#14171c", "quiet": "#48505c", "line": "#c6cad1"}
+    return inks | band_inks(accent) | {"changed": "#a8400a"}
+
+
+@lru_cache(maxsize=256)
+def _pen(colour: str, weight: float = 1) -> QPen:
+    return QPen(QColor(colour), weight, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap)
+
+
+def paint(painter: QPainter, face: Face, palette: Palette, bleed: QMarginsF | None = None) -> None:
+    """The face's top left corner is the painter's origin."""
+    pen = lettering = None
+    for part in face.parts:
+        dx, dy = part.x, part.y
+        for shape in part.strip.shapes:
+            x, y = dx + shape.x, dy + shape.y
+            if isinstance(shape, Text):
+                if (wanted := _pen(palette[shape.ink])) is not pen:
+                    painter.setPen(pen := wanted)
+                if (typeface := font(shape.size, shape.bold)) is not lettering:
+                    painter.setFont(lettering := typeface)
+                painter.drawText(QPointF(x, y + shape.size * BASELINE), shape.text.replace("\xa0", " "))
+            elif isinstance(shape, Line):
+                if (wanted := _pen(palette[shape.ink], shape.weight)) is not pen:
+                    painter.setPen(pen := wanted)
+                painter.drawLine(QLineF(x, y, dx + shape.to_x, dy + shape.to_y))
+            elif isinstance(shape, Box):
+                _box(painter, shape, QRectF(x, y, shape.width, shape.height), face, palette, bleed)
+                pen = None
+            elif isinstance(shape, Icon):
+                draw_icon(painter, shape.name, QRectF(x, y, shape.size, shape.size), palette[shape.ink])
+            elif isinstance(shape, Photo):
+                grey = palette["band"] == palette["paper"]
+                _photo(painter, picture(shape.path, grey), QRectF(x, y, shape.width, shape.height))
+
+
+def _box(
+    painter: QPainter, box: Box, area: QRectF, face: Face, palette: Palette, bleed: QMarginsF | None
+) -> None:
+    if box.bleeds and bleed:
+        area.adjust(
+            -bleed.left(), -bleed.top(), bleed.right(), bleed.bottom() * (area.bottom() >= face.height)
+        )
+    if box.outline:
+        painter.setPen(_pen(palette[box.ink], box.outline))
+        painter.drawRoundedRect(area, box.radius, box.radius)
+    elif box.radius:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(palette[box.ink]))
+        painter.drawRoundedRect(area, box.radius, box.radius)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+    else:
+        painter.fillRect(area, QColor(palette[box.ink]))
+
+
+def picture(path: str, grey: bool = False) -> QImage:
+    """Null if the file is missing or is no picture."""
+    try:
+        return _read_picture(path, Path(path).stat().st_mtime_ns, grey)
+    except OSError:
+        return QImage()
+
+
+@lru_cache(maxsize=24)
+def _read_picture(path: str, _changed: int, grey: bool) -> QImage:
+    reader = QImageReader(path)
+    reader.setAutoTransform(True)
+    size = reader.size()
+    if max(size.width(), size.height()) > _PHOTO_PIXELS:
+        reader.setScaledSize(size.scaled(_PHOTO_PIXELS, _PHOTO_PIXELS, Qt.AspectRatioMode.KeepAspectRatio))
+    image = reader.read()
+    return image.convertToFormat(QImage.Format.Format_Grayscale8) if grey else image
+
+
+def _photo(painter: QPainter, image: QImage, area: QRectF) -> None:
+    """The middle of the picture, filling the area."""
+    if image.isNull():
+        return
+    shown = area.size().scaled(image.width(), image.height(), Qt.AspectRatioMode.KeepAspectRatio)
+    corner = QPointF((image.width() - shown.width()) / 2, (image.height() - shown.height()) / 2)
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    painter.drawImage(area, image, QRectF(corner, shown))
