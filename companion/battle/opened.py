@@ -16,7 +16,7 @@ from companion.forces.library import Library
 from companion.forces.packs import built_in
 from companion.rules.errors import CompanionError
 from companion.rules.force import Force
-from companion.rules.secrets import DEPLOYMENT, SEALED, SETTLED, Form, Private, Round, Secret
+from companion.rules.secrets import DEPLOYMENT, NOTE, SEALED, SETTLED, Form, Private, Round, Secret
 from companion.rules.table import Delta, Value
 from companion.rules.views import Button
 from companion.rules.words import listed, tr
@@ -28,6 +28,10 @@ class Outcome(Struct, frozen=True):
     code: str = ""  # of a new seal
     shown: Sequence[Shown] = ()
     lines: Sequence[str] = ()
+
+    @property
+    def is_news(self) -> bool:
+        return bool(self.code or self.shown or self.lines)
 
 
 def unlock(
@@ -73,6 +77,8 @@ class Opened:
         self._key = key
         self._revealed = revealed_tokens(battle)
         self._seen = seen_tokens(battle)
+        self._declared = [] if aloud else self._declared_earlier(contents)
+        self._revealed |= {slot.token for slot in self._declared}
 
     # Looking
 
@@ -202,7 +208,11 @@ class Opened:
     def settle(self) -> Outcome:
         """At the end of the battle: show what is left, and check the seals and the replies."""
         code = self._publish(())
-        lines = [self._audit_seals(), *self.rules.audit(self.private)]
+        lines = [
+            self._audit_seals(),
+            *map(self._audit_declared, self._declared),
+            *self.rules.audit(self.private),
+        ]
         revealing = self._revealing(self.left_to_show())
         revealing.play.lines += lines
         revealing.play.table.seats[self.seat].set(SETTLED, True)
@@ -262,6 +272,28 @@ class Opened:
             code = seals.seal_code(history[-1])
             return tr("{player}'s envelope matches seal {code}.", player=self.player, code=code)
         return tr("Warning: {player}'s envelope does not match its seal.", player=self.player)
+
+    def _declared_earlier(self, contents: Contents) -> list[Slot]:
+        """For a PIN that came back to mind: the slots whose secrets are on the table already."""
+        found: list[Slot] = []
+        for said in seals.recorded(self.battle.log, "declared"):
+            alike = [
+                slot
+                for slot in contents.slots
+                if (self.seat, slot.secret.kind) == (said["seat"], said["kind"])
+                and said["kind"] != NOTE
+                and slot.token not in self._revealed
+                and slot not in found
+            ]
+            found += ([s for s in alike if self._opening(contents, s).summary == said["summary"]] or alike)[
+                :1
+            ]
+        return found
+
+    def _audit_declared(self, slot: Slot) -> str:
+        opening = self._opening(self._open_contents(), slot)
+        held = tr("For what was declared aloud, the envelope has: {secret}.", secret=opening.summary)
+        return f"{held} {seals.check(self.battle, self.seat, opening)[1]}"
 
     def _revealing(self, secrets: Sequence[Secret]) -> Revealing:
         revealing = Revealing(self.battle, self.reason)

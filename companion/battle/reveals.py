@@ -46,6 +46,10 @@ class Revealing:
         said = len(play.lines)
         self.battle.game.secrets.reveal(play, seat, opening.slot.secret)
         play.records.append({"revealed": opening.slot.token})
+        if aloud:
+            play.records.append(
+                {"declared": {"seat": seat, "kind": opening.slot.secret.kind, "summary": summary}}
+            )
         self.shown.append(Shown(seat, summary, verified, sentence, tuple(play.lines[said:])))
 
     def record(self, label: str = "") -> list[Shown]:

@@ -14,6 +14,7 @@ from companion.rules.views import Button
 from companion.rules.words import tr
 
 DEPLOYMENT = "deployment"
+NOTE = "note"  # the kind of a free-text secret
 END = "end"  # the reason for the closing hand-over
 # Marks on a seat.
 SEALED = "sealed"  # the ids of its sealed rounds
@@ -87,6 +88,10 @@ class SecretRules:
         """Those that can be sealed by now, in order. Public facts alone decide this."""
         return (Round(DEPLOYMENT, tr("Deployment")),)
 
+    def purpose(self, table: Table, seat: int, reason: str) -> str:
+        """A sentence for the cover on why the laptop is passed. Both players read it."""
+        return tr("The battle is over: open your envelope, or declare.") if reason == END else ""
+
     def split(self, force: Force, house_rules: dict[str, Value]) -> tuple[Force, list[Secret]]:
         """The public part of a force, and what starts in its envelope."""
         hidden = [Secret(u.id, "model", u.nickname or u.name, units=(u,)) for u in force.units if u.hidden]
@@ -94,7 +99,7 @@ class SecretRules:
 
     def additions(self, private: Private) -> list[Secret]:
         """What the player can add inside the private view. The envelope makes each id unique."""
-        return [Secret("note", "note", tr("Note"))]
+        return [Secret(NOTE, NOTE, tr("Note"))]
 
     def declarations(self, private: Private) -> list[Secret]:
         """What can be declared aloud after a forgotten PIN. Both players see it: use public facts alone."""

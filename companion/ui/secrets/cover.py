@@ -1,0 +1,143 @@
+"""The screen between the table and a private view. It is the same whatever the envelope holds."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QGuiApplication, QKeyEvent
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+
+from companion.battle.battle import Battle
+from companion.battle.envelope import has_pin
+from companion.battle.opened import declare, unlock
+from companion.battle.seals import binding, seal_summary
+from companion.forces.library import Library
+from companion.rules.errors import CompanionError
+from companion.rules.secrets import END
+from companion.rules.words import tr
+from companion.ui import forms, theme
+from companion.ui.secrets import parts
+
+
+def displays() -> int:
+    return len(QGuiApplication.screens())
+
+
+class Cover(QWidget):
+    opened = Signal(object)  # an Opened
+    left = Signal()
+
+    def __init__(self, battle: Battle, library: Library, seat: int, reason: str, notice: str = "") -> None:
+        super().__init__()
+        self._battle, self._library, self._seat, self._reason = battle, library, seat, reason
+        owner, other = battle.table.seats[seat], battle.table.seats[1 - seat]
+        try:
+            self._locked, shut = has_pin(battle.file.envelope(seat)), False
+        except CompanionError as error:
+            self._locked, shut, notice = False, True, str(error)
+        self.pin = self._pin_field(tr("PIN or passphrase") if self._locked else tr("Choose a PIN, or none"))
+        self.again = self._pin_field(tr("The same PIN again"))
+        self.message = parts.centred("", "warning")
+        self.warning = parts.centred("", "warning")
+        self.concealed = parts.centred("", "quiet")
+        self.agreed = [
+            QCheckBox(forms.no_mnemonic(tr("{player} agrees", player=each.name))) for each in (owner, other)
+        ]
+        self.consent = QWidget()
+        self.consent.setLayout(
+            forms.column(
+                parts.centred(tr("A change to a sealed secret takes both players, and is logged."), "quiet"),
+                forms.row(forms.STRETCH, *self.agreed, forms.STRETCH, spacing=18),
+            )
+        )
+        self.open = parts.button(tr("Open my secrets"), self._open, "lock-open", primary=True)
+        self.amend = parts.button(tr("Change a secret"), self._ask_consent)
+        self.declare = parts.button(
+            tr("Forgot the PIN") if self._locked else tr("Declare aloud"), self._declare
+        )
+        self.back = parts.button(tr("Not now"), self.left.emit)
+        why = battle.game.secrets.purpose(battle.table, seat, reason)
+        self.setLayout(
+            parts.in_the_middle(
+                480,
+                parts.picture("eye-off", 76, theme.colours().text),
+                forms.column(
+                    parts.centred(tr("Pass the laptop to"), "huge"),
+                    parts.centred(owner.name, "owner"),
+                    spacing=0,
+                ),
+                parts.centred(" ".join(filter(None, (why, tr("{player}, look away.", player=other.name))))),
+                self.warning,
+                self.pin,
+                self.again,
+                self.concealed,
+                self.consent,
+                self.message,
+                self.open,
+                parts.centred(tr("Ctrl+Enter opens them. Esc hides them at once."), "quiet"),
+                forms.row(self.amend, self.declare, self.back),
+                parts.centred(seal_summary(battle, seat), "quiet"),
+            )
+        )
+        self.consent.hide()
+        self.pin.setHidden(battle.header.demo and not self._locked)
+        self.amend.setHidden(reason == END or not binding(battle, seat))
+        self.declare.setHidden(not (self._locked or shut or reason == END))
+        self.pin.textChanged.connect(self._follow_pin)
+        self._follow_pin()
+        parts.show_text(self.message, notice)
+        if isinstance(app := QGuiApplication.instance(), QGuiApplication):
+            app.screenAdded.connect(self._count_displays)
+            app.screenRemoved.connect(self._count_displays)
+        self._count_displays()
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        if not self.pin.isHidden():
+            self.setFocusProxy(self.pin)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in parts.ENTER or event.isAutoRepeat():
+            event.ignore()
+        elif not self.again.isHidden() and not self.again.text():
+            self.again.setFocus()
+        elif parts.is_go(event) or self.pin.text():
+            self._open()
+
+    def _pin_field(self, name: str) -> QLineEdit:
+        field = QLineEdit()
+        field.setEchoMode(QLineEdit.EchoMode.Password)
+        field.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        field.setPlaceholderText(name)
+        field.setAccessibleName(name)
+        return field
+
+    def _follow_pin(self) -> None:
+        choosing = bool(self.pin.text()) and not self._locked
+        self.again.setHidden(not choosing)
+        bare = tr("With no PIN your secrets are only concealed: anyone at this laptop can open them.")
+        parts.show_text(self.concealed, "" if self._locked or choosing else bare)
+
+    def _count_displays(self) -> None:
+        text = tr("A second display is attached. Make sure that it does not show this window.")
+        parts.show_text(self.warning, text if displays() > 1 else "")
+
+    def _ask_consent(self) -> None:
+        self.consent.show()
+        self.agreed[0].setFocus()
+        self.amend.hide()
+
+    def _open(self) -> None:
+        pin, agreed = self.pin.text(), [box.isChecked() for box in self.agreed]
+        try:
+            if any(agreed) and not all(agreed):
+                raise CompanionError(tr("Both players have to agree to a change."))
+            if pin and not self._locked and pin != self.again.text():
+                raise CompanionError(tr("The two PINs differ. Type them again."))
+            opened = unlock(self._battle, self._library, self._seat, pin, self._reason, all(agreed))
+        except CompanionError as error:
+            parts.show_text(self.message, str(error))
+            self.setFocus()
+            return
+        finally:
+            for field in (self.again, self.pin):
+                field.setText("")  # unlike clear(), this empties the field's own undo history
+        self.opened.emit(opened)
+
+    def _declare(self) -> None:
+        self.opened.emit(declare(self._battle, self._library, self._seat, self._reason))

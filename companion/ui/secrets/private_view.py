@@ -1,0 +1,222 @@
+"""What one player sees of their own envelope. Built afresh at each hand-over, and destroyed on leaving."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import pairwise
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QLayout, QPushButton, QWidget
+
+from companion.battle.opened import Opened, Outcome
+from companion.battle.seals import seal_summary
+from companion.forces.library import Library
+from companion.rules.errors import CompanionError
+from companion.rules.secrets import END, Form, Secret
+from companion.rules.table import Value
+from companion.rules.words import listed, tr
+from companion.ui import forms, theme
+from companion.ui.secrets import parts
+from companion.ui.secrets.secret_card import SecretCard
+
+_SIDE_WIDTH, _CARD_WIDTH = 250, 640
+
+
+class PrivateView(QWidget):
+    shut = Signal(object)  # an Outcome
+
+    def __init__(self, opened: Opened, library: Library) -> None:
+        super().__init__()
+        self.opened, self._library = opened, library
+        self.cards: dict[str, SecretCard] = {}
+        self._added: set[str] = set()
+        self._offered: list[Secret] | None = None
+        self._steps: list[str] = []
+        self._columns = (forms.column(spacing=22), forms.column(spacing=22))
+        self._additions, self._actions = forms.column(spacing=6), forms.row()
+        self._empty = forms.label(self._empty_text(), "quiet", wrap=True)
+        self._message = forms.label("", "warning", wrap=True)
+        self._hint = forms.label("", "quiet", wrap=True)
+        self.primary: QPushButton | None = None
+        self._lanes = [QWidget(), QWidget()]
+        for lane, column in zip(self._lanes, self._columns, strict=True):
+            lane.setLayout(forms.column(column, forms.STRETCH))
+            lane.setMaximumWidth(theme.px(_CARD_WIDTH))
+        self._columns[0].addWidget(self._empty)
+        across = forms.row(spacing=26)
+        for lane in self._lanes:
+            across.addWidget(lane, 100)
+        across.addStretch(1)
+        across.setContentsMargins(0, 0, theme.px(8), 0)
+        self.area = parts.scrolling(across)
+        foot = forms.row(self._actions)
+        foot.insertLayout(0, forms.column(self._message, self._hint, spacing=2), 1)
+        main = forms.panel(self.area, foot, spacing=12, margin=18)
+        main.setProperty("private", not opened.aloud)
+        self.setLayout(forms.row(self._side(), main, spacing=12, margin=12))
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self._refresh()
+
+    def _side(self) -> QWidget:
+        opened = self.opened
+        if opened.aloud:
+            title = tr("{player} declares aloud", player=opened.player)
+            about = tr("Both players may look. Whatever is declared is logged as unverified.")
+        else:
+            title = tr("For {player} alone", player=opened.player)
+            about = tr("Esc hides this at once.")
+            if not opened.has_pin:
+                about += " " + tr("With no PIN your secrets are only concealed: anyone can open them.")
+        top = [
+            parts.picture("users" if opened.aloud else "eye-off", 40, theme.colours().private),
+            parts.centred(title, "private"),
+            parts.centred(about, "quiet"),
+        ]
+        bottom: list[QWidget] = [parts.centred(seal_summary(opened.battle, opened.seat), "quiet")]
+        if not opened.aloud:
+            bottom.append(parts.button(tr("Print my own cards"), self._print, "printer"))
+        additions = parts.scrolling(forms.column(self._additions, forms.STRETCH))
+        side = forms.panel(*top, additions, *bottom, spacing=10)
+        side.setFixedWidth(theme.px(_SIDE_WIDTH))
+        return side
+
+    def _empty_text(self) -> str:
+        if self.opened.aloud:
+            return tr("Add what you had written down, and fill it in as it was.")
+        return tr("Your envelope is empty. From the outside it looks like any other.")
+
+    # Drawing
+
+    def _refresh(self, message: str = "") -> None:
+        opened = self.opened
+        current = {secret.id: opened.form(secret.id) for secret in opened.held}
+        self._show_additions()
+        for secret_id in self.cards.keys() - current.keys():
+            parts.discard(self.cards.pop(secret_id))
+        for secret_id, form in current.items():
+            if secret_id not in self.cards:
+                self._add_card(opened.secret(secret_id))
+            self.cards[secret_id].show_form(form)
+        self._empty.setHidden(bool(current))
+        self._lanes[1].setHidden(not self._columns[1].count())
+        self._show_steps(current)
+        parts.show_text(self._message, message)
+        if layout := self.layout():
+            for first, second in pairwise(parts.tab_stops(layout)):
+                QWidget.setTabOrder(first, second)
+
+    def _add_card(self, secret: Secret) -> None:
+        # What a game put there from the start could not be added back.
+        removable = secret.id in self._added or any(secret.kind == s.kind for s in self._offered or ())
+        card = SecretCard(
+            self.opened,
+            secret.id,
+            partial(self._edit, secret.id),
+            partial(self._finish, partial(self.opened.reveal, secret.id)),
+            partial(self._change, partial(self.opened.remove, secret.id)) if removable else None,
+        )
+        self.cards[secret.id] = card
+        first, second = self._columns
+        shorter = (
+            first if first.count() == 1 or first.sizeHint().height() <= second.sizeHint().height() else second
+        )
+        shorter.addWidget(card)
+        card.show()
+
+    def _show_additions(self) -> None:
+        offered = self.opened.additions()
+        if offered == self._offered:
+            return
+        self._offered = offered
+        _clear(self._additions)
+        for secret in offered:
+            made = parts.button(secret.title, partial(self._add, secret), "plus")
+            made.setAccessibleName(tr("Add: {title}", title=secret.title))
+            made.setProperty("option", True)
+            self._additions.addWidget(made)
+
+    def _show_steps(self, current: dict[str, Form]) -> None:
+        hint, steps = self._next_steps(current)
+        self._hint.setText(hint)
+        if [text for text, _, _ in steps] == self._steps:
+            return
+        self._steps = [text for text, _, _ in steps]
+        _clear(self._actions)
+        for n, (text, icon, step) in reversed(list(enumerate(steps))):
+            self.primary = parts.button(text, partial(self._finish, step), icon, primary=n == 0)
+            self._actions.addWidget(self.primary)
+        if self.primary:
+            self.primary.setToolTip(tr("Ctrl+Enter"))
+
+    def _next_steps(
+        self, current: dict[str, Form]
+    ) -> tuple[str, list[tuple[str, str, Callable[[], Outcome]]]]:
+        """A hint, and the ways out of the view with the expected one first."""
+        opened = self.opened
+        hide = (tr("Back") if opened.aloud else tr("Hide"), "eye-off", opened.leave)
+        if opened.reason == END:
+            text = tr("Declare and finish") if opened.aloud else tr("Show and finish")
+            hint = tr("The battle is over. What is left here is shown to both players and checked.")
+            return hint, [(text, "lock-open", opened.settle), hide]
+        hint = ""
+        steps: list[tuple[str, str, Callable[[], Outcome]]] = []
+        if called := [secret_id for secret_id, form in current.items() if form.reveal_now]:
+            titles = listed(opened.secret(secret_id).title for secret_id in called)
+            steps.append((tr("Reveal {what}", what=titles), "eye", partial(opened.reveal, *called)))
+            hint = tr("A reveal is checked against your seal, and undoing it takes both players.")
+        for reply in opened.replies():
+            steps.append((reply.label, reply.icon, partial(opened.reply, reply)))
+            hint = reply.why_not or reply.hint or hint
+        if opened.rounds:
+            rounds = listed(each.name for each in opened.rounds)
+            unfinished = any(form.problems for key, form in current.items() if not opened.is_fixed(key))
+            text = tr("Seal anyway") if unfinished else tr("Seal and hide")
+            steps.append((tr("Declare and go on") if opened.aloud else text, "lock", opened.seal))
+            if not opened.aloud:
+                hint = hint or tr("Sealing {rounds} shows both players a code to note down.", rounds=rounds)
+        elif opened.amending:
+            return tr("Both players get a new code."), [*steps, (tr("Seal again"), "lock", opened.leave)]
+        return hint, [*steps, hide]
+
+    # Acting
+
+    def _add(self, secret: Secret) -> None:
+        self._change(lambda: self._added.add(self.opened.add(secret)))
+        if self.cards:
+            list(self.cards.values())[-1].focus_first_field()
+
+    def _edit(self, secret_id: str, key: str, value: Value) -> None:
+        self._change(partial(self.opened.edit, secret_id, key, value))
+
+    def _change(self, change: Callable[[], None]) -> None:
+        if not self.opened.is_open:  # a field that loses the focus as the view closes
+            return
+        try:
+            change()
+        except CompanionError as error:
+            self._refresh(str(error))
+        else:
+            self._refresh()
+
+    def _finish(self, step: Callable[[], Outcome]) -> None:
+        try:
+            outcome = step()
+        except CompanionError as error:
+            if self.opened.is_open:
+                self._refresh(str(error))
+                return
+            outcome = Outcome(lines=(str(error),))
+        self.shut.emit(outcome)
+
+    def _print(self) -> None:
+        from companion.ui.printing.window import PrintWindow
+
+        try:
+            PrintWindow(self, self._library, self.opened.owners_force(), owner_copy=True).show()
+        except CompanionError as error:
+            self._refresh(str(error))
+
+
+def _clear(layout: QLayout) -> None:
+    while (item := layout.takeAt(0)) is not None:
+        if widget := item.widget():
+            parts.discard(widget)
