@@ -1,0 +1,199 @@
+"""Pages as a PDF, as pictures, or on a printer. A file is made in memory and then written whole."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QImage, QPageLayout, QPageSize, QPainter, QPdfWriter
+
+from companion.cards.options import PAPERS, PrintOptions
+from companion.cards.pages import Page
+from companion.cards.painter import paint, paper_palette
+from companion.cards.shapes import MM
+from companion.rules.errors import CompanionError
+from companion.rules.words import tr
+from companion.storage.files import write_bytes
+
+if TYPE_CHECKING:
+    from PySide6.QtPrintSupport import QPrinter
+
+_UNITS_AN_INCH = 254
+_PNG_DPI = 300
+
+
+def paint_page(painter: QPainter, page: Page, low_ink: bool) -> None:
+    """In units of 0.1 mm from the page's corner."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for spot in page.spots:
+        face, (around, below) = spot.face, spot.bleed
+        painter.save()
+        painter.translate(spot.x, spot.y)
+        if spot.turned:
+            painter.translate(face.width, face.height)
+            painter.rotate(180)
+        painter.fillRect(QRectF(0, 0, face.width, face.height), Qt.GlobalColor.white)
+        paint(painter, face, paper_palette(face.accent, low_ink), QMarginsF(around, around, around, below))
+        painter.restore()
+    paint(painter, page.marks_face, paper_palette("", True))
+
+
+def _page_size(width: float, height: float) -> QPageSize:
+    """Upright, and under its standard name if it is one of the papers."""
+    short, long = sorted((width, height))
+    match = QPageSize.SizeMatchPolicy
+    policy = match.FuzzyMatch if (short, long) in PAPERS.values() else match.ExactMatch
+    return QPageSize(QSizeF(short / MM, long / MM), QPageSize.Unit.Millimeter, "", policy)
+
+
+def _need(pages: Sequence[Page]) -> None:
+    if not pages:
+        raise CompanionError(tr("There is nothing to print: no card or sheet is chosen."))
+
+
+def pdf(pages: Sequence[Page], title: str, low_ink: bool) -> bytes:
+    _need(pages)
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setTitle(title)
+    writer.setCreator("Tabletop Companion")
+    writer.setResolution(_UNITS_AN_INCH)
+    painter = QPainter()
+    for page in pages:
+        turn = QPageLayout.Orientation
+        way = turn.Landscape if page.width > page.height else turn.Portrait
+        writer.setPageLayout(QPageLayout(_page_size(page.width, page.height), way, QMarginsF()))
+        if painter.isActive():
+            writer.newPage()
+        else:
+            painter.begin(writer)
+        paint_page(painter, page, low_ink)
+    painter.end()
+    return bytes(buffer.data().data())
+
+
+def page_image(page: Page, low_ink: bool, dpi: float = _PNG_DPI) -> QImage:
+    scale = dpi / _UNITS_AN_INCH
+    image = QImage(round(page.width * scale), round(page.height * scale), QImage.Format.Format_RGB32)
+    image.fill(Qt.GlobalColor.white)
+    painter = QPainter(image)
+    painter.scale(scale, scale)
+    paint_page(painter, page, low_ink)
+    painter.end()
+    image.setDotsPerMeterX(round(dpi / 0.0254))
+    image.setDotsPerMeterY(round(dpi / 0.0254))
+    return image
+
+
+def _png(page: Page, low_ink: bool) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    page_image(page, low_ink).save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def files_for(path: Path, count: int) -> list[Path]:
+    """A PDF holds every page; pictures are numbered, one a page."""
+    if path.suffix.lower() not in (".pdf", ".png"):
+        raise CompanionError(tr("Cannot write {path}: its name must end in .pdf or .png.", path=path))
+    if path.suffix.lower() == ".pdf" or count == 1:
+        return [path]
+    return [path.with_stem(f"{path.stem}-{number:0{len(str(count))}}") for number in range(1, count + 1)]
+
+
+def export(pages: Sequence[Page], path: Path, title: str, low_ink: bool) -> list[Path]:
+    _need(pages)
+    files = files_for(path, len(pages))
+    if path.suffix.lower() == ".pdf":
+        write_bytes(path, pdf(pages, title, low_ink))
+        return files
+    fresh = []
+    try:
+        for file, page in zip(files, pages, strict=True):
+            is_new = not exists(file)
+            write_bytes(file, _png(page, low_ink))
+            fresh += [file] * is_new
+    except CompanionError:
+        for file in fresh:
+            with suppress(OSError):
+                file.unlink()
+        raise
+    return files
+
+
+def exists(path: Path) -> bool:
+    """False too where the folder cannot be looked into; writing there then says why."""
+    try:
+        return path.exists()
+    except OSError:
+        return False
+
+
+def printer_names() -> list[str]:
+    from PySide6.QtPrintSupport import QPrinterInfo
+
+    return QPrinterInfo.availablePrinterNames()
+
+
+def open_printer(options: PrintOptions, title: str, name: str = "") -> "QPrinter":
+    """The named printer or the default one, set to the chosen paper and duplex."""
+    from PySide6.QtPrintSupport import QPrinter
+
+    known = printer_names()
+    if not known:
+        raise CompanionError(
+            tr("No printer is set up on this computer. Save a PDF and print that elsewhere.")
+        )
+    if name and name not in known:
+        raise CompanionError(
+            tr("There is no printer called “{name}”. There is: {all}.", name=name, all=", ".join(known))
+        )
+    printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+    if name:
+        printer.setPrinterName(name)
+    printer.setDocName(title)
+    printer.setPageSize(_page_size(*PAPERS[options.paper]))
+    sides = QPrinter.DuplexMode
+    duplex = {"long-edge": sides.DuplexLongSide, "short-edge": sides.DuplexShortSide}
+    printer.setDuplex(duplex.get(options.backs, sides.DuplexNone))
+    return printer
+
+
+def send(pages: Sequence[Page], printer: "QPrinter", low_ink: bool) -> int:
+    """At true size, centred and turned to suit the printer's paper. Returns how many pages went."""
+    ranges = printer.pageRanges()
+    pages = [page for number, page in enumerate(pages, 1) if ranges.isEmpty() or ranges.contains(number)]
+    _need(pages)
+    if printer.pageOrder() == printer.PageOrder.LastPageFirst:
+        pages.reverse()
+    printer.setFullPage(True)
+    printer.setPageOrientation(QPageLayout.Orientation.Portrait)
+    paper = printer.pageLayout().fullRect(QPageLayout.Unit.Millimeter).size() * MM
+    for page in pages:
+        short, long = sorted((page.width, page.height))
+        if short > paper.width() + MM or long > paper.height() + MM:
+            raise CompanionError(tr("The printer's paper is too small for these pages. Choose A4 or Letter."))
+    painter = QPainter()
+    if not painter.begin(printer):
+        raise _refused(printer)
+    copies = 1 if printer.supportsMultipleCopies() else printer.copyCount()
+    for index, page in enumerate(pages * copies):
+        if index:
+            printer.newPage()
+        painter.resetTransform()
+        painter.scale(printer.resolution() / _UNITS_AN_INCH, printer.resolution() / _UNITS_AN_INCH)
+        painter.translate(paper.width() / 2, paper.height() / 2)
+        painter.rotate(90 if page.width > page.height else 0)
+        painter.translate(-page.width / 2, -page.height / 2)
+        paint_page(painter, page, low_ink)
+    if not painter.end() or printer.printerState() == printer.PrinterState.Error:
+        raise _refused(printer)
+    return len(pages)
+
+
+def _refused(printer: "QPrinter") -> CompanionError:
+    return CompanionError(
+        tr("Cannot print to {name}.", name=printer.outputFileName() or printer.printerName())
+    )

@@ -1,0 +1,187 @@
+"""Putting cards and sheets on pages, with their backs, cut marks and ruler."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from msgspec import Struct
+
+from companion.cards import sheets
+from companion.cards.deck import Item
+from companion.cards.layout import paper_faces, plain_back
+from companion.cards.options import BLEED, CARD_SIZES, PAPERS, PrintOptions
+from companion.cards.shapes import MM, SMALLEST, Box, Face, Line, Placed, Shape, Strip
+from companion.cards.text import Run, block
+from companion.rules.card import Card
+from companion.rules.games import GAMES
+from companion.rules.words import tr
+
+_SIDE_MARGIN = 6 * MM  # home printers leave about 4 mm blank
+_FOOT_MARGIN = 8 * MM  # with room for the ruler
+_SHEET_MARGIN = 11 * MM
+_MARK = 3 * MM
+_RULER = 50
+
+
+class Spot(Struct, frozen=True):
+    """A face on a page."""
+
+    x: float
+    y: float
+    face: Face
+    turned: bool = False  # upside down
+    bleed: tuple[float, float] = (0, 0)  # beyond its top and sides, and beyond its foot
+    card: bool = True
+
+
+class Page(Struct, frozen=True):
+    width: float
+    height: float
+    spots: list[Spot]
+    marks: list[Shape]
+    cards: int = 0  # how many are cut from it
+
+    @property
+    def marks_face(self) -> Face:
+        return Face(self.width, self.height, [Placed(0, 0, Strip(self.height, self.marks))])
+
+
+class _Frame(Struct, frozen=True):
+    """The grid of cells on a page. A cell is what gets cut out: a card, or a card above its back."""
+
+    page: tuple[float, float]
+    cell: tuple[float, float]
+    bleed: float
+    across: int = 1
+    down: int = 1
+
+    def corner(self, index: int) -> tuple[float, float]:
+        (page_width, page_height), (width, height) = self.page, self.cell
+        step_x, step_y = width + 2 * self.bleed, height + 2 * self.bleed
+        return (
+            (page_width - self.across * step_x) / 2 + index % self.across * step_x + self.bleed,
+            (page_height - self.down * step_y) / 2 + index // self.across * step_y + self.bleed,
+        )
+
+
+def _frame(options: PrintOptions) -> _Frame:
+    width, height = CARD_SIZES[options.size]
+    cell = (width, height * 2 if options.backs == "fold" else height)
+    bleed = BLEED if options.bleed else 0
+    step_x, step_y = cell[0] + 2 * bleed, cell[1] + 2 * bleed
+    if options.one_a_page:
+        return _Frame((step_x, step_y), cell, bleed)
+    short, long = PAPERS[options.paper]
+    ways = (
+        _Frame((w, h), cell, bleed, (w - 2 * _SIDE_MARGIN) // step_x, (h - 2 * _FOOT_MARGIN) // step_y)
+        for w, h in ((short, long), (long, short))
+    )
+    return max(ways, key=lambda frame: frame.across * frame.down)
+
+
+def pages(chosen: Sequence[Item], options: PrintOptions) -> Iterator[Page]:
+    """Each is laid out when it is asked for, so that a preview can show the first at once."""
+    frame = _frame(options)
+    leaves = (leaf for item in chosen if item.card for leaf in _leaves(item.card, options))
+    while batch := list(islice(leaves, frame.across * frame.down)):
+        yield _fronts(batch, frame, options)
+        if options.duplex:
+            yield _backs(batch, frame, options)
+    width, height = PAPERS[options.paper]
+    for item in chosen:
+        for face in (
+            () if item.card else _sheet(item, (width - 2 * _SHEET_MARGIN, height - 2 * _SHEET_MARGIN))
+        ):
+            ruler = _ruler(_SHEET_MARGIN, height - _SHEET_MARGIN + 2 * MM) if item.part == "tokens" else []
+            yield Page(width, height, [Spot(_SHEET_MARGIN, _SHEET_MARGIN, face, card=False)], ruler)
+            if options.duplex:
+                yield Page(width, height, [], [])
+
+
+def _leaves(card: Card, options: PrintOptions) -> list[tuple[Face, ...]]:
+    """The pieces of card that it takes, each with a front and perhaps a back."""
+    size = CARD_SIZES[options.size]
+    if options.backs == "none":
+        return [(face,) for face in paper_faces(card, *size)]
+    faces = paper_faces(card, *size, True)
+    if len(faces) % 2:
+        faces += (plain_back(card, *size),)
+    return [faces[index : index + 2] for index in range(0, len(faces), 2)]
+
+
+def _fronts(batch: list[tuple[Face, ...]], frame: _Frame, options: PrintOptions) -> Page:
+    folded = options.backs == "fold"
+    bleed = (frame.bleed, 0 if folded else frame.bleed)
+    spots = []
+    for index, leaf in enumerate(batch):
+        x, y = frame.corner(index)
+        spots.append(Spot(x, y, leaf[0], bleed=bleed))
+        if folded:
+            spots.append(Spot(x, y + leaf[0].height, leaf[1], True, bleed))
+    marks: list[Shape] = []
+    if not options.one_a_page:
+        x, y = frame.corner(0)
+        marks += _ruler(x + 4 * MM, frame.page[1] - y + frame.bleed + 0.8 * MM)
+        marks += _cut_marks(len(batch), frame, folded) if options.cut_marks else []
+    return Page(*frame.page, spots, marks, len(batch))
+
+
+def _backs(batch: list[tuple[Face, ...]], frame: _Frame, options: PrintOptions) -> Page:
+    """Each lies behind its front, and is the right way up when the card is turned like a page."""
+    (page_width, page_height), (width, height) = frame.page, frame.cell
+    sideways = (options.backs == "long-edge") == (page_height > page_width)
+    spots = []
+    for index, (_, back) in enumerate(batch):
+        x, y = frame.corner(index)
+        x, y = (page_width - x - width, y) if sideways else (x, page_height - y - height)
+        spots.append(Spot(x, y, back, not sideways, (frame.bleed, frame.bleed)))
+    return Page(*frame.page, spots, [])
+
+
+def _cut_marks(count: int, frame: _Frame, folded: bool) -> list[Shape]:
+    width, height = frame.cell
+    corners = [frame.corner(index) for index in range(count)]
+    left, top = (edge - frame.bleed - 0.5 * MM for edge in corners[0])
+    right, foot = frame.page[0] - left, frame.page[1] - top
+    marks: list[Shape] = []
+    for x in sorted({x + side for x, _ in corners for side in (0, width)}):
+        marks += [Line(x, top, x, top - _MARK, 1.5, "text"), Line(x, foot, x, foot + _MARK, 1.5, "text")]
+    for y in sorted({y + side for _, y in corners for side in (0, height)}):
+        marks += [Line(left, y, left - _MARK, y, 1.5, "text"), Line(right, y, right + _MARK, y, 1.5, "text")]
+    for x, y in corners:
+        if not frame.bleed:
+            # A line to follow with scissors, where the marks in the margin have been cut away.
+            marks.append(Box(x, y, width, height, "line", outline=1))
+        if folded:
+            fold = y + height / 2
+            marks += [
+                Line(x + at, fold, x + at + 12, fold, 1.2, "quiet") for at in range(0, int(width) - 12, 40)
+            ]
+    return marks
+
+
+def _ruler(x: float, y: float) -> list[Shape]:
+    marks: list[Shape] = [Line(x, y, x + _RULER * MM, y, 1.5, "text")]
+    for at in range(_RULER + 1):
+        length = 24 if at % 10 == 0 else 16 if at % 5 == 0 else 9
+        marks.append(Line(x + at * MM, y, x + at * MM, y + length, 1.2, "text"))
+    caption = Run(tr("{length} mm at true size", length=_RULER), ink="quiet")
+    return marks + block([caption], SMALLEST, 29 * MM, x + (_RULER + 1.5) * MM, y - 2).shapes
+
+
+def _sheet(item: Item, size: sheets.Size) -> tuple[Face, ...]:
+    deck, force = item.deck, item.deck.force
+    game_name = GAMES[force.game].name
+    if item.part == "reference":
+        topics = tuple(topic for topic in deck.game.reference() if topic.on_sheet)
+        return sheets.reference_sheet(game_name, tr("Rules reference"), topics, size)
+    if item.part == "tokens":
+        return sheets.token_sheet(
+            tr("Tokens"), force.name, force.accent, tuple(deck.game.tokens(force)), size
+        )
+    points = sum(unit.points for unit in force.units) if deck.numbered and deck.game.points_name else 0
+    total = f"{points} {deck.game.points_name}" if points else ""
+    source = force.source
+    about = " · ".join(
+        filter(None, (deck.owner, game_name, source.name, total, source.version, source.date, deck.mark))
+    )
+    return sheets.force_sheet(force.name, about, tuple(deck.datacards(True, False).values()), size)
