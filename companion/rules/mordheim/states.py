@@ -1,0 +1,111 @@
+"""Where a warrior is and how he is, as marks on his piece.
+
+A mark that lasts a turn holds that turn's number, so nothing has to clear it.
+"""
+
+from collections.abc import Collection
+
+from companion.rules.derived import Derived
+from companion.rules.mordheim.arms import Arm, Hands
+from companion.rules.mordheim.warrior import warrior
+from companion.rules.table import Piece, Table
+from companion.rules.words import tr
+
+STANDING, FLEEING, KNOCKED_DOWN, STUNNED, OUT = "standing", "fleeing", "knocked-down", "stunned", "out"
+UNDERGROUND, LOST, FLED, ABSENT = "underground", "lost", "fled", "absent"
+
+DOWN = (KNOCKED_DOWN, STUNNED)
+ON_TABLE = (STANDING, FLEEING, *DOWN)
+
+
+def state_name(state: str) -> str:
+    return {
+        STANDING: tr("Standing"),
+        FLEEING: tr("Fleeing"),
+        KNOCKED_DOWN: tr("Knocked down"),
+        STUNNED: tr("Stunned"),
+        OUT: tr("Out of action"),
+        UNDERGROUND: tr("Underground"),
+        LOST: tr("Lost in the tunnels"),
+        FLED: tr("Fled the table"),
+        ABSENT: tr("Missing this battle"),
+    }[state]
+
+
+def state(piece: Piece) -> str:
+    return piece.word("state", STANDING)
+
+
+def in_state(table: Table, seat: int | None, *states: str) -> list[Piece]:
+    return [piece for piece in table.pieces(seat) if state(piece) in states]
+
+
+def enemies(table: Table, piece: Piece) -> list[Piece]:
+    return in_state(table, 1 - piece.seat, *ON_TABLE)
+
+
+def this_turn(table: Table, piece: Piece, mark: str) -> bool:
+    return piece.count(mark, -1) == table.count("turn")
+
+
+def mark_turn(table: Table, piece: Piece, mark: str, on: bool = True) -> None:
+    piece.set(mark, table.count("turn") if on else None)
+
+
+def stat(
+    table: Table, piece: Piece, label: str, moments: Collection[str] = (), arm: Arm | None = None
+) -> Derived:
+    return warrior(piece.unit).stat(label, table.effects(piece.id), moments, arm)
+
+
+def wounds_left(piece: Piece) -> int:
+    return 0 if state(piece) == OUT else piece.count("wounds")
+
+
+def frenzied(piece: Piece) -> bool:
+    return "frenzy" in warrior(piece.unit).rules and not piece.flag("calmed")
+
+
+def set_state(table: Table, piece: Piece, new: str) -> None:
+    piece.set("state", new)
+    if new in DOWN and frenzied(piece):
+        piece.set("calmed", True)
+    if new != STANDING:
+        piece.set("stood", None)
+    if new != OUT:
+        piece.set("taken_by", None)
+        piece.set("buried", None)
+    if new not in (STANDING, *DOWN):
+        disengage(table, piece)
+
+
+def foes(table: Table, piece: Piece) -> list[Piece]:
+    """Those he is known to be fighting: the app learns of a combat from charges and blows."""
+    return [foe for each in piece.words("foes") if (foe := table.find(each))]
+
+
+def engage(table: Table, first: Piece, second: Piece) -> None:
+    for piece, foe in ((first, second), (second, first)):
+        if not piece.words("foes"):
+            mark_turn(table, piece, "engaged")
+        piece.set("foes", tuple(dict.fromkeys((*piece.words("foes"), foe.id))))
+
+
+def disengage(table: Table, piece: Piece) -> None:
+    for foe in foes(table, piece):
+        foe.set("foes", tuple(each for each in foe.words("foes") if each != piece.id) or None)
+        if not foe.words("foes"):
+            foe.set("pistol_used", None)
+    piece.set("foes", None)
+    piece.set("pistol_used", None)
+
+
+def first_round(table: Table, piece: Piece) -> bool:
+    return not piece.words("foes") or this_turn(table, piece, "engaged")
+
+
+def ways_to_fight(piece: Piece) -> list[Hands]:
+    """The way that he last chose comes first. A pistol counts once a combat."""
+    ways = warrior(piece.unit).hands
+    usable = [h for h in ways if not (h.has("hand-to-hand") and h.second and piece.flag("pistol_used"))]
+    return sorted(usable or ways, key=lambda hands: hands.id != piece.word("hands"))
