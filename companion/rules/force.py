@@ -85,3 +85,4 @@ class Force(Stored, frozen=True):
     equipment: tuple[str, ...] = ()  # ids of the equipment taken
     data: dict[str, Any] = {}  # the pack's tables for its game
     notes: tuple[str, ...] = ()
+    budget: int = 0  # the points that its player builds to, in place of the pack's limit

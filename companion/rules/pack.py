@@ -26,6 +26,7 @@ class Kit(Stored, frozen=True, kw_only=True):
 
 class Choice(Kit, frozen=True, kw_only=True):
     default: bool = False
+    most: int = 1  # how many times one unit can take it
     removes: tuple[str, ...] = ()  # ids or names of the weapons, rules and gear that it replaces
 
 
@@ -38,6 +39,7 @@ class Options(Stored, frozen=True):
     least: int = 0
     most: int | None = None
     budget: int | None = None  # points
+    on_card: bool = True  # whether the datacard itself shows these choices' weapons and rules
 
 
 class Datacard(Kit, frozen=True, kw_only=True):
@@ -57,6 +59,7 @@ class Limit(Stored, frozen=True):
     counts: Literal["units", "models", "points", "equipment"] = "units"
     least: int = 0
     most: int | None = None
+    weights: dict[str, float] = {}  # by datacard id: those that count as more, or less, than one
 
 
 class Recruit(Stored, frozen=True):

@@ -1,4 +1,4 @@
-"""From a pack's datacards to units and forces, and whether those keep to the pack's limits."""
+"""From a pack's datacards to units and forces."""
 
 from collections.abc import Iterable, Sequence
 from typing import Protocol, TypeVar
@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from companion.rules.errors import CompanionError
 from companion.rules.force import FORCE_FORMAT, Force, Profile, Rule, Unit, Weapon
-from companion.rules.pack import Choice, Datacard, Kit, Limit, Options, Pack, ReadyForce
+from companion.rules.pack import Choice, Datacard, Kit, Options, Pack, ReadyForce
 from companion.rules.words import slug, tr
 
 # Rules of these kinds belong to a datacard or a weapon; all others serve the whole force.
@@ -27,6 +27,11 @@ def by_id(items: Iterable[_T], wanted: str, what: str) -> _T:
         if item.id == wanted:
             return item
     raise CompanionError(tr("There is no {what} called “{id}”.", what=what, id=wanted))
+
+
+def free_id(stem: str, taken: Iterable[str]) -> str:
+    used = set(taken)
+    return next(new for n in range(1, len(used) + 2) if (new := f"{stem}-{n}") not in used)
 
 
 def options_of(pack: Pack, card: Datacard) -> list[Options]:
@@ -54,10 +59,9 @@ def recruit(
     kits: list[Kit] = [card, *taken]
     size = card.size if size is None else size
     unit = _equip(pack, card, kits, {slug(name) for choice in taken for name in choice.removes})
-    used = {other.id for other in beside}
     return replace(
         unit,
-        id=next(new for n in range(1, len(used) + 2) if (new := f"{card.id}-{n}") not in used),
+        id=free_id(card.id, (other.id for other in beside)),
         size=size,
         points=sum(kit.points * size + kit.unit_points for kit in kits),
         choices=ids,
@@ -67,7 +71,8 @@ def recruit(
 def showcase(pack: Pack, card: Datacard) -> Unit:
     """The datacard itself: the default unit, with the weapons and rules of every other choice."""
     plain = recruit(pack, card)
-    choices = [choice for group in options_of(pack, card) for choice in group.choices]
+    groups = options_of(pack, card)
+    choices = [c for group in groups for c in group.choices if group.on_card or c.id in plain.choices]
     every = _equip(pack, card, [card, *choices], set())
     weapons = tuple({(w.id, w.name): w for w in every.weapons}.values())
     profiles = plain.profiles + tuple(p for p in every.profiles if p.id not in {q.id for q in plain.profiles})
@@ -142,41 +147,3 @@ def ready_force(pack: Pack, ready: ReadyForce) -> Force:
             units.append(replace(unit, nickname=entry.nickname))
     force = force_of(pack, f"{pack.id}/{ready.id}", ready.name, units)
     return replace(force, equipment=ready.equipment, accent=ready.accent or pack.accent)
-
-
-def broken_limits(pack: Pack, force: Force) -> list[str]:
-    """Why a force is illegal by the pack. It can still be played."""
-    found = [_outside(limit.name, _count(limit, force), limit.least, limit.most) for limit in pack.limits]
-    cards = {card.id: card for card in pack.datacards}
-    for unit in force.units:
-        if (card := cards.get(unit.datacard)) is None:
-            continue
-        found.append(_outside(tr("{name}, models", name=unit.name), unit.size, card.least, card.most or None))
-        for group in options_of(pack, card):
-            taken = [choice for choice in group.choices for _ in range(unit.choices.count(choice.id))]
-            name = f"{unit.name}, {group.name}"
-            spent = sum(choice.points + choice.unit_points for choice in taken)
-            found.append(_outside(name, len(taken), group.least, group.most))
-            found.append(_outside(tr("{name}, points", name=name), spent, 0, group.budget))
-    return [problem for problem in found if problem]
-
-
-def _count(limit: Limit, force: Force) -> int:
-    among = {slug(word) for word in limit.among}
-    units = [u for u in force.units if not among or among & {slug(w) for w in (u.datacard, *u.keywords)}]
-    return {
-        "units": len(units),
-        "models": sum(unit.size for unit in units),
-        "points": sum(unit.points for unit in units),
-        "equipment": len(force.equipment),
-    }[limit.counts]
-
-
-def _outside(name: str, count: int, least: int, most: int | None) -> str:
-    if least == most != count:
-        return tr("{name}: {count} taken, exactly {least} needed.", name=name, count=count, least=least)
-    if count < least:
-        return tr("{name}: {count} taken, at least {least} needed.", name=name, count=count, least=least)
-    if most is not None and count > most:
-        return tr("{name}: {count} taken, at most {most} allowed.", name=name, count=count, most=most)
-    return ""
