@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -49,3 +50,31 @@ def themed(qapp):
     qapp.setStyle("Fusion")
     theme.use(theme.Appearance())
     return qapp
+
+
+@pytest.fixture
+def sit_down(themed, qtbot, home):
+    """sit_down(Scene(...)) opens the window on that battle, and sit_down() on the home screen."""
+    from tests.window import Player
+
+    players = []
+
+    def sit(battle=None):
+        players.append(Player(home, battle))
+        return players[-1]
+
+    yield sit
+    for player in players:
+        player.close()
+
+
+@pytest.fixture
+def duel(monkeypatch):
+    """duel() is a scene of the invented game, with three duellists a side."""
+    from companion.rules.games import GAMES, Listing
+    from tests import duel
+    from tests.scenes import Scene
+
+    monkeypatch.setitem(GAMES, "duel", Listing("Duel", "duel", ("", ""), ""))
+    monkeypatch.setitem(sys.modules, "companion.rules.duel", duel)
+    return lambda path=None, force=None, **rules: Scene(*[force or duel.force()] * 2, path, **rules)

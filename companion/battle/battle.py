@@ -1,7 +1,7 @@
 """One battle. Everything that changes it comes through here, and is saved before it shows."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -28,19 +28,21 @@ class Battle:
     def __init__(self, file: SaveFile, clock: Clock = time.time) -> None:
         self.file = file
         self.clock = clock
-        self.header, events, draft = file.read()
+        self.header = file.header()
         self.game = game(self.header.game)
         self.table = opening_table(self.header)
         self.log: list[Event] = []  # the events that stand, in order
         self.depth: str = self.game.depth  # as last used
         self.notice = ""  # what the players should hear about how the battle opened
+        self.revision = 0  # goes up whenever the table may have changed
         self.draft: Draft | None = None
         self.play: Play | None = None
         self._done: list[tuple[Event, Delta]] = []
         self._undone: list[Event] = []
-        for event in events:
+        self._cancelled: Draft | None = None
+        for event in file.events():
             self._take(event)
-        if draft:
+        if draft := file.draft():
             self._resume(draft)
 
     def close(self) -> None:
@@ -57,7 +59,7 @@ class Battle:
 
     def begin(self, call: Call, answers: Mapping[str, Value] | None = None) -> Play:
         """Start an action. One that asks nothing is applied at once, beside any action under way."""
-        draft = Draft(call, {"depth": self.depth, **(answers or {})}, after=len(self.log))
+        draft = Draft(call, {"depth": self.depth, **(answers or {})}, after=len(self._done))
         play = self.replay(draft)
         if play.settled:
             self._commit(self._event(draft, play), self.draft)
@@ -69,7 +71,7 @@ class Battle:
         """Give or correct one answer of the action under way. None takes it back."""
         if self.draft is None:
             raise CompanionError(tr("No action is under way."))
-        draft = replace(self.draft, edits=(*self.draft.edits, (key, value)), undone=(), after=len(self.log))
+        draft = replace(self.draft, edits=(*self.draft.edits, (key, value)), undone=(), after=len(self._done))
         play = self.replay(draft)
         if play.settled:
             self._commit(self._event(draft, play), None)
@@ -85,7 +87,17 @@ class Battle:
         return play
 
     def cancel(self) -> None:
+        """Undo brings it back, so that a stray Esc loses no dice."""
+        draft = self.draft
         self._hold(None, None)
+        self._cancelled = draft if draft and draft.edits else None
+
+    def title_of(self, call: Call) -> str:
+        play = self.replay(Draft(call))
+        titles = ("".join(span.text for span in section.title) for section in play.sections)
+        return next(
+            filter(None, titles), play.label or (play.prompt.question if play.prompt else call.action)
+        )
 
     def replay(self, draft: Draft, table: Table | None = None) -> Play:
         """Where a draft leads. Changes nothing, so it can also answer "what if?"."""
@@ -98,6 +110,14 @@ class Battle:
         """Add an event made elsewhere, such as a seal or a reveal, in one write with its envelopes."""
         self._commit(event, self.draft, envelopes)
 
+    def history(self) -> Iterator[Table]:
+        """The table at the start and after each event that stands. It is one object, changing."""
+        table = opening_table(self.header)
+        yield table
+        for event in self.log:
+            table.apply(event.delta)
+            yield table
+
     def reseal(self, envelopes: Mapping[int, bytes]) -> None:
         self.file.write((), self.draft, envelopes)
 
@@ -105,6 +125,8 @@ class Battle:
 
     @property
     def undo_label(self) -> str:
+        if self._cancelled:
+            return tr("leaving the action")
         if self.draft and self._undoes_draft():
             return tr("the last entry") if self.draft.edits else tr("the start of this action")
         return self._done[-1][0].label if self._done else ""
@@ -117,11 +139,15 @@ class Battle:
 
     @property
     def undo_needs_both(self) -> bool:
-        return not self._undoes_draft() and bool(self._done) and self._done[-1][0].reveal
+        if self._cancelled or self._undoes_draft():
+            return False
+        return bool(self._done) and self._done[-1][0].reveal
 
     def undo(self, both_agree: bool = False) -> None:
         draft = self.draft
-        if draft and self._undoes_draft():
+        if self._cancelled:
+            self._hold(self._cancelled, self.replay(self._cancelled))
+        elif draft and self._undoes_draft():
             if draft.edits:
                 draft = replace(draft, edits=draft.edits[:-1], undone=(*draft.undone, draft.edits[-1]))
                 self._hold(draft, self.replay(draft))
@@ -153,14 +179,15 @@ class Battle:
     def reopen(self) -> None:
         """Undo the last action and show it again with its dice, to correct one of them."""
         last = self._done[-1][0]
+        self._cancelled = None
         self.undo()
         if last.call:
-            draft = Draft(last.call, last.answers, after=len(self.log))
+            draft = Draft(last.call, last.answers, after=len(self._done))
             self._hold(draft, self.replay(draft))
 
     def _undoes_draft(self) -> bool:
         draft = self.draft
-        return draft is not None and draft.after >= len(self.log) and bool(draft.edits or not draft.due)
+        return draft is not None and draft.after >= len(self._done) and bool(draft.edits or not draft.due)
 
     # Saving
 
@@ -178,7 +205,7 @@ class Battle:
 
     def _hold(self, draft: Draft | None, play: Play | None) -> None:
         self.file.write((), draft)
-        self.draft, self.play = draft, play
+        self.draft, self.play, self._cancelled = draft, play, None
 
     def _commit(
         self, event: Event, draft: Draft | None, envelopes: Mapping[int, bytes] | None = None
@@ -209,12 +236,13 @@ class Battle:
             except CompanionError:
                 draft = None  # what it was about has left the table
         if follow and not draft and due and due.action != HAND_OVER:
-            draft = Draft(due, {"depth": self.depth}, after=len(self.log) + 1, due=True)
+            draft = Draft(due, {"depth": self.depth}, after=len(self._done) + 1, due=True)
             play = self.replay(draft, table)
         self.file.write(events, draft, envelopes)
         for event in events:
             self._take(event)
-        self.draft, self.play = draft, play
+        self.revision += 1
+        self.draft, self.play, self._cancelled = draft, play, None
 
     def _take(self, event: Event) -> None:
         if event.kind == "undo":
@@ -241,7 +269,7 @@ class Battle:
             dice = ", ".join(v for v in draft.answers.values() if isinstance(v, str) and v.isdigit())
             self.notice = tr("The action under way starts again. Its dice were: {dice}.", dice=dice or "-")
             try:
-                fresh = Draft(draft.call, {"depth": self.depth}, after=len(self.log))
+                fresh = Draft(draft.call, {"depth": self.depth}, after=len(self._done))
                 self.draft, self.play = fresh, self.replay(fresh)
             except (CompanionError, LookupError, ValueError, TypeError):
                 self.notice = tr("The action under way was dropped. Its dice were: {dice}.", dice=dice or "-")

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from companion.rules.force import Force, Stored
 from companion.rules.play import Call
 from companion.rules.table import Delta, Value
+from companion.rules.words import tr
 
 
 class Header(Stored, frozen=True):
@@ -17,6 +18,10 @@ class Header(Stored, frozen=True):
     opening: Delta  # the table as it was set up
     title: str = ""
     demo: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.title or tr("{first} against {second}", first=self.players[0], second=self.players[1])
 
 
 class Event(Stored, frozen=True):
@@ -40,7 +45,7 @@ class Draft(Stored, frozen=True):
     given: dict[str, Value] = {}  # what it started with
     edits: tuple[tuple[str, Value], ...] = ()
     undone: tuple[tuple[str, Value], ...] = ()
-    after: int = 0  # how many events stood at its last edit
+    after: int = 0  # how many undoable events stood at its last edit
     due: bool = False  # the rules started it, not a player
 
     @property

@@ -3,20 +3,23 @@
 import sqlite3
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Self
 
 import msgspec
+from msgspec.structs import replace
 
 from companion.battle.events import Draft, Event, Header
 from companion.rules.errors import CompanionError
 from companion.rules.words import tr
+from companion.storage.files import write_bytes
 from companion.storage.formats import up_to_date
 
 SUFFIX = ".battle"
 _APPLICATION_ID = 0x54544331  # "TTC1"
 _SCHEMA = (
-    "CREATE TABLE header (id INTEGER PRIMARY KEY, body BLOB NOT NULL)",
+    "CREATE TABLE header (id INTEGER PRIMARY KEY, body BLOB NOT NULL, crc INTEGER NOT NULL)",
     "CREATE TABLE envelopes (seat INTEGER PRIMARY KEY, body BLOB NOT NULL)",
     "CREATE TABLE draft (id INTEGER PRIMARY KEY, body BLOB NOT NULL)",
     "CREATE TABLE events (number INTEGER PRIMARY KEY, body BLOB NOT NULL, crc INTEGER NOT NULL)",
@@ -24,45 +27,110 @@ _SCHEMA = (
 _encode = msgspec.json.Encoder().encode
 
 
+class Damaged(CompanionError):
+    """Part of the file cannot be read. What comes before it may still be rescued."""
+
+
+class InUse(CompanionError):
+    pass
+
+
 class SaveFile:
     """With no path the battle lives in memory."""
 
-    def __init__(self, path: Path | None) -> None:
+    def __init__(self, path: Path | None, rescuing: bool = False) -> None:
         self.path = path
         self.name = path.name if path else ""
         with self._explained():
             self._db = sqlite3.connect(path or ":memory:", isolation_level=None, timeout=0)
-            try:
+        try:
+            with self._explained():
+                # This lets SQLite read a file that is shorter than its own header says.
+                self._db.execute(f"PRAGMA writable_schema={int(rescuing)}")
                 # Holding the lock keeps a second instance out; the system frees it when we die.
                 for pragma in ("locking_mode=EXCLUSIVE", "synchronous=FULL", "secure_delete=ON"):
                     self._db.execute(f"PRAGMA {pragma}")
-            except sqlite3.Error:
-                self._db.close()
-                raise
+        except CompanionError:
+            self._db.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._db.close()
+
+    @staticmethod
+    def log_of(path: Path) -> Path:
+        """Holds the latest events of a battle that is open, or that was open at a crash."""
+        return path.with_name(f"{path.name}-wal")
+
+    @staticmethod
+    def check_not_in_use(path: Path) -> None:
+        try:
+            with SaveFile(path) as file:
+                file.header()
+        except InUse:
+            raise
+        except CompanionError:
+            return
+
+    @staticmethod
+    def discard(path: Path) -> None:
+        if path.exists():
+            SaveFile.check_not_in_use(path)
+        for part in (path, SaveFile.log_of(path)):
+            with suppress(OSError):
+                part.unlink()
 
     def create(self, header: Header, envelopes: Sequence[bytes]) -> None:
-        with self._explained():
-            self._db.execute("PRAGMA journal_mode=WAL")
         with self._transaction():
             self._db.execute(f"PRAGMA application_id={_APPLICATION_ID}")
             for statement in _SCHEMA:
                 self._db.execute(statement)
-            self._db.execute("INSERT INTO header VALUES (1, ?)", (_encode(header),))
+            self._put_header(header)
             self._db.executemany("INSERT INTO envelopes VALUES (?, ?)", enumerate(envelopes))
+        with self._explained():
+            self._db.execute("PRAGMA journal_mode=WAL")
 
-    def read(self) -> tuple[Header, list[Event], Draft | None]:
+    def header(self) -> Header:
         with self._explained():
             if self._db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
                 raise CompanionError(tr("{name} is not a saved battle.", name=self.name))
-            (body,) = self._db.execute("SELECT body FROM header").fetchone()
-            header = msgspec.convert(up_to_date("battle", msgspec.json.decode(body), self.name), Header)
-            decode, events = msgspec.json.Decoder(Event).decode, []
-            for body, crc in self._db.execute("SELECT body, crc FROM events ORDER BY number"):
-                if zlib.crc32(body) != crc:
-                    raise sqlite3.DatabaseError("an event fails its checksum")
-                events.append(decode(body))
-            row = self._db.execute("SELECT body FROM draft").fetchone()
-            return header, events, msgspec.json.decode(row[0], type=Draft) if row else None
+            body = _checked(self._db.execute("SELECT body, crc FROM header").fetchone())
+            return msgspec.convert(
+                up_to_date("battle", msgspec.json.decode(body), self.name, self.path), Header
+            )
+
+    def events(self) -> Iterator[Event]:
+        decode = msgspec.json.Decoder(Event).decode
+        with self._explained():
+            rows = self._db.execute("SELECT number, body, crc FROM events ORDER BY number")
+            for expected, (number, *row) in enumerate(rows, 1):
+                if number != expected:
+                    raise sqlite3.DatabaseError("an event is missing")
+                yield decode(_checked(row))
+
+    def event(self, number: int) -> Event | None:
+        """One at a time, for a rescue: reading ahead would trip over the damage too early."""
+        with self._explained():
+            row = self._db.execute("SELECT body, crc FROM events WHERE number = ?", (number,)).fetchone()
+            return msgspec.json.decode(_checked(row), type=Event) if row else None
+
+    def draft(self) -> Draft | None:
+        with self._explained():
+            row = self._db.execute("SELECT CAST(body AS BLOB) FROM draft").fetchone()
+            return msgspec.json.decode(row[0] or b"", type=Draft) if row else None
+
+    def envelope(self, seat: int) -> bytes:
+        with self._explained():
+            row = self._db.execute("SELECT body FROM envelopes WHERE seat = ?", (seat,)).fetchone()
+            if not row or not isinstance(row[0], bytes):
+                raise sqlite3.DatabaseError("an envelope is missing")
+            return row[0]
 
     def write(
         self, events: Sequence[Event], draft: Draft | None, envelopes: Mapping[int, bytes] | None = None
@@ -79,15 +147,29 @@ class SaveFile:
                 self._db.execute("UPDATE envelopes SET body = ? WHERE seat = ?", (body, seat))
         if envelopes:
             # An older envelope, perhaps one without a PIN, must not linger in the file or its log.
-            with self._explained():
+            # The write itself is safe by now, so a failure here must not be reported as its failure.
+            with suppress(sqlite3.Error):
                 self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
-    def envelope(self, seat: int) -> bytes:
-        with self._explained():
-            return bytes(self._db.execute("SELECT body FROM envelopes WHERE seat = ?", (seat,)).fetchone()[0])
+    def retitle(self, title: str) -> None:
+        header = self.header()
+        with self._transaction():
+            self._put_header(replace(header, title=title))
 
-    def close(self) -> None:
-        self._db.close()
+    def copy_to(self, path: Path) -> None:
+        """As one file. A plain copy would miss what is still in the log."""
+        if self.path and path.exists() and path.samefile(self.path):
+            raise CompanionError(tr("{name} cannot be exported over itself.", name=self.name))
+        with self._explained(), closing(sqlite3.connect(":memory:")) as copy:
+            self._db.backup(copy)
+            whole = copy.serialize()
+        if SaveFile.log_of(path).exists():
+            SaveFile.discard(path)  # or the log of the battle that was there would be applied to this one
+        write_bytes(path, whole)
+
+    def _put_header(self, header: Header) -> None:
+        body = _encode(header)
+        self._db.execute("REPLACE INTO header VALUES (1, ?, ?)", (body, zlib.crc32(body)))
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
@@ -99,7 +181,41 @@ class SaveFile:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (sqlite3.Error, msgspec.DecodeError) as error:
-            raise CompanionError(
-                tr("Cannot use the battle {name}: {why}.", name=self.name, why=error)
-            ) from None
+        except (sqlite3.Error, msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise self._explain(getattr(error, "sqlite_errorcode", 0) & 0xFF, error) from None
+
+    def _explain(self, code: int, error: Exception) -> CompanionError:
+        name, folder = self.name, self.path.parent if self.path else ""
+        if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+            return InUse(tr("{name} is open in another window. Close it there first.", name=name))
+        if code == sqlite3.SQLITE_FULL:
+            return CompanionError(
+                tr("The disk is full, so that was not saved. Free some space and do it again.")
+            )
+        if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):
+            return CompanionError(
+                tr("{name} cannot be saved: {folder} is read-only or missing.", name=name, folder=folder)
+            )
+        if code == sqlite3.SQLITE_IOERR:
+            return CompanionError(
+                tr("The disk failed on {name}, so that was not saved. It may be full.", name=name)
+            )
+        if code == sqlite3.SQLITE_NOTADB:
+            return CompanionError(tr("{name} is not a saved battle.", name=name))
+        return Damaged(tr("{name} is damaged: {why}.", name=name, why=error))
+
+
+def is_battle(path: Path) -> bool:
+    if path.suffix == SUFFIX:
+        return True
+    try:
+        with path.open("rb") as file:
+            return file.read(72)[68:] == _APPLICATION_ID.to_bytes(4)
+    except OSError:
+        return False
+
+
+def _checked(row: Sequence[object] | None) -> bytes:
+    if not row or not isinstance(row[0], bytes) or zlib.crc32(row[0]) != row[1]:
+        raise sqlite3.DatabaseError("a record fails its checksum")
+    return row[0]

@@ -61,6 +61,7 @@ class Play:
         self.prompt: Prompt | None = None
         self.verdict: Verdict | None = None
         self.involved: list[str] = []  # ids of the pieces to outline
+        self.picks: list[Prompt] = []  # those answered, so that a click can change the last one
         self.select_next = ""  # the id of the piece to select afterwards
         self.uses_depth = False
         self.at_once = False  # apply at the last answer, without waiting for Enter
@@ -217,8 +218,10 @@ class Play:
         """A model or unit, by a click on its tile or by its number."""
         options = tuple(Option(piece.id, piece.name) for piece in among)
         chosen = self._chosen(key, options)
+        prompt = Prompt("piece", key, question, seat, options=options, default=default or None)
         if chosen is None:
-            self._wait(Prompt("piece", key, question, seat, options=options, default=default or None))
+            self._wait(prompt)
+        self.picks.append(prompt)
         self.involved.append(chosen)
         return self.table.piece(chosen)
 

@@ -53,3 +53,10 @@ def make_folder(path: Path) -> Path:
             tr("Cannot make the folder {path}: {why}.", path=path, why=error.strerror)
         ) from None
     return path
+
+
+def move(path: Path, target: Path) -> None:
+    try:
+        path.replace(target)
+    except OSError as error:
+        raise CompanionError(tr("Cannot move {path}: {why}.", path=path, why=error.strerror)) from None

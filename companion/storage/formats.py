@@ -10,7 +10,14 @@ from companion.rules.pack import PACK_FORMAT
 from companion.rules.words import tr
 from companion.storage.files import read_bytes, write_bytes
 
-VERSIONS = {"battle": 1, "force": FORCE_FORMAT, "pack": PACK_FORMAT, "settings": 1}
+VERSIONS = {
+    "battle": 1,
+    "force": FORCE_FORMAT,
+    "pack": PACK_FORMAT,
+    "settings": 1,
+    "corrections": 1,
+    "backup": 1,
+}
 
 # (format, version) to the step that lifts a document of that version to the next.
 MIGRATIONS: dict[tuple[str, int], Callable[[dict[str, Any]], dict[str, Any]]] = {}

@@ -19,8 +19,11 @@ class Settings:
 
     def __init__(self, home: Path) -> None:
         self.path = home / "settings.json"
-        self.problem = ""
         self._sections: dict[str, Any] = {"format": VERSIONS["settings"]}
+        self._read()
+
+    def _read(self) -> None:
+        self.problem = ""
         try:
             if self.path.exists():
                 document = msgspec.json.decode(decode(read_bytes(self.path)))
@@ -35,6 +38,7 @@ class Settings:
         return kind()
 
     def put(self, section: str, value: msgspec.Struct) -> None:
+        self._read()  # another window may have written its own section
         self._sections[section] = msgspec.to_builtins(value)
         make_folder(self.path.parent)
         if self.problem and self.path.exists():

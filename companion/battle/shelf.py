@@ -1,0 +1,99 @@
+"""The player's saved battles."""
+
+import os
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from companion.battle.battle import Battle
+from companion.battle.savefile import SUFFIX, SaveFile
+from companion.battle.start import new_battle
+from companion.forces.library import Library
+from companion.rules.errors import CompanionError
+from companion.rules.force import Force
+from companion.rules.games import GAMES
+from companion.rules.table import Value
+from companion.rules.words import tr
+from companion.storage.files import make_folder, move
+
+
+class Shelved(Struct, frozen=True):
+    path: Path
+    title: str
+    detail: str
+    started: float = 0
+
+
+class Shelf:
+    def __init__(self, home: Path) -> None:
+        self.folder = home / "battles"
+        self._bin = self.folder / "deleted"
+        self._demos = self.folder / "demos"
+
+    def start(
+        self, players: Sequence[str], forces: Sequence[Force], house_rules: Mapping[str, Value]
+    ) -> Battle:
+        name = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.urandom(2).hex()}{SUFFIX}"
+        return new_battle(make_folder(self.folder) / name, players, forces, house_rules)
+
+    def demo(self, game: str, library: Library) -> Battle:
+        """Takes the place of that game's last demo."""
+        forces = [library.force(force_id) for force_id in GAMES[game].demo]
+        path = make_folder(self._demos) / f"{game}{SUFFIX}"
+        SaveFile.discard(path)
+        return new_battle(path, (tr("Player 1"), tr("Player 2")), forces, demo=True)
+
+    def rematch(self, battle: Battle, library: Library) -> Battle:
+        """From the library's forces, with their hidden models and lasting injuries. Close `battle` first."""
+        if battle.header.demo:
+            return self.demo(battle.header.game, library)
+        forces = []
+        for seat in battle.table.seats:
+            try:
+                forces.append(library.force(seat.force.id, seat.force.source.version))
+            except CompanionError:
+                units = tuple(piece.unit for piece in battle.table.pieces(seat.index))
+                forces.append(replace(seat.force, units=units))
+        agreed = {rule.id: battle.table.house_rule(rule.id) for rule in battle.game.house_rules()}
+        return self.start(battle.header.players, forces, {k: v for k, v in agreed.items() if v is not None})
+
+    def battles(self, deleted: bool = False) -> list[Shelved]:
+        """The newest first. One that cannot be read is listed with the reason."""
+        found = [self._describe(path) for path in (self._bin if deleted else self.folder).glob(f"*{SUFFIX}")]
+        return sorted(found, key=lambda entry: (entry.started, entry.path), reverse=True)
+
+    def rename(self, path: Path, title: str) -> None:
+        with SaveFile(path) as file:
+            file.retitle(title)
+
+    def export(self, path: Path, to: Path) -> None:
+        with SaveFile(path) as file:
+            file.copy_to(to)
+
+    def delete(self, path: Path) -> None:
+        self._move(path, self._bin)
+
+    def restore(self, path: Path) -> None:
+        self._move(path, self.folder)
+
+    def _move(self, path: Path, folder: Path) -> None:
+        SaveFile.check_not_in_use(path)
+        target = make_folder(folder) / path.name
+        if target.exists():
+            target = target.with_stem(f"{path.stem}-{os.urandom(2).hex()}")
+        move(path, target)
+        if (log := SaveFile.log_of(path)).exists():
+            move(log, SaveFile.log_of(target))
+
+    def _describe(self, path: Path) -> Shelved:
+        try:
+            with SaveFile(path) as file:
+                header = file.header()
+        except CompanionError as error:
+            return Shelved(path, path.stem, str(error))
+        day = time.strftime("%Y-%m-%d %H:%M", time.localtime(header.started))
+        game = GAMES[header.game].name if header.game in GAMES else header.game
+        return Shelved(path, header.name, f"{game} · {day}", header.started)

@@ -1,0 +1,87 @@
+"""Starting the window."""
+
+import gc
+import os
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QLocale
+from PySide6.QtGui import QFileOpenEvent, QIcon
+from PySide6.QtWidgets import QApplication
+
+from companion.battle.savefile import InUse, is_battle
+from companion.rules.errors import CompanionError
+from companion.rules.words import tr
+from companion.storage.home import home, resource
+from companion.storage.languages import use_language
+from companion.storage.settings import Settings
+from companion.ui import theme
+from companion.ui.forms import tell
+from companion.ui.mishaps import report_mishaps
+from companion.ui.window import Latest, MainWindow
+
+
+class _MacApplication(QApplication):
+    """macOS hands a double-clicked file to the running app, not to its command line."""
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            for window in self.topLevelWidgets():
+                if isinstance(window, MainWindow) and not window.private:
+                    window.open_files(Path(event.file()))
+        return super().event(event)
+
+
+def open_window(file: Path | None = None, demo: str = "") -> MainWindow:
+    """Raises `CompanionError` if what was asked for cannot be opened."""
+    if QApplication.instance() is None:
+        _need_a_display()
+        (_MacApplication if sys.platform == "darwin" else QApplication)(["companion", "-style", "Fusion"])
+    QApplication.setApplicationName("Tabletop Companion")
+    QApplication.setDesktopFileName("tabletop-companion")
+    folder = home()
+    settings = Settings(folder)
+    look = settings.get("appearance", theme.Appearance)
+    use_language(look.language or QLocale.system().name(), folder)
+    theme.use(look)
+    window = MainWindow(folder, settings)
+    window.setWindowIcon(QIcon(str(resource("icon.png"))))
+    room = QApplication.primaryScreen().availableSize()
+    window.resize(
+        window.size().boundedTo(room) if QApplication.platformName() != "offscreen" else window.size()
+    )
+    problem = settings.problem
+    if demo:
+        window.play(window.shelf.demo(demo, window.library))
+    elif file and is_battle(file):
+        window.open_battle(file)
+    elif not file and (left_open := settings.get("latest", Latest).open):
+        try:
+            window.open_battle(Path(left_open))
+        except InUse as error:
+            problem = str(error)
+        except CompanionError as error:
+            problem = tr("The last battle could not be reopened. {why}", why=error)
+    if not window.battle:
+        window.go_home()
+    window.show()
+    if problem:
+        tell(window, problem)
+    if file and not window.battle:
+        window.open_files(file)
+    return window
+
+
+def main(file: Path | None, demo: str) -> int:
+    window = open_window(file, demo)
+    report_mishaps(window, window.home / "errors.log")
+    # What the launch made lives to the end; later collections need not walk it in the middle of an input.
+    gc.freeze()
+    gc.enable()
+    return QApplication.exec()
+
+
+def _need_a_display() -> None:
+    names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if sys.platform == "linux" and not any(os.environ.get(name) for name in names):
+        raise CompanionError(tr("The window needs a display. The commands in --help work without one."))

@@ -1,0 +1,1 @@
+"""The table screen: both sides, and between them the datacard or the action under way."""

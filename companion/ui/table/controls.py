@@ -1,0 +1,308 @@
+"""What a key or a click at the table does, and what is selected meanwhile. Nothing here draws."""
+
+from collections.abc import Callable
+from functools import partial
+
+from msgspec import Struct
+
+from companion.battle.battle import Battle
+from companion.battle.dice import rolled, with_face
+from companion.rules.errors import CompanionError
+from companion.rules.panel import Die, Figure, Option, Prompt, Tag, Tally
+from companion.rules.play import Call, Play
+from companion.rules.table import Value
+from companion.rules.views import HAND_OVER, Gauge
+from companion.rules.words import tr
+
+DEPTHS = ("faces", "counts", "damage")
+
+
+class Number(Struct):
+    """A number being typed. It ends by itself as soon as no further digit could fit."""
+
+    title: str
+    value: int | None
+    least: int
+    most: int
+    chosen: Callable[[int], object]
+    anchor: str = ""  # the spot that its pad of numbers opens beside; none is drawn without one
+    typed: str = ""
+
+
+class Menu(Struct):
+    title: str
+    options: tuple[Option, ...]
+    chosen: Callable[[str], object]
+    anchor: str
+    value: Value = None
+
+
+class Controls:
+    def __init__(self, battle: Battle, hand_over: Callable[[Call], None]) -> None:
+        self.battle = battle
+        self._hand_over = hand_over
+        pieces = battle.table.pieces()
+        self.selected = pieces[0].id if pieces else ""
+        self.seat_shown: int | None = None  # a player's own panel, in place of the datacard
+        self.cursor = ""  # the piece that Enter would pick
+        self.die: tuple[str, int] | None = None
+        self.popup: Number | Menu | Tag | None = None
+        self.unfolded: set[int] = set()
+        self.notice = ""
+        if battle.draft:
+            self.selected = str(battle.draft.call.args.get("piece", self.selected))
+
+    @property
+    def prompt(self) -> Prompt | None:
+        return self.battle.play.prompt if self.battle.play else None
+
+    def forget(self) -> None:
+        """Drop whatever was half typed."""
+        self.popup, self.die, self.notice = None, None, ""
+
+    def warn(self, notice: str) -> None:
+        self.notice = notice
+
+    # Actions
+
+    def begin(self, call: Call) -> None:
+        if call.action == HAND_OVER:
+            self._hand_over(call)
+        else:
+            self._follow(self.battle.begin(call))
+
+    def answer(self, key: str, value: Value) -> None:
+        self._follow(self.battle.answer(key, value))
+
+    def confirm(self) -> None:
+        prompt = self.prompt
+        if prompt is None:
+            self._follow(self.battle.apply())
+        elif prompt.kind == "piece" and self.cursor:
+            self.answer(prompt.key, self.cursor)
+        elif prompt.default is not None:
+            self.answer(prompt.key, prompt.default)
+        else:
+            self.notice = prompt.question
+
+    def roll(self) -> None:
+        from random import SystemRandom
+
+        prompt, draft = self.prompt, self.battle.draft
+        if prompt and draft and (roll := rolled(prompt, draft.answers, SystemRandom())):
+            self.answer(*roll)
+
+    def next_depth(self) -> None:
+        if self.battle.play and self.battle.play.uses_depth:
+            self.answer("depth", DEPTHS[(DEPTHS.index(self.battle.play.depth) + 1) % len(DEPTHS)])
+
+    def _follow(self, play: Play) -> None:
+        self.cursor = ""
+        if self.battle.play is not play:
+            self.unfolded.clear()
+            if play.select_next:
+                self.select(play.select_next)
+
+    # Pieces
+
+    def select(self, piece_id: str) -> None:
+        self.selected, self.seat_shown = piece_id, None
+
+    def press_tile(self, piece_id: str) -> None:
+        play, prompt = self.battle.play, self.prompt
+        if play is None:
+            self.select(piece_id)
+            return
+        picks = [prompt] if prompt and prompt.kind == "piece" else play.picks[-1:]
+        if picks and any(option.id == piece_id for option in picks[0].options):
+            self.answer(picks[0].key, piece_id)
+        elif self.battle.draft and not self.battle.draft.edits and not self.battle.draft.due:
+            self.battle.cancel()
+            self.select(piece_id)
+        else:
+            self.notice = tr("Finish this action first, or press Esc to leave it.")
+
+    def show_seat(self, seat: int) -> None:
+        self.seat_shown = None if self.seat_shown == seat else seat
+
+    def set_gauge(self, gauge: Gauge, value: int) -> None:
+        if gauge.call and gauge.least <= value <= gauge.most and value != gauge.value:
+            self.begin(Call(gauge.call.action, gauge.call.args | {"value": value}))
+
+    def edit_gauge(self, gauge: Gauge, owner: str, anchor: str) -> None:
+        title = f"{owner}: {gauge.label}"
+        self.popup = Number(
+            title, gauge.value, gauge.least, gauge.most, partial(self.set_gauge, gauge), anchor
+        )
+
+    def edit_figure(self, figure: Figure) -> None:
+        chosen = partial(self.answer, figure.key)
+        self.popup = Number(
+            figure.label, figure.value, figure.least, figure.most, chosen, f"figure:{figure.key}"
+        )
+
+    def edit_tally(self, tally: Tally) -> None:
+        chosen = partial(self.answer, tally.key)
+        self.popup = Number(tally.label, tally.value, 0, tally.most, chosen, f"tally:{tally.key}")
+
+    def adjust(self) -> None:
+        """The latest figures as a list, so that the keyboard reaches them in two presses."""
+        sections = self.battle.play.sections if self.battle.play else []
+        figures = {f.key: f for section in reversed(sections) for f in section.figures}
+        options = tuple(Option(f.key, f"{f.label} {f.text}") for f in figures.values())[:9]
+        if options:
+            self.popup = Menu(
+                tr("Set a number"), options, lambda key: self.edit_figure(figures[key]), "adjust"
+            )
+
+    def show(self, popup: Menu | Tag) -> None:
+        self.popup = popup
+
+    # Dice
+
+    def dice(self) -> list[Die]:
+        sections = self.battle.play.sections if self.battle.play else []
+        return [d for s in sections for row in s.rows for d in row.dice if d.key and d.face is not None]
+
+    def pick_die(self, die: Die) -> None:
+        self.die = (die.key, die.index)
+
+    def reroll(self, picked: tuple[str, int] | None) -> None:
+        """The picked die, or else the lowest miss that a rule allows."""
+        offers = self.battle.play.offers if self.battle.play else []
+        open_ = {offer.key for offer in offers if not offer.taken and not offer.why_not}
+        able = [d for d in self.dice() if d.reroll in open_ and picked in (None, (d.key, d.index))]
+        if not picked:
+            able = [die for die in able if die.look == "miss"]
+        if able:
+            self.answer(min(able, key=lambda die: die.face or 0).reroll, True)
+        elif picked:
+            self.notice = tr(
+                "No rule re-rolls that die. To change it all the same, pick it and type its face."
+            )
+        else:
+            self.notice = tr("Pick a die first.")
+
+    # Keys
+
+    def key(self, name: str, hotkeys: dict[str, Callable[[], object]]) -> None:
+        popup, die = self.popup, self.die
+        self.forget()
+        if name == "Esc" and (popup or die):
+            return
+        if isinstance(popup, Number) and self._type_number(popup, name):
+            return
+        if isinstance(popup, Menu) and "1" <= name <= "9" and len(name) == 1:
+            if int(name) <= len(popup.options):
+                popup.chosen(popup.options[int(name) - 1].id)
+        elif die and name.isdecimal():
+            self._type_face(die[0], name, die[1])
+        elif name in hotkeys:
+            hotkeys[name]()
+        elif self.battle.play:
+            self._action_key(name, die)
+        else:
+            self._table_key(name)
+
+    def _type_number(self, number: Number, name: str) -> bool:
+        if name == "Backspace":
+            number.typed = number.typed[:-1]
+        elif name == "-" and number.least < 0 and not number.typed:
+            number.typed = name
+        elif name == "Enter" or name.isdecimal():
+            typed = number.typed + name.removeprefix("Enter")
+            if not typed.strip("-"):
+                return True
+            value = int(typed)
+            number.typed = typed
+            if name == "Enter" or value == 0 or not number.least <= value * 10 <= number.most:
+                if number.least <= value <= number.most:
+                    number.chosen(value)
+                    return True
+                self.notice = tr(
+                    "{n} is not from {least} to {most}.", n=value, least=number.least, most=number.most
+                )
+                number.typed = ""
+        else:
+            return False
+        self.popup = number if number.typed or number.anchor else None
+        return True
+
+    def _type_face(self, key: str, face: str, index: int | None = None) -> None:
+        try:
+            faces = with_face(self.battle.draft.answers if self.battle.draft else {}, key, face, index)
+        except CompanionError as error:
+            self.notice = str(error)
+            self.die = None if index is None else (key, index)
+        else:
+            self.answer(key, faces)
+
+    def _action_key(self, name: str, die: tuple[str, int] | None) -> None:
+        prompt = self.prompt
+        plain: dict[str, Callable[[], object]] = {
+            "Enter": self.confirm,
+            "Space": self.roll,
+            "Esc": self.battle.cancel,
+            "D": self.next_depth,
+            "R": partial(self.reroll, die),
+            "=": self.adjust,
+        }
+        if name in plain:
+            plain[name]()
+        elif name == "Backspace" and self.battle.draft and self.battle.draft.edits:
+            self.battle.undo()
+        elif prompt and prompt.kind == "piece":
+            self._piece_key(
+                name, [option.id for option in prompt.options], self.cursor, self._aim, self.press_tile
+            )
+        elif name in ("Left", "Right") and (dice := [(d.key, d.index) for d in self.dice()]):
+            step = 1 if name == "Right" else -1
+            self.die = dice[(dice.index(die) + step) % len(dice)] if die in dice else dice[-1]
+        elif name.isdecimal() and prompt and prompt.kind == "faces":
+            self._type_face(prompt.key, name)
+        elif name.isdecimal() and prompt and prompt.kind == "count":
+            self._type_number(Number("", None, 0, prompt.most, partial(self.answer, prompt.key)), name)
+        elif name.isdecimal() and not prompt:
+            self.notice = tr("All the dice are in. Pick a die to correct it, or press Enter.")
+
+    def _aim(self, piece_id: str) -> None:
+        self.cursor = piece_id
+
+    def _table_key(self, name: str) -> None:
+        table = self.battle.table
+        piece = table.find(self.selected)
+        if name in ("W", "+", "-") and piece:
+            gauge = self.battle.game.tile(table, piece).gauge
+            if name == "W":
+                self.edit_gauge(gauge, piece.name, f"gauge:{piece.id}")
+            else:
+                self.set_gauge(gauge, gauge.value + int(f"{name}1"))
+        elif name == "Esc":
+            self.seat_shown = None
+        else:
+            self._piece_key(name, [p.id for p in table.pieces()], self.selected, self.select, self.select)
+
+    def _piece_key(
+        self, name: str, ids: list[str], now: str, moved: Callable[[str], None], named: Callable[[str], None]
+    ) -> None:
+        """Arrows move among the pieces, and a number names one on the side that the cursor is on."""
+        pieces = [self.battle.table.piece(each) for each in ids]
+        if not pieces:
+            return
+        here = next((p for p in pieces if p.id == now), None)
+        facing = [p for p in pieces if not self.selected.startswith(f"{p.seat}.")]
+        seat = (here or (facing or pieces)[0]).seat
+        side = [p for p in pieces if p.seat == seat]
+        if name in ("Up", "Down"):
+            moved(side[(side.index(here) + (1 if name == "Down" else -1)) % len(side) if here else 0].id)
+        elif name in ("Left", "Right") and (other := [p for p in pieces if p.seat == (name == "Right")]):
+            moved(min(other, key=lambda p: abs(p.number - (here.number if here else 0))).id)
+        elif name.isdecimal():
+
+            def by_number(number: int) -> None:
+                if found := [p for p in side + pieces if p.number == number]:
+                    named(found[0].id)
+                else:
+                    self.notice = tr("Number {n} cannot be chosen.", n=number)
+
+            self._type_number(Number(tr("Number"), None, 1, max(9, side[-1].number), by_number), name)

@@ -1,0 +1,336 @@
+"""The main window: which screen shows, and which battle is open."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+
+from companion.battle.battle import Battle
+from companion.battle.savefile import is_battle
+from companion.battle.shelf import Shelf
+from companion.battle.start import open_battle
+from companion.forces.library import Library
+from companion.rules.errors import CompanionError
+from companion.rules.games import GAMES
+from companion.rules.play import Call, call
+from companion.rules.secrets import END, SETTLED
+from companion.rules.views import HAND_OVER, hand_over
+from companion.rules.words import tr
+from companion.storage.settings import Settings
+from companion.ui import theme
+from companion.ui.forms import tell, telling
+from companion.ui.menus import NEED_A_BATTLE, add_menus
+from companion.ui.page import Page
+from companion.ui.table.screen import TableScreen
+from companion.ui.tools import Tools
+
+if TYPE_CHECKING:
+    from companion.ui.new_battle import NewBattle, Setup
+    from companion.ui.secrets.hand_over import HandOver
+
+_ZOOMS = (70, 80, 90, 100, 110, 125, 150, 175, 200)
+
+
+class Latest(Struct, frozen=True):
+    resume: str = ""  # the path of the last battle that was not a demo
+    about: str = ""
+    open: str = ""  # set while a battle is open, so a crash leaves it set
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, home: Path, settings: Settings | None = None) -> None:
+        super().__init__()
+        self.home, self.settings = home, settings or Settings(home)
+        self.library, self.shelf = Library(home), Shelf(home)
+        self.battle: Battle | None = None
+        self.table: TableScreen | None = None
+        self.private: HandOver | None = None
+        self._setting_up: NewBattle | None = None
+        self._asked: tuple[int, Call] | None = None  # the hand-over last shown unasked
+        self._was_over = False
+        self._tools = Tools(self)
+        self._does: dict[str, Callable[[], object]] = self._tools.commands() | {
+            "new": self.set_up,
+            "resume": self.resume,
+            "home": self.go_home,
+            "rematch": self._rematch,
+            "undo": self._undo,
+            "redo": lambda: self._play(Battle.redo),
+            "reopen": self._reopen,
+            "odds": self._switch_odds,
+            "secrets-0": partial(self.begin, hand_over(0)),
+            "secrets-1": partial(self.begin, hand_over(1)),
+            "end": partial(self.begin, call("end")),
+            "theme": self._switch_theme,
+            "zoom-in": partial(self._zoom, 1),
+            "zoom-out": partial(self._zoom, -1),
+            "zoom-reset": partial(self._zoom, 0),
+            "full-screen": lambda: self.showNormal() if self.isFullScreen() else self.showFullScreen(),
+            "quit": self.close,
+        }
+        self.commands = {name: partial(self.run, name) for name in self._does}
+        self.menu = add_menus(self, self.run)
+        self._stack = QStackedWidget()
+        self.setCentralWidget(self._stack)
+        self.setWindowTitle(tr("Tabletop Companion"))
+        self.setAcceptDrops(True)
+        self.setMinimumSize(900, 560)
+        self.resize(1366, 768)
+
+    @property
+    def page(self) -> QWidget:
+        return self._stack.currentWidget()
+
+    def run(self, command: str) -> None:
+        with telling(self):
+            self._does[command]()
+
+    # Screens
+
+    def _show(self, page: QWidget) -> None:
+        """Any screen but the table is built afresh, and destroyed on leaving."""
+        old = self._stack.currentWidget()
+        if page is not old:
+            if self._stack.indexOf(page) < 0:
+                self._stack.addWidget(page)
+            self._stack.setCurrentWidget(page)
+            if old is not None and old is not self.table:
+                self._discard(old)
+            if page is not self.private:
+                page.setFocus()
+        for name, action in self.menu.items():
+            needs_battle = name in NEED_A_BATTLE and not self.battle
+            action.setEnabled(name == "quit" or not (self.private or needs_battle))
+
+    def _discard(self, page: QWidget) -> None:
+        if page is self._setting_up:
+            self._setting_up = None
+        self._stack.removeWidget(page)
+        page.hide()
+        page.deleteLater()
+
+    def go_home(self) -> None:
+        from companion.ui.home import Home
+
+        self._put_away()
+        latest = self.settings.get("latest", Latest)
+        about = latest.about if latest.resume and Path(latest.resume).is_file() else ""
+        self._show(Home(about, self.commands, self.demo))
+
+    def set_up(self) -> None:
+        from companion.ui.new_battle import NewBattle
+
+        self._put_away()
+        page = NewBattle(self.library, self.settings)
+        page.started.connect(self._start)
+        page.cancelled.connect(self.go_home)
+        self._show(page)
+        self._setting_up = page
+
+    def library_changed(self, *_: object) -> None:
+        if self._setting_up:
+            self._setting_up.refresh()
+
+    def route(self) -> None:
+        """Show what the battle now calls for: a cover, the result or the table."""
+        battle = self.battle
+        if not battle or not self.table or self.private:
+            return
+        just_ended, self._was_over = battle.over and not self._was_over, battle.over
+        due = None if battle.play else battle.due()
+        if just_ended and (seat := self._unsettled()) is not None:
+            self._hand_over(hand_over(seat, END))
+        elif due and due.action == HAND_OVER and self._asked != (battle.revision, due):
+            self._hand_over(due)
+        elif battle.over and not battle.play:
+            self._show_result(battle)
+        elif self.page is not self.table:
+            self._show(self.table)
+            self.table.redraw()
+
+    def _show_result(self, battle: Battle) -> None:
+        from companion.ui.closing import Closing
+
+        if not isinstance(self.page, Closing) or self.page.revision != battle.revision:
+            page = Closing(battle, self.library, self.commands)
+            page.wanted.connect(self.begin)
+            self._show(page)
+
+    # Secrets
+
+    def _hand_over(self, wanted: Call) -> None:
+        from companion.ui.secrets.hand_over import HandOver
+
+        if self.battle and not self.private:
+            self.private = HandOver(self.battle, self.library, wanted.args["seat"], wanted.args["reason"])
+            self.private.finished.connect(partial(self._handed_back, wanted))
+            self._show(self.private)
+            self.private.setFocus()
+
+    def _handed_back(self, wanted: Call) -> None:
+        if not self.battle or not self.private:
+            return
+        self.private = None
+        seat = wanted.args["seat"]
+        due = self.battle.due()
+        self._asked = (self.battle.revision, due) if due and due == wanted else None
+        if wanted.args["reason"] == END and seat == 0 and self._unsettled() == 1:
+            self._hand_over(hand_over(1, END))
+        else:
+            self.route()
+
+    def _unsettled(self) -> int | None:
+        seats = self.battle.table.seats if self.battle else ()
+        return next((seat.index for seat in seats if not seat.flag(SETTLED)), None)
+
+    def _stop_asking(self) -> None:
+        """A hand-over that is due waits behind its button: after an undo, and whenever a battle opens."""
+        if self.battle:
+            due = self.battle.due()
+            self._asked, self._was_over = (self.battle.revision, due) if due else None, self.battle.over
+
+    # Battles
+
+    def play(self, battle: Battle) -> None:
+        self._put_away(remember=False)
+        self.battle = battle
+        self.table = TableScreen(battle, self.commands)
+        self.table.hand_over.connect(self._hand_over)
+        self.table.add_model.connect(self._tools.add_model)
+        self.table.played.connect(self.route)
+        self._stop_asking()
+        self.route()
+        if battle.notice:
+            tell(self, battle.notice)
+        # After the first paint, since it waits for the disk.
+        QTimer.singleShot(30, self, self._remember)
+
+    def demo(self, game: str) -> None:
+        with telling(self):
+            self.play(self.shelf.demo(game, self.library))
+
+    def resume(self) -> None:
+        self.open_battle(Path(self.settings.get("latest", Latest).resume))
+
+    def open_battle(self, path: Path) -> None:
+        now = self.battle.file.path if self.battle else None
+        if not (now and path.exists() and now.samefile(path)):
+            self.play(open_battle(path.absolute()))
+
+    def open_files(self, *paths: Path) -> None:
+        with telling(self):
+            if len(paths) == 1 and is_battle(paths[0]):
+                self.open_battle(paths[0])
+            else:
+                self._tools.import_files(paths)
+
+    def _start(self, setup: "Setup") -> None:
+        with telling(self):
+            self.play(self.shelf.start(setup.players, setup.forces, setup.house_rules))
+            self._asked = None
+            self.route()
+
+    def _rematch(self) -> None:
+        if battle := self.battle:
+            self.go_home()
+            self.play(self.shelf.rematch(battle, self.library))
+
+    def _put_away(self, remember: bool = True) -> None:
+        if self.private:
+            private, self.private = self.private, None
+            private.leave()
+        if self.battle and self.table:
+            table, battle = self.table, self.battle
+            self.table = self.battle = None
+            table.stop()
+            self._discard(table)
+            battle.close()
+            if remember:
+                self._remember()
+
+    def _remember(self) -> None:
+        battle = self.battle
+        latest = replace(
+            self.settings.get("latest", Latest), open=str(battle.file.path or "") if battle else ""
+        )
+        if battle and battle.file.path and not battle.header.demo:
+            about = f"{battle.header.name} · {GAMES[battle.header.game].name}"
+            latest = replace(latest, resume=latest.open, about=about)
+        # The battle itself is safe and listed under Past battles, so this is no reason to interrupt.
+        with suppress(CompanionError):
+            self.settings.put("latest", latest)
+
+    def begin(self, wanted: Call) -> None:
+        if table := self.table:
+            table.press(partial(table.controls.begin, wanted))
+
+    def _play(self, move: Callable[[Battle], object]) -> None:
+        def moved() -> None:
+            if self.battle:
+                move(self.battle)
+                self._stop_asking()
+
+        if self.table:
+            self.table.press(moved)
+
+    def _undo(self) -> None:
+        if self.battle and self.battle.undo_needs_both:
+            self._tools.undo_a_reveal(partial(self._play, partial(Battle.undo, both_agree=True)))
+        else:
+            self._play(Battle.undo)
+
+    def _reopen(self) -> None:
+        if self.battle and self.battle.can_reopen:
+            self._play(Battle.reopen)
+        elif self.table:
+            self.table.press(partial(self.table.controls.warn, tr("The last step had no dice to correct.")))
+
+    def _switch_odds(self) -> None:
+        if self.battle:
+            self.begin(call("show-odds", value=not self.battle.table.flag("odds")))
+
+    # Appearance
+
+    def _switch_theme(self) -> None:
+        look = theme.appearance()
+        self._restyle(replace(look, theme="light" if look.theme == "dark" else "dark"))
+
+    def _zoom(self, step: int) -> None:
+        look = theme.appearance()
+        # The table needs about 900 by 540 before zoom.
+        fitting = [z for z in _ZOOMS if z <= max(100, min(self.width() / 9, self.height() / 5.1))]
+        nearest = min(range(len(fitting)), key=lambda n: abs(fitting[n] - look.zoom))
+        self._restyle(
+            replace(look, zoom=fitting[max(0, min(len(fitting) - 1, nearest + step))] if step else 100)
+        )
+
+    def _restyle(self, look: theme.Appearance) -> None:
+        theme.use(look)
+        if self._setting_up:
+            self._setting_up.setStyleSheet(theme.style_sheet())
+        elif self.battle and self.table and self.page is not self.table:
+            self._show(self.table)
+            self.route()
+        elif isinstance(self.page, Page):
+            self.page.redraw()
+        self.settings.put("appearance", look)
+
+    # Events
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if not self.private and any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.open_files(*(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._put_away()
+        super().closeEvent(event)
