@@ -1,0 +1,1 @@
+"""Kill Team: the Shoot and the Fight."""

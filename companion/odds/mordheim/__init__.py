@@ -1,0 +1,1 @@
+"""Mordheim: one warrior's attacks, through to the Injury rolls."""

@@ -1,0 +1,1 @@
+"""Warhammer 6th edition and The Old World: a batch of blows, and a round of combat."""

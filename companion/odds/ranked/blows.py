@@ -1,0 +1,188 @@
+"""What a batch of blows takes from its target, from the start or from the dice so far.
+
+Until the saves are over each attack is on its own, so it is followed as one die from roll to roll.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+from msgspec.structs import replace
+
+from companion.odds.chances import Floats, binomials, within_limit
+from companion.odds.so_far import FACES, UNTHROWN, Throws
+from companion.rules.errors import CompanionError
+from companion.rules.ranked.blows import AUTOMATIC, CANNOT_HIT, Blows, Toll
+from companion.rules.ranked.book import NO_SAVE
+from companion.rules.words import tr
+
+MOST_ATTACKS = 300
+MOST_WOUNDS = 1200  # that the attacks could take between them
+
+_STOPPED, _UNSAVED, _UNSAVED_SIX = "stopped", "unsaved", "unsaved six"
+_Route = dict[str, tuple[str, ...]]  # each roll in order, and where a die goes next by its face
+
+
+def wounds_lost(batch: Sequence[Blows], room: int, so_far: Throws | None = None) -> Floats:
+    """The chance of each number of Wounds lost for good. The target has `room` of them to lose."""
+    lasting, _, chances = _taken(batch, room, so_far or {})
+    kept = chances @ _not_regenerated(batch[0], chances.shape[1] - 1, so_far or {})
+    lost = np.minimum(np.add.outer(lasting, np.arange(kept.shape[1])), room)
+    most = int(lost[kept > 0].max())
+    return np.bincount(lost.ravel(), kept.ravel())[: most + 1].astype(float)
+
+
+def tolls(batch: Sequence[Blows], room: int, so_far: Throws | None = None) -> dict[Toll, float]:
+    """With what a combat result needs to know."""
+    lasting, spared, chances = _taken(batch, room, so_far or {})
+    keeps = _not_regenerated(batch[0], chances.shape[1] - 1, so_far or {})
+    found: dict[Toll, float] = {}
+    for sure, saved, row in zip(lasting, spared, chances, strict=True):
+        joint = row[:, None] * keeps
+        for at_risk, kept in np.argwhere(joint).tolist():
+            toll = Toll(min(room, sure + kept), at_risk - kept, spared=min(saved, room - 1))
+            found[toll] = found.get(toll, 0.0) + float(joint[at_risk, kept])
+    return found
+
+
+def casualties(lost: Floats, room: int, wounds: int) -> Floats:
+    """The chance of each number of models slain, of `wounds` Wounds each."""
+    return np.bincount((np.arange(len(lost)) + -room % wounds) // wounds, lost).astype(float)
+
+
+def _faces(score: int, passed: str, failed: str, six: str = "") -> tuple[str, ...]:
+    return tuple(failed if face < score else six if face == 6 and six else passed for face in FACES)
+
+
+def _route(batch: Sequence[Blows]) -> tuple[_Route, list[str]]:
+    """The rolls, under the names that the sequence gives them, and the first for each of the blows."""
+    blows, route, starts = batch[0], {}, []
+    poisoned = "armour" if blows.poison == AUTOMATIC else "wound" if blows.poison == blows.wound else "poison"
+    for n, each in enumerate(batch):
+        hit, again = f"hit{n or ''}", f"reroll{n or ''}"
+        starts.append("wound" if each.hit == AUTOMATIC else hit)
+        for step, score, miss in (hit, each.hit, again if each.reroll else _STOPPED), (again, each.reroll, _STOPPED):
+            if 6 < score < CANNOT_HIT:
+                route[step] = _faces(6, f"{step}-on", miss)
+                route[f"{step}-on"] = _faces(score - 3, "wound", miss)
+            else:
+                route[step] = _faces(score, "wound", miss, "" if each.poison is None else poisoned)
+    six = "armour6" if blows.sixes_matter else ""
+    if blows.poison:
+        route["poison"] = _faces(blows.poison, "armour", _STOPPED, six)
+    route["wound"] = _faces(blows.wound, "armour", _STOPPED, six)
+    route["armour"] = _faces(blows.armour, _STOPPED, "ward")
+    still_special = replace(blows, six_armour=blows.armour).sixes_matter
+    route["armour6"] = _faces(blows.six_armour, _STOPPED, "ward6" if still_special else "ward")
+    route["ward"] = _faces(blows.ward, _STOPPED, _UNSAVED)
+    route["ward6"] = _faces(blows.ward, _STOPPED, _UNSAVED_SIX)
+    return route, starts
+
+
+def _unsaved(batch: Sequence[Blows], so_far: Throws) -> Floats:
+    """The chance of each number of unsaved sixes, by row, and of other unsaved wounds."""
+    route, starts = _route(batch)
+    fates = {_STOPPED: (0.0, 0.0), _UNSAVED: (1.0, 0.0), _UNSAVED_SIX: (0.0, 1.0)}
+
+    def fate(step: str, faces: Sequence[int]) -> tuple[float, float]:
+        plain, sixes = zip(*(fates[route[step][face - 1]] for face in faces), strict=True)
+        return sum(plain) / len(faces), sum(sixes) / len(faces)
+
+    for step in reversed(route):
+        fates[step] = fate(step, FACES)
+    waiting: Counter[str] = Counter()
+    for start, blows in zip(starts, batch, strict=True):
+        waiting[start] += blows.attacks
+    loose: list[tuple[float, float]] = []
+    for step, onward in route.items():
+        thrown = so_far.get(step, UNTHROWN)
+        waiting.update(onward[face - 1] for face in thrown.faces)
+        loose += [fate(step, thrown.possible)] * (waiting[step] - len(thrown.faces))
+    first_row, first_column = waiting[_UNSAVED_SIX], waiting[_UNSAVED]
+    rows = first_row + sum(six > 0 for _, six in loose) + 1
+    chances = np.zeros((rows, first_column + len(loose) + 1))
+    chances[first_row, first_column] = 1.0
+    for n, (plain, six) in enumerate(loose):
+        reach = chances[first_row : first_row + n + 2, first_column : first_column + n + 2]
+        before = reach.copy()
+        reach *= max(0.0, 1 - plain - six)
+        reach[:, 1:] += plain * before[:, :-1]
+        if six:
+            reach[1:] += six * before[:-1]
+    return chances
+
+
+def _taken(batch: Sequence[Blows], room: int, so_far: Throws) -> tuple[list[int], list[int], Floats]:
+    """The Wounds taken before Regeneration.
+
+    For each row: the Wounds that cannot come back, those that slaying blows took beyond their first, and the
+    chance of that with each number of Wounds that can.
+    """
+    blows, attacks = batch[0], sum(each.attacks for each in batch)
+    within_limit(attacks, MOST_ATTACKS)
+    each, many = blows.wounds, blows.multiple
+    largest = each if blows.slays else min(each, many.fixed + many.dice * many.sides)
+    if attacks * largest > MOST_WOUNDS:
+        raise CompanionError(tr("These odds are worked out for up to {most} Wounds.", most=MOST_WOUNDS))
+    unsaved = _unsaved(batch, so_far)
+    sixes, plain = (n - 1 for n in unsaved.shape)
+    hurt = -room % each
+    if blows.slays:
+        by_sixes = [max(0, n * each - hurt) for n in range(sixes + 1)]
+        spared = [taken - n for n, taken in enumerate(by_sixes)]
+    else:
+        after_sixes = _bitten(blows, hurt, sixes, 0, so_far)
+        unsaved = after_sixes.T @ unsaved
+        by_sixes, spared = list(range(len(unsaved))), [0] * len(unsaved)
+    # Dice for Multiple Wounds are on the table only once the number of sixes is known.
+    first = 0 if blows.slays else sixes
+    starts = [(hurt + taken) % each for taken in by_sixes]
+    bitten = {start: _bitten(blows, start, plain, first, so_far) for start in set(starts)}
+    chances = np.array([row @ bitten[start] for row, start in zip(unsaved, starts, strict=True)])
+    if blows.six_regeneration != blows.regeneration or blows.regeneration >= NO_SAVE:
+        return by_sixes, spared, chances
+    together = np.zeros((len(chances), by_sixes[-1] + chances.shape[1]))
+    for row, taken in enumerate(by_sixes):
+        together[row, taken : taken + chances.shape[1]] = chances[row]
+    return [0] * len(together), spared, together
+
+
+def _bitten(blows: Blows, hurt: int, most: int, first: int, so_far: Throws) -> Floats:
+    """By the number of unsaved wounds, the chance of each total. No wound reaches past its model."""
+    each, many = blows.wounds, blows.multiple
+    largest = min(each, many.fixed + many.dice * many.sides)
+    if each == 1 or (largest == 1 and not many.dice):
+        return np.eye(most + 1)
+    size = most * largest + 1
+    totals = np.arange(size)
+    left = each - (hurt + totals) % each
+    reached = np.minimum(totals + np.minimum.outer(np.arange(largest + 1), left), size - 1).ravel()
+    table = np.zeros((most + 1, size))
+    table[0, 0] = 1.0
+    bites: dict[tuple[int, ...], Floats] = {}
+    for n in range(most):
+        known = so_far.get(f"many{first + n}", UNTHROWN).faces
+        if known not in bites:
+            bites[known] = _bite(blows, known, largest)
+        table[n + 1] = np.bincount(reached, (bites[known][:, None] * table[n]).ravel(), size)
+    return table
+
+
+def _bite(blows: Blows, known: tuple[int, ...], largest: int) -> Floats:
+    many = blows.multiple
+    within_limit(many.dice, 4)
+    totals = [many.total((*known, *rest)) for rest in product(FACES, repeat=many.dice - len(known))]
+    return np.bincount(np.minimum(totals, largest), minlength=largest + 1) / len(totals)
+
+
+def _not_regenerated(blows: Blows, most: int, so_far: Throws) -> Floats:
+    """By the Wounds that may come back, the chance of each number that do not."""
+    if blows.regeneration >= NO_SAVE:
+        return np.eye(most + 1)
+    faces = so_far.get("regeneration", UNTHROWN).faces
+    rolled, failed = len(faces), sum(face < blows.regeneration for face in faces)
+    table = np.zeros((most + 1, most + 1))
+    rest = most - rolled
+    table[rolled:, failed : failed + rest + 1] = binomials(rest, (blows.regeneration - 1) / 6)
+    return table
