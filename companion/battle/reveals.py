@@ -69,7 +69,7 @@ def revealed_tokens(battle: Battle) -> set[str]:
 
 def seen_tokens(battle: Battle) -> set[str]:
     """Those of undone reveals too: what the opponent has seen cannot be unseen."""
-    return set(recorded(battle.file.read()[1], "revealed"))
+    return set(recorded(battle.file.events(), "revealed"))
 
 
 def reveal_together(battle: Battle) -> list[Shown]:

@@ -211,7 +211,7 @@ class PrivateView(QWidget):
         from companion.ui.printing.window import PrintWindow
 
         try:
-            PrintWindow(self, self._library, self.opened.owners_force(), owner_copy=True).show()
+            PrintWindow(self, self._library, self.opened.owners_force(), owner_copy=True).open()
         except CompanionError as error:
             self._refresh(str(error))
 
