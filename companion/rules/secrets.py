@@ -15,6 +15,7 @@ from companion.rules.words import tr
 
 DEPLOYMENT = "deployment"
 NOTE = "note"  # the kind of a free-text secret
+MODEL = "model"  # the kind of a hidden model that has no rules of its own
 END = "end"  # the reason for the closing hand-over
 # Marks on a seat.
 SEALED = "sealed"  # the ids of its sealed rounds
@@ -94,7 +95,19 @@ class SecretRules:
 
     def split(self, force: Force, house_rules: dict[str, Value]) -> tuple[Force, list[Secret]]:
         """The public part of a force, and what starts in its envelope."""
-        hidden = [Secret(u.id, "model", u.nickname or u.name, units=(u,)) for u in force.units if u.hidden]
+        # An imported list says which regiment its Fanatics march with.
+        hosts = {u.id: {"text": u.nickname or u.name} for u in force.units}
+        hidden = [
+            Secret(
+                u.id,
+                MODEL,
+                u.nickname or u.name,
+                data={**hosts.get(u.traits.get("part_of", ""), {})},
+                units=(u,),
+            )
+            for u in force.units
+            if u.hidden
+        ]
         return replace(force, units=tuple(u for u in force.units if not u.hidden)), hidden
 
     def additions(self, private: Private) -> list[Secret]:
@@ -106,13 +119,14 @@ class SecretRules:
         return self.additions(private)
 
     def settle(self, private: Private, secret: Secret) -> Secret:
-        """Called after each edit, to bring a secret's units in line with its data."""
+        """After each edit, brings a secret's units in line with its data. An error refuses the edit."""
         return secret
 
     def form(self, private: Private, secret: Secret) -> Form:
         text = str(secret.data.get("text") or "")
         summary = f"{secret.title}: {text}" if text else secret.title
-        return Form(summary, (Field("text", "text", tr("Anything that you want sealed")),))
+        label = tr("Where it hides") if secret.units else tr("Anything that you want sealed")
+        return Form(summary, (Field("text", "text", label),))
 
     def reveal(self, play: Play, seat: int, secret: Secret) -> None:
         """Carry a secret onto the table without asking anything. Dice that follow come from `Game.due`.

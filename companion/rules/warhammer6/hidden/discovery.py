@@ -1,0 +1,70 @@
+"""The search for Shadowblade. It runs on the table option alone, whether he is there or not."""
+
+from companion.rules.play import Play
+from companion.rules.ranked.regiment import Regiment
+from companion.rules.ranked.turns import active
+from companion.rules.secrets import Private
+from companion.rules.table import Table
+from companion.rules.warhammer6.hidden.hosts import ENEMY, SHADOWBLADE, dark_elf_seats, kind_of, way_of
+from companion.rules.words import plural, tr
+
+MAY_BE_IN_PLAY = "shadowblade"  # the house rule
+DISCOVERY = "discovery"  # the reason for the hand-over
+
+# Marks on the seat that might own him.
+SEARCHED = "searched"  # the last turn in which the die was rolled
+ALARM = "alarm"  # it showed a 1, and the owner has yet to answer
+DENIALS = "denials"  # for each "nobody found", the ids of the enemy units then on the table
+
+
+def agreed(table: Table) -> bool:
+    return bool(table.house_rule(MAY_BE_IN_PLAY))
+
+
+def sought(table: Table) -> list[int]:
+    """The seats whose Shadowblade may be in play and has not appeared."""
+    if not agreed(table):
+        return []
+    seats = dark_elf_seats(table) or [0, 1]
+    return [seat for seat in seats if all(kind_of(p.unit) != SHADOWBLADE for p in table.pieces(seat))]
+
+
+def roll_is_due(table: Table, seat: int) -> bool:
+    return active(table) == 1 - seat and table.seats[seat].count(SEARCHED) != table.count("turn")
+
+
+def discovery(play: Play) -> None:
+    owner, searcher = play.seat, play.table.seats[1 - play.seat.index]
+    play.section(tr("{player}'s troops search their ranks"), player=searcher)
+    play.tag(tr("Shadowblade may be in play"), tr("The die is rolled whether he is there or not."))
+    play.label, play.at_once = tr("the discovery die"), True
+    face = play.die("discovery", tr("Discovery"), searcher.index, tr("found on a 1"))
+    owner.set(SEARCHED, play.table.count("turn"))
+    owner.set(ALARM, face == 1 or None)
+    if face == 1:
+        play.say(tr("Discovery die: 1. {player} has to say whether anybody is found.", player=owner.name))
+    else:
+        play.say(tr("Discovery die: {face}. Nothing is noticed.", face=face))
+
+
+def nobody_found(play: Play) -> None:
+    seat, table = play.seat, play.table
+    standing = (piece.id for piece in table.pieces(1 - seat.index) if not Regiment(table, piece).gone)
+    seat.set(DENIALS, (*seat.words(DENIALS), " ".join(standing)))
+    seat.set(ALARM, None)
+    play.say(tr("Nobody is found."))
+
+
+def audit(private: Private) -> list[str]:
+    seat = private.table.seats[private.seat]
+    denials = [denial.split() for denial in seat.words(DENIALS)]
+    hosts = [s.data.get(ENEMY) for s in (*private.held, *private.revealed) if way_of(s) == ENEMY]
+    if not denials:
+        return []
+    if untrue := sum(any(host in standing for host in hosts) for standing in denials):
+        one = "Warning: “nobody found” was said {n} time while Shadowblade was in an enemy unit."
+        many = "Warning: “nobody found” was said {n} times while Shadowblade was in an enemy unit."
+        return [plural(untrue, one, many)]
+    if private.aloud:
+        return [tr("{player}'s “nobody found” could not be checked.", player=seat.name)]
+    return [tr("Checked: every “nobody found” from {player} was true.", player=seat.name)]

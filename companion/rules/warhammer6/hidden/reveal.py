@@ -1,0 +1,162 @@
+"""A hidden model comes onto the table, with all that follows."""
+
+from msgspec.structs import replace
+
+from companion.rules.games import game
+from companion.rules.play import Play
+from companion.rules.ranked.regiment import Regiment
+from companion.rules.ranked.turns import active, phase, reach, turn
+from companion.rules.secrets import Secret
+from companion.rules.table import Table
+from companion.rules.warhammer6.hidden.discovery import ALARM
+from companion.rules.warhammer6.hidden.hosts import ENEMY, OWN, SCOUT, SHADOWBLADE, host_of, way_of, why_never
+from companion.rules.warhammer6.hidden.scouts import DEPLOYED
+from companion.rules.words import tr
+
+ALWAYS_FIRST = "shadowblade-strikes-first"  # the house rule
+# The reasons for a hand-over. The second also moves play on to Close Combat, for players who skip the bar.
+AT_TURN_START, BEFORE_COMBAT = "turn-start", "before-combat"
+
+
+def is_lost(table: Table, secret: Secret) -> bool:
+    host = host_of(table, secret)
+    return host is not None and host.gone and way_of(secret) in (OWN, ENEMY)
+
+
+def fall_of(host: Regiment) -> str:
+    when = (host.piece.count("gone_in") + 1) // 2
+    return tr("{host} in turn {n}", host=host.name, n=when) if when else host.name
+
+
+def is_discovered(table: Table, seat: int, secret: Secret) -> bool:
+    inside = way_of(secret) == ENEMY and host_of(table, secret) is not None and not is_lost(table, secret)
+    return inside and table.seats[seat].flag(ALARM)
+
+
+def at_own_start(table: Table, seat: int) -> bool:
+    return phase(table) == "start" and active(table) == seat
+
+
+def before_blows(table: Table) -> bool:
+    return bool(turn(table)) and not table.flag("fought")
+
+
+def why_not_now(table: Table, seat: int, secret: Secret, reason: str) -> str:
+    way = way_of(secret)
+    if is_lost(table, secret) or at_own_start(table, seat) or is_discovered(table, seat, secret):
+        return ""
+    if way == ENEMY:
+        return tr("From an enemy unit he can be revealed only at the start of his own turn.")
+    if way == OWN and not (before_blows(table) and (phase(table) == "combat" or reason == BEFORE_COMBAT)):
+        return tr("He can be revealed only at the start of his own turn or of a Close Combat phase.")
+    return ""
+
+
+def reveal(play: Play, seat: int, secret: Secret) -> None:
+    table, way = play.table, way_of(secret)
+    host, lost = host_of(table, secret), is_lost(table, secret)
+    # The id that he had in his force could tell of a second Assassin.
+    unit = replace(secret.units[0], id=f"revealed-{len(table.pieces(seat)) + 1}", hidden=False)
+    model = Regiment(table, game(table.game).enlist(table, seat, unit))
+    model.piece.set(DEPLOYED, way != SCOUT or None)
+    if host and lost:
+        model.remove("lost")
+        text = tr(
+            "{model} was lost with {host}, and yields his victory points.",
+            model=model.name,
+            host=fall_of(host),
+        )
+        play.say(text)
+    elif table.flag("over"):
+        play.say(tr("{model} never showed himself, and survives.", model=model.name))
+    elif way == SCOUT:
+        if host and not host.gone:
+            model.join(host)
+        play.say(tr("{model} is placed with the Scouts, after both armies.", model=model.name))
+    elif host is None:
+        play.say(tr("{model} is placed on the table.", model=model.name))
+    else:
+        _spring(play, model, host, secret)
+    if secret.kind == SHADOWBLADE:
+        table.seats[seat].set(ALARM, None)
+    if host and way != SCOUT and (why := why_never(way, host)):
+        play.say(tr("Warning: {host} cannot hide him: {why}.", host=host.name, why=why))
+
+
+def _spring(play: Play, model: Regiment, host: Regiment, secret: Secret) -> None:
+    table, reason = play.table, play.args["reason"]
+    mistimed, discovered = (
+        why_not_now(table, model.seat, secret, reason),
+        is_discovered(table, model.seat, secret),
+    )
+    if way_of(secret) == OWN:
+        if reason == BEFORE_COMBAT:
+            reach(play, "combat")
+        _step_out(play, model, host)
+    else:
+        _turn_on(play, model, host, discovered)
+    if discovered or not at_own_start(table, model.seat):
+        model.piece.set("no_potion", True)
+    elif model.has("potion-of-strength"):
+        play.say(tr("He may drink the Potion of Strength now."))
+    if mistimed:
+        play.say(tr("Warning: {rule}", rule=mistimed))
+
+
+def _step_out(play: Play, model: Regiment, host: Regiment) -> None:
+    names = {"model": model.name, "host": host.name}
+    room = has_front_place(host)
+    model.join(host)
+    model.piece.set("strikes_first", True)
+    if room:
+        play.say(
+            tr("{model} takes a place in the front rank of {host}, and strikes first this turn.", **names)
+        )
+    else:
+        model.piece.set("waiting", True)
+        play.say(tr("{model} waits in the second rank of {host} until a place opens.", **names))
+    if host.fleeing:
+        play.say(tr("He flees with them."))
+
+
+def _turn_on(play: Play, model: Regiment, host: Regiment, discovered: bool) -> None:
+    names, party = {"model": model.name, "host": host.name}, host.party
+    if host.ordinary:
+        host.strike_off()
+        play.say(tr("Remove one ordinary model from {host}, as killed before the battle.", **names))
+    # If that was its last model, he faces whoever had joined it.
+    foes = [unit for unit in party if not (unit.gone or unit.host)]
+    if not foes:
+        play.say(tr("{model} stands where its last model stood.", **names))
+        return
+    if discovered:
+        play.say(
+            tr("{model} is discovered. Place him in contact with {host}, who count as charging.", **names)
+        )
+    else:
+        play.say(tr("Place {model} in contact with {host}. He counts as charging.", **names))
+    for foe in foes:
+        if foe.fleeing:
+            foe.piece.set("fleeing", None)
+            play.say(tr("{unit}: no longer fleeing, but fighting.", unit=foe.name))
+        model.engage(foe)
+        (foe if discovered else model).piece.set("charged", True)
+    if play.table.house_rule(ALWAYS_FIRST):
+        model.piece.set("strikes_first", True)
+
+
+def has_front_place(host: Regiment) -> bool:
+    """Whether the command and the characters leave room, be it a trooper's or an empty one."""
+    return host.loose or host.piece.count("width") > len(host.command) + len(host.in_front)
+
+
+def can_step_up(model: Regiment) -> bool:
+    return model.piece.flag("waiting") and model.host is not None and has_front_place(model.leader)
+
+
+def step_up(play: Play) -> None:
+    piece = play.piece
+    play.section(tr("{model} steps up"), model=piece)
+    piece.set("waiting", None)
+    play.conclude(tr("Move him into the front rank"))
+    play.say(tr("{model} moves into the front rank.", model=piece.name))

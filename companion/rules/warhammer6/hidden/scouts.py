@@ -1,0 +1,89 @@
+"""Scouts deploy after both armies, in an order that a roll-off settles."""
+
+from itertools import count
+
+from companion.rules.panel import Option
+from companion.rules.play import Play
+from companion.rules.ranked.regiment import Regiment, regiments
+from companion.rules.table import Table
+from companion.rules.words import tr
+
+DEPLOYED = "deployed"  # on a piece with Scouts that has its place on the table
+
+
+def is_undeployed(unit: Regiment) -> bool:
+    return unit.has("scouts") and not (unit.piece.flag(DEPLOYED) or unit.gone or unit.host)
+
+
+def to_deploy(table: Table, seat: int) -> list[Regiment]:
+    return list(filter(is_undeployed, regiments(table, seat)))
+
+
+def deploy_scouts(play: Play) -> None:
+    waiting = {seat: units for seat in (0, 1) if (units := to_deploy(play.table, seat))}
+    play.label = tr("the Scouts' deployment")
+    order = _order(play) if len(waiting) == 2 else list(waiting)
+    for seat in order:
+        for unit in waiting[seat]:
+            _place(play, unit, after_enemy=seat != order[0])
+    if not order:
+        play.say(tr("No Scouts are left to deploy."))
+    play.conclude(tr("The Scouts are deployed"))
+
+
+def _order(play: Play) -> list[int]:
+    seats = play.table.seats
+    section = play.section(tr("Whose Scouts go first?"))
+    for attempt in count():
+        dice = [play.die(f"roll-off.{attempt}.{seat.index}", seat.name, seat.index) for seat in seats]
+        if dice[0] != dice[1]:
+            break
+        play.note(tr("A tie: roll again."))
+    winner = seats[dice[1] > dice[0]]
+    options = [Option("first", tr("Place mine first")), Option("second", tr("Place mine second"))]
+    question = tr("{player} wins the roll-off", player=winner.name)
+    first = (
+        winner.index
+        if play.choose("order", question, options, "first", winner.index) == "first"
+        else 1 - winner.index
+    )
+    section.summary = tr(
+        "{winner} wins the Scouts' roll-off, {high} to {low}. {first} places first.",
+        winner=winner.name,
+        high=max(dice),
+        low=min(dice),
+        first=seats[first].name,
+    )
+    play.say(section.summary)
+    return [first, 1 - first]
+
+
+def _place(play: Play, unit: Regiment, after_enemy: bool) -> None:
+    piece = unit.piece
+    section = play.section(tr("Place {unit}"), unit=piece)
+    conditions = {
+        "distance": tr('At least 10" from the enemy'),
+        "unseen": tr("Out of every enemy's sight"),
+        "terrain": tr("In or behind terrain"),
+    }
+    options = [
+        Option("forward", tr("Forward"), tr('10" from the enemy, unseen, in or behind terrain')),
+        Option("home", tr("In their own zone")),
+    ]
+    question = tr("Where does {unit} deploy?", unit=piece.name)
+    forward = play.choose(f"where.{piece.id}", question, options, "forward", piece.seat) == "forward"
+    if not forward:
+        conditions.clear()
+    if after_enemy:
+        conditions["scouts"] = tr('At least 10" from enemy Scouts')
+    broken = [text for key, text in conditions.items() if not play.toggle(f"{key}.{piece.id}", text, True)]
+    for each in (unit, *unit.characters):
+        each.piece.set(DEPLOYED, True)
+        each.piece.set("scouted", forward or None)
+    if forward:
+        play.say(tr("{unit}: deployed forward as Scouts.", unit=piece.name))
+    else:
+        play.say(tr("{unit}: deployed last, in their own zone.", unit=piece.name))
+    for condition in broken:
+        play.warn(tr("Scouts must be: {condition}.", condition=condition[:1].lower() + condition[1:]))
+        play.say(section.warnings[-1])
