@@ -7,13 +7,14 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.cards.options import Part, PrintOptions
+from companion.cards.options import PARTS, Part, PrintOptions
 from companion.cards.painter import picture
-from companion.rules.card import Card
+from companion.cards.text import dotted
+from companion.rules.card import Card, Token
 from companion.rules.force import Force, Rule, Unit
 from companion.rules.games import game
-from companion.rules.panel import Tag
 from companion.rules.table import Piece, Placed, Table
+from companion.rules.views import Topic
 from companion.rules.words import tr
 
 Photos = Callable[[str], Path]
@@ -34,8 +35,10 @@ class Deck:
     def of_force(cls, force: Force, photos: Photos, owner_copy: bool = False) -> "Deck":
         """Hidden units too. They get no number, so that the others have the ones of their tiles."""
         whole_pack = force.id == force.source.pack and all(unit.id == unit.datacard for unit in force.units)
-        count = iter(range(1, len(force.units) + 1))
-        numbers = [0 if whole_pack or unit.hidden else next(count) for unit in force.units]
+        rules = game(force.game)
+        public, _ = rules.secrets.split(force, {rule.id: rule.default for rule in rules.house_rules()})
+        tiles = {} if whole_pack else {unit.id: number for number, unit in enumerate(public.units, 1)}
+        numbers = [tiles.get(unit.id, 0) for unit in force.units]
         return cls(force, numbers, photos, mark=tr("Owner's copy") if owner_copy else "")
 
     @classmethod
@@ -46,17 +49,24 @@ class Deck:
         force = replace(player.force, units=units, equipment=())
         return cls(force, [piece.number for piece in pieces], photos, player.name)
 
+    @classmethod
+    def of_owner(cls, table: Table, seat: int, force: Force, photos: Photos) -> "Deck":
+        """The owner's copy. `force` has the units of the seat's pieces, and then the hidden ones."""
+        numbers = [piece.number for piece in table.pieces(seat)]
+        numbers += [0] * (len(force.units) - len(numbers))
+        return cls(force, numbers, photos, table.seats[seat].name, tr("Owner's copy"))
+
     @cached_property
     def _printed(self) -> list[Card]:
         return [self.game.card(self.force, unit) for unit in self.force.units]
 
-    def datacards(self, share: bool, photos: bool) -> dict[str, Card]:
+    def datacards(self, share: bool, photos: bool) -> dict[int, Card]:
         """By the index of their first unit."""
         alike: dict[object, list[int]] = {}
         for index, card in enumerate(self._printed):
             plain = share and self._numbers[index] and not self.force.units[index].nickname
             alike.setdefault(card if plain else index, []).append(index)
-        return {str(members[0]): self._datacard(members, photos) for members in alike.values()}
+        return {members[0]: self._datacard(members, photos) for members in alike.values()}
 
     def _datacard(self, members: list[int], photos: bool) -> Card:
         card, unit = self._printed[members[0]], self.force.units[members[0]]
@@ -73,26 +83,34 @@ class Deck:
         photo = str(self._photos(card.photo)) if photos and card.photo else ""
         return replace(
             card,
-            subtitle=_dotted(card.subtitle, self.mark),
+            subtitle=dotted(card.subtitle, self.mark),
             photo=photo if photo and not picture(photo).isNull() else "",
         )
 
     @cached_property
-    def rule_cards(self) -> dict[str, Card]:
+    def rule_cards(self) -> list[tuple[Rule, Card]]:
         """Ploys, techniques and the like. Of equipment, what was taken or else all that is on offer."""
         taken = self.force.equipment
-        return {
-            str(index): self._rule_card(rule)
-            for index, rule in enumerate(self.force.rules)
-            if rule.text and not (taken and rule.kind == "equipment" and rule.id not in taken)
-        }
+        return [
+            (rule, replace(card, subtitle=dotted(card.subtitle, self.mark)))
+            for rule in self.force.rules
+            if not (taken and rule.kind == "equipment" and rule.id not in taken)
+            if (card := self._rule_card(rule)).text or card.weapons
+        ]
 
     def _rule_card(self, rule: Rule) -> Card:
         granted = tuple(weapon for weapon in self.force.armoury if repr(weapon.id) in repr(rule.effect))
-        armed = self.game.plain_card(self.force, Unit(rule.id, rule.name, weapons=granted))
-        kind = rule.kind.replace("-", " ").capitalize()
-        subtitle = _dotted(kind, self.force.source.name, self.mark)
-        return replace(armed, subtitle=subtitle, abilities=(Tag("", rule.text),), notes=())
+        card = self.game.plain_card(self.force, Unit(rule.id, rule.name, weapons=granted))
+        subtitle = dotted(rule.kind.replace("-", " ").capitalize(), self.force.source.name)
+        return replace(card, subtitle=subtitle, text=rule.text, notes=())
+
+    @cached_property
+    def tokens(self) -> tuple[Token, ...]:
+        return tuple(self.game.tokens(self.force))
+
+    @cached_property
+    def reference(self) -> tuple[Topic, ...]:
+        return tuple(topic for topic in self.game.reference() if topic.on_sheet)
 
 
 class Item(Struct, frozen=True):
@@ -103,29 +121,25 @@ class Item(Struct, frozen=True):
     name: str
     deck: Deck
     card: Card | None = None  # none for a sheet
+    kind: str = ""  # of a rule: "Strategy ploy"
 
 
 def items(decks: Sequence[Deck], options: PrintOptions) -> list[Item]:
     found: list[Item] = []
     for side, deck in enumerate(decks):
         whose = f"{deck.owner}: " if len(decks) > 1 else ""
-        groups: dict[Part, dict[str, Card]] = {
-            "datacards": deck.datacards(options.share, options.photos),
-            "rules": deck.rule_cards,
-        }
-        for part, cards in groups.items():
-            found += [Item(f"{side}/{part}/{k}", part, whose + c.title, deck, c) for k, c in cards.items()]
+        for index, card in deck.datacards(options.share, options.photos).items():
+            found.append(Item(f"{side}/unit/{index}", "datacards", whose + card.title, deck, card))
+        for index, (rule, card) in enumerate(deck.rule_cards):
+            kind = rule.kind.replace("-", " ").capitalize()
+            found.append(Item(f"{side}/rule/{index}", "rules", whose + card.title, deck, card, kind))
         if deck.force.units:
             found.append(Item(f"{side}/force-sheet", "force-sheet", whose + tr("Force sheet"), deck))
-        if deck.game.tokens(deck.force):
+        if deck.tokens:
             found.append(Item(f"{side}/tokens", "tokens", whose + tr("Tokens"), deck))
-    if any(topic.on_sheet for topic in decks[0].game.reference()):
+    if decks[0].reference:
         found.append(Item("reference", "reference", tr("Rules reference"), decks[0]))
-    return found
-
-
-def _dotted(*parts: str) -> str:
-    return " · ".join(filter(None, parts))
+    return sorted(found, key=lambda item: PARTS.index(item.part))
 
 
 def _ranges(numbers: Iterable[int]) -> str:

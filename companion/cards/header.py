@@ -1,6 +1,7 @@
 """The band across the top of a card: its name, and its stats where they are few."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -21,7 +22,7 @@ def margin(scale: Scale) -> float:
     return scale.em if scale.screen else 34
 
 
-def band_stats(card: Card, width: float, scale: Scale) -> Sequence[Stat]:
+def band_stats(card: Card, width: float, scale: Scale) -> tuple[Stat, ...]:
     """The stats that stand in the band, if they leave the name half of it."""
     stats = card.profiles[0].stats if len(card.profiles) == 1 else ()
     fits = len(stats) <= _MOST_STATS and sum(_stat_widths(stats, scale)) <= width * 0.52
@@ -36,8 +37,9 @@ def _stat_widths(stats: Sequence[Stat], scale: Scale) -> list[float]:
     ]
 
 
+@lru_cache(maxsize=64)
 def header(
-    title: str, subtitle: str, width: float, scale: Scale, stats: Sequence[Stat] = (), photo: str = ""
+    title: str, subtitle: str, width: float, scale: Scale, stats: tuple[Stat, ...] = (), photo: str = ""
 ) -> Header:
     em, edge = scale.em, margin(scale)
     widths = _stat_widths(stats, scale)

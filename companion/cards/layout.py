@@ -8,7 +8,7 @@ from companion.cards import body
 from companion.cards.flow import Group, Poured, Section, least_height, pour
 from companion.cards.header import band_stats, header, margin
 from companion.cards.shapes import SMALLEST, Box, Face, Photo, Placed, Scale, Shape, Strip, stack, tall
-from companion.cards.text import Run, block, natural_width, shortened, wrap
+from companion.cards.text import Run, block, dotted, natural_width, shortened, wrap
 from companion.cards.tracks import track_strips
 from companion.rules.card import Card
 from companion.rules.words import tr
@@ -17,34 +17,45 @@ _COMFORTABLE = 24  # reminders are left out before the text shrinks below this
 
 
 class _Draft:
-    """A card's parts at one size of text."""
+    """A card's parts at one size of text. `usual` is the size on a card that has room to spare."""
 
-    def __init__(self, card: Card, width: float, height: float, scale: Scale) -> None:
-        self.card, self.width, self.height, self.scale = card, width, height, scale
+    def __init__(self, card: Card, width: float, height: float, size: Scale, usual: int) -> None:
+        self.card, self.width, self.height, self.text_size = card, width, height, size.em
+        self.scale = scale = Scale(min(size.em, usual), size.screen)
         self.edge = margin(scale)
         self.inner = inner = width - 2 * self.edge
         self.gap = 0.45 * scale.em
-        stats = band_stats(card, width, scale)
-        self.head = header(card.title, card.subtitle, width, scale, stats, card.photo)
+        self.tight = not scale.screen and scale.em < _COMFORTABLE
+        # The cards of a deck have the same band, unless the text needs every line.
+        self.band = Scale(round(usual * 0.88) if self.tight else usual, scale.screen)
+        stats = band_stats(card, width, self.band)
+        self.head = header(card.title, card.subtitle, width, self.band, stats, card.photo)
         self.tables = [] if stats else body.profile_tables(card.profiles, inner, scale)
         self.tables.append(body.workings(card.profiles, inner, scale))
         if card.weapons:
             padding = 0.26 if scale.screen or scale.em > _COMFORTABLE + 2 else 0.14
             self.tables.append(body.weapon_table(card.weapons, inner, scale, padding))
-
-        tracks = track_strips(card.tracks, inner, scale, tight=not scale.screen and scale.em == SMALLEST)
-        footer = self._footer()
-        # The foot of the front holds these, unless they would crowd out the rest.
-        self.late = [
-            strips for strips, share in ((tracks, 0.42), (footer, 0.16)) if tall(strips) > height * share
-        ]
-        spacer = [Strip(0.25 * scale.em, [])] if tracks and footer else []
-        self.foot = [s for strips in (tracks, spacer, footer) if strips not in self.late for s in strips]
+        self.columns = 2 if not card.text and inner > 34 * scale.em else 1
+        self.pitch = (inner + scale.em) / self.columns
         self.bottom = height - self.edge * 0.75
+        self.tracks = track_strips(card.tracks, inner, scale, self.tight)
+        self.set_foot("")
+
+    def set_foot(self, remark: str) -> None:
+        """The foot of the front holds the boxes and the small print, unless they would crowd out the rest."""
+        footer = self._footer(remark)
+        self.late: list[Group] = []
+        self.foot: list[Strip] = []
+        for strips, share in ((self.tracks, 0.42), (footer, 0.16)):
+            if tall(strips) > self.height * share:
+                self.late.append(strips)
+            elif strips:
+                self.foot += [Strip(0.25 * self.scale.em, [])] * bool(self.foot) + strips
         self.room = self.bottom - tall(self.foot) - self.head.strip.height - 2 * self.gap
 
-        self.columns = 2 if card.profiles and inner > 34 * scale.em else 1
-        self.pitch = (inner + scale.em) / self.columns
+    @cached_property
+    def text(self) -> list[Group]:
+        return [wrap([Run(part)], self.text_size, self.inner) for part in self.card.text.splitlines()]
 
     @cached_property
     def rules(self) -> list[Group]:
@@ -55,17 +66,20 @@ class _Draft:
         width = self.pitch - self.scale.em
         return [body.paragraph(tag, width, self.scale, "quiet") for tag in body.useful_reminders(self.card)]
 
+    @property
+    def tables_fit(self) -> bool:
+        return least_height(self.tables) <= self.room
+
     def sections(self, reminders: Sequence[Group]) -> list[Section]:
         em = self.scale.em
-        text = Section(
+        text = Section(self.text, 0.3 * self.text_size, keep=4.8 * em)
+        rules = Section(
             [*self.rules, *reminders], 0.24 * em, 0.5 * em, self.columns, self.pitch, keep=4.8 * em
         )
-        return [*self.tables, text, Section(self.late, 0.3 * em, 0.5 * em)]
+        return [text, *self.tables, rules, Section(self.late, 0.3 * em, 0.5 * em)]
 
     def poured(self, reminders: Sequence[Group], most: float = inf) -> list[Poured] | None:
         """None if it takes more than `most` faces."""
-        if most == 1 and least_height(self.tables) > self.room:
-            return None
         sections = self.sections(reminders)
         if most == 1 and least_height(sections) > self.room:
             return None
@@ -74,6 +88,8 @@ class _Draft:
 
     def filled(self, most: int) -> list[Poured] | None:
         """With as many of the reminders as there is room for."""
+        if whole := self.poured(self.reminders, most):
+            return whole
         best = self.poured([], most)
         kept: list[Group] = []
         for reminder in self.reminders if best else ():
@@ -87,6 +103,8 @@ class _Draft:
         for number, each in enumerate(poured, 1):
             head = self.head.strip if number == 1 else self._later_head(number, len(poured))
             top = head.height + self.gap
+            if self.card.text and len(poured) == 1 and not self.scale.screen:
+                top += (self.room - each.height) * 0.4
             parts = [Placed(0, 0, head), *(Placed(p.x + self.edge, p.y + top, p.strip) for p in each.parts)]
             if number == 1:
                 parts += stack(self.edge, self.bottom - tall(self.foot), self.foot)
@@ -98,7 +116,7 @@ class _Draft:
         return self.bottom - self._later_head(2, 2).height - self.gap
 
     def _later_head(self, number: int, count: int) -> Strip:
-        size, small = self.scale.size(1.2), self.scale.small
+        size, small = self.band.size(1.2), self.band.small
         room = self.inner - 9 * small
         title = Run(shortened(self.card.title, size, room, 1, True), True, "on_band")
         place = Run(tr("{number} of {count}", number=number, count=count), ink="on_band")
@@ -109,13 +127,14 @@ class _Draft:
         ]
         return Strip(size * 1.2 + 34, shapes)
 
-    def _footer(self) -> list[Strip]:
+    def _footer(self, remark: str) -> list[Strip]:
         card, size = self.card, self.scale.size(0.76)
         tags = (*card.abilities, *(tag for weapon in card.weapons for tag in weapon.rules))
         legend = self.scale.screen and not all(tag.applied for tag in tags)
         note = tr("{mark} not applied by the app", mark=body.NOT_APPLIED) if legend else ""
         keywords = [Run(", ".join(card.keywords).upper(), ink="quiet")]
-        source = [Run(" · ".join(filter(None, (note, card.footer))), ink="quiet")]
+        source = [Run(dotted(note, card.footer), ink="quiet")]
+        source += [Run(f" · {remark}" if note or card.footer else remark, True)] * bool(remark)
         lines = wrap(keywords, size, self.inner)
         dated = wrap(source, size, self.inner, align=1)
         *_, last = [0.0] + [x + text.width for x, _, text in Face(0, 0, stack(0, 0, lines[-1:])).texts()]
@@ -124,8 +143,9 @@ class _Draft:
         return lines + dated
 
 
+@lru_cache(maxsize=64)
 def screen_face(card: Card, width: float, em: int) -> Face:
-    draft = _Draft(card, width, inf, Scale(em, screen=True))
+    draft = _Draft(card, width, inf, Scale(em, screen=True), em)
     poured = pour(draft.sections(draft.reminders), inf, lambda: inf)
     draft.bottom = draft.head.strip.height + poured[0].height + 2.5 * draft.gap + tall(draft.foot)
     draft.height = draft.bottom + draft.edge * 0.6
@@ -135,26 +155,29 @@ def screen_face(card: Card, width: float, em: int) -> Face:
 @lru_cache(maxsize=1024)
 def paper_faces(card: Card, width: float, height: float, two_sided: bool = False) -> tuple[Face, ...]:
     """The front, and whatever faces its text runs on to. A back that is printed anyway takes reminders."""
-    # A card with no stats is all text, and is read from further away.
-    largest = round(min(height / 22.5, 36) * (1 if card.profiles or card.weapons else 1.25))
-    sizes = sorted({*range(largest, _COMFORTABLE + 1, -3), _COMFORTABLE, SMALLEST}, reverse=True)
+    usual = round(min(height / 22.5, 38))
+    larger = [round(usual * times) for times in (1.55, 1.35, 1.15)] if card.text else []
     drafts = []
-    for em in sizes:
-        drafts.append(draft := _Draft(card, width, height, Scale(em)))
-        if least_height(draft.tables) <= draft.room and (poured := draft.poured(draft.reminders, 1)):
-            if em < _COMFORTABLE and two_sided:
-                break
+    for em in (*larger, *range(usual, _COMFORTABLE + 1, -3), _COMFORTABLE):
+        drafts.append(draft := _Draft(card, width, height, Scale(em), usual))
+        if draft.tables_fit and (poured := draft.poured(draft.reminders, 1)):
             return draft.faces(poured)
-    if not two_sided:
-        for draft in drafts[-2:]:
-            if poured := draft.filled(1):
-                return draft.faces(poured)
-    fewest = len(drafts[-1].poured([]) or ())
+    drafts.append(_Draft(card, width, height, Scale(SMALLEST), usual))
+    for draft in () if two_sided else drafts[-2:]:
+        if poured := draft.filled(1):
+            return draft.faces(poured)
+
+    for draft in drafts[-3:]:
+        draft.set_foot(tr("see the back") if two_sided else tr("continued"))
+    fewest = max(2, len(drafts[-1].poured([]) or ()))
     fewest += fewest % 2 if two_sided else 0
     for draft in drafts[-3:]:
         if poured := draft.poured(draft.reminders, fewest):
-            return draft.faces(poured)
-    return drafts[-1].faces(drafts[-1].filled(fewest) or [])
+            break
+    poured = poured or draft.filled(fewest) or []
+    if len(poured) == 1:
+        draft.set_foot("")
+    return draft.faces(poured)
 
 
 def plain_back(card: Card, width: float, height: float) -> Face:

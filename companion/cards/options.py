@@ -1,6 +1,6 @@
 """What a player can choose about a printout. Sizes are in 0.1 mm, with a card's long side first."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 
@@ -10,6 +10,7 @@ BLEED = 30
 
 Backs = Literal["none", "long-edge", "short-edge", "fold"]
 Part = Literal["datacards", "rules", "force-sheet", "reference", "tokens"]
+PARTS: tuple[Part, ...] = get_args(Part)
 
 
 class PrintOptions(Struct, frozen=True):

@@ -7,10 +7,12 @@ from msgspec import Struct
 
 from companion.cards import sheets
 from companion.cards.deck import Item
+from companion.cards.force_sheet import force_sheet
 from companion.cards.layout import paper_faces, plain_back
 from companion.cards.options import BLEED, CARD_SIZES, PAPERS, PrintOptions
 from companion.cards.shapes import MM, SMALLEST, Box, Face, Line, Placed, Shape, Strip
-from companion.cards.text import Run, block
+from companion.cards.text import Run, block, dotted
+from companion.cards.tokens import token_sheet
 from companion.rules.card import Card
 from companion.rules.games import GAMES
 from companion.rules.words import tr
@@ -30,7 +32,7 @@ class Spot(Struct, frozen=True):
     face: Face
     turned: bool = False  # upside down
     bleed: tuple[float, float] = (0, 0)  # beyond its top and sides, and beyond its foot
-    card: bool = True
+    key: str = ""  # of the item that it shows
 
 
 class Page(Struct, frozen=True):
@@ -75,65 +77,77 @@ def _frame(options: PrintOptions) -> _Frame:
         _Frame((w, h), cell, bleed, (w - 2 * _SIDE_MARGIN) // step_x, (h - 2 * _FOOT_MARGIN) // step_y)
         for w, h in ((short, long), (long, short))
     )
-    return max(ways, key=lambda frame: frame.across * frame.down)
+    # Of two ways that hold as many, the one that keeps further from the paper's edge.
+    return max(ways, key=lambda frame: (frame.across * frame.down, min(frame.corner(0))))
+
+
+class _Leaf(Struct, frozen=True):
+    """One piece of card, with its front and perhaps a back."""
+
+    key: str
+    faces: tuple[Face, ...]
 
 
 def pages(chosen: Sequence[Item], options: PrintOptions) -> Iterator[Page]:
     """Each is laid out when it is asked for, so that a preview can show the first at once."""
     frame = _frame(options)
-    leaves = (leaf for item in chosen if item.card for leaf in _leaves(item.card, options))
+    leaves = (leaf for item in chosen if item.card for leaf in _leaves(item.key, item.card, options))
     while batch := list(islice(leaves, frame.across * frame.down)):
         yield _fronts(batch, frame, options)
         if options.duplex:
             yield _backs(batch, frame, options)
     width, height = PAPERS[options.paper]
-    for item in chosen:
-        for face in (
-            () if item.card else _sheet(item, (width - 2 * _SHEET_MARGIN, height - 2 * _SHEET_MARGIN))
-        ):
-            ruler = _ruler(_SHEET_MARGIN, height - _SHEET_MARGIN + 2 * MM) if item.part == "tokens" else []
-            yield Page(width, height, [Spot(_SHEET_MARGIN, _SHEET_MARGIN, face, card=False)], ruler)
-            if options.duplex:
+    inside = (width - 2 * _SHEET_MARGIN, height - 2 * _SHEET_MARGIN)
+    count = 0
+    for item in (item for item in chosen if not item.card):
+        ruler = _ruler(_SHEET_MARGIN, height - _SHEET_MARGIN + 2 * MM) if item.part == "tokens" else []
+        for index, face in enumerate(_sheet(item, inside)):
+            if options.duplex and count % 2 and (not index or ruler):
+                # Each sheet begins its own leaf, and nothing is printed behind tokens.
                 yield Page(width, height, [], [])
+                count += 1
+            yield Page(width, height, [Spot(_SHEET_MARGIN, _SHEET_MARGIN, face, key=item.key)], ruler)
+            count += 1
 
 
-def _leaves(card: Card, options: PrintOptions) -> list[tuple[Face, ...]]:
-    """The pieces of card that it takes, each with a front and perhaps a back."""
+def _leaves(key: str, card: Card, options: PrintOptions) -> list[_Leaf]:
     size = CARD_SIZES[options.size]
     if options.backs == "none":
-        return [(face,) for face in paper_faces(card, *size)]
+        return [_Leaf(key, (face,)) for face in paper_faces(card, *size)]
     faces = paper_faces(card, *size, True)
     if len(faces) % 2:
         faces += (plain_back(card, *size),)
-    return [faces[index : index + 2] for index in range(0, len(faces), 2)]
+    return [_Leaf(key, faces[index : index + 2]) for index in range(0, len(faces), 2)]
 
 
-def _fronts(batch: list[tuple[Face, ...]], frame: _Frame, options: PrintOptions) -> Page:
+def _fronts(batch: list[_Leaf], frame: _Frame, options: PrintOptions) -> Page:
     folded = options.backs == "fold"
     bleed = (frame.bleed, 0 if folded else frame.bleed)
     spots = []
     for index, leaf in enumerate(batch):
         x, y = frame.corner(index)
-        spots.append(Spot(x, y, leaf[0], bleed=bleed))
+        spots.append(Spot(x, y, leaf.faces[0], False, bleed, leaf.key))
         if folded:
-            spots.append(Spot(x, y + leaf[0].height, leaf[1], True, bleed))
+            spots.append(Spot(x, y + frame.cell[1] / 2, leaf.faces[1], True, bleed, leaf.key))
     marks: list[Shape] = []
     if not options.one_a_page:
         x, y = frame.corner(0)
-        marks += _ruler(x + 4 * MM, frame.page[1] - y + frame.bleed + 0.8 * MM)
+        margin = y - frame.bleed
+        below = max(0.8 * MM, min(5 * MM, margin - 9 * MM))
+        marks += _ruler(x + 4 * MM, frame.page[1] - margin + below)
         marks += _cut_marks(len(batch), frame, folded) if options.cut_marks else []
     return Page(*frame.page, spots, marks, len(batch))
 
 
-def _backs(batch: list[tuple[Face, ...]], frame: _Frame, options: PrintOptions) -> Page:
+def _backs(batch: list[_Leaf], frame: _Frame, options: PrintOptions) -> Page:
     """Each lies behind its front, and is the right way up when the card is turned like a page."""
     (page_width, page_height), (width, height) = frame.page, frame.cell
     sideways = (options.backs == "long-edge") == (page_height > page_width)
     spots = []
-    for index, (_, back) in enumerate(batch):
+    for index, leaf in enumerate(batch):
         x, y = frame.corner(index)
         x, y = (page_width - x - width, y) if sideways else (x, page_height - y - height)
-        spots.append(Spot(x, y, back, not sideways, (frame.bleed, frame.bleed)))
+        spots.append(Spot(x, y, leaf.faces[1], not sideways, (frame.bleed, frame.bleed), leaf.key))
     return Page(*frame.page, spots, [])
 
 
@@ -148,8 +162,10 @@ def _cut_marks(count: int, frame: _Frame, folded: bool) -> list[Shape]:
     for y in sorted({y + side for _, y in corners for side in (0, height)}):
         marks += [Line(left, y, left - _MARK, y, 1.5, "text"), Line(right, y, right + _MARK, y, 1.5, "text")]
     for x, y in corners:
-        if not frame.bleed:
-            # A line to follow with scissors, where the marks in the margin have been cut away.
+        # Something to follow once the marks in the margin have been cut away.
+        if frame.bleed:
+            marks += _corner_ticks(x, y, width, height, frame.bleed)
+        else:
             marks.append(Box(x, y, width, height, "line", outline=1))
         if folded:
             fold = y + height / 2
@@ -157,6 +173,14 @@ def _cut_marks(count: int, frame: _Frame, folded: bool) -> list[Shape]:
                 Line(x + at, fold, x + at + 12, fold, 1.2, "quiet") for at in range(0, int(width) - 12, 40)
             ]
     return marks
+
+
+def _corner_ticks(x: float, y: float, width: float, height: float, bleed: float) -> Iterator[Line]:
+    """In the bleed, and clear of the card itself."""
+    for at_x, out_x in ((x, -1), (x + width, 1)):
+        for at_y, out_y in ((y, -1), (y + height, 1)):
+            yield Line(at_x + out_x * MM, at_y, at_x + out_x * bleed, at_y, 1.5, "text")
+            yield Line(at_x, at_y + out_y * MM, at_x, at_y + out_y * bleed, 1.5, "text")
 
 
 def _ruler(x: float, y: float) -> list[Shape]:
@@ -172,16 +196,12 @@ def _sheet(item: Item, size: sheets.Size) -> tuple[Face, ...]:
     deck, force = item.deck, item.deck.force
     game_name = GAMES[force.game].name
     if item.part == "reference":
-        topics = tuple(topic for topic in deck.game.reference() if topic.on_sheet)
-        return sheets.reference_sheet(game_name, tr("Rules reference"), topics, size)
+        return sheets.reference_sheet(game_name, tr("Rules reference"), force.accent, deck.reference, size)
     if item.part == "tokens":
-        return sheets.token_sheet(
-            tr("Tokens"), force.name, force.accent, tuple(deck.game.tokens(force)), size
-        )
+        return token_sheet(tr("Tokens"), force.name, force.accent, deck.tokens, size)
     points = sum(unit.points for unit in force.units) if deck.numbered and deck.game.points_name else 0
     total = f"{points} {deck.game.points_name}" if points else ""
     source = force.source
-    about = " · ".join(
-        filter(None, (deck.owner, game_name, source.name, total, source.version, source.date, deck.mark))
-    )
-    return sheets.force_sheet(force.name, about, tuple(deck.datacards(True, False).values()), size)
+    about = dotted(deck.owner, game_name, source.name, total, source.version, source.date, deck.mark)
+    shared = tuple(card for _, card in deck.rule_cards)
+    return force_sheet(force.name, about, tuple(deck.datacards(True, False).values()), shared, size)

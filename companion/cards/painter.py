@@ -29,6 +29,7 @@ def band_inks(accent: str) -> dict[Ink, str]:
         "accent": band.name(),
         "on_band": QColor(letters, letters, letters).name(),
         "band_line": between.name(),
+        "tint": QColor(*(round(c * 0.12 + 255 * 0.88) for c in channels)).name(),
     }
 
 
@@ -37,7 +38,8 @@ def paper_palette(accent: str, low_ink: bool) -> Palette:
     if low_ink:
         black: tuple[Ink, ...] = ("text", "on_band", "accent", "changed")
         greys: dict[Ink, str] = {"quiet": "#444444", "line": "#c4c4c4", "band_line": "#999999"}
-        return greys | dict.fromkeys(black, "#000000") | {"paper": "#ffffff", "band": "#ffffff"}
+        white: tuple[Ink, ...] = ("paper", "band", "tint")
+        return greys | dict.fromkeys(black, "#000000") | dict.fromkeys(white, "#ffffff")
     inks: dict[Ink, str] = {"paper": "#ffffff", "text": "#14171c", "quiet": "#48505c", "line": "#c6cad1"}
     return inks | band_inks(accent) | {"changed": "#a8400a"}
 

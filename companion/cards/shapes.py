@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from companion.rules.panel import Tag
 
-Ink = Literal["paper", "text", "quiet", "line", "band", "on_band", "band_line", "accent", "changed"]
+Ink = Literal["paper", "text", "quiet", "line", "band", "on_band", "band_line", "accent", "tint", "changed"]
 
 MM = 10
 SMALLEST = 22  # the first whole size above 6 pt

@@ -142,3 +142,7 @@ def shortened(text: str, size: int, width: float, lines: int, bold: bool = False
 def caps(label: str) -> str:
     """Labels such as Ld and Sv are known by their case."""
     return label.upper() if len(label) > 2 else label
+
+
+def dotted(*parts: str) -> str:
+    return " · ".join(filter(None, parts))

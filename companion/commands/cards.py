@@ -6,15 +6,13 @@ import sys
 from pathlib import Path
 from typing import get_args
 
-from companion.cards.options import CARD_SIZES, PAPERS, Backs, Part, PrintOptions
+from companion.cards.options import CARD_SIZES, PAPERS, PARTS, Backs, Part, PrintOptions
 from companion.commands.parser import add_json_flag, report
 from companion.forces.find import find_force
 from companion.forces.library import Library
 from companion.rules.errors import CompanionError
 from companion.rules.words import plural, slug, tr
 from companion.storage.home import home
-
-_PARTS: tuple[Part, ...] = get_args(Part)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--parts",
         type=_parts,
         metavar="LIST",
-        help=f"all, or any of {', '.join(_PARTS)} with commas between (default: datacards)",
+        help=f"all, or any of {', '.join(PARTS)} with commas between (default: datacards)",
     )
     add("--only", action="append", metavar="NAME", help="only cards with this in their name; may be repeated")
     add_json_flag(parser)
@@ -47,9 +45,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _parts(text: str) -> tuple[Part, ...]:
     names = [name.strip().lower() for name in text.split(",")]
     for name in names:
-        if name not in ("all", *_PARTS):
-            raise argparse.ArgumentTypeError(f"“{name}” is not one of all, {', '.join(_PARTS)}")
-    return tuple(part for part in _PARTS if part in names or "all" in names)
+        if name not in ("all", *PARTS):
+            raise argparse.ArgumentTypeError(f"“{name}” is not one of all, {', '.join(PARTS)}")
+    return tuple(part for part in PARTS if part in names or "all" in names)
 
 
 def _start_qt() -> None:

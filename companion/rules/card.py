@@ -46,6 +46,7 @@ class Card(Struct, frozen=True):
     keywords: tuple[str, ...] = ()
     footer: str = ""  # "28 mm · v1.2, April 2025"
     photo: str = ""
+    text: str = ""  # the rule that a ploy's card is for, set as large as it will go
 
 
 class Token(Struct, frozen=True):

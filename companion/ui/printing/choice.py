@@ -1,13 +1,12 @@
 """The ticked list of cards and sheets to print."""
 
 from collections.abc import Sequence
-from typing import get_args
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from companion.cards.deck import Item
-from companion.cards.options import Part
+from companion.cards.options import PARTS, Part
 from companion.rules.words import tr
 from companion.ui import forms
 
@@ -16,32 +15,32 @@ _TICKED, _CLEAR = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 class Choice(QTreeWidget):
     changed = Signal()
+    pointed = Signal(str)  # the key of the item that was ticked or selected
 
     def __init__(self, parts: Sequence[Part]) -> None:
         super().__init__()
         self._parts = set(parts)
         self._rows: list[tuple[Item, QTreeWidgetItem]] = []
-        self._groups: dict[Part, QTreeWidgetItem] = {}
+        self._groups: dict[tuple[str, ...], QTreeWidgetItem] = {}
         self.setHeaderHidden(True)
         self.setAccessibleName(tr("What to print"))
         self.itemChanged.connect(self._ticked)
+        self.currentItemChanged.connect(self._point)
 
     def offer(self, items: Sequence[Item]) -> None:
         """Cards that were on offer before keep their ticks."""
         ticks = {item.key: row.checkState(0) for item, row in self._rows}
-        opened = {part: group.isExpanded() for part, group in self._groups.items()}
+        opened = {path: group.isExpanded() for path, group in self._groups.items()}
         with QSignalBlocker(self):
             self.clear()
             self._rows, self._groups = [], {}
-            for item in sorted(items, key=lambda item: (not item.card, get_args(Part).index(item.part))):
-                if item.card and item.part not in self._groups:
-                    self._groups[item.part] = QTreeWidgetItem(self)
-                row = QTreeWidgetItem(self._groups.get(item.part) or self.invisibleRootItem(), [item.name])
+            for item in items:
+                row = QTreeWidgetItem(self._group(_headings(item)), [item.name])
                 row.setToolTip(0, forms.tooltip(item.name))
                 row.setCheckState(0, ticks.get(item.key, _TICKED if item.part in self._parts else _CLEAR))
                 self._rows.append((item, row))
-            for part, group in self._groups.items():
-                group.setExpanded(opened.get(part, False))
+            for path, group in self._groups.items():
+                group.setExpanded(opened.get(path, False))
             self._count()
 
     def chosen(self) -> list[Item]:
@@ -49,23 +48,45 @@ class Choice(QTreeWidget):
 
     def parts(self) -> tuple[Part, ...]:
         """The kinds to tick next time. One that this force lacks stays as it was."""
-        return tuple(part for part in get_args(Part) if part in self._parts)
+        return tuple(part for part in PARTS if part in self._parts)
 
-    def _ticked(self, row: QTreeWidgetItem) -> None:
+    def _group(self, path: tuple[str, ...]) -> QTreeWidgetItem:
+        if path and path not in self._groups:
+            self._groups[path] = QTreeWidgetItem(self._group(path[:-1]))
+        return self._groups[path] if path else self.invisibleRootItem()
+
+    def _under(self, top: QTreeWidgetItem) -> list[tuple[Item, QTreeWidgetItem]]:
+        """A heading's cards, or a card itself."""
+        path = next((path for path, group in self._groups.items() if group is top), None)
+        if path is None:
+            return [(item, row) for item, row in self._rows if row is top]
+        return [(item, row) for item, row in self._rows if _headings(item)[: len(path)] == path]
+
+    def _ticked(self, top: QTreeWidgetItem) -> None:
         with QSignalBlocker(self):
-            for item, card in self._rows:
-                if self._groups.get(item.part) is row:
-                    card.setCheckState(0, row.checkState(0))
+            for _, row in self._under(top):
+                row.setCheckState(0, top.checkState(0))
             self._count()
         self._parts -= {item.part for item, _ in self._rows}
         self._parts |= {item.part for item in self.chosen()}
         self.changed.emit()
+        self._point(top)
+
+    def _point(self, top: QTreeWidgetItem | None) -> None:
+        ticked = [item for item, row in self._under(top) if row.checkState(0) == _TICKED] if top else []
+        if ticked:
+            self.pointed.emit(ticked[0].key)
 
     def _count(self) -> None:
         """Each heading says how many of its cards are ticked."""
-        for part, group in self._groups.items():
-            ticks = [row.checkState(0) == _TICKED for item, row in self._rows if item.part == part]
-            heading = tr("Datacards") if part == "datacards" else tr("Ploys, rules and equipment")
-            group.setText(0, f"{heading} ({sum(ticks)}/{len(ticks)})")
+        for path, group in self._groups.items():
+            ticks = [row.checkState(0) == _TICKED for _, row in self._under(group)]
+            group.setText(0, f"{path[-1]} ({sum(ticks)}/{len(ticks)})")
             some = Qt.CheckState.PartiallyChecked if any(ticks) else _CLEAR
             group.setCheckState(0, _TICKED if all(ticks) else some)
+
+
+def _headings(item: Item) -> tuple[str, ...]:
+    if item.part == "rules":
+        return tr("Ploys, rules and equipment"), item.kind
+    return (tr("Datacards"),) if item.card else ()

@@ -28,6 +28,7 @@ class Preview(QAbstractScrollArea):
         self._coming: Iterator[Page] | None = None
         self._boxes: list[QRectF] = []
         self._low_ink = self._close = False
+        self._sought = ""
         self._timer = QTimer(self, interval=0)
         self._timer.timeout.connect(self._lay_out_more)
         self.setAccessibleName(tr("Preview"))
@@ -36,7 +37,7 @@ class Preview(QAbstractScrollArea):
             bar.setSingleStep(theme.px(40))
 
     def show_pages(self, pages: Iterator[Page], low_ink: bool) -> None:
-        self._pages, self._coming, self._low_ink = [], pages, low_ink
+        self._pages, self._coming, self._low_ink, self._sought = [], pages, low_ink, ""
         self._timer.start()
         self._lay_out_more()
 
@@ -45,6 +46,19 @@ class Preview(QAbstractScrollArea):
         while self._coming:
             self._lay_out_more()
         return self._pages
+
+    def turn_to(self, key: str) -> None:
+        """Brings an item into view, as soon as it is laid out."""
+        self._sought = key
+        down = self.verticalScrollBar()
+        for page, box in zip(self._pages, self._boxes, strict=True):
+            if spot := next((spot for spot in page.spots if spot.key == key), None):
+                scale = box.height() / page.height
+                top, foot = (box.top() + y * scale for y in (spot.y, spot.y + spot.face.height))
+                if top < down.value() or foot > down.value() + down.pageStep():
+                    down.setValue(round(top) - theme.px(40))
+                self._sought = ""
+                return
 
     def look_closer(self, close: bool) -> None:
         bar = self.verticalScrollBar()
@@ -63,6 +77,8 @@ class Preview(QAbstractScrollArea):
             self._coming = None
             self._timer.stop()
         self._arrange()
+        if self._sought:
+            self.turn_to(self._sought)
         if not self._coming:
             self.finished.emit()
 

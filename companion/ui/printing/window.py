@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 from msgspec.structs import replace
-from PySide6.QtCore import QLocale, QStandardPaths, Qt
+from PySide6.QtCore import QFileInfo, QLocale, QStandardPaths, Qt
 from PySide6.QtGui import QPageSize
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFileDialog, QFormLayout, QGridLayout, QWidget
 
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from PySide6.QtPrintSupport import QPrinter
 
 _SECTION = "printing"
+_FILES_SECTION = "printing-files"
 _LETTER_LANDS = (QLocale.Country.UnitedStates, QLocale.Country.Canada, QLocale.Country.Mexico)
 
 
@@ -63,10 +64,10 @@ class PrintWindow(forms.Dialog):
         self.png_button = forms.button(tr("Save PNG…"), lambda: self._ask_path("png"))
         closer = forms.button(tr("Look closer"), lambda: self.preview.look_closer(closer.isChecked()), "eye")
         closer.setCheckable(True)
-        if sides:
-            about = tr("The opponent's copy: only what is on the table.")
-        elif owner_copy:
+        if owner_copy:
             about = tr("The owner's copy, with your secrets. Keep it out of sight.")
+        elif sides:
+            about = tr("The opponent's copy: only what is on the table.")
         else:
             about = force.name
         side = forms.panel(
@@ -85,6 +86,7 @@ class PrintWindow(forms.Dialog):
         self.resize(min(theme.px(1280), room.width() - 40), min(theme.px(820), room.height() - 60))
 
         self.choice.changed.connect(lambda: self._change(parts=self.choice.parts()))
+        self.choice.pointed.connect(self.preview.turn_to)
         self.preview.finished.connect(self._count)
         self._offer()
         first = self.print_button if has_printer else self.pdf_button
@@ -95,6 +97,14 @@ class PrintWindow(forms.Dialog):
     def for_battle(cls, parent: QWidget | None, library: Library, table: Table, seat: int) -> "PrintWindow":
         sides = [Deck.of_seat(table, index, library.photo) for index in (seat, 1 - seat)]
         return cls(parent, library, sides[0].force, sides=sides)
+
+    @classmethod
+    def for_owner(
+        cls, parent: QWidget | None, library: Library, table: Table, seat: int, force: Force
+    ) -> "PrintWindow":
+        """For the private view. `force` has the units of the seat's pieces, and then the hidden ones."""
+        deck = Deck.of_owner(table, seat, force, library.photo)
+        return cls(parent, library, force, owner_copy=True, sides=[deck])
 
     def _form(self) -> QFormLayout:
         form = QFormLayout()
@@ -165,10 +175,13 @@ class PrintWindow(forms.Dialog):
             self._offer()
         else:
             self._show()
+        self._remember(_SECTION, self.options)
+
+    def _remember(self, section: str, value: Struct) -> None:
         # What an owner ticks could tell the next player what there was to tick.
         if not self._private:
             try:
-                Settings(home()).put(_SECTION, self.options)
+                Settings(home()).put(section, value)
             except CompanionError as error:
                 self.status.setText(str(error))
 
@@ -197,9 +210,11 @@ class PrintWindow(forms.Dialog):
         return ", ".join(deck.force.name for deck in self._decks)
 
     def _ask_path(self, suffix: str) -> None:
-        folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
+        documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+        last = Settings(home()).get(_FILES_SECTION, _Files).folder
+        folder = next((each for each in (last, documents) if QFileInfo(each).isDir()), str(Path.home()))
         name = f"{slug(self._title)[:60] or 'cards'}.{suffix}"
-        dialog = QFileDialog(self, tr("Save cards"), str(folder if folder.is_dir() else Path.home()))
+        dialog = QFileDialog(self, tr("Save cards"), folder)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setNameFilter(f"{suffix.upper()} (*.{suffix})")
         dialog.setDefaultSuffix(suffix)
@@ -215,8 +230,12 @@ class PrintWindow(forms.Dialog):
             path = _unused(path, len(self.preview.pages()))
         with forms.telling(self):
             first, *more = output.export(self.preview.pages(), path, self._title, self.options.low_ink)
-            saved = tr("Saved {path} and {n} more.") if more else tr("Saved {path}.")
-            self.status.setText(saved.format(path=first, n=len(more)))
+            self.status.setText(
+                tr("Saved {path} and {n} more.", path=first, n=len(more))
+                if more
+                else tr("Saved {path}.", path=first)
+            )
+            self._remember(_FILES_SECTION, _Files(str(path.parent)))
 
     def _ask_printer(self) -> None:
         from PySide6.QtPrintSupport import QPrintDialog
@@ -240,6 +259,10 @@ class PrintWindow(forms.Dialog):
             self.status.setText(
                 plural(sent, "Sent {n} page to the printer.", "Sent {n} pages to the printer.")
             )
+
+
+class _Files(Struct):
+    folder: str = ""
 
 
 class _Paper(Struct):
