@@ -95,7 +95,7 @@ def _belongs(name: str) -> bool:
 def _zipped(folder: Path, files: Iterable[Path], name: str) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(LABEL, msgspec.json.encode(_Label(VERSIONS["pack"], name, time.time())))
+        archive.writestr(LABEL, msgspec.json.encode(_Label(VERSIONS["backup"], name, time.time())))
         for path in files:
             archive.writestr(_name(folder, path), read_bytes(path))
     return buffer.getvalue()
@@ -108,7 +108,7 @@ def _unzipped(source: Path) -> dict[str, bytes]:
             members = [each for each in archive.infolist() if not each.is_dir()]
             if sum(each.file_size for each in members) > LARGEST:
                 raise CompanionError(tr("{name} unpacks to more than 2 GB.", name=source.name))
-            up_to_date("pack", msgspec.json.decode(archive.read(LABEL)), source.name)
+            up_to_date("backup", msgspec.json.decode(archive.read(LABEL)), source.name)
             names = [each.filename for each in members if each.filename != LABEL]
             if stray := next((name for name in names if not _belongs(name)), None):
                 text = tr(

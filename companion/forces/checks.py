@@ -27,6 +27,12 @@ def check_pack(pack: Pack) -> None:
         _check_entries(version)
 
 
+def check_as_played(pack: Pack) -> None:
+    """A corrected pack alone: its later versions are changes to the pack as it came."""
+    _check_head(pack)
+    _check_entries(pack)
+
+
 def check_force(force: Force) -> None:
     _check_head(force)
     _within(force.name, tr("units"), len(force.units), 0, MOST_UNITS)

@@ -17,7 +17,7 @@ def read_changes(path: Path) -> tuple[Change, ...]:
 
 
 def changes_file(changes: Sequence[Change]) -> bytes | None:
-    return shelves.encoded(shelves.Corrections(VERSIONS["pack"], tuple(changes))) if changes else None
+    return shelves.encoded(shelves.Corrections(VERSIONS["corrections"], tuple(changes))) if changes else None
 
 
 def together(waiting: Sequence[Change], newer: Sequence[Change]) -> list[Change]:

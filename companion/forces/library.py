@@ -3,16 +3,16 @@
 import os
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
 from companion.forces import corrections, shelves
-from companion.forces.checks import check_force, check_pack
+from companion.forces.checks import check_as_played, check_force, check_pack
 from companion.forces.index import Entry, Index, force_entry, matching, pack_entries
-from companion.forces.packs import built_in, built_in_paths, read_pack, with_includes
+from companion.forces.packs import built_in, built_in_paths, read_pack, with_includes, without_includes
 from companion.rules.changes import at_version, differences, fitted
 from companion.rules.errors import CompanionError
 from companion.rules.force import Force
@@ -119,19 +119,28 @@ class Library:
     def corrections(self, pack_id: str) -> tuple[Sequence[Change], Sequence[Change]]:
         """All of a pack's corrections, and those of them that no longer fit."""
         changes = corrections.read_changes(self._place(shelves.PACK_CORRECTIONS, pack_id))
-        return changes, fitted(self.uncorrected(pack_id), changes, check_pack)[1] if changes else ()
+        return changes, fitted(self.uncorrected(pack_id), changes, check_as_played)[1] if changes else ()
+
+    def corrected(self, pack_id: str) -> int:
+        """How many corrections a pack has."""
+        return len(self._changes(pack_id))
+
+    def is_own(self, pack_id: str) -> bool:
+        """Written in the app, so that an edit changes the pack itself."""
+        path = self._pack_file(pack_id)
+        return bool(path and path.suffix == ".json" and not self.uncorrected(pack_id).origin)
 
     def save_pack(self, pack: Pack) -> None:
         """An edit to a built-in or imported pack is kept as corrections. Saved forces follow it."""
-        check_pack(pack)
-        path = self._pack_file(pack.id)
+        check_as_played(pack)
+        path, own = self._pack_file(pack.id), shelves.encoded(without_includes(pack))
         if path is None and pack.id not in built_in_paths():
-            shelves.write_all({self._place(shelves.PACKS, pack.id): shelves.encoded(pack)})
+            shelves.write_all({self._place(shelves.PACKS, pack.id): own})
             return
         base = self.uncorrected(pack.id)
-        if path and path.suffix == ".json" and not base.origin:
+        if path and self.is_own(pack.id):
             followers = self._following(base, partial(self._corrected, pack))
-            shelves.write_all({path: shelves.encoded(pack)} | followers)
+            shelves.write_all({path: own} | followers)
         else:
             self.correct(pack.id, corrections.together(self.corrections(pack.id)[1], differences(base, pack)))
 
@@ -151,17 +160,19 @@ class Library:
         return next((p for p in self._files(shelves.PACKS, ".toml") if slug(p.stem) == slug(pack_id)), None)
 
     def _corrected(self, base: Pack, version: str, changes: Sequence[Change] | None = None) -> Pack:
-        if changes is None:
-            changes = ()
-            # The listing reports damaged corrections, and the pack stays playable without them.
-            with suppress(CompanionError):
-                changes = corrections.read_changes(self._place(shelves.PACK_CORRECTIONS, base.id))
-        pack = at_version(base, version)
-        return fitted(pack, changes, lambda each: check_pack(replace(each, versions=())))[0]
+        changes = self._changes(base.id) if changes is None else changes
+        return fitted(at_version(base, version), changes, check_as_played)[0]
+
+    def _changes(self, pack_id: str) -> Sequence[Change]:
+        # The listing reports damaged corrections, and the pack stays playable without them.
+        with suppress(CompanionError):
+            return corrections.read_changes(self._place(shelves.PACK_CORRECTIONS, pack_id))
+        return ()
 
     def _following(self, base: Pack, new: Callable[[str], Pack], rosters: bool = True) -> shelves.Writes:
         """The saved forces of a pack, as they are once it becomes `new(version)`."""
         writes: shelves.Writes = {}
+        old, new = cache(partial(self._corrected, base)), cache(new)
         for path in self._files(shelves.FORCES, ".json"):
             with suppress(CompanionError):
                 force = self._read_force(path)
@@ -169,9 +180,7 @@ class Library:
                 if (force.source.pack, force.game) == (base.id, base.game) and (rosters or not imported):
                     later = any(each.id == force.source.version for each in base.versions)
                     version = force.source.version if later else ""
-                    writes[path] = shelves.encoded(
-                        follow(force, self._corrected(base, version), new(version))
-                    )
+                    writes[path] = shelves.encoded(follow(force, old(version), new(version)))
         return writes
 
     # Forces
@@ -206,11 +215,22 @@ class Library:
         """For a force or pack made here. No import will arrive under it."""
         return slug(f"{slug(name)[:24]} {os.urandom(3).hex()}")
 
+    def free_name(self, name: str) -> str:
+        """Pickers show names alone, so a new force gets one that no other has."""
+        taken = {entry.name for entry in self.forces()}
+        names = (f"{name} {n}" if n > 1 else name for n in range(1, len(taken) + 2))
+        return next(each for each in names if each not in taken)
+
     # Importing
 
-    def store(self, packs: Iterable[Pack] = (), forces: Iterable[Force] = ()) -> Receipt:
-        """All or nothing. An id that is here already is a re-import, and its corrections are kept."""
-        writes: shelves.Writes = {}
+    def store(
+        self, packs: Iterable[Pack] = (), forces: Iterable[Force] = (), beside: shelves.Writes | None = None
+    ) -> Receipt:
+        """All or nothing. An id that is here already is a re-import, and its corrections are kept.
+
+        `beside` are further files for the same write.
+        """
+        writes = dict(beside or {})
         notes: list[str] = []
         stored: dict[str, Pack] = {}
         for pack in packs:
@@ -248,7 +268,7 @@ class Library:
         if path and (old is None or not old.origin or path.suffix != ".json"):
             self._displace(path, pack.name, writes, notes)
         changes = corrections.read_changes(self._place(shelves.PACK_CORRECTIONS, pack_id))
-        corrected, misfits = fitted(whole, changes, check_pack)
+        corrected, misfits = fitted(whole, changes, check_as_played)
         notes += corrections.report(pack.name, changes, misfits)
         if old and old != whole:
             writes |= self._following(old, partial(self._corrected, whole), rosters=False)

@@ -8,9 +8,10 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from companion.forces.checks import check_pack
+from companion.forces.checks import check_as_played, check_pack
+from companion.rules.changes import fitted
 from companion.rules.errors import CompanionError
-from companion.rules.pack import Pack
+from companion.rules.pack import Pack, Version
 from companion.rules.words import slug, tr
 from companion.storage.files import decode, read_bytes
 from companion.storage.formats import up_to_date
@@ -104,8 +105,15 @@ def pack_toml(pack: Pack) -> bytes:
 
     # TOML has no null, and 0 means no limit too.
     cards = tuple(replace(card, most=card.most or 0) for card in pack.datacards)
-    document = msgspec.to_builtins(replace(without_includes(pack), datacards=cards))
+    versions = tuple(_fitting(pack, later) for later in pack.versions)
+    document = msgspec.to_builtins(replace(without_includes(pack), datacards=cards, versions=versions))
     return tomli_w.dumps(_without_nulls(document)).encode()
+
+
+def _fitting(pack: Pack, later: Version) -> Version:
+    """A correction may have removed what a later version changes."""
+    misfits = fitted(pack, later.changes, check_as_played)[1]
+    return replace(later, changes=tuple(change for change in later.changes if change not in misfits))
 
 
 def _without_nulls(value: Any) -> Any:

@@ -33,7 +33,7 @@ class Corrections(Stored, frozen=True):
 
 
 _T = TypeVar("_T", Pack, Force, Corrections)
-_KINDS: dict[type, str] = {Pack: "pack", Force: "force", Corrections: "pack"}
+_KINDS: dict[type, str] = {Pack: "pack", Force: "force", Corrections: "corrections"}
 
 
 def place(folder: Path, shelf: str, item_id: str) -> Path:

@@ -40,7 +40,9 @@ def problems(pack: Pack | None, force: Force) -> list[str]:
 
 
 def tallies(pack: Pack | None, force: Force) -> list[Tally]:
-    limits = list(pack.limits) if pack else []
+    # An imported roster was judged where it was written, and its units need not match the pack's.
+    built_here = not force.units or any(unit.datacard for unit in force.units)
+    limits = list(pack.limits) if pack and built_here else []
     if force.budget:
         total = points_limit(pack) or Limit(tr("Points"), counts="points")
         limits = [replace(total, most=force.budget), *(limit for limit in limits if limit != total)]

@@ -11,7 +11,7 @@ from companion.rules.pack import Choice, Datacard, Kit, Options, Pack, ReadyForc
 from companion.rules.words import slug, tr
 
 # Rules of these kinds belong to a datacard or a weapon; all others serve the whole force.
-_UNIT_KINDS = ("ability", "action", "weapon", "injury", "item")
+UNIT_KINDS = ("ability", "action", "weapon", "injury", "item")
 
 
 class _HasId(Protocol):
@@ -116,7 +116,7 @@ def _equip(pack: Pack, card: Datacard, kits: Sequence[Kit], removed: set[str]) -
 
 
 def force_of(pack: Pack, force_id: str, name: str, units: Iterable[Unit] = ()) -> Force:
-    rules = tuple(rule for rule in pack.rules if rule.kind not in _UNIT_KINDS)
+    rules = tuple(rule for rule in pack.rules if rule.kind not in UNIT_KINDS)
     granting = repr([rule.effect for rule in pack.rules])
     return Force(
         format=FORCE_FORMAT,

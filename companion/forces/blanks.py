@@ -1,0 +1,47 @@
+"""What a new pack, datacard or weapon starts as. The figures show how the game writes its stats."""
+
+from collections.abc import Iterable
+
+from companion.forces.packs import built_in, built_in_paths, with_includes
+from companion.rules.force import Weapon
+from companion.rules.games import game
+from companion.rules.pack import PACK_FORMAT, Datacard, Pack
+from companion.rules.recruit import free_id
+from companion.rules.words import tr
+
+
+def blank_pack(pack_id: str, game_id: str, name: str, date: str) -> Pack:
+    """With what every pack of its game shares, such as universal equipment and its limit."""
+    packs = _shipped(game_id)
+    shared = tuple(pack.id for pack in packs if not pack.datacards)
+    limits = [limit for pack in packs for limit in pack.limits if limit.counts == "equipment"][:1]
+    pack = Pack(PACK_FORMAT, pack_id, game_id, name, date=date, limits=tuple(limits), includes=shared)
+    return with_includes(pack)
+
+
+def blank_datacard(pack: Pack) -> Datacard:
+    cards = [card for each in _shipped(pack.game) for card in each.datacards if card.stats]
+    plain = min(cards, key=lambda card: (card.points + card.unit_points, len(card.options)))
+    card_id = free_id("datacard", (card.id for card in pack.datacards))
+    return Datacard(id=card_id, name=tr("New datacard"), stats=plain.stats, traits=plain.traits)
+
+
+def blank_weapon(game_id: str, taken: Iterable[str]) -> Weapon:
+    plain = next(w for pack in _shipped(game_id) for w in pack.weapons if w.kind == "melee")
+    stats = {label: plain.stats[label] for label in game(game_id).weapon_labels if label in plain.stats}
+    return Weapon(free_id("weapon", taken), tr("New weapon"), "melee", stats)
+
+
+def trait_names(game_id: str) -> list[str]:
+    """The traits that the game's own packs give their datacards."""
+    cards = (card for pack in _shipped(game_id) for card in pack.datacards)
+    return list(dict.fromkeys(name for card in cards for name in card.traits))
+
+
+def rule_kinds(game_id: str) -> list[str]:
+    kinds = (rule.kind for pack in _shipped(game_id) for rule in pack.rules)
+    return list(dict.fromkeys(("ability", "faction", *kinds, "weapon")))
+
+
+def _shipped(game_id: str) -> list[Pack]:
+    return [built_in(key) for key, path in built_in_paths().items() if path.parent.name == game_id]

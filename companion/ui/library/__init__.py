@@ -1,0 +1,1 @@
+"""The library: finding, building and editing forces and packs."""

@@ -1,0 +1,128 @@
+"""A unit's size and its choices among its datacard's options."""
+
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLabel
+
+from companion.forces.checks import MOST_MODELS
+from companion.rules.force import Unit
+from companion.rules.games import game
+from companion.rules.limits import most_of, spent
+from companion.rules.pack import Choice, Options, Pack
+from companion.rules.recruit import options_of
+from companion.rules.refit import datacard_of, refit
+from companion.rules.words import tr
+from companion.ui import forms
+from companion.ui.library.widgets import Combo, Number, Pane, check, note, priced, shares
+
+_LONG = 14  # a longer group shows only what is taken, and offers the rest in a menu
+
+
+class Loadout(Pane):
+    """Nothing here is refused: a choice past a limit is explained by the builder."""
+
+    changed = Signal(object)  # the unit
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._pack: Pack | None = None
+        self._points = ""
+        self._headings: list[tuple[Options, QLabel]] = []
+        self.unit = Unit("", "")
+
+    def show_unit(self, pack: Pack | None, unit: Unit) -> None:
+        self._pack, self.unit, self._headings = pack, unit, []
+        self._points = game(pack.game).points_name if pack else ""
+        card = datacard_of(pack, unit)
+        parts: list[forms.Part] = []
+        if unit.size > 1 or (card and card.most != 1):
+            size = Number(tr("Models"), unit.size, 1, MOST_MODELS, self._resize)
+            allowed = allowed_range(card.least, card.most or None) if card else ""
+            parts.append(forms.row(forms.label(tr("Models")), size.stepper(), note(allowed), forms.STRETCH))
+        for group in options_of(pack, card) if pack and card else ():
+            self._headings.append((group, heading := note()))
+            parts.append(forms.column(heading, *self._group(group), spacing=4))
+        self.hold(*parts, spacing=12)
+        self._count()
+
+    def _group(self, group: Options) -> list[forms.Part]:
+        taken = [choice for choice in group.choices if choice.id in self.unit.choices]
+        if group.most == 1 and len(group.choices) > 1 and len(taken) < 2:
+            nothing = [("", tr("None"))] if not (group.least and taken) else []
+            options = nothing + [(choice.id, self._name(choice)) for choice in group.choices]
+            return [
+                Combo(group.name, partial(self._pick, group)).offer(options, taken[0].id if taken else "")
+            ]
+        if len(group.choices) <= _LONG:
+            return [self._choice(group, choice) for choice in group.choices]
+        rest = [(choice.id, self._name(choice)) for choice in group.choices if choice not in taken]
+        menu = Combo(group.name, self._add).offer([("", tr("Add…")), *rest])
+        return [*(self._choice(group, choice) for choice in taken), menu]
+
+    def _choice(self, group: Options, choice: Choice) -> forms.Part:
+        count, most = self.unit.choices.count(choice.id), most_of(group, choice)
+        if most == 1 and count < 2:
+            return check(self._name(choice), bool(count), partial(self._take, choice.id), self._hint(choice))
+        number = Number(choice.name, count, 0, most, partial(self._take, choice.id))
+        return shares((note(self._name(choice), ""), 1), (number.stepper(), 0))
+
+    def _name(self, choice: Choice) -> str:
+        name = priced(choice.name, choice.points + choice.unit_points, self._points)
+        several = self._pack and (card := datacard_of(self._pack, self.unit)) and card.most != 1
+        return tr("{choice} each", choice=name) if several and choice.points and self._points else name
+
+    def _hint(self, choice: Choice) -> str:
+        assert self._pack
+        rules = [rule for rule in self._pack.rules if rule.id in choice.rules]
+        names = [next((rule.name for rule in rules if rule.id == each), each) for each in choice.rules]
+        texts = (game(self._pack.game).explain(name, rules).text for name in names)
+        return "\n".join(filter(None, (choice.name, *texts)))
+
+    def _pick(self, group: Options, choice_id: str) -> None:
+        ids = {choice.id for choice in group.choices}
+        self._refit([*(each for each in self.unit.choices if each not in ids), choice_id], self.unit.size)
+
+    def _take(self, choice_id: str, count: int) -> None:
+        others = [each for each in self.unit.choices if each != choice_id]
+        self._refit(others + [choice_id] * count, self.unit.size)
+
+    def _add(self, choice_id: str) -> None:
+        if choice_id:
+            self._take(choice_id, 1)
+            scrolled = self.verticalScrollBar().value()
+            self.show_unit(self._pack, self.unit)
+            self.verticalScrollBar().setValue(scrolled)
+
+    def _resize(self, size: int) -> None:
+        self._refit(list(self.unit.choices), size)
+
+    def _refit(self, choices: list[str], size: int) -> None:
+        if self._pack and datacard_of(self._pack, self.unit):
+            # In the datacard's order, so that the same choices always give the same unit.
+            order = dict.fromkeys(choice.id for group, _ in self._headings for choice in group.choices)
+            ordered = [each for each in order for _ in range(choices.count(each))]
+            self.unit = refit(self._pack, self.unit, ordered, size)
+        else:
+            self.unit = replace(self.unit, size=size)
+        self._count()
+        self.changed.emit(self.unit)
+
+    def _count(self) -> None:
+        for group, heading in self._headings:
+            parts = [group.name]
+            if group.most != 1 and (allowed := allowed_range(group.least, group.most)):
+                parts.append(allowed)
+            if group.budget is not None:
+                used = spent(group, self.unit)
+                parts.append(tr("{spent} of {all} {pts}", spent=used, all=group.budget, pts=self._points))
+            heading.setText(" · ".join(parts))
+
+
+def allowed_range(least: int, most: int | None) -> str:
+    if most is None:
+        return tr("{least} or more", least=least) if least else ""
+    if least == most:
+        return tr("exactly {n}", n=most)
+    return tr("{least} to {most}", least=least, most=most) if least else tr("up to {most}", most=most)

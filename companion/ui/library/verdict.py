@@ -1,0 +1,35 @@
+"""The builder's judgement of a force: how it stands against its limits, and what follows from it."""
+
+from companion.rules import limits
+from companion.rules.force import Force
+from companion.rules.games import game
+from companion.rules.pack import Pack
+from companion.rules.words import tr
+from companion.ui import theme
+from companion.ui.library.widgets import Pane, note, say
+
+
+class Verdict(Pane):
+    def __init__(self) -> None:
+        super().__init__()
+        self.heading, self.problems, self.facts = note(role="good"), note(role="warning"), note()
+        self.heading.setStyleSheet("font-weight: 600;")
+        self.hold(self.heading, self.problems, self.facts, spacing=3)
+        self.setFixedHeight(theme.px(150))
+
+    def judge(self, pack: Pack | None, force: Force) -> None:
+        problems = limits.problems(pack, force)
+        tallies = limits.tallies(pack, force)
+        if problems:
+            say(self.heading, tr("Not legal, but it can still be played"), "warning")
+        elif tallies:
+            say(self.heading, tr("Legal"), "good")
+        else:
+            say(self.heading, tr("No limit is broken, of those that the app knows"), "quiet")
+        say(self.problems, "\n".join(problems))
+        kept = (
+            tr("{name} {count} of {most}", name=tally.name, count=f"{tally.count:g}", most=tally.most)
+            for tally in tallies
+            if tally.count and tally.most and not tally.problem
+        )
+        say(self.facts, "\n".join(filter(None, (*game(force.game).review(force)[1], " · ".join(kept)))))

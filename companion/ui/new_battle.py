@@ -1,0 +1,218 @@
+"""The New battle page: a game, two names, two forces and the house rules."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from msgspec import Struct
+from msgspec.structs import replace
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QButtonGroup, QFrame, QWidget
+
+from companion.forces.index import dated
+from companion.forces.library import Entry, Library
+from companion.rules.errors import CompanionError
+from companion.rules.force import Force
+from companion.rules.games import GAMES, game
+from companion.rules.limits import problems
+from companion.rules.table import Value
+from companion.rules.words import plural, tr
+from companion.storage.settings import Settings
+from companion.ui import forms, theme
+from companion.ui.house_rules import HouseRules
+from companion.ui.library.widgets import Combo, Rows, captioned, line, note, say, shares
+
+_SECTION = "new-battle"
+
+
+class Setup(Struct, frozen=True):
+    players: tuple[str, str]
+    forces: tuple[Force, Force]
+    house_rules: dict[str, Value]
+
+
+class _Chosen(Struct, frozen=True):
+    forces: tuple[str, str] = ("", "")
+    versions: tuple[str, str] = ("", "")
+    house_rules: dict[str, Value] = {}
+
+
+class _Remembered(Struct, frozen=True):
+    game: str = ""
+    players: tuple[str, str] = ("", "")
+    games: dict[str, _Chosen] = {}
+
+
+class SeatPicker(QFrame):
+    """Shows a force's name and the date of its data. The opponent is watching, so nothing else."""
+
+    def __init__(self, library: Library, seat: int, name: str, changed: Callable[[], None]) -> None:
+        super().__init__()
+        self._library, self._changed = library, changed
+        self.force: Force | None = None
+        self.version = ""
+        self._title = tr("Player {n}", n=seat + 1)
+        self.name = line(tr("{player}'s name", player=self._title), name, str, self._title)
+        self.name.setMaxLength(40)
+        self.rows = Rows(tr("{player}'s force", player=self._title), 2, lambda _: self._load(self.version))
+        self.versions = Combo(tr("{player}'s version of the rules", player=self._title), self._load)
+        self.source, self.warning = note(), note(role="warning")
+        heading = forms.label(self._title, "heading")
+        heading.setStyleSheet(f"color: {theme.colours().seats[seat]}")
+        self.setProperty("panel", True)
+        parts = (captioned(self.name, tr("Name")), captioned(self.rows, tr("Force")))
+        self.setLayout(forms.column(heading, *parts, self.source, self.versions, self.warning, margin=16))
+
+    @property
+    def player(self) -> str:
+        return " ".join(self.name.text().split()) or self._title
+
+    def offer(self, entries: list[Entry], wanted: tuple[str, ...], version: str) -> None:
+        ids = [entry.id for entry in entries]
+        rows = ((e.id, (e.name, tr("ready-made") if "/" in e.id else tr("yours")), "") for e in entries)
+        self.rows.fill(rows, next((each for each in (*wanted, *ids) if each in ids), ""))
+        self._load(version)
+
+    def _load(self, version: str) -> None:
+        self.force, self.version, options, source, warning = None, "", [], "", ""
+        try:
+            if self.rows.key:
+                self.force, options = self._read(self.rows.key, version)
+                self.version = version if version in dict(options) else ""
+                source, warning = self._about(self.force)
+        except CompanionError as error:
+            warning = str(error)
+        self.versions.offer(options, self.force.source.version if self.force else "")
+        self.versions.setVisible(len(options) > 1)
+        say(self.source, source)
+        say(self.warning, warning)
+        self._changed()
+
+    def _read(self, force_id: str, version: str) -> tuple[Force, list[tuple[str, str]]]:
+        force = self._library.force(force_id)
+        if self._library.pack_of(force) is None:
+            return force, []
+        pack = self._library.pack(force.source.pack)
+        options = [(pack.version, dated(pack.version, pack.date))]
+        options += [(later.id, dated(later.id, later.date)) for later in pack.versions]
+        return (self._library.force(force_id, version) if version in dict(options) else force), options
+
+    def _about(self, force: Force) -> tuple[str, str]:
+        source = " · ".join(filter(None, (force.source.name, dated(force.source.version, force.source.date))))
+        # Judged without its hidden models, or this note could give one away.
+        public = replace(force, units=tuple(unit for unit in force.units if not unit.hidden))
+        if problems(self._library.pack_of(force), public):
+            return source, tr("This force may break a limit: the builder says which. It can still be played.")
+        return source, ""
+
+
+class NewBattle(QWidget):
+    started = Signal(object)  # a Setup
+    cancelled = Signal()
+
+    def __init__(self, library: Library, settings: Settings | None = None) -> None:
+        super().__init__()
+        self._library, self._settings = library, settings
+        self._last = self._store().get(_SECTION, _Remembered)
+        self._game = self._last.game if self._last.game in GAMES else next(iter(GAMES))
+        self.setStyleSheet(theme.style_sheet())
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+
+        games = QButtonGroup(self)
+        for key, listing in GAMES.items():
+            games.addButton(choice := forms.button(listing.name, partial(self._choose_game, key)))
+            choice.setCheckable(True)
+            choice.setChecked(key == self._game)
+        self.start = forms.button(tr("Start the battle"), self._start, "swords", primary=True)
+        self.seats = [SeatPicker(library, n, self._last.players[n], self._check) for n in (0, 1)]
+        self.house_rules = HouseRules((), {})
+        self.problem = note(role="warning")
+        house = forms.panel(forms.label(tr("House rules"), "heading"), self.house_rules)
+        layout = forms.column(
+            forms.row(forms.label(tr("New battle"), "title"), forms.STRETCH, *games.buttons()),
+            shares((self.seats[0], 1), (self.seats[1], 1), (house, 1), spacing=12),
+            self.problem,
+            forms.row(
+                forms.button(tr("Build a force"), self._build, "plus"),
+                forms.button(tr("Import a force"), self._import, "download"),
+                forms.STRETCH,
+                forms.button(tr("Cancel"), self.cancelled.emit),
+                self.start,
+            ),
+            margin=20,
+            spacing=14,
+        )
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self.setFocusProxy(self.seats[0].name)
+        self._show_game()
+
+    def refresh(self) -> None:
+        """After the library has changed. A force that is new to it goes to the first player."""
+        known = {entry.id for entry in self._entries}
+        self._remember()
+        fresh = [entry for entry in self._library.forces(self._game) if entry.id not in known]
+        self._show_game(fresh[0].id if fresh else "")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.cancelled.emit()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._start()
+        else:
+            super().keyPressEvent(event)
+
+    def _store(self) -> Settings:
+        return self._settings or Settings(self._library.home)
+
+    def _choose_game(self, game_id: str) -> None:
+        self._remember()
+        self._game = game_id
+        self._show_game()
+
+    def _show_game(self, fresh: str = "") -> None:
+        chosen = self._last.games.get(self._game, _Chosen())
+        self._entries = self._library.forces(self._game)
+        for n, seat in enumerate(self.seats):
+            wanted = ("" if n else fresh, chosen.forces[n], GAMES[self._game].demo[n])
+            seat.offer(self._entries, wanted, chosen.versions[n])
+        self.house_rules.show_rules(game(self._game).house_rules(), chosen.house_rules)
+        count = len(self._library.damaged)
+        one, many = "A file in the library cannot be read.", "{n} files in the library cannot be read."
+        say(self.problem, plural(count, one, many) if count else "")
+
+    def _check(self) -> None:
+        self.start.setEnabled(all(seat.force for seat in self.seats))
+
+    def _remember(self) -> None:
+        first, second = self.seats
+        keys, versions = (first.rows.key, second.rows.key), (first.version, second.version)
+        chosen = _Chosen(keys, versions, dict(self.house_rules.values))
+        names = (first.name.text(), second.name.text())
+        self._last = _Remembered(self._game, names, self._last.games | {self._game: chosen})
+
+    def _start(self) -> None:
+        first, second = self.seats
+        if not (first.force and second.force):
+            return
+        self._remember()
+        # Settings that cannot be written are no reason not to play.
+        with suppress(CompanionError):
+            self._store().put(_SECTION, self._last)
+        other = second.player if second.player != first.player else f"{second.player} (2)"
+        forces = (first.force, second.force)
+        self.started.emit(Setup((first.player, other), forces, dict(self.house_rules.values)))
+
+    def _build(self) -> None:
+        from companion.ui.library.window import LibraryWindow
+
+        window = LibraryWindow(self, self._library)
+        window.finished.connect(self.refresh)
+        window.open()
+        window.new_force(self._game)
+
+    def _import(self) -> None:
+        from companion.ui.importing.flow import choose_files
+
+        choose_files(self, self._library, lambda *_: self.refresh())
