@@ -15,8 +15,7 @@ from companion.battle.reveals import Revealing, Shown, reveal_together, revealed
 from companion.forces.library import Library
 from companion.forces.packs import built_in
 from companion.rules.errors import CompanionError
-from companion.rules.force import Force
-from companion.rules.secrets import DEPLOYMENT, NOTE, SEALED, SETTLED, Form, Private, Round, Secret
+from companion.rules.secrets import DEPLOYMENT, END, NOTE, SEALED, SETTLED, Form, Private, Round, Secret
 from companion.rules.table import Delta, Value
 from companion.rules.views import Button
 from companion.rules.words import listed, tr
@@ -66,7 +65,8 @@ class Opened:
         amending: bool = False,
         aloud: bool = False,
     ) -> None:
-        self.battle, self.seat, self.reason = battle, seat, reason
+        self.battle, self.seat = battle, seat
+        self.reason = reason or (END if battle.over and not seals.settled(battle, seat) else "")
         self.amending, self.aloud = amending, aloud
         self.rules = battle.game.secrets
         self.player = battle.table.seats[seat].name
@@ -127,18 +127,12 @@ class Opened:
         return ""
 
     def additions(self) -> list[Secret]:
-        private = self.private
-        return self.rules.declarations(private) if self.aloud else self.rules.additions(private)
+        if self.aloud:
+            return self.rules.declarations(self.private)
+        return [] if self.reason == END else self.rules.additions(self.private)
 
     def replies(self) -> list[Button]:
         return self.rules.replies(self.private)
-
-    def owners_force(self) -> Force:
-        """The force with its hidden models, for the owner's copy of the cards."""
-        table = self.battle.table
-        hidden = [unit for secret in self.held for unit in secret.units]
-        units = (*(piece.unit for piece in table.pieces(self.seat)), *hidden)
-        return replace(table.seats[self.seat].force, units=units)
 
     # Editing
 
@@ -285,9 +279,8 @@ class Opened:
                 and slot.token not in self._revealed
                 and slot not in found
             ]
-            found += ([s for s in alike if self._opening(contents, s).summary == said["summary"]] or alike)[
-                :1
-            ]
+            same = [slot for slot in alike if self._opening(contents, slot).summary == said["summary"]]
+            found += (same or alike)[:1]
         return found
 
     def _audit_declared(self, slot: Slot) -> str:

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import time
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from typing import Any, Literal
@@ -13,6 +12,7 @@ from msgspec.structs import replace
 from companion.battle.battle import Battle
 from companion.battle.envelope import SLOTS, Contents, Opening, Slot
 from companion.battle.events import Event
+from companion.battle.report import clock_time
 from companion.rules.force import Stored
 from companion.rules.secrets import SEALED, SETTLED, Round
 from companion.rules.words import listed, tr
@@ -75,10 +75,6 @@ def seal_code(commitments: Commitments) -> str:
     digest = hashlib.blake2b(commitments.nonce + commitments.hashes, digest_size=8).digest()
     code = "".join(_CODE_LETTERS[byte % len(_CODE_LETTERS)] for byte in digest)
     return f"{code[:4]}-{code[4:]}"
-
-
-def clock_time(at: float) -> str:
-    return time.strftime("%H:%M", time.localtime(at))
 
 
 def check(battle: Battle, seat: int, opening: Opening) -> tuple[bool, str]:

@@ -138,6 +138,12 @@ class SecretRules:
         for unit in secret.units:
             game(play.table.game).enlist(play.table, seat, replace(unit, hidden=False))
 
+    def owners_force(self, private: Private) -> Force:
+        """For the owner's copy of the cards: the units of the seat's pieces, and then the hidden ones."""
+        hidden = [unit for secret in private.held for unit in secret.units]
+        units = (*(piece.unit for piece in private.table.pieces(private.seat)), *hidden)
+        return replace(private.table.seats[private.seat].force, units=units)
+
     def replies(self, private: Private) -> list[Button]:
         """Public answers to the reason for a hand-over that reveal nothing, such as "Nobody found"."""
         return []

@@ -132,7 +132,9 @@ class HandOver(QWidget):
         if not self.idle.isActive():
             return
         # The system's file and print dialogs are no windows of ours, but they are modal.
-        active = QApplication.activeWindow() or QApplication.activeModalWidget()
+        active, modal = QApplication.activeWindow(), QApplication.activeModalWidget()
+        if active is None and modal and (modal.inherits("QFileDialog") or modal.inherits("QPrintDialog")):
+            active = modal
         owner: QObject | None = active
         while owner and owner is not self.page:
             owner = owner.parent()

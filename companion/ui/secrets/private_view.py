@@ -210,8 +210,10 @@ class PrivateView(QWidget):
     def _print(self) -> None:
         from companion.ui.printing.window import PrintWindow
 
+        private = self.opened.private
+        force = self.opened.rules.owners_force(private)
         try:
-            PrintWindow(self, self._library, self.opened.owners_force(), owner_copy=True).open()
+            PrintWindow.for_owner(self, self._library, private.table, private.seat, force).open()
         except CompanionError as error:
             self._refresh(str(error))
 
