@@ -59,8 +59,8 @@ def sit_down(themed, qtbot, home):
 
     players = []
 
-    def sit(battle=None):
-        players.append(Player(home, battle))
+    def sit(battle=None, window=None):
+        players.append(Player(home, battle, window))
         return players[-1]
 
     yield sit

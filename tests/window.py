@@ -24,8 +24,8 @@ class Player:
         self.activate()
 
     def activate(self):
-        self.window.activateWindow()
-        assert QTest.qWaitForWindowActive(self.window)
+        self.front.activateWindow()
+        assert QTest.qWaitForWindowActive(self.front)
         self.settle()
 
     @property
@@ -123,10 +123,14 @@ class Player:
         return self
 
     @property
+    def texts(self):
+        canvases = [canvas for canvas in self.window.findChildren(Canvas) if canvas.isVisible()]
+        return [shape for canvas in canvases for shape in canvas.sheet.shapes if isinstance(shape, Text)]
+
+    @property
     def text(self):
         """All that the window's own drawing shows, but for the datacard."""
-        canvases = [canvas for canvas in self.window.findChildren(Canvas) if canvas.isVisible()]
-        return " ".join(s.text.strip() for c in canvases for s in c.sheet.shapes if isinstance(s, Text))
+        return " ".join(shape.text.strip() for shape in self.texts)
 
     @property
     def message(self):

@@ -1,5 +1,6 @@
 """One SQLite file for each battle. Every write is on the disk before it returns."""
 
+import os
 import sqlite3
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -107,8 +108,9 @@ class SaveFile:
 
     def events(self) -> Iterator[Event]:
         decode = msgspec.json.Decoder(Event).decode
-        with self._explained():
-            rows = self._db.execute("SELECT number, body, crc FROM events ORDER BY number")
+        query = "SELECT number, body, crc FROM events ORDER BY number"
+        # A cursor left open would keep the file locked after it is closed.
+        with self._explained(), closing(self._db.execute(query)) as rows:
             for expected, (number, *row) in enumerate(rows, 1):
                 if number != expected:
                     raise sqlite3.DatabaseError("an event is missing")
@@ -192,9 +194,15 @@ class SaveFile:
             return CompanionError(
                 tr("The disk is full, so that was not saved. Free some space and do it again.")
             )
-        if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):
+        # Locking a read-only file is reported as a disk failure.
+        unlockable = code == sqlite3.SQLITE_IOERR and self.path and not os.access(self.path, os.W_OK)
+        if unlockable or code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):
             return CompanionError(
-                tr("{name} cannot be saved: {folder} is read-only or missing.", name=name, folder=folder)
+                tr(
+                    "{name} cannot be saved in {folder}, which is read-only or missing.",
+                    name=name,
+                    folder=folder,
+                )
             )
         if code == sqlite3.SQLITE_IOERR:
             return CompanionError(

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.rules.card import Card, Stat, StatLine, Token, WeaponLine
 from companion.rules.force import Force, Rule, Unit
@@ -86,6 +87,13 @@ class Game(ABC):
     @abstractmethod
     def card(self, force: Force, unit: Unit, table: Table | None = None, piece: Piece | None = None) -> Card:
         """As printed, or with a piece's current stats. Start from `plain_card`."""
+
+    def rule_card(self, force: Force, rule: Rule) -> Card:
+        """A ploy, technique or piece of equipment, with any weapons that it grants."""
+        granted = tuple(weapon for weapon in force.armoury if repr(weapon.id) in repr(rule.effect))
+        card = self.plain_card(force, Unit(rule.id, rule.name, weapons=granted))
+        subtitle = " · ".join(filter(None, (rule.kind.replace("-", " ").capitalize(), force.source.name)))
+        return replace(card, subtitle=subtitle, text=rule.text, notes=())
 
     @abstractmethod
     def recognise(self, name: str) -> Tag | None:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from companion.rules.errors import CompanionError
 from companion.rules.game import Game
-from companion.rules.words import tr
+from companion.rules.words import later, tr
 
 
 class Listing(Struct, frozen=True):
@@ -22,22 +22,22 @@ GAMES = {
         "Kill Team",
         "kill_team",
         ("blades-of-khaine/dire-avengers", "blades-of-khaine/mixed"),
-        "Dire Avengers against a mixed shrine",
+        later("Dire Avengers against a mixed shrine"),
     ),
     "warhammer-6": Listing(
         "Warhammer 6th edition",
         "warhammer6",
         ("dark-elves/raiders", "empire/muster"),
-        "Dark Elves against the Empire",
+        later("Dark Elves against the Empire"),
     ),
     "old-world": Listing(
         "The Old World",
         "old_world",
         ("vampire-counts/host", "empire-of-man/muster"),
-        "Vampire Counts against the Empire",
+        later("Vampire Counts against the Empire"),
     ),
     "mordheim": Listing(
-        "Mordheim", "mordheim", ("skaven/eshin", "mercenaries/company"), "Skaven against Mercenaries"
+        "Mordheim", "mordheim", ("skaven/eshin", "mercenaries/company"), later("Skaven against Mercenaries")
     ),
 }
 

@@ -56,6 +56,7 @@ class Play:
         self.lines: list[str] = []
         self.records: list[dict[str, Any]] = []  # plain data saved with the event
         self.facts: dict[str, object] = {}  # live objects for the odds, never saved
+        self.rolls: dict[str, tuple[Row, Sequence[Band]]] = {}  # by key, the open one too, for the odds
         self.sections: list[Section] = []
         self.offers: list[Offer] = []
         self.prompt: Prompt | None = None
@@ -260,6 +261,7 @@ class Play:
         row.dice.extend(kept)
         typed = [int(face) for face in str(self.answers.get(key) or "")[:dice]]
         bands = [band for band in bands if band.faces]
+        self.rolls[key] = row, bands
         if bands and len(typed) < dice and self.depth != "faces" and not into:
             return self._counts(row, key, dice, bands)
         for index in range(dice):

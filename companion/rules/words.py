@@ -19,6 +19,11 @@ def tr(text: str, /, **values: object) -> str:
     return text.format(**values) if values else text
 
 
+def later(text: str) -> str:
+    """Marks a literal in a constant for translators. It goes through `tr` when it is shown."""
+    return text
+
+
 def plural(count: int, one: str, many: str, /, **values: object) -> str:
     """plural(2, "{n} hit", "{n} hits")"""
     return tr(one if count == 1 else many, n=count, **values)

@@ -47,7 +47,7 @@ class Home(Page):
         for n, (key, name, detail, icon, hotkey) in enumerate(ways):
             at = Rect(left + n * each, y, each - 10, 104)
             self._way(
-                sheet, key, at, name, detail, icon, "Enter" if n == 0 else hotkey, commands[key], n == 0
+                sheet, key, at, name, detail, icon, tr("Enter") if n == 0 else hotkey, commands[key], n == 0
             )
             self.hotkeys[hotkey] = commands[key]
         y += 144

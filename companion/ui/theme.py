@@ -1,8 +1,9 @@
 """Colours and sizes. Read them when painting, so that a change of theme or zoom shows at once."""
 
 from functools import lru_cache
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
@@ -73,7 +74,7 @@ THEMES = {
 
 class Appearance(Struct, frozen=True):
     theme: str = "dark"
-    zoom: int = 100  # per cent
+    zoom: Annotated[int, Meta(ge=50, le=300)] = 100  # per cent
     language: str = ""
 
 
@@ -166,7 +167,7 @@ def style_sheet() -> str:
     QPushButton:focus, QToolButton:focus, QComboBox:focus, QLineEdit:focus, QAbstractSpinBox:focus,
     QPlainTextEdit:focus {{ border: 2px solid {c.text}; padding: {px(6) - 1}px {px(12) - 1}px; outline: 0; }}
     QComboBox::drop-down {{ border: 0; width: {px(26)}px; }}
-    QComboBox::down-arrow {{ image: url("{_arrow()}"); width: {px(14)}px; height: {px(14)}px; }}
+    QComboBox::down-arrow {{ image: url("{_icon_file("drop-down")}"); width: {px(14)}px; height: {px(14)}px; }}
     QAbstractSpinBox::up-button, QAbstractSpinBox::down-button {{ width: 0; border: 0; }}
     QAbstractItemView {{ background: {c.panel}; border: 1px solid {c.line}; border-radius: {px(7)}px;
         selection-background-color: {c.accent}; selection-color: {c.on_accent}; }}
@@ -177,7 +178,9 @@ def style_sheet() -> str:
     QCheckBox::indicator, QAbstractItemView::indicator {{ width: {px(16)}px; height: {px(16)}px;
         border: 1px solid {c.quiet}; border-radius: {px(4)}px; background: {c.raised}; }}
     QCheckBox::indicator:checked, QAbstractItemView::indicator:checked {{
-        background: {c.accent}; image: url("{resource("icons", "check.svg").as_posix()}"); }}
+        background: {c.accent}; image: url("{_icon_file("check")}"); }}
+    QAbstractItemView::indicator:indeterminate {{
+        background: {c.accent}; image: url("{_icon_file("minus")}"); }}
     QScrollArea {{ border: 0; background: transparent; }}
     QScrollArea > QWidget > QWidget {{ background: transparent; }}
     QTabWidget::pane {{ border: 0; }}
@@ -186,5 +189,5 @@ def style_sheet() -> str:
     """
 
 
-def _arrow() -> str:
-    return resource("icons", "drop-down.svg").as_posix()
+def _icon_file(name: str) -> str:
+    return resource("icons", f"{name}.svg").as_posix()

@@ -63,7 +63,9 @@ class Tools:
     def library(self) -> None:
         from companion.ui.library.window import LibraryWindow
 
-        LibraryWindow(self._window, self._window.library).open()
+        dialog = LibraryWindow(self._window, self._window.library)
+        dialog.changed.connect(self._window.library_changed)
+        dialog.open()
 
     def import_files(self, paths: Sequence[Path] = ()) -> None:
         from companion.ui.importing.flow import choose_files, import_files
