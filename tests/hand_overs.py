@@ -1,4 +1,4 @@
-"""Passing the laptop, without a window."""
+"""Passing the laptop."""
 
 from pathlib import Path
 
@@ -120,3 +120,16 @@ def hand_over(battle, call, chance):
     if allowed := [key for key, form in forms.items() if not form.why_not_reveal]:
         return opened.reveal(chance.choice(allowed))
     return opened.leave()
+
+
+def page(player):
+    """In the window: the cover, the private view or the outcome."""
+    return player.window.private.page
+
+
+def words(player):
+    """What that page says, a line for each label."""
+    from PySide6.QtWidgets import QLabel
+
+    shown = [label for label in page(player).findChildren(QLabel) if label.isVisible() and label.text()]
+    return "\n".join(label.text() for label in shown)
