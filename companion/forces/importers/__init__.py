@@ -1,0 +1,1 @@
+"""Other apps' rosters and catalogues, read into forces and packs. Start at `batch`."""

@@ -1,0 +1,29 @@
+"""How much an import may cost. Each bound is well above any real file, and docs/importing.md states it."""
+
+from companion.rules.errors import CompanionError
+from companion.rules.words import tr
+
+MEGABYTE = 1024 * 1024
+FILE_SIZE = 32 * MEGABYTE  # one file, once unpacked
+ARCHIVE_SIZE = 200 * MEGABYTE  # one zip, and one download
+UNPACKED_SIZE = 500 * MEGABYTE  # everything in one import
+FILES = 5000
+ARCHIVE_DEPTH = 3  # a .catz in a download is 2
+NESTING = 100  # elements inside elements, and links inside links
+ELEMENTS = 1_000_000  # in one file
+UNIT_LINKS = 40_000  # entries and profiles that one unit's links lead to
+CATALOGUE_LINKS = 1_000_000
+UNITS = 500  # in one roster
+MODELS = 999  # in one unit
+
+
+class TooMuch(CompanionError):
+    """A bound on the whole import was passed, so no further file is tried."""
+
+
+def too_large(name: str, most: int) -> str:
+    return tr("{name} is too large to import: the limit is {size} MB.", name=name, size=most // MEGABYTE)
+
+
+def too_deep(name: str) -> CompanionError:
+    return CompanionError(tr("{name} is nested more than {most} levels deep.", name=name, most=NESTING))

@@ -1,0 +1,187 @@
+"""XML and JSON as one kind of tree, in which a missing or mistyped field reads as empty."""
+
+import json
+import math
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from typing import Any
+from xml.parsers.expat import ErrorString
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import DefusedXMLParser, ParseError
+
+from companion.forces.importers import bounds
+from companion.rules.errors import CompanionError
+from companion.rules.words import tr
+
+TEXT = "$text"  # New Recruit's name for an element's own text
+ITEMS = "$items"  # of a document that is a bare list
+
+_PLAIN = str.maketrans(
+    dict.fromkeys("\xa0\u2007\u2009\u202f\t", " ")
+    | dict.fromkeys("‘’‛′", "'")
+    | dict.fromkeys("“”„″", '"')
+    | dict.fromkeys("\u200b\u200e\u200f\ufeff\xad", "")
+)
+_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f\ud800-\udfff]")
+
+
+class Node:
+    __slots__ = ("fields", "lists")
+
+    def __init__(self, fields: dict[str, str]) -> None:
+        self.fields = fields
+        self.lists: dict[str, list[Node]] = {}
+
+    def __getitem__(self, key: str) -> str:
+        return self.fields.get(key, "").strip()
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.fields or key in self.lists
+
+    def each(self, key: str) -> Sequence["Node"]:
+        return self.lists.get(key, ())
+
+    def one(self, key: str) -> "Node":
+        return next(iter(self.each(key)), None) or Node({})
+
+    def line(self, key: str) -> str:
+        return " ".join(self.prose(key).split())
+
+    def prose(self, key: str) -> str:
+        return clean(self.fields.get(key, ""))
+
+    def flag(self, key: str) -> bool:
+        return self[key].lower() in ("true", "1")
+
+    def number(self, key: str, default: float = 0) -> float:
+        return as_number(self[key], default)
+
+    def everything(self) -> Iterator["Node"]:
+        waiting = [self]
+        while waiting:
+            yield (node := waiting.pop())
+            for nodes in node.lists.values():
+                waiting += nodes
+
+
+def as_number(text: str, default: float = 0) -> float:
+    try:
+        value = float(text)
+    except ValueError:
+        return default
+    return max(-1e6, min(value, 1e6)) if math.isfinite(value) else default
+
+
+def clean(text: str) -> str:
+    """The same text however it was typed: plain quotes and spaces, composed accents, no Markdown bold."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text.translate(_PLAIN))
+    if not text.isprintable():
+        text = _UNPRINTABLE.sub("", text.replace("\r\n", "\n").replace("\r", "\n").replace("\t", " "))
+        text = "\n".join(line.rstrip() for line in text.split("\n"))
+    return text.replace("**", "").strip()
+
+
+def parse_xml(text: str, name: str) -> Node:
+    """A node that holds the root element under its name, as New Recruit's JSON does."""
+    parser = DefusedXMLParser(target=object(), forbid_dtd=True)
+    builder = _Builder(name)
+    # Straight from expat, which keeps the defused handlers: an element tree in between triples the time.
+    expat = parser.parser
+    expat.ordered_attributes = False
+    expat.DefaultHandlerExpand = expat.CommentHandler = expat.ProcessingInstructionHandler = None
+    expat.StartElementHandler = builder.start
+    expat.EndElementHandler = builder.end
+    expat.CharacterDataHandler = builder.text.append
+    try:
+        parser.feed(text)
+        parser.close()
+    except DefusedXmlException:
+        raise CompanionError(
+            tr("{name} declares a document type or entities, which no army list needs.", name=name)
+        ) from None
+    except ParseError as error:
+        raise _damaged(name, error.position[0], ErrorString(error.code)) from None
+    return builder.nodes[0]
+
+
+class _Builder:
+    """BattleScribe's elements alternate: an item, a wrapper or text field in it, the items in that."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.nodes = [Node({})]
+        self.wrappers: list[str] = []
+        self.text: list[str] = []
+        self.depth = 0
+        self.count = 0
+
+    def start(self, tag: str, fields: dict[str, str]) -> None:
+        self.depth += 1
+        self.count += 1
+        if self.depth > bounds.NESTING:
+            raise bounds.too_deep(self.name)
+        if self.count > bounds.ELEMENTS:
+            raise _too_many(self.name)
+        self.text.clear()
+        if self.depth % 2 == 0:
+            self.wrappers.append(tag.rpartition("}")[2])
+            return
+        node = Node(fields)
+        key = self.wrappers[-1] if self.wrappers else tag.rpartition("}")[2]
+        self.nodes[-1].lists.setdefault(key, []).append(node)
+        self.nodes.append(node)
+
+    def end(self, tag: str) -> None:
+        node, key = (self.nodes.pop(), TEXT) if self.depth % 2 else (self.nodes[-1], self.wrappers.pop())
+        self.depth -= 1
+        if self.text:
+            if not (text := "".join(self.text)).isspace():
+                node.fields[key] = text
+            self.text.clear()
+
+
+def parse_json(text: str, name: str) -> Node:
+    if text.count("{") + text.count(",") > 3 * bounds.ELEMENTS:
+        raise _too_many(name)
+    try:
+        document = json.loads(text, strict=False, parse_int=str, parse_float=str, parse_constant=str)
+    except json.JSONDecodeError as error:
+        raise _damaged(name, error.lineno, error.msg.lower().removesuffix(" at")) from None
+    except RecursionError:
+        raise bounds.too_deep(name) from None
+    return _node({ITEMS: document} if isinstance(document, list) else document, name, 0)
+
+
+def _node(value: Any, name: str, depth: int) -> Node:
+    if depth > bounds.NESTING:
+        raise bounds.too_deep(name)
+    if isinstance(value, list):
+        value = {ITEMS: value}
+    elif not isinstance(value, dict):
+        value = {TEXT: value}
+    node = Node({})
+    for key, item in value.items():
+        if isinstance(item, str | bool):
+            node.fields[key] = str(item)
+        elif item is not None:
+            items = item if isinstance(item, list) else [item]
+            node.lists[key] = [_node(each, name, depth + 1) for each in items if each is not None]
+    return node
+
+
+def as_json(node: Node) -> dict[str, Any]:
+    """What `parse_json` reads back as the same node."""
+    return node.fields | {key: [as_json(each) for each in nodes] for key, nodes in node.lists.items()}
+
+
+def _damaged(name: str, line: int, why: str) -> CompanionError:
+    return CompanionError(
+        tr("{name} is damaged or cut short at line {line}: {why}.", name=name, line=line, why=why)
+    )
+
+
+def _too_many(name: str) -> CompanionError:
+    return CompanionError(tr("{name} has more than {most:,} elements.", name=name, most=bounds.ELEMENTS))

@@ -1,0 +1,84 @@
+"""What an import read, guessed and did not understand."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from companion.rules.force import Force
+from companion.rules.pack import Pack
+from companion.rules.words import tr
+
+
+class Notes:
+    """Sentences that each gather names: `guess(tr("Taken as melee: {names}."), "Fists")`."""
+
+    def __init__(self) -> None:
+        self._guessed: dict[str, dict[str, None]] = {}
+        self._missed: dict[str, dict[str, None]] = {}
+
+    def guess(self, sentence: str, *names: str) -> None:
+        self._guessed.setdefault(sentence, {}).update(dict.fromkeys(names))
+
+    def miss(self, sentence: str, *names: str) -> None:
+        self._missed.setdefault(sentence, {}).update(dict.fromkeys(names))
+
+    @property
+    def guessed(self) -> tuple[str, ...]:
+        return _sentences(self._guessed)
+
+    @property
+    def not_understood(self) -> tuple[str, ...]:
+        return _sentences(self._missed)
+
+
+def _sentences(gathered: dict[str, dict[str, None]]) -> tuple[str, ...]:
+    return tuple(
+        sentence.replace("{names}", ", ".join(names))
+        for sentence, names in gathered.items()
+        if names or "{names}" not in sentence
+    )
+
+
+class Reading(Struct, frozen=True):
+    """One pack, one force, or one file that only serves others."""
+
+    file: str
+    game: str
+    name: str
+    summary: str
+    guessed: tuple[str, ...] = ()
+    not_understood: tuple[str, ...] = ()
+    private: tuple[str, ...] | None = None  # on its hidden models; none if its game has no such thing
+    pack: Pack | None = None
+    force: Force | None = None
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (*self.guessed, *self.not_understood, *(self.private or ()))
+
+    def after(self, earlier: "Reading") -> "Reading":
+        """When two files of one import make the same pack or force."""
+        note = tr("{file} has the same faction or list, and this file was read after it.", file=earlier.file)
+        if self.pack and earlier.pack and self.pack.origin == earlier.pack.origin != self.file:
+            return replace(
+                self,
+                file=f"{earlier.file}, {self.file}",
+                guessed=earlier.guessed + self.guessed,
+                not_understood=tuple(dict.fromkeys(earlier.not_understood + self.not_understood)),
+            )
+        return replace(self, guessed=(note, *self.guessed))
+
+
+class Report(Struct, frozen=True):
+    readings: tuple[Reading, ...]
+    refused: tuple[str, ...] = ()  # why each of these files was not imported
+    passed_over: tuple[str, ...] = ()  # the files of a folder or zip that are no army data
+    sources: dict[str, bytes] = {}  # by key: the files that later imports may need
+    notes: tuple[str, ...] = ()  # the library's, on corrections
+
+    @property
+    def packs(self) -> list[Pack]:
+        return [each.pack for each in self.readings if each.pack]
+
+    @property
+    def forces(self) -> list[Force]:
+        return [each.force for each in self.readings if each.force]

@@ -1,0 +1,130 @@
+"""A BattleScribe or New Recruit roster as picks, and any list of picks as a force."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from companion.forces.importers import bounds
+from companion.forces.importers.document import Node
+from companion.forces.importers.outfit import Outfitter
+from companion.forces.importers.picks import Pick, is_money, profile_sheet, rule_sheet
+from companion.forces.importers.report import Notes
+from companion.forces.importers.shipped import completed
+from companion.forces.packs import with_includes
+from companion.rules.errors import CompanionError
+from companion.rules.force import Force, Source
+from companion.rules.pack import Datacard, Pack
+from companion.rules.recruit import force_of, recruit
+from companion.rules.words import slug, tr
+
+PART_OF = "part_of"  # a trait: the id of the unit that shares this one's line of the list
+
+
+def forces_in(node: Node) -> Iterator[Node]:
+    """Allies are forces within a force."""
+    for force in node.each("forces"):
+        yield force
+        yield from forces_in(force)
+
+
+def roster_picks(roster: Node) -> list[Pick]:
+    picks = []
+    for force in forces_in(roster):
+        picks.append(Pick("", sheets=[rule_sheet(rule) for rule in force.each("rules")]))
+        picks += map(_pick, force.each("selections"))
+    return picks
+
+
+def _pick(node: Node) -> Pick:
+    costs = [cost.number("value") for cost in node.each("costs") if is_money(cost)]
+    return Pick(
+        node.line("name"),
+        (node["subType"] or node["type"]).lower(),
+        max(round(node.number("number", 1)), 0),
+        [*map(profile_sheet, node.each("profiles")), *map(rule_sheet, node.each("rules"))],
+        [category.line("name") for category in node.each("categories")],
+        sum(costs),
+        node.line("group"),
+        node.line("customName"),
+        [child for child in map(_pick, node.each("selections")) if child.number],
+    )
+
+
+def force_id(game: str, name: str, own_id: str) -> str:
+    """The same list imported again replaces itself, and a namesake does not."""
+    return f"{slug(name)[:24]}-{hashlib.sha256(f'{game} {own_id}'.encode()).hexdigest()[:6]}".strip("-")
+
+
+class Muster:
+    """Gathers a list's units. What is noted of a hidden one goes to `private`, and never to the opponent."""
+
+    def __init__(self, outfitter: Outfitter, name: str) -> None:
+        self.outfitter = outfitter
+        self.name = name
+        self.private = Notes()
+        self._taken: list[tuple[Datacard, str, str]] = []  # with its id and nickname
+        self._count = Counter[str]()
+        self._equipment: list[str] = []
+
+    def add(self, picks: Iterable[Pick]) -> "Muster":
+        for root in picks:
+            found = self.outfitter.units(root)
+            if not found:
+                self._setting(root)
+            for unit in found:
+                stowaways = self.outfitter.stowaways(unit)
+                host = self._unit(unit, "")
+                for each in stowaways:
+                    self._unit(each, host)
+        return self
+
+    def _setting(self, root: Pick) -> None:
+        equipment = self.outfitter.for_the_force(root)
+        self._equipment += equipment
+        if root.name and not equipment:
+            self.outfitter.notes.miss(
+                tr("These are no units, and have no effect in play: {names}."), root.name
+            )
+
+    def _unit(self, unit: Pick, host: str) -> str:
+        outfitter, public = self.outfitter, self.outfitter.notes
+        unit.name = unit.name or tr("Unit")
+        outfitter.notes = self.private if outfitter.is_hidden(unit) else public
+        card = outfitter.card(unit, slug(unit.name)[:80] or "unit")
+        outfitter.notes = public
+        copies = outfitter.copies(unit)
+        if len(self._taken) + copies > bounds.UNITS:
+            raise CompanionError(tr("{name} has more than {most} units.", name=self.name, most=bounds.UNITS))
+        points, odd = divmod(round(sum(each.cost for each in unit.everything())), copies)
+        first = ""
+        for _ in range(copies):
+            self._count[card.id] += 1
+            whole = first or host
+            copy = replace(
+                card,
+                unit_points=points if first else points + odd,
+                size=max(card.size // copies, 1),
+                traits=card.traits | ({PART_OF: whole} if whole and not outfitter.small_teams else {}),
+            )
+            self._taken.append((copy, f"{card.id}-{self._count[card.id]}", unit.nickname))
+            first = first or self._taken[-1][1]
+        return first
+
+    def force(self, own_id: str, source: Source, team: Pack | None = None) -> Force:
+        """`team` is the same faction's pack, if one was imported: it has the ploys that a roster lacks."""
+        if not self._taken:
+            raise CompanionError(tr("{name} has no units in it.", name=self.name))
+        cards = [card for card, _, _ in self._taken]
+        pack = with_includes(completed(self.outfitter.pack("", cards), team))
+        units = [
+            replace(recruit(pack, card), id=unit_id, nickname=nickname, datacard="")
+            for card, (_, unit_id, nickname) in zip(pack.datacards, self._taken, strict=True)
+        ]
+        own_id = own_id or " ".join(card.id for card in cards)
+        return replace(
+            force_of(pack, force_id(pack.game, self.name, own_id), self.name, units),
+            source=replace(source, pack=pack.id),
+            equipment=tuple(dict.fromkeys(self._equipment)),
+        )

@@ -1,0 +1,92 @@
+"""What our own packs add to an import: the game's universal rules, and effects for a faction that we ship."""
+
+from functools import cache
+
+from msgspec.structs import replace
+
+from companion.forces.importers.outfit import new_id, without_brackets
+from companion.forces.packs import built_in, built_in_paths, without_includes
+from companion.rules.changes import at_version
+from companion.rules.force import Rule
+from companion.rules.pack import Datacard, Pack
+from companion.rules.recruit import force_of
+from companion.rules.spelling import closest
+from companion.rules.words import slug
+
+
+def shipped_ids(game: str) -> list[str]:
+    return [key for key, path in built_in_paths().items() if path.parent.name == game]
+
+
+@cache
+def shipped(game: str, faction: str) -> Pack | None:
+    """At its latest version, as community data follows the errata."""
+    found = closest(slug(without_brackets(faction)).removeprefix("the-"), shipped_ids(game))
+    if not found or not (pack := built_in(found)).datacards:
+        return None
+    return at_version(pack, pack.versions[-1].id) if pack.versions else pack
+
+
+@cache
+def _shared_packs(game: str) -> tuple[str, ...]:
+    """Those that every faction of ours includes."""
+    factions = [pack for pack in map(built_in, shipped_ids(game)) if pack.datacards]
+    return tuple(key for key in shipped_ids(game) if factions and all(key in p.includes for p in factions))
+
+
+def completed(pack: Pack, team: Pack | None = None) -> Pack:
+    """A pack with no id takes that of the pack which it borrows from."""
+    pack = replace(pack, includes=_shared_packs(pack.game))
+    for lender in filter(None, (team, shipped(pack.game, pack.name))):
+        pack = _borrowing(pack, without_includes(lender))
+    return pack
+
+
+def _borrowing(pack: Pack, lender: Pack) -> Pack:
+    theirs = {_key(rule): rule for rule in lender.rules}
+    rules: dict[str, Rule] = {}
+    matched = set()
+    for rule in pack.rules:
+        if twin := theirs.get(closest(_key(rule), theirs) or ""):
+            matched.add(twin.id)
+            # The file's own weapon stands, since its stats may be newer.
+            effect = twin.effect | {key: rule.effect[key] for key in ("grants",) if key in rule.effect}
+            if twin.effect or twin.counts_as:
+                kind = twin.kind if rule.kind == "faction" and twin.kind != "ability" else rule.kind
+                rule = replace(rule, kind=kind, effect=effect, counts_as=twin.counts_as)
+            rule = replace(rule, text=rule.text or twin.text)
+        rules[rule.id] = rule
+    for rule in force_of(lender, "", "").rules:
+        if rule.id not in matched:
+            rule_id = new_id(rule.id, rules)
+            rules[rule_id] = replace(rule, id=rule_id)
+    granted = {rule.effect.get("grants") for rule in rules.values()} - {weapon.id for weapon in pack.weapons}
+    cards = {slug(card.name): card for card in lender.datacards}
+    return replace(
+        pack,
+        id=pack.id or lender.id,
+        accent=pack.accent or lender.accent,
+        datacards=tuple(_like(card, cards.get(closest(card.name, cards) or "")) for card in pack.datacards),
+        weapons=pack.weapons + tuple(weapon for weapon in lender.weapons if weapon.id in granted),
+        rules=tuple(rules.values()),
+        includes=tuple(dict.fromkeys(pack.includes + lender.includes)),
+        data=pack.data | lender.data,
+    )
+
+
+def _key(rule: Rule) -> str:
+    """A weapon rule never stands for an ability of the same name."""
+    return slug(without_brackets(rule.name) + (" of a weapon" if rule.kind == "weapon" else ""))
+
+
+def _like(card: Datacard, twin: Datacard | None) -> Datacard:
+    """With the keywords that effects look for, spelled as they spell them."""
+    if twin is None:
+        return card
+    spelled = {slug(word): word for word in twin.keywords}
+    keywords = [spelled.get(closest(word, spelled) or "", word) for word in card.keywords]
+    return replace(
+        card,
+        keywords=tuple(dict.fromkeys([*keywords, *twin.keywords])),
+        base=card.base or twin.base,
+    )

@@ -1,0 +1,159 @@
+"""The files that an import needs: among those chosen, beside them, and then in the library."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import suppress
+from html import unescape
+from pathlib import Path
+
+from msgspec import Struct
+
+from companion.forces.importers import bounds
+from companion.forces.importers.document import Node, parse_json, parse_xml
+from companion.forces.importers.files import File, Gathering
+from companion.forces.importers.links import Book
+from companion.forces.importers.lookup import is_index
+from companion.forces.importers.systems import system_key
+from companion.rules.errors import CompanionError
+from companion.rules.words import slug, tr
+from companion.storage.files import decode
+
+SHELF = "sources"
+INDEX = "old-world-builder-index"
+_HEAD = 16_384  # bytes in which a file's first element must start and end
+_BESIDE = (".cat", ".catz", ".gst", ".gstz", ".xml", ".json")
+_ROOT = re.compile(
+    r"""<(?:\w{1,20}:)?(catalogue|gameSystem|roster)((?:\s+[\w:]+\s*=\s*(?:"[^"]*"|'[^']*'))*)"""
+)
+_ATTRIBUTE = re.compile(r"""([\w:]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+
+
+class Head(Struct, frozen=True):
+    """A BattleScribe file's first element, read without the rest."""
+
+    kind: str
+    fields: Node
+
+
+def head_of(data: bytes) -> Head | None:
+    text = decode(data[:_HEAD].rpartition(b">")[0] or data[:_HEAD]).lstrip()
+    if text.startswith("<") and (found := _ROOT.search(re.sub(r"(?s)<!--.*?(-->|$)", "", text))):
+        fields = {name: unescape(double or single) for name, double, single in _ATTRIBUTE.findall(found[2])}
+        return Head(found[1], Node(fields))
+    return None
+
+
+def parse(file: File) -> Node:
+    text = decode(file.data).lstrip("\ufeff \t\n\xa0").rstrip("\0\x1a")
+    return (parse_xml if text.startswith("<") else parse_json)(text, file.name)
+
+
+def book_of(file: File, document: Node) -> Book | None:
+    kind = next((kind for kind in ("catalogue", "gameSystem") if kind in document.lists), None)
+    return Book(file.name, document.one(kind), kind == "gameSystem") if kind else None
+
+
+def key_of(book_id: str) -> str:
+    return slug(system_key(book_id))[:100]
+
+
+def team_key(team_id: str) -> str:
+    return key_of(f"ktdash {team_id}")
+
+
+def zipped(data: bytes) -> bytes:
+    """As the library keeps it."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.writestr(zipfile.ZipInfo("source"), data, zipfile.ZIP_DEFLATED, 1)
+    return buffer.getvalue()
+
+
+class Sources:
+    def __init__(self, library_folder: Path) -> None:
+        self._shelf = library_folder / SHELF
+        self._chosen: dict[str, File] = {}
+        self._beside: dict[Path, dict[str, Path]] = {}
+        self._books: dict[tuple[str, Path | None], Book | None] = {}
+        self.used: dict[str, File] = {}  # to keep in the library, by key
+        self.unreadable: dict[str, str] = {}  # why a file that was found is no use, by key
+
+    def offer(self, key: str, file: File) -> None:
+        self._chosen[key] = file
+
+    def book(self, book_id: str, folder: Path | None) -> Book | None:
+        key = key_of(book_id)
+        place = (key, None if key in self._chosen else folder)
+        if place not in self._books:
+            self._books[place] = None
+            for file in self._candidates(key, folder):
+                try:
+                    self._books[place] = book_of(file, parse(file))
+                except CompanionError as error:
+                    self.unreadable[key] = str(error)
+                    continue
+                self.used[key] = file
+                break
+        return self._books[place]
+
+    def linked_to(self, book_id: str, file: File) -> Book | None:
+        """A chosen file that was already read for another's sake."""
+        key = key_of(book_id)
+        return self._books.get((key, None)) if self._chosen.get(key) is file else None
+
+    def index(self, folder: Path | None) -> Node:
+        for file in self._candidates(INDEX, folder):
+            with suppress(CompanionError):
+                if is_index(document := parse(file)):
+                    self.used[INDEX] = file
+                    return document
+        return Node({})
+
+    def ktdash(self, team_id: str, folder: Path | None) -> Iterator[Node]:
+        """The documents that may hold a KTDash team."""
+        beside = [p for p in _listing(folder) if p.suffix.lower() == ".json" and b'"opTypes"' in _start_of(p)]
+        for path in (*beside, self._shelf / f"{team_key(team_id)}.zip"):
+            with suppress(CompanionError):
+                yield from map(parse, Gathering().add([path]).files)
+
+    def _candidates(self, key: str, folder: Path | None) -> Iterator[File]:
+        if key in self._chosen:
+            yield self._chosen[key]
+        if folder and key and (path := self._in_folder(folder).get(key)):
+            yield from Gathering().add([path]).files[:1]
+        if key and (path := self._shelf / f"{key}.zip").is_file():
+            for file in Gathering().add([path]).files[:1]:
+                yield File(tr("A file in the library"), file.data, None, False)
+
+    def _in_folder(self, folder: Path) -> dict[str, Path]:
+        if folder not in self._beside:
+            found = self._beside[folder] = {}
+            revisions: dict[str, float] = {}
+            for path in _listing(folder):
+                if "rules-index" in slug(path.name):
+                    found[INDEX] = path
+                elif (head := head_of(_start_of(path))) and head.kind != "roster":
+                    key, revision = key_of(head.fields["id"]), head.fields.number("revision")
+                    if revision > revisions.get(key, -1):
+                        found[key], revisions[key] = path, revision
+        return self._beside[folder]
+
+
+def _listing(folder: Path | None) -> list[Path]:
+    with suppress(OSError):
+        if folder:
+            return sorted(path for path in folder.iterdir() if path.suffix.lower() in _BESIDE)[: bounds.FILES]
+    return []
+
+
+def _start_of(path: Path) -> bytes:
+    if path.suffix.lower().endswith("z"):
+        with suppress(CompanionError):
+            return b"".join(file.data[:_HEAD] for file in Gathering().add([path]).files[:1])
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(_HEAD)
+    return b""
