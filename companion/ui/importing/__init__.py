@@ -1,0 +1,1 @@
+"""Importing in the window: the work in the background, its progress, and its report."""
