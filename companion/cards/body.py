@@ -115,5 +115,5 @@ def rule_groups(card: Card, extra: Sequence[str], width: float, scale: Scale) ->
 
 
 def useful_reminders(card: Card) -> list[Tag]:
-    told = {tag.name for tag in card.abilities if tag.text}
-    return [tag for tag in card.reminders if tag.text and tag.name not in told]
+    told = {word for tag in card.abilities if tag.text for word in (tag.name, tag.text)}
+    return [tag for tag in card.reminders if tag.text and tag.name not in told and tag.text not in told]

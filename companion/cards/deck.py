@@ -58,7 +58,15 @@ class Deck:
 
     @cached_property
     def _printed(self) -> list[Card]:
-        return [self.game.card(self.force, unit) for unit in self.force.units]
+        return [self._for_paper(unit) for unit in self.force.units]
+
+    def _for_paper(self, unit: Unit) -> Card:
+        """A force's own weapon rules are in no rulebook, so they are printed even where room is short."""
+        card = self.game.card(self.force, unit)
+        texts = {rule.text for rule in unit.glossary if not self.game.recognise(rule.name)}
+        texts -= {tag.text for tag in card.abilities}
+        own = {tag.text: tag for tag in card.reminders if tag.text in texts}
+        return replace(card, abilities=(*card.abilities, *own.values())) if own else card
 
     def datacards(self, share: bool, photos: bool) -> dict[int, Card]:
         """By the index of their first unit."""
@@ -95,14 +103,8 @@ class Deck:
             (rule, replace(card, subtitle=dotted(card.subtitle, self.mark)))
             for rule in self.force.rules
             if not (taken and rule.kind == "equipment" and rule.id not in taken)
-            if (card := self._rule_card(rule)).text or card.weapons
+            if (card := self.game.rule_card(self.force, rule)).text or card.weapons
         ]
-
-    def _rule_card(self, rule: Rule) -> Card:
-        granted = tuple(weapon for weapon in self.force.armoury if repr(weapon.id) in repr(rule.effect))
-        card = self.game.plain_card(self.force, Unit(rule.id, rule.name, weapons=granted))
-        subtitle = dotted(rule.kind.replace("-", " ").capitalize(), self.force.source.name)
-        return replace(card, subtitle=subtitle, text=rule.text, notes=())
 
     @cached_property
     def tokens(self) -> tuple[Token, ...]:

@@ -161,6 +161,8 @@ def paper_faces(card: Card, width: float, height: float, two_sided: bool = False
     for em in (*larger, *range(usual, _COMFORTABLE + 1, -3), _COMFORTABLE):
         drafts.append(draft := _Draft(card, width, height, Scale(em), usual))
         if draft.tables_fit and (poured := draft.poured(draft.reminders, 1)):
+            if em > usual and poured[0].height > 0.8 * draft.room:
+                continue  # large text wants air around it
             return draft.faces(poured)
     drafts.append(_Draft(card, width, height, Scale(SMALLEST), usual))
     for draft in () if two_sided else drafts[-2:]:

@@ -1,17 +1,18 @@
 """Pages as a PDF, as pictures, or on a printer. A file is made in memory and then written whole."""
 
+import re
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QFileInfo, QIODevice, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageLayout, QPageSize, QPainter, QPdfWriter
 
 from companion.cards.options import PAPERS, PrintOptions
 from companion.cards.pages import Page
 from companion.cards.painter import paint, paper_palette
 from companion.cards.shapes import MM
+from companion.forces.shelves import write_all
 from companion.rules.errors import CompanionError
 from companion.rules.words import tr
 from companion.storage.files import write_bytes
@@ -20,7 +21,9 @@ if TYPE_CHECKING:
     from PySide6.QtPrintSupport import QPrinter
 
 _UNITS_AN_INCH = 254
+_POINTS = 72 / _UNITS_AN_INCH
 _PNG_DPI = 300
+_BOXES = re.compile(rb"(?<= 0 R\n)/MediaBox \[0 0 [0-9. ]{21}\]\n/TrimBox \[0 0 [0-9. ]{21}\]")
 
 
 def paint_page(painter: QPainter, page: Page, low_ink: bool) -> None:
@@ -69,9 +72,26 @@ def pdf(pages: Sequence[Page], title: str, low_ink: bool) -> bytes:
             writer.newPage()
         else:
             painter.begin(writer)
+        # A PDF is measured from its foot, and `_exact` is about to move its top.
+        painter.resetTransform()
+        painter.translate(0, writer.pageLayout().fullRectPoints().height() / _POINTS - page.height)
         paint_page(painter, page, low_ink)
     painter.end()
-    return bytes(buffer.data().data())
+    return _exact(bytes(buffer.data().data()), pages)
+
+
+def _exact(document: bytes, pages: Sequence[Page]) -> bytes:
+    """Qt rounds a page to whole points and knows no bleed. A print shop cuts by these two boxes."""
+    coming = iter(pages)
+
+    def boxes(found: re.Match[bytes]) -> bytes:
+        page = next(coming)
+        width, height, trim = (value * _POINTS for value in (page.width, page.height, page.trim))
+        media = f"/MediaBox [0 0 {width:.2f} {height:.2f}]"
+        cut = f"/TrimBox [{trim:.1f} {trim:.1f} {width - trim:.2f} {height - trim:.2f}]"
+        return f"{media}\n{cut}".encode().ljust(len(found[0]))  # so that no offset in the file moves
+
+    return _BOXES.sub(boxes, document)
 
 
 def page_image(page: Page, low_ink: bool, dpi: float = _PNG_DPI) -> QImage:
@@ -109,17 +129,9 @@ def export(pages: Sequence[Page], path: Path, title: str, low_ink: bool) -> list
     if path.suffix.lower() == ".pdf":
         write_bytes(path, pdf(pages, title, low_ink))
         return files
-    fresh = []
-    try:
-        for file, page in zip(files, pages, strict=True):
-            is_new = not exists(file)
-            write_bytes(file, _png(page, low_ink))
-            fresh += [file] * is_new
-    except CompanionError:
-        for file in fresh:
-            with suppress(OSError):
-                file.unlink()
-        raise
+    if not QFileInfo(str(path.parent)).isDir():
+        raise CompanionError(tr("Cannot write {path}: there is no such folder.", path=path))
+    write_all({file: _png(page, low_ink) for file, page in zip(files, pages, strict=True)})
     return files
 
 

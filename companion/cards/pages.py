@@ -41,6 +41,7 @@ class Page(Struct, frozen=True):
     spots: list[Spot]
     marks: list[Shape]
     cards: int = 0  # how many are cut from it
+    trim: float = 0  # to be cut off all round, where the page is one card
 
     @property
     def marks_face(self) -> Face:
@@ -136,7 +137,7 @@ def _fronts(batch: list[_Leaf], frame: _Frame, options: PrintOptions) -> Page:
         below = max(0.8 * MM, min(5 * MM, margin - 9 * MM))
         marks += _ruler(x + 4 * MM, frame.page[1] - margin + below)
         marks += _cut_marks(len(batch), frame, folded) if options.cut_marks else []
-    return Page(*frame.page, spots, marks, len(batch))
+    return Page(*frame.page, spots, marks, len(batch), frame.bleed * options.one_a_page)
 
 
 def _backs(batch: list[_Leaf], frame: _Frame, options: PrintOptions) -> Page:
@@ -148,7 +149,7 @@ def _backs(batch: list[_Leaf], frame: _Frame, options: PrintOptions) -> Page:
         x, y = frame.corner(index)
         x, y = (page_width - x - width, y) if sideways else (x, page_height - y - height)
         spots.append(Spot(x, y, leaf.faces[1], not sideways, (frame.bleed, frame.bleed), leaf.key))
-    return Page(*frame.page, spots, [])
+    return Page(*frame.page, spots, [], trim=frame.bleed * options.one_a_page)
 
 
 def _cut_marks(count: int, frame: _Frame, folded: bool) -> list[Shape]:

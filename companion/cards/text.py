@@ -91,18 +91,30 @@ def _break(runs: Sequence[Run], room: float) -> list[list[tuple[Run, str, float,
     return [line for line in lines if line]
 
 
+def _right_to_left(text: str) -> bool:
+    """By its first letter, as Hebrew and Arabic are told."""
+    if text.isascii():
+        return False
+    ways = (way for way in map(unicodedata.bidirectional, text) if way in ("L", "R", "AL"))
+    return next(ways, "L") != "L"
+
+
 def wrap(
     runs: Sequence[Run], size: int, width: float, x: float = 0, y: float = 0, align: float = 0
 ) -> list[Strip]:
     """One strip a line. `align` is 0 for left, 0.5 for centred and 1 for right."""
     strips = []
     y += size * (LEADING - 1) / 2
+    backwards = bool(runs) and _right_to_left(runs[0].text)
     for line in _break(runs, width / size + 1e-6):
-        left = x + (width - line[-1][3] * size) * align
-        shapes: list[Shape] = [
-            Text(left + start * size, y, (end - start) * size, text, size, run.bold, run.ink, run.tag)
-            for run, text, start, end in line
-        ]
+        length = line[-1][3]
+        left = x + (width - length * size) * align
+        shapes: list[Shape] = []
+        for run, text, start, end in line:
+            at = left + (length - end if backwards else start) * size
+            # Qt would put the space after such a text on its left, and push it along.
+            shown = text.rstrip() if _right_to_left(text) else text
+            shapes.append(Text(at, y, (end - start) * size, shown, size, run.bold, run.ink, run.tag))
         strips.append(Strip(size * LEADING, shapes))
     return strips
 
