@@ -1,7 +1,7 @@
 """One warrior's attacks on one target, and the charts that settle them. The odds use these too.
 
 The dice come in this order: to hit for every blow, the parry, to wound for every blow, the critical,
-armour saves, ward saves, Injury rolls, the helmet.
+armour saves, ward saves, Injury rolls, the helmet. A critical's saves are taken before it doubles.
 """
 
 from collections.abc import Iterable, Sequence
@@ -12,6 +12,7 @@ from msgspec import Struct
 from companion.rules.mordheim.states import KNOCKED_DOWN, OUT, STANDING, STUNNED
 
 Column = Literal["normal", "concussion", "hard-to-kill"]
+Step = Literal["hit", "parry", "wound", "critical", "save", "ward", "injury", "helmet", "done"]
 
 AUTOMATIC = 0
 IMPOSSIBLE = 7
@@ -60,6 +61,19 @@ class Wound(Struct, frozen=True):
 
     column: Column
     bonus: int
+
+
+class Progress(Struct):
+    """How far an attack's dice have come. The fields hold what the steps before `step` gave."""
+
+    step: Step = "hit"
+    hits: list[list[int]] = []  # the faces that hit, for each blow
+    wounds: list[int] = []  # for each blow, without the critical
+    critical_blow: int | None = None
+    critical: Critical | None = None
+    unsaved: list[Wound] = []
+    result: str = STANDING  # the worst Injury roll
+    state: str = STANDING
 
 
 def to_hit(attacker_ws: int, defender_ws: int) -> int:
@@ -152,3 +166,15 @@ def final_state(attack: Attack, unsaved: int, result: str) -> str:
     if helpless(attack) or (attack.finishes and unsaved):
         return OUT
     return worst((attack.state, result))
+
+
+def unsaved_wounds(attack: Attack, progress: Progress) -> list[Wound]:
+    wounds = [
+        Wound(blow.column, blow.injury_bonus)
+        for blow, count in zip(attack.blows, progress.wounds, strict=True)
+        for _ in range(count)
+    ]
+    if progress.critical and progress.critical_blow is not None:
+        blow, hit = attack.blows[progress.critical_blow], progress.critical
+        wounds += [Wound(blow.column, blow.injury_bonus + hit.injury_bonus)] * hit.wounds
+    return wounds

@@ -1,66 +1,176 @@
 """Mordheim as the rest of the app sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from companion.rules.card import Card
+from msgspec.structs import replace
+
+from companion.rules import hatches
+from companion.rules.card import Card, Token
 from companion.rules.force import Force, Unit
 from companion.rules.game import Game
-from companion.rules.mordheim import effects, glossary, states
+from companion.rules.mordheim import (
+    aftermath,
+    by_hand,
+    combat,
+    effects,
+    glossary,
+    nerve,
+    order,
+    reference,
+    roster,
+    scatter,
+    screen,
+    states,
+    teams,
+    tunnel,
+    turn,
+)
+from companion.rules.mordheim.datacard import datacard
+from companion.rules.mordheim.marker import TunnelSecrets
+from companion.rules.mordheim.warrior import warrior
 from companion.rules.panel import Option, Tag
-from companion.rules.play import Call
-from companion.rules.table import Piece, Table
-from companion.rules.views import Badge, Banner, Button, Gauge, HouseRule, Score, Side, Tile, Topic
+from companion.rules.play import Call, Play
+from companion.rules.table import Piece, Table, Value
+from companion.rules.views import Banner, Button, HouseRule, Score, Side, Tile, Topic
 from companion.rules.words import tr
+
+
+def _check_emergence(text: Value) -> None:
+    if str(text or "").strip():
+        scatter.read_scores(str(text))
+
+
+def _house_rule(play: Play) -> None:
+    if play.args["rule"] == "emergence":
+        _check_emergence(play.args["value"])
+    hatches.house_rule(play)
 
 
 class Mordheim(Game):
     id = "mordheim"
-    actions = {}
+    actions = {
+        "fight": combat.fight,
+        "shoot": combat.shoot,
+        "hits": combat.hits,
+        "fall": combat.fall,
+        "injury-roll": combat.injury_roll,
+        "strike-order": order.strike_order,
+        "charge": nerve.charge,
+        "test": nerve.plain_test,
+        "all-alone": nerve.all_alone,
+        "set-wounds": by_hand.set_wounds,
+        "set-state": by_hand.set_state,
+        "run": by_hand.run,
+        "leave-combat": by_hand.leave_combat,
+        "old-wounds": turn.old_wounds,
+        "next-turn": turn.next_turn,
+        "dig": turn.step("dig", tunnel.dig),
+        "surface": turn.step("dig", tunnel.surface),
+        "misplace": turn.step("dig", tunnel.misplace),
+        "rout": turn.step("rout", nerve.rout),
+        "stupidity": turn.step("stupidity", turn.stupidity),
+        "recovery": turn.step("", turn.recovery),
+        "rally": turn.step("rally", turn.rally),
+        "place-marker": tunnel.place_marker,
+        "no-marker": tunnel.no_marker,
+        "end": turn.end,
+        "aftermath": aftermath.aftermath,
+        "experience": aftermath.experience,
+        "house-rule": _house_rule,
+    }
     stat_labels = effects.LABELS
     weapon_labels = ("Range", "S")
     modifiable = ("Hit", "Wound", "Save", "Injury", *effects.LABELS)
     points_name = "gc"
+    secrets = TunnelSecrets()
     vocabulary = effects.Ability
 
     def start(self, table: Table) -> None:
+        _check_emergence(table.house_rule("emergence"))
         table.set("turn", 0)
 
+    def enlist(self, table: Table, seat: int, unit: Unit) -> Piece:
+        """Every warrior acts alone, so a group of henchmen becomes a piece each."""
+        pieces = []
+        for n in range(1, max(1, unit.size) + 1):
+            nickname = f"{unit.nickname} {n}" if unit.nickname and unit.size > 1 else unit.nickname
+            pieces.append(super().enlist(table, seat, replace(unit, size=1, nickname=nickname)))
+            pieces[-1].set("group", pieces[0].id)
+        return pieces[0]
+
     def muster(self, table: Table, piece: Piece) -> None:
+        abilities = [ability for _, ability in warrior(piece.unit).abilities]
         piece.set("wounds", states.stat(table, piece, "W").value)
+        piece.set("added", "turn" in table.marks or None)
+        if table.count("turn"):
+            return
+        if any(ability.misses for ability in abilities):
+            piece.set("state", states.ABSENT)
+            return
+        if teams.tunnels(piece.unit):
+            piece.set("state", states.UNDERGROUND)
+        piece.set("doubtful", any(ability.absent_on for ability in abilities) or None)
 
     def due(self, table: Table) -> Call | None:
-        return None
+        return turn.due(table)
 
     def house_rules(self) -> Sequence[HouseRule]:
-        return ()
+        return reference.house_rules()
 
     def durations(self) -> Sequence[Option]:
-        return (Option("battle", tr("For the battle")),)
+        return (
+            Option(turn.THIS_TURN, tr("For this turn")),
+            Option(turn.NEXT_TURN, tr("Until his next turn")),
+            Option("battle", tr("For the battle")),
+        )
 
     def banner(self, table: Table) -> Banner:
-        return Banner(tr("Set-up"))
+        return screen.banner(table)
 
     def side(self, table: Table, seat: int) -> Side:
-        return Side()
+        return screen.side(table, seat)
 
     def tile(self, table: Table, piece: Piece) -> Tile:
-        gauge = Gauge(tr("Wounds"), states.wounds_left(piece), states.stat(table, piece, "W").value)
-        return Tile(piece.unit.name, gauge, (Badge(states.state_name(states.state(piece))),))
+        return screen.tile(table, piece)
 
     def buttons(self, table: Table, piece: Piece) -> Sequence[Button]:
-        return ()
+        return screen.buttons(table, piece)
+
+    def seat_buttons(self, table: Table, seat: int) -> Sequence[Button]:
+        return screen.seat_buttons(table, seat)
 
     def score(self, table: Table) -> Score:
-        return Score(tr("The battle is over"))
+        return screen.score(table)
 
     def progress(self, table: Table) -> dict[str, tuple[int, int]]:
-        return {}
+        first, second = (len(states.in_state(table, n, *states.ON_TABLE, states.UNDERGROUND)) for n in (0, 1))
+        return {tr("Warriors left"): (first, second)}
 
     def card(self, force: Force, unit: Unit, table: Table | None = None, piece: Piece | None = None) -> Card:
-        return self.plain_card(force, unit)
+        return datacard(self.plain_card(force, unit), unit, table, piece)
 
     def recognise(self, name: str) -> Tag | None:
         return glossary.recognise(name)
 
     def reference(self) -> Sequence[Topic]:
-        return ()
+        return reference.topics()
+
+    def tokens(self, force: Force) -> Sequence[Token]:
+        half = max(2, -(-sum(unit.size for unit in force.units) // 2))
+        copies = {states.KNOCKED_DOWN: half, states.STUNNED: half, states.FLEEING: 2}
+        return (
+            *(Token(states.state_name(state), screen.LOOKS[state][0], n) for state, n in copies.items()),
+            Token(tr("Just stood up"), "arrow-up", half),
+            Token(tr("Hidden"), "eye-off", half),
+            Token(tr("Tunnel marker"), "pickaxe"),
+        )
+
+    def review(self, force: Force) -> tuple[list[str], list[str]]:
+        return teams.review(force)
+
+    def effect_examples(self) -> Mapping[str, dict[str, Any]]:
+        return effects.examples()
+
+    def carry_over(self, table: Table, seat: int, saved: Force) -> Force:
+        return roster.carry_over(table, seat, saved)

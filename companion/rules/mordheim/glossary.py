@@ -37,6 +37,7 @@ def weapon_rules() -> dict[str, str]:
 def warrior_rules() -> dict[str, str]:
     return {
         "Avoid stun": tr("A helmet turns stunned into knocked down on a 4+."),
+        "Cannot run": tr("He may still charge."),
         "Fear": tr("Enemies test Leadership to charge him or when he charges them. He is immune."),
         "Frenzy": tr("Must charge, and doubles his Attacks, until knocked down or stunned."),
         "Hard Head": tr("Clubs, maces and hammers stun him no more than other weapons do."),

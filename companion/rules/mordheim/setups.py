@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.rules.derived import Derived, printed
+from companion.rules.errors import CompanionError
 from companion.rules.force import FORCE_FORMAT, Force, Profile, Rule, Unit, Weapon
 from companion.rules.mordheim import states
 from companion.rules.mordheim.arms import Arm, Hands
@@ -75,7 +76,7 @@ def usual_melee(table: Table, attacker: Piece, target: Piece) -> Melee:
 
 def hates(table: Table, attacker: Piece, target: Piece) -> bool:
     force, unit = table.seats[target.seat].force, target.unit
-    names = (*unit.keywords, unit.name, unit.nickname, force.name, force.source.name)
+    names = (*unit.keywords, unit.name, force.source.name, f"{force.name} {unit.nickname or unit.name}")
     known = [f"-{slug(name)}-" for name in names]
     wanted = [f"-{slug(word)}{ending}-" for word in warrior(attacker.unit).hates for ending in ("", "s")]
     return any(word in name for word in wanted for name in known)
@@ -136,20 +137,12 @@ def hits_setup(table: Table, target: Piece, hits: int, strength: int, armour: bo
     wound = _versus(to_wound(strength, toughness), f"S{strength}", f"T{toughness}")
     save = printed(IMPOSSIBLE)
     if armour:
-        worn = armour_save(table, target, "shield" in warrior(target.unit).gear)
+        worn = warrior(target.unit).armour_save(
+            "shield" in warrior(target.unit).gear, table.effects(target.id)
+        )
         save = _tidy(worn.plus(save_modifier(strength), f"S{strength}"))
     blow = Blow(arm.name, hits, AUTOMATIC, wound.value, save.value, column=_column(target, arm))
     return _setup(table, None, target, "", [(Aim(arm, printed(hits), printed(AUTOMATIC), wound, save), blow)])
-
-
-def attack_between(table: Table, attacker: Piece, target: Piece, kind: str) -> Attack | None:
-    """With the usual weapon and no toggles. None if he has no such attack or the target is not there."""
-    if states.state(target) not in states.ON_TABLE:
-        return None
-    if kind == "melee":
-        return melee_setup(table, attacker, target, usual_melee(table, attacker, target)).attack
-    missiles = usual_missiles(attacker)
-    return shot_setup(table, attacker, target, Shot(missiles[0])).attack if missiles else None
 
 
 def usual_missiles(piece: Piece) -> list[Arm]:
@@ -165,6 +158,9 @@ def attack_from_stats(
     ward: int = IMPOSSIBLE,
 ) -> Attack:
     """A first round with a plain weapon that has the rules named. The target's armour is its "Sv"."""
+    for name in (*rules, *target_rules):
+        if not (rule_id(name) or gear_id(name)):
+            raise CompanionError(tr("Mordheim has no rule called “{name}”.", name=name))
 
     def unit(stats: Mapping[str, str], names: Sequence[str], effect: dict[str, int]) -> Unit:
         own = [Rule(slug(name), name) for name in names if not gear_id(name)]
@@ -186,15 +182,6 @@ def attack_from_stats(
     return melee_setup(table, first, second, how).attack
 
 
-def armour_save(table: Table | None, piece: Piece, shield: bool, moment: str = "") -> Derived:
-    """Before the blow's Strength."""
-    wearer = warrior(piece.unit)
-    save = printed(wearer.armour - shield)
-    for name, ability in wearer.active([moment]):
-        save = save.plus(-ability.save, name)
-    return save.under(table.effects(piece.id) if table else (), "Save")
-
-
 def not_applied(piece: Piece, arms: Sequence[Arm] = ()) -> list[Rule]:
     """His rules, and those of these weapons, that the game does not know."""
     unit = piece.unit
@@ -203,7 +190,10 @@ def not_applied(piece: Piece, arms: Sequence[Arm] = ()) -> list[Rule]:
     return [
         rule
         for rule in (*named, *unit.rules)
-        if rule.name and not rule_id(rule.counts_as or rule.name) and not ability_of(rule)
+        if rule.name
+        and rule.kind != "injury"
+        and not rule_id(rule.counts_as or rule.name)
+        and not ability_of(rule)
     ]
 
 
@@ -251,7 +241,7 @@ def _strike(
         strength = max(1, stat(table, attacker, "S", moments, arm).value + (0 if tired else arm.bonus))
     toughness = stat(table, target, "T", [kind]).value
     wound = _versus(to_wound(strength, toughness), f"S{strength}", f"T{toughness}")
-    worn = armour_save(table, target, shield, kind)
+    worn = warrior(target.unit).armour_save(shield, table.effects(target.id), kind)
     save = worn.plus(-("weak-blow" in arm.rules), arm.name).plus(save_modifier(strength), f"S{strength}")
     save = save.plus(bool(arm.rules & {"cutting-edge", "save-modifier"}), arm.name)
     abilities, effects = warrior(attacker.unit).active(moments, arm), table.effects(attacker.id)

@@ -44,6 +44,17 @@ def enemies(table: Table, piece: Piece) -> list[Piece]:
     return in_state(table, 1 - piece.seat, *ON_TABLE)
 
 
+def group(table: Table, piece: Piece) -> list[Piece]:
+    """Those who were hired with him as one entry of the roster, himself included."""
+    return [each for each in table.pieces(piece.seat) if each.word("group") == piece.word("group")]
+
+
+def rout_count(table: Table, seat: int) -> tuple[int, int]:
+    """How many are out of action, and how many bring Rout tests: a quarter of those who came."""
+    came = [state(piece) for piece in table.pieces(seat) if state(piece) != ABSENT]
+    return came.count(OUT), max(1, -(-len(came) // 4))
+
+
 def this_turn(table: Table, piece: Piece, mark: str) -> bool:
     return piece.count(mark, -1) == table.count("turn")
 
@@ -73,8 +84,8 @@ def set_state(table: Table, piece: Piece, new: str) -> None:
     if new != STANDING:
         piece.set("stood", None)
     if new != OUT:
-        piece.set("taken_by", None)
-        piece.set("buried", None)
+        for mark in ("taken_by", "buried", "fate"):
+            piece.set(mark, None)
     if new not in (STANDING, *DOWN):
         disengage(table, piece)
 

@@ -67,6 +67,13 @@ class Warrior:
         stated = self.stats.get("sv") or number_in(self.unit.traits.get("save", "")) or NO_SAVE
         return min(stated, *(ARMOUR.get(item, NO_SAVE) for item in (*self.gear, "")))
 
+    def armour_save(self, shield: bool, effects: Iterable[Effect] = (), moment: str = "") -> Derived:
+        """Before the blow's Strength."""
+        save = printed(self.armour - shield)
+        for name, ability in self.active([moment]):
+            save = save.plus(-ability.save, name)
+        return save.under(effects, "Save")
+
     @property
     def fearless(self) -> bool:
         return bool(self.rules & {"fear", "immune-to-fear"})

@@ -1,0 +1,219 @@
+"""After the battle: the roll for each casualty, and experience noted by hand."""
+
+from collections.abc import Callable
+from itertools import count
+
+from companion.rules.errors import CompanionError
+from companion.rules.force import Rule
+from companion.rules.mordheim import injuries, roster, states
+from companion.rules.mordheim.effects import LABELS
+from companion.rules.mordheim.injuries import Result, lasting, sitting_out
+from companion.rules.mordheim.roster import DEAD, GONE, LEFT, LIVES, RETIRED, SOLD
+from companion.rules.mordheim.warrior import warrior
+from companion.rules.panel import Option
+from companion.rules.play import Play
+from companion.rules.table import Piece
+from companion.rules.words import listed, tr
+
+_NOBODY = "nobody"
+_NOT_AMONG_MANY = ("dead", "captured", "multiple")
+_PIT_PURSE, _PIT_EXPERIENCE, _WORST_IN_THE_PIT = 50, 2, 35
+
+
+def aftermath(play: Play) -> None:
+    table, seat = play.table, play.seat
+    play.label = tr("{player}'s aftermath", player=seat.name)
+    for piece in table.pieces(seat.index):
+        for mark in ("fate", "injuries", "robbed", "earned"):
+            piece.set(mark, None)
+    for piece in states.in_state(table, seat.index, states.OUT):
+        if not piece.word("fate"):
+            _casualty(play, piece)
+    pieces = [piece for piece in table.pieces(seat.index) if not piece.flag("added")]
+    gone = [piece.name for piece in pieces if piece.word("fate") in GONE]
+    headline = tr("{n} of {size} stay on the roster", n=len(pieces) - len(gone), size=len(pieces))
+    play.say(tr("{player}: {result}.", player=seat.name, result=headline))
+    play.conclude(headline, tr("Gone: {names}.", names=listed(gone)) if gone else "")
+
+
+def _casualty(play: Play, piece: Piece) -> None:
+    table = play.table
+    play.section(tr("What becomes of {a}?"), a=piece)
+    piece.set("fate", LIVES)
+    if piece.flag("buried"):
+        piece.set("fate", DEAD)
+        outcome = told = tr("Dead in the cave-in")
+        play.note(tr("He was buried in the cave-in, so there is no roll."))
+    else:
+        enemies = [Option(enemy.id, enemy.name) for enemy in table.pieces(1 - piece.seat)]
+        options = [Option(_NOBODY, tr("nobody")), *enemies]
+        by = play.select(f"by.{piece.id}", tr("Taken out by"), options, piece.word("taken_by"))
+        piece.set("taken_by", None if by == _NOBODY else by)
+        outcome = _Hero(play, piece).roll("d66") if warrior(piece.unit).hero else _henchman(play, piece)
+        dice = "; ".join("".join(map(str, row.faces)) for row in play.current.rows)
+        told = f"{outcome} ({dice})"
+    play.current.summary = outcome
+    play.say(f"{piece.name}: {told}.")
+    if piece.word("fate") == DEAD and "team" in warrior(piece.unit).rules:
+        _break_up_team(play, piece)
+
+
+def _henchman(play: Play, piece: Piece) -> str:
+    row = play.roll(f"{piece.id}.d6", tr("Henchman"), 1, seat=piece.seat, detail=tr("lives on 3+"))
+    dies = row.faces[0] <= 2
+    piece.set("fate", DEAD if dies else LIVES)
+    row.summary, row.dice[0].look = (tr("Dead"), "miss") if dies else (tr("Recovers"), "hit")
+    return row.summary
+
+
+def _break_up_team(play: Play, piece: Piece) -> None:
+    for other in play.table.pieces(piece.seat):
+        partner = "team" in warrior(other.unit).rules and other.unit.name == piece.unit.name
+        if partner and other.word("fate") not in GONE and not other.flag("buried"):
+            other.set("fate", LEFT)
+            sentence = tr("Team: {name} leaves the warband too.", name=other.name)
+            play.note(sentence)
+            play.say(sentence)
+            play.current.summary = tr("Dead, and the team leaves")
+
+
+class _Hero:
+    def __init__(self, play: Play, piece: Piece) -> None:
+        self.play, self.piece = play, piece
+
+    def roll(self, key: str, stands: Callable[[Result], bool] = lambda _: True) -> str:
+        """One roll on the table, repeated until its result `stands`. Returns the outcome in words."""
+        for attempt in count():
+            place = f"{self.piece.id}.{key}.{attempt}"
+            row = self.play.roll(place, tr("D66"), 2, seat=self.piece.seat, detail=tr("tens, then units"))
+            result = injuries.look_up(10 * row.faces[0] + row.faces[1])
+            row.summary = tr(result.name)
+            row.note = tr(result.text) if stands(result) else tr("does not count here: roll again")
+            if stands(result):
+                break
+        detail = self._suffer(f"{key}.{result.id}", result)
+        return f"{tr(result.name)}: {detail}" if detail else tr(result.name)
+
+    def _die(self, key: str, label: str, detail: str = "") -> int:
+        return self.play.die(f"{self.piece.id}.{key}", label, self.piece.seat, detail)
+
+    def _gain(self, rule: Rule) -> str:
+        roster.gain(self.piece, "injuries", rule)
+        return (rule.text[:1].lower() + rule.text[1:]).rstrip(".")
+
+    def _suffer(self, key: str, result: Result) -> str:
+        piece = self.piece
+        match result.id:
+            case "dead":
+                piece.set("fate", DEAD)
+            case "multiple":
+                rolls = range(self._die(key, tr("How many?")))
+                return "; ".join(
+                    self.roll(f"{key}.{n}", lambda r: r.id not in _NOT_AMONG_MANY) for n in rolls
+                )
+            case "arm" | "smashed":
+                if self._die(key, tr(result.name), tr("for good on a 1")) > 1:
+                    return self._gain(sitting_out(lasting(result), 1))
+                if result.id == "arm":
+                    return self._gain(lasting(result, tr("One one-handed weapon only."), one_handed=True))
+                return self._gain(lasting(result, tr("Never runs, but may charge."), "Cannot run"))
+            case "madness":
+                if self._die(key, tr(result.name), tr("Frenzy on 4+")) <= 3:
+                    return self._gain(lasting(result, tr("Suffers from Stupidity."), "Stupidity"))
+                return self._gain(lasting(result, tr("Suffers from Frenzy."), "Frenzy"))
+            case "eye" if lasting(result).id in {
+                r.id for r in (*piece.unit.rules, *roster.gained(piece, "injuries"))
+            }:
+                piece.set("fate", RETIRED)
+                return tr("his other eye, so he retires")
+            case "old":
+                return self._gain(lasting(result, absent_on=1))
+            case "deep":
+                games = self.play.d3(f"{piece.id}.{key}", tr("Battles missed"), piece.seat)
+                return self._gain(sitting_out(lasting(result), games))
+            case "robbed":
+                piece.set("robbed", True)
+            case "enmity":
+                return self._enmity(key, result)
+            case "captured":
+                return self._captured(key)
+            case "pits":
+                return self._pits(key)
+            case "odds":
+                piece.add("earned")
+                return tr("+1 experience")
+            case _ if result.lowers or result.gives:
+                return self._gain(lasting(result))
+        return ""
+
+    def _enmity(self, key: str, result: Result) -> str:
+        table, piece = self.play.table, self.piece
+        self.play.note(tr("Unconfirmed: which score gives which hatred."))
+        face = self._die(key, tr("Hates whom?"))
+        force, culprit = table.seats[1 - piece.seat].force, table.find(piece.word("taken_by"))
+        if face > 3 or not (culprit and warrior(culprit.unit).hero):
+            culprit = next((p for p in table.pieces(1 - piece.seat) if warrior(p.unit).leader), None)
+        if face <= 4 and culprit:
+            hated = tr(
+                "{name} of {warband}", name=culprit.unit.nickname or culprit.unit.name, warband=force.name
+            )
+            word = f"{force.name} {culprit.unit.nickname or culprit.unit.name}"
+        else:
+            hated = word = (force.source.name if face == 6 else "") or force.name
+        return self._gain(lasting(result, tr("Hates {whom}.", whom=hated), "Hatred", hates=[word]))
+
+    def _captured(self, key: str) -> str:
+        captor = self.play.table.seats[1 - self.piece.seat]
+        options = [
+            Option("ransom", tr("Ransoms him")),
+            Option("swap", tr("Exchanges him")),
+            Option("sell", tr("Sells him")),
+        ]
+        question = tr("What does {player} do with the captive?", player=captor.name)
+        chosen = self.play.choose(f"{self.piece.id}.{key}", question, options, "ransom", captor.index)
+        if chosen != "sell":
+            return tr("ransomed") if chosen == "ransom" else tr("exchanged")
+        self.piece.set("fate", SOLD)
+        price = 5 * self._die(f"{key}.price", tr("Price"), tr("× 5 gc"))
+        return tr("sold by {player} for {n} gc", player=captor.name, n=price)
+
+    def _pits(self, key: str) -> str:
+        piece = self.piece
+        self.play.note(tr("Unconfirmed: what winning and losing in the pit bring."))
+        options = [Option("win", tr("He wins")), Option("lose", tr("He loses"))]
+        question = tr("Play out his fight with a Pit Fighter. How does it end?")
+        if self.play.choose(f"{piece.id}.{key}", question, options, seat=piece.seat) == "win":
+            piece.add("earned", _PIT_EXPERIENCE)
+            return tr("wins {n} gc and {more} experience", n=_PIT_PURSE, more=_PIT_EXPERIENCE)
+        piece.set("robbed", True)
+        outcome = self.roll(key, lambda result: result.highest <= _WORST_IN_THE_PIT)
+        return tr("loses the fight and his kit; {outcome}", outcome=outcome)
+
+
+def experience(play: Play) -> None:
+    table = play.table
+    staying = [piece for piece in table.pieces() if piece.word("fate") not in GONE]
+    if not staying:
+        raise CompanionError(tr("Nobody is left to gain experience."))
+    piece = play.pick("who", tr("Who has gained experience?"), staying)
+    play.section(tr("Experience for {a}"), a=piece)
+    group = [piece] if warrior(piece.unit).hero else states.group(table, piece)
+    if len(group) > 1:
+        play.note(tr("Henchmen gain it as a group: {names}.", names=listed(each.name for each in group)))
+    taken = sum(enemy.word("taken_by") == piece.id for enemy in table.pieces())
+    before = roster.experience(piece.unit) + piece.count("earned")
+    play.note(tr("He had {n} experience, and took {taken} out of action.", n=before, taken=taken))
+    options = [Option("none", tr("none")), *(Option(label, f"+1 {label}") for label in LABELS)]
+    label = play.select("advance", tr("Advance"), options, hotkey="A")
+    skill = play.text("skill", tr("New skill or note")).strip()
+    points = play.count(
+        "points", tr("Experience from this battle"), 9, piece.count("experience") or 1, piece.seat
+    )
+    gains = [injuries.advance(label)] * (label != "none") + [injuries.skill(skill)] * bool(skill)
+    for each in group:
+        each.set("experience", points)
+        for rule in gains:
+            roster.gain(each, "advances", rule)
+    what = listed([tr("+{n} experience", n=points), *(rule.name for rule in gains)])
+    play.say(tr("{name} gains {what}.", name=piece.name, what=what))
+    play.conclude(what, tr("{n} experience in all.", n=before + points))

@@ -1,0 +1,285 @@
+"""An attack's dice, from the roll to hit to the helmet, and what they do to the target."""
+
+from collections.abc import Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from companion.rules.mordheim import attack as charts
+from companion.rules.mordheim import states
+from companion.rules.mordheim.attack import AUTOMATIC, IMPOSSIBLE, Attack, Blow, Progress, Wound
+from companion.rules.mordheim.states import KNOCKED_DOWN, OUT, STANDING, STUNNED, state_name
+from companion.rules.panel import Band, Look, Option, Row
+from companion.rules.play import Play, faces_from
+from companion.rules.table import Piece
+from companion.rules.words import plural, tr
+
+_LOOKS: dict[str, Look] = {KNOCKED_DOWN: "plain", STUNNED: "hit", OUT: "critical"}
+
+
+class Blows:
+    """`key` keeps these dice apart from those at another target. `kind` is "melee", "ranged" or nothing."""
+
+    def __init__(
+        self, play: Play, key: str, attacker: Piece | None, target: Piece, attack: Attack, kind: str = ""
+    ) -> None:
+        self.play, self.key, self.attack, self.kind = play, key, attack, kind
+        self.attacker, self.target = attacker, target
+        self.seat = attacker.seat if attacker else None
+        self.progress = Progress()
+        self.told: list[str] = []  # the dice, for the log
+        play.facts |= {"key": key, "attack": attack, "progress": self.progress, "target": target.id}
+        play.facts["attacker"] = attacker.id if attacker else ""
+
+    def strike(self, opening: str) -> None:
+        """Roll it all, change the target, and say so after `opening`."""
+        if charts.helpless(self.attack):
+            self.play.note(tr("He is stunned, so he is put out of action without a die."))
+        elif self.play.depth == "damage":
+            self._by_result()
+        else:
+            self._hit()
+            self._parry()
+            self._wound()
+            self._critical()
+            self._save()
+            self._injure()
+        self._apply(opening)
+
+    def injure(self, opening: str) -> None:
+        """A bare Injury roll."""
+        self.progress.unsaved = [Wound(blow.column, blow.injury_bonus) for blow in self.attack.blows]
+        self._injure()
+        self._apply(opening)
+
+    def _roll(
+        self, step: str, label: str, dice: int, bands: Sequence[Band], detail: str, own: bool = True
+    ) -> Row:
+        seat = self.seat if own else self.target.seat
+        row = self.play.roll(f"{self.key}{step}", label, dice, bands, seat=seat, detail=detail)
+        shown = [f"{t.value} {t.label}" for t in row.tallies] or [" ".join(map(str, row.faces))]
+        self.told.append(f"{label.lower()} {', '.join(shown)}")
+        return row
+
+    def _needs(self, blow: Blow, score: int) -> str:
+        return f"{blow.weapon} {score}+" if len(self.attack.blows) > 1 else f"{score}+"
+
+    def _hit(self) -> None:
+        self.progress.hits = [self._hits_of(n, blow) for n, blow in enumerate(self.attack.blows)]
+
+    def _hits_of(self, n: int, blow: Blow) -> list[int]:
+        if blow.hit == AUTOMATIC:
+            return [AUTOMATIC] * blow.dice
+        if blow.hit >= IMPOSSIBLE or not blow.dice:
+            return []
+        bands = [Band(tr("sixes"), (6,), "critical")] if blow.poison else []
+        bands.append(Band(tr("hits"), faces_from(max(2, blow.hit), 6 if blow.poison else 7)))
+        needs = self._needs(blow, blow.hit)
+
+        def landed(step: str, label: str, dice: int) -> list[int]:
+            row = self._roll(f"{step}.{n}", label, dice, bands, needs)
+            hits = [face for face in row.faces if charts.passes(blow.hit, face)]
+            row.summary = plural(len(hits), "{n} hit", "{n} hits") if hits else tr("Missed")
+            return hits
+
+        hits = landed("hit", tr("To hit"), blow.dice)
+        if blow.reroll and len(hits) < blow.dice:
+            hits += landed("rehit", tr("Re-roll misses"), blow.dice - len(hits))
+        if blow.follow_up and hits:
+            band = Band(tr("hits"), faces_from(blow.follow_up))
+            row = self._roll(f"long.{n}", tr("Long shot"), len(hits), [band], f"{blow.follow_up}+")
+            hits = hits[: row.at_least(blow.follow_up)]
+            row.summary = plural(len(hits), "{n} hit", "{n} hits") if hits else tr("Missed")
+        return hits
+
+    def _parry(self) -> None:
+        play, progress, target = self.play, self.progress, self.target
+        progress.step = "parry"
+        if (aimed := charts.parry_target(self.attack, progress.hits)) is None:
+            return
+        states.mark_turn(play.table, target, "parried")
+        place, best = aimed
+        if best == 6:
+            play.current.rows[-1].note = tr("a 6 cannot be parried")
+            return
+        if any(row.counted for row in play.current.rows):
+            # A count does not tell which face the parry has to beat.
+            parried = bool(play.count(f"{self.key}parried", tr("Hits parried"), 1, 0, target.seat))
+            self.told += [tr("parried")] * parried
+        else:
+            parried = any(self._parries(attempt, best) for attempt in range(self.attack.parries))
+        if parried:
+            progress.hits[place].remove(best)
+
+    def _parries(self, attempt: int, best: int) -> bool:
+        label = tr("Parry re-roll") if attempt else tr("Parry")
+        row = self._roll(f"parry.{attempt}", label, 1, (), tr("beat the {n}", n=best), own=False)
+        parried = charts.parries(best, row.faces[0])
+        row.summary, row.dice[0].look = (tr("Parried"), "hit") if parried else (tr("Fails"), "miss")
+        return parried
+
+    def _wound(self) -> None:
+        progress = self.progress
+        progress.step = "wound"
+        wounds: list[int] = []
+        first: int | None = None
+        for n, (blow, hits) in enumerate(zip(self.attack.blows, progress.hits, strict=True)):
+            looks = self.attack.critical and first is None and charts.is_critical(blow, 6)
+            count, critical = self._wounds_of(n, blow, hits, looks)
+            wounds.append(count - critical)
+            first = n if critical else first
+        progress.wounds, progress.critical_blow = wounds, first
+
+    def _wounds_of(self, n: int, blow: Blow, hits: list[int], looks: bool) -> tuple[int, bool]:
+        """How many hits wound, and whether one of them is the critical, if he `looks` for one."""
+        sure = sum(charts.poisons(blow, face) for face in hits)
+        sixes = [Band(tr("sixes"), (6,), "critical")] if looks else []
+        count, rows = sure, []
+        if len(hits) > sure and blow.wound < IMPOSSIBLE:
+            bands = [*sixes, Band(tr("wounds"), faces_from(max(2, blow.wound), 6 if looks else 7))]
+            needs = self._needs(blow, blow.wound)
+            rows.append(row := self._roll(f"wound.{n}", tr("To wound"), len(hits) - sure, bands, needs))
+            count += (made := row.at_least(max(2, blow.wound)))
+            row.summary = plural(made, "{n} wound", "{n} wounds") if made else tr("No wound")
+        if sure and looks and not any(6 in row.faces for row in rows):
+            rows.append(self._roll(f"venom.{n}", tr("Venom"), sure, sixes, tr("6 is critical")))
+            rows[-1].summary = plural(sure, "{n} wound", "{n} wounds")
+        critical = next((row for row in rows if looks and 6 in row.faces), None)
+        if critical:
+            for place, die in enumerate(die for die in critical.dice if die.face == 6):
+                die.look, die.caption = ("hit", "") if place else ("critical", tr("critical"))
+        return count, critical is not None
+
+    def _critical(self) -> None:
+        progress, attack = self.progress, self.attack
+        progress.step = "critical"
+        if progress.critical_blow is None:
+            return
+        if self.attacker:
+            states.mark_turn(self.play.table, self.attacker, f"critical.{self.kind}")
+        if attack.finishes and attack.blows[progress.critical_blow].save >= IMPOSSIBLE:
+            progress.critical = charts.critical(1)  # no face could change the outcome
+            return
+        row = self._roll("critical", tr("Critical hit"), 1, (), "")
+        progress.critical = hit = charts.critical(row.faces[0])
+        row.summary = plural(hit.wounds, "{n} wound", "{n} wounds")
+        row.note = tr("one save for both") if hit.armour else tr("no armour save")
+        if hit.injury_bonus:
+            row.note = tr("no armour save, +{n} to Injury", n=hit.injury_bonus)
+
+    def _save(self) -> None:
+        progress, blows = self.progress, self.attack.blows
+        progress.step = "save"
+        self._ward_off("save", tr("Armour"), [blow.save for blow in blows])
+        progress.step = "ward"
+        self._ward_off("ward", tr("Ward save"), [self.attack.ward] * len(blows))
+        progress.unsaved = charts.unsaved_wounds(self.attack, progress)
+
+    def _ward_off(self, step: str, label: str, scores: list[int]) -> None:
+        progress = self.progress
+
+        def saved(key: str, dice: int, score: int, detail: str) -> int:
+            if not dice or score >= IMPOSSIBLE:
+                return 0
+            band = Band(tr("saved"), faces_from(max(2, score)))
+            row = self._roll(f"{step}.{key}", label, dice, [band], detail, own=False)
+            count = row.at_least(max(2, score))
+            row.summary = tr("{n} saved", n=count) if count else tr("Not saved")
+            return count
+
+        left = [
+            count - saved(str(n), count, scores[n], self._needs(self.attack.blows[n], scores[n]))
+            for n, count in enumerate(progress.wounds)
+        ]
+        place, hit = progress.critical_blow, progress.critical
+        allowed = hit is not None and (hit.armour or step == "ward")
+        if place is not None and saved(
+            "critical", allowed, scores[place], tr("critical, {n}+", n=scores[place])
+        ):
+            progress.critical_blow = None
+        progress.wounds = left
+
+    def _injure(self) -> None:
+        progress, attack = self.progress, self.attack
+        progress.step = "injury"
+        rolls = list(charts.injury_rolls(attack, progress.unsaved))
+        results: list[str] = []
+        for wound in dict.fromkeys(rolls):
+            if OUT not in results:
+                results.append(self._injury(wound, rolls.count(wound)))
+        progress.result, progress.step = charts.worst(results), "helmet"
+        if charts.rolls_helmet(attack, progress.result):
+            row = self._roll("helmet", tr("Helmet"), 1, (), f"{charts.HELMET}+", own=False)
+            progress.result = charts.after_helmet(row.faces[0])
+            row.summary = state_name(progress.result)
+            row.dice[0].look = "miss" if progress.result == STUNNED else "hit"
+
+    def _injury(self, wound: Wound, dice: int) -> str:
+        gives = {face: charts.injury(wound.column, face + wound.bonus) for face in range(1, 7)}
+        lowest = {result: face for face, result in reversed(gives.items())}
+        names = {STUNNED: tr("stun"), OUT: tr("out")}
+        detail = ", ".join(f"{name} {lowest[result]}+" for result, name in names.items() if result in lowest)
+        row = self._roll(f"injury.{wound.column}.{wound.bonus}", tr("Injury"), dice, (), detail)
+        for die in row.dice:
+            die.look = _LOOKS[gives[die.face or 1]]
+        result = gives[max(row.faces)]
+        row.summary, row.note = state_name(result), tr("the highest counts") if dice > 1 else ""
+        return result
+
+    def _by_result(self) -> None:
+        play, attack, progress = self.play, self.attack, self.progress
+        most = max(9, 1 + sum(blow.dice for blow in attack.blows))
+        count = play.count(f"{self.key}unsaved", tr("Unsaved wounds"), most, seat=self.seat)
+        progress.unsaved, progress.step = [Wound(attack.blows[0].column, 0)] * count, "injury"
+        if charts.injury_rolls(attack, progress.unsaved):
+            keys = {KNOCKED_DOWN: "K", STUNNED: "T", OUT: "O"}
+            options = [Option(state, state_name(state), hotkey=key) for state, key in keys.items()]
+            question = tr("How does the Injury roll leave {name}?", name=self.target.name)
+            progress.result = play.choose(f"{self.key}result", question, options, seat=self.seat)
+            play.select(f"{self.key}result", tr("Injury"), options)
+
+    def _apply(self, opening: str) -> None:
+        play, attack, progress, target = self.play, self.attack, self.progress, self.target
+        unsaved, before = len(progress.unsaved), states.wounds_left(target)
+        progress.state, progress.step = charts.final_state(attack, unsaved, progress.result), "done"
+        target.set("wounds", max(0, before - unsaved))
+        if progress.state != attack.state:
+            self._fell(progress.state)
+        if self.attacker:
+            record = {"kind": "attack", "seat": self.seat, "unsaved": unsaved, "state": progress.state}
+            play.records.append({"attack": msgspec.to_builtins(attack)} | record)
+        outcome = self._outcome(before)
+        dice = f" ({'; '.join(self.told)})" if self.told else ""
+        play.label = play.label or opening
+        play.say(f"{opening}: {outcome[0].lower()}{outcome[1:]}{dice}.")
+        play.current.summary = outcome
+        unit = plural(unsaved, "wound", "wounds")
+        play.conclude(outcome, target.name, *((str(unsaved), unit) if unsaved else ()))
+
+    def _fell(self, state: str) -> None:
+        table, target = self.play.table, self.target
+        states.set_state(table, target, state)
+        if self.attacker and state == OUT:
+            target.set("taken_by", self.attacker.id)
+        elif self.attacker and self.kind == "melee":
+            target.set("downed_by", self.attacker.id)
+            states.mark_turn(table, target, "downed")
+
+    def _outcome(self, before: int) -> str:
+        progress = self.progress
+        if progress.state != self.attack.state:
+            return state_name(progress.state)
+        if progress.unsaved and progress.state != STANDING:
+            return tr("Still {state}", state=state_name(progress.state).lower())
+        if progress.unsaved:
+            return tr("Down from {before} to {n} Wounds", before=before, n=states.wounds_left(self.target))
+        return tr("A miss") if self._missed() else tr("No harm done")
+
+    def _missed(self) -> bool:
+        hits = self.progress.hits
+        return bool(hits) and not any(hits) and not any(r.seat != self.seat for r in self.play.current.rows)
+
+
+def one_free_hit(attack: Attack) -> Attack:
+    """What an opponent gets at a warrior who breaks away."""
+    return replace(attack, blows=(replace(attack.blows[0], dice=1, hit=AUTOMATIC),), parries=0)

@@ -1,0 +1,36 @@
+"""Setting a warrior's wounds and state directly. Each takes one input."""
+
+from companion.rules.mordheim import states, turn
+from companion.rules.mordheim.states import KNOCKED_DOWN, OUT, STANDING
+from companion.rules.play import Play
+from companion.rules.words import plural, tr
+
+
+def set_wounds(play: Play) -> None:
+    piece, value = play.piece, int(play.args["value"])
+    if value and states.state(piece) == OUT:
+        states.set_state(play.table, piece, STANDING)
+    piece.set("wounds", value)
+    play.say(plural(value, "{name} has {n} Wound left.", "{name} has {n} Wounds left.", name=piece.name))
+
+
+def set_state(play: Play) -> None:
+    table, piece, new = play.table, play.piece, play.args["state"]
+    was = states.state(piece)
+    states.set_state(table, piece, new)
+    if new in states.DOWN and piece.count("wounds") == 1 == states.stat(table, piece, "W").value:
+        piece.set("wounds", 0)
+    if (was, new) == (KNOCKED_DOWN, STANDING) and turn.acting(table) == piece.seat:
+        states.mark_turn(table, piece, "stood")
+    play.say(tr("{name}: {state}.", name=piece.name, state=states.state_name(new).lower()))
+
+
+def run(play: Play) -> None:
+    piece, runs = play.piece, not states.this_turn(play.table, play.piece, "ran")
+    states.mark_turn(play.table, piece, "ran", runs)
+    play.say(tr("{name} runs.", name=piece.name) if runs else tr("{name} did not run.", name=piece.name))
+
+
+def leave_combat(play: Play) -> None:
+    states.disengage(play.table, play.piece)
+    play.say(tr("{name} is no longer in close combat.", name=play.piece.name))

@@ -1,0 +1,279 @@
+"""Fight, Shoot, and hits from anywhere else."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from companion.rules.derived import Derived
+from companion.rules.errors import CompanionError
+from companion.rules.mordheim import order, setups, states
+from companion.rules.mordheim.arms import Arm, Hands
+from companion.rules.mordheim.attack import AUTOMATIC, IMPOSSIBLE, Attack, Blow
+from companion.rules.mordheim.blows import Blows
+from companion.rules.mordheim.glossary import recognise
+from companion.rules.mordheim.setups import Aim, Melee, Setup, Shot
+from companion.rules.mordheim.states import DOWN, STANDING, this_turn
+from companion.rules.mordheim.warrior import warrior
+from companion.rules.panel import Option
+from companion.rules.play import Play
+from companion.rules.table import Piece, Table
+from companion.rules.words import plural, tr
+
+
+def why_not_act(piece: Piece) -> str:
+    if states.state(piece) != STANDING:
+        return tr("{name}: {state}.", name=piece.name, state=states.state_name(states.state(piece)).lower())
+    return tr("{name} failed his Stupidity test.", name=piece.name) if piece.flag("stupid") else ""
+
+
+def why_not_fight(table: Table, piece: Piece) -> str:
+    struck = this_turn(table, piece, "struck")
+    return why_not_act(piece) or (tr("{name} has struck this turn.", name=piece.name) if struck else "")
+
+
+def why_not_shoot(table: Table, piece: Piece) -> str:
+    reasons = {
+        "shot": tr("{name} has shot this turn.", name=piece.name),
+        "ran": tr("{name} ran this turn.", name=piece.name),
+        "fell_short": tr("{name} failed a charge this turn.", name=piece.name),
+        "rallied": tr("{name} rallied this turn.", name=piece.name),
+    }
+    engaged = tr("{name} is in close combat.", name=piece.name) if piece.words("foes") else ""
+    done = next((reason for mark, reason in reasons.items() if this_turn(table, piece, mark)), "")
+    return why_not_act(piece) or engaged or done
+
+
+def pick_enemy(play: Play, question: str, key: str = "target", but: Sequence[Piece] = ()) -> Piece:
+    """Enter takes one whom he is known to be fighting, standing ones first."""
+    piece = play.piece
+    enemies = [enemy for enemy in states.enemies(play.table, piece) if enemy not in but]
+    if not enemies:
+        raise CompanionError(tr("No enemy is left on the table."))
+    known = sorted((e for e in enemies if e.id in piece.words("foes")), key=lambda e: states.state(e) in DOWN)
+    play.involved.append(piece.id)
+    return play.pick(key, question, enemies, known[0].id if known else "", piece.seat)
+
+
+def fight(play: Play) -> None:
+    table, piece = play.table, play.piece
+    target = pick_enemy(play, tr("Who does {name} strike?", name=piece.name))
+    play.section(tr("{a} strikes {b}"), a=piece, b=target)
+    if why_not := why_not_fight(table, piece):
+        play.warn(why_not)
+    how = _circumstances(play, piece, target)
+    shares = _split(play, piece, target, how)
+    _mind_the_order(play, piece, target)
+    for n, (enemy, dice) in enumerate(shares):
+        if n:
+            play.section(tr("{a} strikes {b}"), a=piece, b=enemy)
+            how = replace(how, hated=setups.hates(table, piece, enemy))
+        _strike(play, f"{enemy.id}." if n else "", piece, enemy, how, dice)
+    states.mark_turn(table, piece, "struck")
+    if how.hands.second and "hand-to-hand" in how.hands.second.rules and piece.words("foes"):
+        piece.set("pistol_used", True)
+    waiting = order.yet_to_strike(table, piece)
+    play.select_next = waiting[0].id if waiting else ""
+
+
+def _hands(play: Play, key: str, label: str, piece: Piece, ways: list[Hands], hotkey: str) -> Hands:
+    chosen = play.select(key, label, [Option(way.id, way.name) for way in ways], hotkey=hotkey)
+    if chosen != ways[0].id:
+        piece.set("hands", chosen)
+    return next(way for way in ways if way.id == chosen)
+
+
+def _circumstances(play: Play, piece: Piece, target: Piece) -> Melee:
+    """Only the toggles that could change this attack are shown, and the charge, which changes the order."""
+    table, fighter = play.table, warrior(piece.unit)
+    usual = setups.usual_melee(table, piece, target)
+    hands = _hands(play, "hands", "", piece, states.ways_to_fight(piece), "W")
+    charged = play.toggle("charged", tr("Charged"), usual.charged, "C")
+    hated, afraid, first = usual.hated, usual.afraid, charged or states.first_round(table, piece)
+    if hated or ("hatred" in fighter.rules and not fighter.hates):
+        hated = play.toggle("hated", tr("Hates him"), hated, "H")
+    if afraid or ("fear" in warrior(target.unit).rules and not fighter.fearless):
+        afraid = play.toggle("afraid", tr("Failed his Fear test"), afraid, "E")
+    if hated or hands.has("heavy") or any(a.when == "first-round" for _, a in fighter.abilities):
+        first = play.toggle("first-round", tr("First round"), first, "F")
+    states.mark_turn(table, piece, "charged", charged)
+    return Melee(hands, charged, first, hated, afraid)
+
+
+def _split(play: Play, piece: Piece, target: Piece, how: Melee) -> list[tuple[Piece, list[int] | None]]:
+    """Each target with its dice for each weapon. The second weapon's attack is given out last."""
+    table = play.table
+    states.engage(table, piece, target)
+    dice = [blow.dice for blow in setups.melee_setup(table, piece, target, how).attack.blows]
+    spare = [place for place, count in enumerate(dice) for _ in range(count)]
+    others = len(states.enemies(table, piece)) - 1
+    if len(spare) < 2 or not others or not play.toggle("split", tr("Split attacks"), hotkey="S"):
+        return [(target, None)]
+    shares: list[tuple[Piece, list[int] | None]] = []
+    while spare:
+        if shares:
+            question = plural(len(spare), "Who takes the last attack?", "Who takes the other {n} attacks?")
+            target = pick_enemy(play, question, f"target.{len(shares)}", [enemy for enemy, _ in shares])
+            states.engage(table, piece, target)
+        most = count = len(spare) - (not shares)
+        if most > 1 and len(shares) < others:
+            options = [Option(str(n), str(n)) for n in range(1, most + 1)]
+            question = tr("How many attacks go at {name}?", name=target.name)
+            count = int(play.choose(f"share.{len(shares)}", question, options, str(most), piece.seat))
+        shares.append((target, [spare[:count].count(place) for place in range(len(dice))]))
+        del spare[:count]
+    return shares
+
+
+def _mind_the_order(play: Play, piece: Piece, target: Piece) -> None:
+    table = play.table
+    if ahead := order.ahead_of(table, piece):
+        text = tr("{foe} ({why}) strikes before him ({own}).")
+        play.warn(
+            text.format(foe=ahead[0].name, why=order.reason(table, ahead[0]), own=order.reason(table, piece))
+        )
+    elif order.ties_with(table, piece, target):
+        play.note(tr("Both have {why}: a roll-off says who strikes first.", why=order.reason(table, piece)))
+
+
+def _strike(play: Play, key: str, piece: Piece, target: Piece, how: Melee, dice: list[int] | None) -> None:
+    table = play.table
+    if states.state(target) in DOWN and any(
+        states.state(foe) == STANDING for foe in states.foes(table, piece)
+    ):
+        play.warn(tr("He is fighting a standing enemy, so he may not attack one who is down."))
+    guards: dict[tuple[int, bool], Hands] = {}
+    for way in states.ways_to_fight(target):
+        guards.setdefault((way.parries, way.guard == "shield"), way)
+    if any(shield for _, shield in guards) or len({tries for tries, _ in guards} - {0}) > 1:
+        _hands(play, f"{key}guard", tr("Target"), target, list(guards.values()), "G")
+    setup = setups.melee_setup(table, piece, target, how)
+    if dice:
+        parts = [
+            (replace(aim, dice=aim.dice.becomes(count, tr("split"))), replace(blow, dice=count))
+            for aim, blow, count in zip(setup.aims, setup.attack.blows, dice, strict=True)
+            if count
+        ]
+        setup = Setup(replace(setup.attack, blows=tuple(b for _, b in parts)), tuple(a for a, _ in parts))
+    attack = show(play, key, piece, target, setup)
+    if (tries := states.ways_to_fight(target)[0].parries) and states.state(target) == STANDING:
+        hint = tr("Once a phase, against the first enemy to hit him.")
+        parries = play.toggle(f"{key}parries", tr("Target parries"), bool(attack.parries), "P", hint)
+        attack = replace(attack, parries=tries * parries)
+    if attack.finishes and attack.state == states.KNOCKED_DOWN:
+        play.note(tr("He is knocked down: every attack hits, and one unsaved wound takes him out."))
+    opening = tr("{a} strikes {b}", a=piece.name, b=target.name)
+    Blows(play, key, piece, target, attack, "melee").strike(opening)
+
+
+def shoot(play: Play) -> None:
+    table, piece = play.table, play.piece
+    if not (missiles := setups.usual_missiles(piece)):
+        raise CompanionError(tr("{name} has no missile weapon.", name=piece.name))
+    target = pick_enemy(play, tr("Who does {name} shoot?", name=piece.name))
+    play.section(tr("{a} shoots {b}"), a=piece, b=target)
+    chosen = play.select("missile", "", [Option(arm.id, arm.name) for arm in missiles], hotkey="W")
+    arm = next(arm for arm in missiles if arm.id == chosen)
+    how = _shot(play, piece, arm)
+    if why_not := why_not_shoot(table, piece):
+        play.warn(why_not)
+    if target.words("foes"):
+        play.warn(tr("{name} is in close combat, and nobody may shoot into one.", name=target.name))
+    if "prepare-shot" in arm.rules and piece.count(f"fired.{arm.id}", -9) == table.count("turn") - 2:
+        play.warn(tr("He fired it last turn, so it is still being loaded."))
+    attack = show(play, "", piece, target, setups.shot_setup(table, piece, target, how))
+    opening = tr("{a} shoots {b}", a=piece.name, b=target.name)
+    Blows(play, "", piece, target, attack, "ranged").strike(opening)
+    piece.set("missile", arm.id)
+    for mark in ("shot", f"fired.{arm.id}"):
+        states.mark_turn(table, piece, mark)
+
+
+def _shot(play: Play, piece: Piece, arm: Arm) -> Shot:
+    cover = play.toggle("cover", tr("In cover"), hotkey="C")
+    if "thrown-weapon" in arm.rules:
+        return Shot(arm, cover)
+    far = play.toggle("long-range", tr("Over half range"), hotkey="L")
+    hint = tr("Standing up and turning do not count.")
+    moved = play.toggle("moved", tr("Moved"), this_turn(play.table, piece, "ran"), "M", hint)
+    if moved and "move-or-fire" in arm.rules:
+        play.warn(tr("{weapon}: he cannot move and fire.", weapon=arm.name))
+    twice = "fire-twice-at-half-range" in arm.rules and not (far or moved)
+    return Shot(arm, cover, far, moved, twice and play.toggle("twice", tr("Two shots"), hotkey="T"))
+
+
+def hits(play: Play) -> None:
+    target = play.piece
+    play.section(tr("{b} takes hits"), b=target)
+    armour = play.toggle("armour", tr("Armour saves"), True, "A")
+    count = play.count("hits", tr("How many hits?"), 30, 1)
+    strength = play.count("strength", tr("At what Strength?"), 10, 3)
+    opening = plural(count, "{b} takes {n} S{s} hit", "{b} takes {n} S{s} hits", b=target.name, s=strength)
+    _suffer(play, setups.hits_setup(play.table, target, count, strength, armour), opening)
+
+
+def fall(play: Play) -> None:
+    target = play.piece
+    play.section(tr("{b} falls"), b=target)
+    play.note(tr("D3 hits with a Strength of the inches fallen, and no armour save."))
+    strength = play.count("strength", tr("Inches fallen"), 10)
+    count = play.d3("hits", tr("Hits"))
+    opening = tr('{b} falls {n}"', b=target.name, n=strength)
+    _suffer(play, setups.hits_setup(play.table, target, count, strength, armour=False), opening)
+
+
+def injury_roll(play: Play) -> None:
+    target = play.piece
+    play.section(tr("An Injury roll for {b}"), b=target)
+    attack = setups.hits_setup(play.table, target, 1, 3, armour=False).attack
+    bonus = play.figure("bonus", tr("Added to the die"), 0, most=5)
+    attack = replace(attack, wounds_left=0, blows=(replace(attack.blows[0], injury_bonus=bonus),))
+    Blows(play, "", None, target, attack).injure(tr("An Injury roll for {b}", b=target.name))
+    target.set("wounds", 0)
+
+
+def _suffer(play: Play, setup: Setup, opening: str) -> None:
+    Blows(play, "", None, play.piece, show(play, "", None, play.piece, setup)).strike(opening)
+
+
+def show(play: Play, key: str, attacker: Piece | None, target: Piece, setup: Setup) -> Attack:
+    """Put the figures and rules on show, and return the attack with what the players set by hand."""
+    attack = setup.attack
+    if attack.finishes and attack.state == states.STUNNED:
+        return attack
+    named = attacker is not None
+    blows = tuple(
+        _figures(play, f"{key}{n}.", aim, blow, named, target.seat)
+        for n, (aim, blow) in enumerate(zip(setup.aims, attack.blows, strict=True))
+    )
+    for name in (name for aim in setup.aims for name in aim.arm.printed):
+        if known := recognise(name):
+            play.tag(known.name, known.text)
+    arms = [aim.arm for aim in setup.aims]
+    for rule in (*(setups.not_applied(attacker, arms) if attacker else ()), *setups.not_applied(target)):
+        play.tag(rule.name, rule.text, applied=False)
+    ward, critical = attack.ward, attack.critical
+    if ward < IMPOSSIBLE:
+        ward = play.figure(f"{key}ward-on", tr("Ward"), ward, "+", least=2, most=IMPOSSIBLE, seat=target.seat)
+    if attacker and not critical:
+        hint = tr("He has caused his one critical hit of this phase.")
+        critical = play.toggle(f"{key}may-critical", tr("Another critical"), hint=hint)
+    return replace(attack, blows=blows, ward=ward, critical=critical)
+
+
+def _figures(play: Play, key: str, aim: Aim, blow: Blow, named: bool, defender: int) -> Blow:
+    def score(name: str, label: str, value: Derived, most: int, never: str, seat: int | None = None) -> int:
+        chosen = play.figure(f"{key}{name}-on", label, value, "+", least=2, most=most, seat=seat)
+        figure = play.current.figures[-1]
+        working = figure.working.replace(f"{IMPOSSIBLE}+", tr("none")) if seat is not None else figure.working
+        text = never if chosen == IMPOSSIBLE and never else figure.text
+        play.current.figures[-1] = replace(figure, text=text, working=working)
+        return chosen
+
+    if named:
+        blow = replace(blow, dice=play.figure(f"{key}dice", f"{aim.arm.name} ×", aim.dice, most=40))
+    if blow.hit != AUTOMATIC:
+        blow = setups.needing(play.table, blow, score("hit", tr("Hit"), aim.hit, 12, ""))
+    wound = score("wound", tr("Wound"), aim.wound, IMPOSSIBLE, tr("never"))
+    return replace(
+        blow, wound=wound, save=score("save", tr("Save"), aim.save, IMPOSSIBLE, tr("none"), defender)
+    )

@@ -1,0 +1,291 @@
+"""Leadership and the other tests: Rout, All Alone, Fear on a charge, Stupidity and rallying."""
+
+from msgspec.structs import replace
+
+from companion.rules.derived import Derived
+from companion.rules.mordheim import combat, order, setups, states
+from companion.rules.mordheim.blows import Blows, one_free_hit
+from companion.rules.mordheim.effects import LABELS
+from companion.rules.mordheim.states import FLEEING, KNOCKED_DOWN, ON_TABLE, STANDING, stat, this_turn
+from companion.rules.mordheim.warrior import warrior
+from companion.rules.panel import Option, Row
+from companion.rules.play import Play
+from companion.rules.table import Piece, Table
+from companion.rules.words import listed, tr
+
+
+def _verdict(row: Row, passed: bool) -> bool:
+    row.summary = tr("Passed") if passed else tr("Failed")
+    for die in row.dice:
+        die.look = "hit" if passed else "miss"
+    return passed
+
+
+def _roll_under(play: Play, key: str, label: str, seat: int, leadership: Derived) -> tuple[bool, str]:
+    """Whether the test is passed, and its dice for the log."""
+    most = play.figure(f"{key}.ld", tr("Leadership"), leadership, most=12)
+    row = play.roll(key, label, 2, seat=seat, detail=tr("{n} or less", n=most))
+    row.note = tr("{total} against Ld {n}", total=sum(row.faces), n=most)
+    dice = tr("{a}+{b} against Ld {n}", a=row.faces[0], b=row.faces[1], n=most)
+    return _verdict(row, sum(row.faces) <= most), dice
+
+
+def _test(play: Play, piece: Piece, name: str, label: str) -> tuple[bool, str]:
+    table, key = play.table, f"{name}.{piece.id}"
+    leadership = stat(table, piece, "Ld")
+    for leader in states.in_state(table, piece.seat, STANDING):
+        if warrior(leader.unit).leader and (better := stat(table, leader, "Ld").value) > leadership.value:
+            if play.toggle(f"{key}.leader", tr('Leader within 6" (Ld {n})', n=better), hotkey="L"):
+                leadership = leadership.becomes(better, leader.name)
+            break
+    return _roll_under(play, key, label, piece.seat, leadership)
+
+
+def _tell(play: Play, outcome: str, piece: Piece, dice: str = "", detail: str = "") -> None:
+    """`outcome` has a {name} to fill in."""
+    sentence = outcome.format(name=piece.name)
+    play.label = play.label or sentence
+    play.say(f"{sentence} ({dice})." if dice else f"{sentence}.")
+    play.current.summary = sentence
+    play.conclude(sentence, detail)
+
+
+def plain_test(play: Play) -> None:
+    piece = play.piece
+    play.section(tr("{a} takes a test"), a=piece)
+    options = [
+        Option(label, label) for label in ("Ld", "I", *(each for each in LABELS if each not in "I Ld"))
+    ]
+    label = play.select("stat", tr("On"), options, hotkey="S")
+    if label == "Ld":
+        passed, dice = _test(play, piece, "test", tr("Leadership"))
+    else:
+        value = stat(play.table, piece, label)
+        claws = next((arm for arm in warrior(piece.unit).arms if "climb" in arm.rules), None)
+        if claws and label == "I" and play.toggle("climbing", tr("Climbing"), hotkey="C"):
+            value = value.plus(1, claws.name)
+        most = min(5, play.figure("value", label, value, most=12))
+        row = play.roll("die", tr("Test"), 1, seat=piece.seat, detail=tr("{n} or less", n=most))
+        passed = _verdict(row, row.faces[0] <= most)
+        dice = tr("{face} against {stat}", face=row.faces[0], stat=label)
+    _tell(play, tr("{name} passes the test") if passed else tr("{name} fails the test"), piece, dice)
+
+
+def rout_tester(table: Table, seat: int) -> Piece | None:
+    """The leader, or else whoever has the best Leadership among those who are fit to give orders."""
+    able = states.in_state(table, seat, STANDING, FLEEING, KNOCKED_DOWN)
+    able = able or states.in_state(table, seat, states.UNDERGROUND)
+    return max(able, key=lambda p: (warrior(p.unit).leader, stat(table, p, "Ld").value), default=None)
+
+
+def must_test_rout(table: Table, seat: int) -> bool:
+    out, limit = states.rout_count(table, seat)
+    return out >= limit
+
+
+def rout(play: Play) -> None:
+    table, seat = play.table, play.seat
+    out, size = states.rout_count(table, seat.index)[0], len(table.pieces(seat.index))
+    size -= len(states.in_state(table, seat.index, states.ABSENT))
+    play.section(tr("Rout test for {player}"), player=seat)
+    play.note(tr("{n} of {size} are out of action. Failing ends the battle.", n=out, size=size))
+    play.label = tr("{player}'s Rout test", player=seat.name)
+    tester = rout_tester(table, seat.index)
+    if play.offer("skip", tr("Skip the test"), hotkey="K"):
+        play.say(tr("{player} takes no Rout test.", player=seat.name))
+        play.conclude(tr("No test this turn"))
+        return
+    if play.offer("by-choice", tr("Rout by choice"), seat=seat.index, hotkey="V"):
+        passed, why = False, tr("by choice")
+    elif tester is None:
+        passed, why = False, tr("nobody is fit to lead")
+    else:
+        play.note(tr("{name} leads the test.", name=tester.name))
+        play.involved.append(tester.id)
+        passed, why = _roll_under(play, "rout", tr("Rout test"), seat.index, stat(table, tester, "Ld"))
+    if passed:
+        play.say(tr("{player}'s warband holds ({why}).", player=seat.name, why=why))
+        play.conclude(tr("The warband holds"))
+        return
+    winner = table.seats[1 - seat.index]
+    table.set("routed", seat.index)
+    table.set("winner", winner.index)
+    table.set("over", True)
+    play.say(
+        tr("{player}'s warband routs ({why}). {other} wins.", player=seat.name, why=why, other=winner.name)
+    )
+    play.conclude(tr("The warband routs"), tr("The battle ends, and {player} wins.", player=winner.name))
+
+
+def why_not_charge(table: Table, piece: Piece) -> str:
+    reasons = {
+        "stood": tr("{name} has just stood up.", name=piece.name),
+        "rallied": tr("{name} rallied this turn.", name=piece.name),
+        "astray": tr("{name} came up in the wrong place, and cannot move this turn.", name=piece.name),
+        "ran": tr("{name} ran this turn.", name=piece.name),
+    }
+    engaged = any(states.state(foe) == STANDING for foe in states.foes(table, piece))
+    done = next((reason for mark, reason in reasons.items() if this_turn(table, piece, mark)), "")
+    held = tr("{name} is in close combat.", name=piece.name) if engaged else ""
+    return combat.why_not_act(piece) or done or held
+
+
+def _fears(piece: Piece, enemy: Piece) -> bool:
+    calm = warrior(piece.unit).fearless or states.frenzied(piece)
+    return "fear" in warrior(enemy.unit).rules and not calm
+
+
+def charge(play: Play) -> None:
+    table, piece = play.table, play.piece
+    target = combat.pick_enemy(play, tr("Who does {name} charge?", name=piece.name))
+    play.section(tr("{a} charges {b}"), a=piece, b=target)
+    move = stat(table, piece, "M").value
+    play.note(tr('He reaches {n}". If an enemy intercepts him, click that enemy instead.', n=2 * move))
+    if why_not := why_not_charge(table, piece):
+        play.warn(why_not)
+    short = play.toggle("short", tr("Out of reach"), hotkey="O")
+    states.disengage(table, piece)
+    dice = ""
+    if _fears(piece, target):
+        play.note(tr("{name} causes Fear: he must pass a test to charge.", name=target.name))
+        passed, dice = _test(play, piece, "fear", tr("Fear"))
+        if not passed:
+            states.mark_turn(table, piece, "fell_short")
+            _tell(play, tr("{name} dares not charge"), piece, dice, tr("He stays put and cannot shoot."))
+            return
+    if short:
+        states.mark_turn(table, piece, "fell_short")
+        _tell(play, tr("{name} falls short"), piece, dice, tr('He moves {n}" and cannot shoot.', n=move))
+        return
+    states.engage(table, piece, target)
+    states.mark_turn(table, piece, "charged")
+    play.say(tr("{a} charges {b}.", a=piece.name, b=target.name))
+    if dice:
+        play.say(tr("He passes his Fear test ({dice}).", dice=dice))
+    first = order.yet_to_strike(table, piece)[:1]
+    detail = tr("{name} will strike first.", name=first[0].name) if first else ""
+    play.conclude(tr("They are in close combat"), detail)
+    if _fears(target, piece) and states.state(target) == STANDING:
+        play.note(tr("{a} causes Fear, so {b} takes a test.", a=piece.name, b=target.name))
+        passed, dice = _test(play, target, "fear", tr("Fear"))
+        states.mark_turn(table, target, "afraid", not passed)
+        play.label = tr("{a} charges {b}", a=piece.name, b=target.name)
+        outcome = tr("{name} masters his fear") if passed else tr("{name} hits only on 6s this round")
+        _tell(play, outcome, target, dice, detail)
+
+
+def _upright_foes(table: Table, piece: Piece) -> list[Piece]:
+    return [foe for foe in states.foes(table, piece) if states.state(foe) == STANDING]
+
+
+def outnumbered(table: Table, seat: int) -> list[Piece]:
+    """Those who owe an All Alone test this turn, unless a friend is near."""
+    return [
+        piece
+        for piece in states.in_state(table, seat, STANDING)
+        if len(_upright_foes(table, piece)) > 1
+        and not (states.frenzied(piece) or this_turn(table, piece, "alone"))
+    ]
+
+
+def all_alone_if_due(play: Play, piece: Piece) -> None:
+    play.section(tr("Is {a} all alone?"), a=piece)
+    play.note(tr("He is fighting {names}.", names=listed(f.name for f in _upright_foes(play.table, piece))))
+    if len(states.in_state(play.table, piece.seat, STANDING)) > 1:
+        options = [
+            Option("near", tr("Yes: no test"), hotkey="Y"),
+            Option("alone", tr("No: test"), hotkey="N"),
+        ]
+        question = tr('Is a standing friend within 6" of him?')
+        if play.choose(f"friend.{piece.id}", question, options, "near", piece.seat) == "near":
+            play.current.summary = tr("A friend is near")
+            return
+    _stand_alone(play, piece)
+
+
+def all_alone(play: Play) -> None:
+    table, piece = play.table, play.piece
+    play.section(tr("{a} is all alone"), a=piece)
+    for n in range(2):
+        known = _upright_foes(table, piece)
+        others = [each for each in states.in_state(table, 1 - piece.seat, STANDING) if each not in known]
+        if len(known) < 2 and others:
+            question = tr("Who else is fighting him?") if known else tr("Who is fighting him?")
+            states.engage(table, piece, play.pick(f"foe.{n}", question, others, seat=piece.seat))
+    _stand_alone(play, piece)
+
+
+def _stand_alone(play: Play, piece: Piece) -> None:
+    table = play.table
+    states.mark_turn(table, piece, "alone")
+    # A leader near enough to lend his Leadership would be a friend within 6".
+    passed, dice = _roll_under(
+        play, f"alone.{piece.id}", tr("All Alone"), piece.seat, stat(table, piece, "Ld")
+    )
+    _tell(play, tr("{name} stands his ground") if passed else tr("{name} breaks from combat"), piece, dice)
+    if passed:
+        return
+    for foe in _upright_foes(table, piece):
+        if states.state(piece) not in ON_TABLE:
+            break
+        key = f"{piece.id}.{foe.id}."
+        play.section(tr("{a} has a free hit at {b}"), a=foe, b=piece)
+        setup = setups.melee_setup(table, foe, piece, setups.usual_melee(table, foe, piece))
+        aim = replace(setup.aims[0], dice=Derived(1, 1))
+        attack = combat.show(play, key, foe, piece, setups.Setup(one_free_hit(setup.attack), (aim,)))
+        opening = tr("{a} has a free hit at {b}", a=foe.name, b=piece.name)
+        Blows(play, key, foe, piece, attack, "melee").strike(opening)
+    if states.state(piece) == STANDING:
+        play.section(tr("{a} flees"), a=piece)
+        _flee(play, piece)
+
+
+def _flee(play: Play, piece: Piece, dice: str = "") -> None:
+    gone = play.toggle(f"edge.{piece.id}", tr("Reaches the edge"), hotkey="E")
+    row = play.roll(f"flee.{piece.id}", tr("Flees"), 2, seat=piece.seat, detail=tr("inches"))
+    row.summary = f'{sum(row.faces)}"'
+    states.set_state(play.table, piece, states.FLED if gone else FLEEING)
+    outcome = (
+        tr("{name} flees off the table") if gone else tr("{name} flees {far}", name="{name}", far=row.summary)
+    )
+    _tell(play, outcome, piece, dice)
+
+
+def rally(play: Play, piece: Piece) -> None:
+    play.section(tr("{a} tries to rally"), a=piece)
+    hint = tr("Then he cannot rally. Fleeing, downed and hidden models do not count.")
+    passed, dice = False, ""
+    if not play.toggle(f"cornered.{piece.id}", tr("The nearest model is an enemy"), hotkey="N", hint=hint):
+        passed, dice = _test(play, piece, "rally", tr("Rally"))
+    if passed:
+        states.set_state(play.table, piece, STANDING)
+        states.mark_turn(play.table, piece, "rallied")
+        _tell(play, tr("{name} rallies"), piece, dice, tr("He cannot move or shoot this turn."))
+    else:
+        _flee(play, piece, dice)
+
+
+def dullards(table: Table, seat: int) -> list[Piece]:
+    awake = states.in_state(table, seat, STANDING, KNOCKED_DOWN)
+    return [piece for piece in awake if "stupidity" in warrior(piece.unit).rules]
+
+
+def stupidity(play: Play, piece: Piece) -> None:
+    play.section(tr("Stupidity test for {a}"), a=piece)
+    excuse = next((a.spared for _, a in warrior(piece.unit).abilities if a.spared), tr("Skip the test"))
+    if play.toggle(f"spared.{piece.id}", excuse, hotkey="K"):
+        _tell(play, tr("{name} takes no Stupidity test"), piece)
+        return
+    passed, dice = _test(play, piece, "stupidity", tr("Stupidity"))
+    if passed:
+        _tell(play, tr("{name} keeps his wits"), piece, dice)
+        return
+    piece.set("stupid", True)
+    detail = tr("He cannot attack, shoot or charge until his next turn.")
+    if piece.words("foes") or states.state(piece) != STANDING:
+        _tell(play, tr("{name} turns stupid"), piece, dice, detail)
+    elif play.die(f"shamble.{piece.id}", tr("Shambles"), piece.seat, tr("on 1 to 3")) <= 3:
+        half = f'{stat(play.table, piece, "M").value / 2:g}"'
+        _tell(play, tr("{name} shambles {far} straight ahead", name="{name}", far=half), piece, dice, detail)
+    else:
+        _tell(play, tr("{name} stands and stares"), piece, dice, detail)

@@ -1,0 +1,163 @@
+"""The turn: its start, step by step, and the end of the battle.
+
+The table's mark "steps" holds what is left of the start of this turn. A step with no dice is taken at once.
+"""
+
+from collections.abc import Callable
+
+from companion.rules.mordheim import nerve, states, tunnel
+from companion.rules.mordheim.states import FLEEING, KNOCKED_DOWN, STANDING, STUNNED
+from companion.rules.mordheim.warrior import warrior
+from companion.rules.panel import Option
+from companion.rules.play import Action, Call, Play, call
+from companion.rules.table import Piece, Table
+from companion.rules.words import listed, tr
+
+STEPS = ("dig", "rout", "stupidity", "recovery", "rally")
+THIS_TURN, NEXT_TURN = "turn", "next-turn"
+_NEEDED: dict[str, Callable[[Table, int], object]] = {
+    "dig": tunnel.must_roll,
+    "rout": nerve.must_test_rout,
+    "stupidity": nerve.dullards,
+    "rally": lambda table, seat: states.in_state(table, seat, FLEEING),
+}
+
+
+def acting(table: Table) -> int | None:
+    return table.count("acting") if table.count("turn") else None
+
+
+def due(table: Table) -> Call | None:
+    if table.flag("over"):
+        return None
+    if _doubtful(table):
+        return call("old-wounds")
+    if under_way := tunnel.due(table):
+        return under_way
+    seat, steps = table.count("acting"), table.words("steps")
+    if not steps:
+        return None
+    # A correction by hand can leave the first step with nothing to ask.
+    asks = steps[0] in _NEEDED and _NEEDED[steps[0]](table, seat)
+    return call(steps[0] if asks else "recovery", seat=seat)
+
+
+def next_turn(play: Play) -> None:
+    table, ending = play.table, acting(play.table)
+    if ending is None:
+        options = [Option(seat.id, seat.name) for seat in table.seats]
+        index = int(play.choose("first", tr("Who takes the first turn?"), options, "0"))
+    else:
+        if "recovery" in table.words("steps"):
+            _recover(play, ending)
+        for piece in nerve.outnumbered(table, ending):
+            if states.state(piece) == STANDING:
+                nerve.all_alone_if_due(play, piece)
+        index = 1 - ending
+    play.at_once = not any(section.rows for section in play.sections)
+    seat = table.seats[index]
+    table.add("turn")
+    table.set("acting", index)
+    table.set("steps", STEPS)
+    seat.add("turns")
+    play.label = tr("the start of {player}'s turn {n}", player=seat.name, n=seat.count("turns"))
+    play.say(tr("{player}'s turn {n} begins.", player=seat.name, n=seat.count("turns")))
+    own = table.pieces(index)
+    for piece in own:
+        piece.set("stupid", None)
+    theirs = {seat.id, *(piece.id for piece in own)}
+    ended = table.end_effects(lambda e: e.until == THIS_TURN or (e.until == NEXT_TURN and e.on in theirs))
+    if ended:
+        play.say(tr("Ended: {names}.", names=listed(dict.fromkeys(effect.name for effect in ended))))
+    play.select_next = next((piece.id for piece in own if states.state(piece) in states.ON_TABLE), "")
+    go_on(play)
+
+
+def go_on(play: Play) -> None:
+    """Take the start of the turn as far as the next step that needs the players."""
+    table = play.table
+    seat, steps = table.count("acting"), list(table.words("steps"))
+    while steps and not table.flag("over") and not tunnel.under_way(table):
+        if steps[0] == "recovery":
+            _recover(play, seat)
+        elif _NEEDED[steps[0]](table, seat):
+            break
+        del steps[0]
+    table.set("steps", tuple(steps) or None)
+
+
+def step(name: str, action: Action) -> Action:
+    """An action that, once played, is struck from the start of its player's turn."""
+
+    def taken(play: Play) -> None:
+        action(play)
+        if play.seat.index == play.table.count("acting"):
+            play.table.set("steps", tuple(each for each in play.table.words("steps") if each != name))
+            go_on(play)
+
+    return taken
+
+
+def recovery(play: Play) -> None:
+    play.say(tr("{player}'s turn goes on.", player=play.seat.name))
+
+
+def stupidity(play: Play) -> None:
+    for piece in nerve.dullards(play.table, play.seat.index):
+        nerve.stupidity(play, piece)
+
+
+def rally(play: Play) -> None:
+    if play.offer("skip", tr("Skip rallying"), hotkey="K"):
+        play.say(tr("{player} rolls for no fleeing warrior.", player=play.seat.name))
+        return
+    for piece in states.in_state(play.table, play.seat.index, FLEEING):
+        nerve.rally(play, piece)
+
+
+def _recover(play: Play, seat: int) -> None:
+    for piece in states.in_state(play.table, seat, KNOCKED_DOWN, STUNNED):
+        if states.state(piece) == STUNNED:
+            states.set_state(play.table, piece, KNOCKED_DOWN)
+            play.say(tr("{name} comes round, and is now knocked down.", name=piece.name))
+        else:
+            states.set_state(play.table, piece, STANDING)
+            states.mark_turn(play.table, piece, "stood")
+            play.say(tr("{name} stands up.", name=piece.name))
+
+
+def _doubtful(table: Table) -> list[Piece]:
+    return [piece for piece in table.pieces() if piece.flag("doubtful")]
+
+
+def old_wounds(play: Play) -> None:
+    for piece in _doubtful(play.table):
+        piece.set("doubtful", None)
+        play.section(tr("Is {a} fit to fight?"), a=piece)
+        faces = []
+        fit = True
+        for n, (name, ability) in enumerate(warrior(piece.unit).abilities):
+            if ability.absent_on and fit:
+                faces.append(play.die(f"{piece.id}.{n}", name, piece.seat, f"{ability.absent_on + 1}+"))
+                fit = faces[-1] > ability.absent_on
+        if not fit:
+            states.set_state(play.table, piece, states.ABSENT)
+        outcome = tr("{name} is fit to fight") if fit else tr("{name} misses this battle")
+        play.current.summary = outcome = outcome.format(name=piece.name)
+        play.say(f"{outcome} ({' '.join(map(str, faces))}).")
+        play.conclude(outcome)
+
+
+def end(play: Play) -> None:
+    table = play.table
+    play.section(tr("End the battle"))
+    options = [*(Option(seat.id, seat.name) for seat in table.seats), Option("draw", tr("A draw"))]
+    winner = play.choose("winner", tr("Who has won?"), options, "draw")
+    table.set("winner", None if winner == "draw" else int(winner))
+    table.set("over", True)
+    play.at_once = True
+    play.label = tr("the end of the battle")
+    if winner == "draw":
+        play.say(tr("The battle ends in a draw."))
+    else:
+        play.say(tr("The battle ends, and {player} wins.", player=table.seats[int(winner)].name))
