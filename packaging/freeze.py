@@ -45,6 +45,9 @@ def freeze(python: Path) -> Path:
         shutil.copytree(BUILD / "out" / app, folder / app, symlinks=True)
     else:
         shutil.copytree(BUILD / "out" / NAME, folder, symlinks=True)
+    if sys.platform == "linux":
+        # Some builds of Python carry 25 MB of debugging symbols. Wheels' libraries must not be stripped.
+        run("strip", *folder.glob("_internal/libpython*"), *folder.glob("_internal/python*/lib-dynload/*"))
     extras = ROOT / "packaging" / "desktop" / sys.platform
     for extra in extras.iterdir() if extras.is_dir() else ():
         shutil.copy(extra, folder)
@@ -66,7 +69,7 @@ def check(folder: Path) -> None:
 def pack(folder: Path) -> Path:
     system = {"win32": "windows", "darwin": "macos"}.get(sys.platform, sys.platform)
     stem = DIST / f"{NAME}-{system}-{platform.machine().lower()}"
-    kind = "zip" if sys.platform == "win32" else "gztar"
+    kind = "zip" if sys.platform == "win32" else "xztar"
     return Path(shutil.make_archive(str(stem), kind, folder.parent, folder.name))
 
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from launch import ROOT
 
-_OPENING = """Tabletop Companion is unofficial. Kill Team, Warhammer, The Old World and Mordheim are trademarks
-of Games Workshop Limited, which has no part in this app.
+_OPENING = """Tabletop Companion is unofficial. Kill Team, Warhammer, The Old World and Mordheim are
+trademarks of Games Workshop Limited, which has no part in this app.
 
 Qt and PySide6 are used unchanged under the GNU LGPL version 3. They are separate shared libraries inside
 this app, and you may replace them. Their source code is at https://code.qt.io, and the notices of the

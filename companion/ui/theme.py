@@ -167,7 +167,8 @@ def style_sheet() -> str:
     QPushButton:focus, QToolButton:focus, QComboBox:focus, QLineEdit:focus, QAbstractSpinBox:focus,
     QPlainTextEdit:focus {{ border: 2px solid {c.text}; padding: {px(6) - 1}px {px(12) - 1}px; outline: 0; }}
     QComboBox::drop-down {{ border: 0; width: {px(26)}px; }}
-    QComboBox::down-arrow {{ image: url("{_icon_file("drop-down")}"); width: {px(14)}px; height: {px(14)}px; }}
+    QComboBox::down-arrow {{ image: url("{_icon_file("drop-down")}");
+        width: {px(14)}px; height: {px(14)}px; }}
     QAbstractSpinBox::up-button, QAbstractSpinBox::down-button {{ width: 0; border: 0; }}
     QAbstractItemView {{ background: {c.panel}; border: 1px solid {c.line}; border-radius: {px(7)}px;
         selection-background-color: {c.accent}; selection-color: {c.on_accent}; }}

@@ -78,7 +78,7 @@ class Tools:
     def community(self) -> None:
         from companion.ui.importing.community import CommunityDialog
 
-        CommunityDialog(self._window, self._window.library).open()
+        CommunityDialog(self._window, self._window.library, self._window.library_changed).open()
 
     def print(self) -> None:
         from companion.ui.printing.window import PrintWindow

@@ -41,7 +41,8 @@ def in_python(code, *arguments):
 def test_a_second_instance_is_told_that_the_battle_is_open(duel, path):
     scene = duel(path).begin("wounds", piece="0.1", value=6)
     other = in_python(
-        "import sys, pathlib; from companion.battle.start import open_battle as o; o(pathlib.Path(sys.argv[1]))",
+        "import sys, pathlib; from companion.battle.start import open_battle\n"
+        "open_battle(pathlib.Path(sys.argv[1]))",
         path,
     )
     assert "duel.battle is open in another window" in other.stderr

@@ -1,0 +1,94 @@
+"""Random keys and clicks in the real window, with a lean towards those that move a battle on."""
+
+import random
+from unittest import mock
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractScrollArea,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QMenu,
+    QMenuBar,
+    QTabBar,
+    QWidget,
+)
+
+from companion.ui.home import Home
+from tests.window import Player
+
+TYPED = "123456" * 5 + "7890" + "ABCDEFGIJKMNOQRSTUVWXYZSSFF" + "+-=[]<&"
+NAMED = ["Return"] * 12 + ["Space"] * 6 + ["Up", "Down", "Left", "Right", "Tab", "Backspace", "Esc"] * 2
+NAMED += ["Shift+Tab", "PgUp", "PgDown", "Del", "Ctrl+Z", "Ctrl+Y", "Ctrl+Return", "Ctrl+Return", "Ctrl+E"]
+RARE = ["Ctrl+1", "Ctrl+2"] * 3 + ["Ctrl+T", "Ctrl+=", "Ctrl+-", "Ctrl+0", "F1", "?", "%", "L", "P", "Ctrl+L"]
+PRESSABLE = (QAbstractButton, QComboBox, QLineEdit, QTabBar, QMenu)
+# These would reach the files, printers and network of the machine that runs the test.
+KEEP_OUT = ("QFileDialog", "QPrintDialog", "CommunityDialog")
+
+
+class Monkey(Player):
+    def __init__(self, home, seed):
+        super().__init__(home)
+        self.chance = random.Random(seed)
+        self.screens = set()
+        self.events = 0
+
+    @property
+    def front(self):
+        return QApplication.activePopupWidget() or super().front
+
+    def rampage(self, game, inputs):
+        """Opens the game's demo, and is back at the home screen afterwards."""
+        with mock.patch("random.SystemRandom", return_value=self.chance):
+            self.click(f"demo:{game}")
+            for _ in range(inputs):
+                self.meddle()
+            self.find_the_way_home()
+
+    def meddle(self):
+        chance, front = self.chance, self.front
+        self.screens.add(type(self.window.page if front is self.window else front).__name__)
+        before = self.battle.revision if self.battle else 0
+        roll = chance.random()
+        if any(front.inherits(name) for name in KEEP_OUT) or (front is not self.window and roll > 0.97):
+            self.press("Esc")
+        elif roll < 0.004:
+            self.press(chance.choice(RARE))
+        elif roll < 0.36:
+            self.click_anywhere()
+        elif roll < 0.68:
+            self.keys(chance.choice(TYPED).lower())
+        else:
+            self.press(chance.choice(NAMED))
+        self.events += bool(self.battle and self.battle.revision != before)
+        if not self.window.isVisible():  # it found Quit
+            self.window.go_home()
+            self.window.show()
+            self.activate()
+
+    def click_anywhere(self):
+        front, chance = self.front, self.chance
+        kinds = PRESSABLE if chance.random() < 0.8 else (QAbstractScrollArea, QWidget)
+        widgets = [w for w in (front, *front.findChildren(QWidget)) if isinstance(w, kinds) and w.isVisible()]
+        # The top bar leads away from the battle, so it gets less than its share.
+        away = ("log", "rules", "print", "odds")
+        widgets = [w for w in widgets if w.objectName() not in away or chance.random() < 0.1] or [front]
+        widget = chance.choice(widgets)
+        inside = QPoint(chance.randrange(max(1, widget.width())), chance.randrange(max(1, widget.height())))
+        at = front.mapFromGlobal(widget.mapToGlobal(inside))
+        top = front.childAt(at) or front
+        if isinstance(top, QMenuBar) and chance.random() < 0.5:
+            at = top.actionGeometry(chance.choice(top.actions())).center()
+        QTest.mouseClick(top, Qt.MouseButton.LeftButton, pos=top.mapFrom(front, at))
+        self._count()
+
+    def find_the_way_home(self):
+        """Wherever the monkey has got to, Esc and Ctrl+W lead out: there is no dead end."""
+        for _ in range(12):
+            if self.front is self.window and isinstance(self.window.page, Home):
+                return
+            self.press("Esc", "Ctrl+W")
+        raise AssertionError(f"no way out of {self.front} on {self.window.page}")
