@@ -33,6 +33,11 @@ class Outcome(Struct, frozen=True):
         return bool(self.code or self.shown or self.lines)
 
 
+def reason_for(battle: Battle, seat: int, reason: str) -> str:
+    """Once the battle is over, any look is the closing one."""
+    return reason or (END if battle.over and not seals.settled(battle, seat) else "")
+
+
 def unlock(
     battle: Battle, library: Library, seat: int, pin: str = "", reason: str = "", amending: bool = False
 ) -> "Opened":
@@ -66,7 +71,7 @@ class Opened:
         aloud: bool = False,
     ) -> None:
         self.battle, self.seat = battle, seat
-        self.reason = reason or (END if battle.over and not seals.settled(battle, seat) else "")
+        self.reason = reason_for(battle, seat, reason)
         self.amending, self.aloud = amending, aloud
         self.rules = battle.game.secrets
         self.player = battle.table.seats[seat].name

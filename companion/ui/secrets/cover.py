@@ -20,6 +20,16 @@ def displays() -> int:
     return len(QGuiApplication.screens())
 
 
+def _pin_field(name: str) -> tuple[QLineEdit, QWidget]:
+    """Under a caption, since Qt hides the placeholder of a centred field that has the focus."""
+    field, captioned = QLineEdit(), QWidget()
+    field.setEchoMode(QLineEdit.EchoMode.Password)
+    field.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    field.setAccessibleName(name)
+    captioned.setLayout(forms.column(parts.centred(name, "quiet"), field, spacing=4))
+    return field, captioned
+
+
 class Cover(QWidget):
     opened = Signal(object)  # an Opened
     left = Signal()
@@ -32,11 +42,13 @@ class Cover(QWidget):
             self._locked, shut = has_pin(battle.file.envelope(seat)), False
         except CompanionError as error:
             self._locked, shut, notice = False, True, str(error)
-        self.pin = self._pin_field(tr("PIN or passphrase") if self._locked else tr("Choose a PIN, or none"))
-        self.again = self._pin_field(tr("The same PIN again"))
+        asked = tr("Your PIN or passphrase") if self._locked else tr("Choose a PIN or passphrase, or none")
+        self.pin, self._first = _pin_field(asked)
+        self.again, self._second = _pin_field(tr("The same again"))
         self.message = parts.centred("", "warning")
         self.warning = parts.centred("", "warning")
         self.concealed = parts.centred("", "quiet")
+        self.seals = parts.centred(seal_summary(battle, seat), "quiet")
         self.agreed = [
             QCheckBox(forms.no_mnemonic(tr("{player} agrees", player=each.name))) for each in (owner, other)
         ]
@@ -63,21 +75,24 @@ class Cover(QWidget):
                     parts.centred(owner.name, "owner"),
                     spacing=0,
                 ),
-                parts.centred(" ".join(filter(None, (why, tr("{player}, look away.", player=other.name))))),
+                parts.centred(
+                    "\n".join(filter(None, (why, tr("{player}, look away.", player=other.name)))), "lead"
+                ),
                 self.warning,
-                self.pin,
-                self.again,
+                self._first,
+                self._second,
                 self.concealed,
                 self.consent,
                 self.message,
                 self.open,
                 parts.centred(tr("Ctrl+Enter opens them. Esc hides them at once."), "quiet"),
                 forms.row(self.amend, self.declare, self.back),
-                parts.centred(seal_summary(battle, seat), "quiet"),
+                self.seals,
             )
         )
         self.consent.hide()
-        self.pin.setHidden(battle.header.demo and not self._locked)
+        self.seals.setHidden(not binding(battle, seat))
+        self._first.setHidden(battle.header.demo and not self._locked)
         self.amend.setHidden(reason == END or not binding(battle, seat))
         self.declare.setHidden(not (self._locked or shut or reason == END))
         self.pin.textChanged.connect(self._follow_pin)
@@ -88,29 +103,21 @@ class Cover(QWidget):
             app.screenRemoved.connect(self._count_displays)
         self._count_displays()
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        if not self.pin.isHidden():
+        if not self._first.isHidden():
             self.setFocusProxy(self.pin)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() not in parts.ENTER or event.isAutoRepeat():
             event.ignore()
-        elif not self.again.isHidden() and not self.again.text():
+        elif not self._second.isHidden() and not self.again.text():
             self.again.setFocus()
         elif parts.is_go(event) or self.pin.text():
             self._open()
 
-    def _pin_field(self, name: str) -> QLineEdit:
-        field = QLineEdit()
-        field.setEchoMode(QLineEdit.EchoMode.Password)
-        field.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        field.setPlaceholderText(name)
-        field.setAccessibleName(name)
-        return field
-
     def _follow_pin(self) -> None:
         choosing = bool(self.pin.text()) and not self._locked
-        self.again.setHidden(not choosing)
-        bare = tr("With no PIN your secrets are only concealed: anyone at this laptop can open them.")
+        self._second.setHidden(not choosing)
+        bare = tr("With no PIN they are only concealed: anyone here can open them.")
         parts.show_text(self.concealed, "" if self._locked or choosing else bare)
 
     def _count_displays(self) -> None:

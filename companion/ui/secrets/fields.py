@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QLineEdit, QSpinBox, QWidget
 
@@ -43,7 +44,7 @@ class FieldView(QWidget):
         self.field, self.value, self.edit = field, field.default, edit
         self.box = forms.column(spacing=6)
         self.setLayout(self.box)
-        if field.label and (field.kind != "text" or not edit):
+        if field.label and field.kind != "text":
             self.box.addWidget(forms.label(field.label, "quiet", wrap=True))
         self.build()
 
@@ -152,7 +153,9 @@ class Text(FieldView):
 
     def fill(self) -> None:
         text = str(self.value or "")
-        self.sealed.setText(text or tr("None"))
+        self.sealed.setText(text)
+        if not (self.edit or text):
+            self.hide()
         if self.line.text() != text:
             self.line.setText(text)
 
@@ -172,14 +175,19 @@ class Number(FieldView):
                 self.spin.setValue(self.value)
 
 
+class _Inches(QDoubleSpinBox):
+    def textFromValue(self, value: float) -> str:
+        return self.locale().toString(value, "g", 4)
+
+
 class Point(FieldView):
     def build(self) -> None:
         from companion.ui.map import TableMap
 
         self.map = TableMap()
-        self.map.setFixedHeight(theme.px(400))
+        self.map.setFixedHeight(theme.px(390))
         self.map.placed.connect(self._place)
-        self.spins = (QDoubleSpinBox(), QDoubleSpinBox())
+        self.spins = (_Inches(), _Inches())
         names = (tr("from your left"), tr("from your edge"))
         for spin, name in zip(self.spins, names, strict=True):
             spin.setAccessibleName(tr("Inches {where}", where=name))
@@ -193,7 +201,9 @@ class Point(FieldView):
     def fill(self) -> None:
         if (plan := self.field.plan) is None:
             return
-        self.map.show_plan(plan)
+        plan = plan if self.edit else replace(plan, key="")
+        if (plan, plan.marker) != (self.map.plan, self.map.marker):
+            self.map.show_plan(plan)
         for spin, most, inches in zip(
             self.spins, (plan.width, plan.depth), plan.marker or (0, 0), strict=True
         ):

@@ -5,7 +5,7 @@ from PySide6.QtGui import QGuiApplication, QHideEvent, QKeyEvent, QKeySequence, 
 from PySide6.QtWidgets import QApplication, QWidget
 
 from companion.battle.battle import Battle
-from companion.battle.opened import Opened, Outcome
+from companion.battle.opened import Opened, Outcome, reason_for
 from companion.forces.library import Library
 from companion.rules.errors import CompanionError
 from companion.ui import forms
@@ -26,7 +26,8 @@ class HandOver(QWidget):
 
     def __init__(self, battle: Battle, library: Library, seat: int, reason: str = "") -> None:
         super().__init__()
-        self.battle, self.library, self.seat, self.reason = battle, library, seat, reason
+        self.battle, self.library, self.seat = battle, library, seat
+        self.reason = reason_for(battle, seat, reason)
         self.page = QWidget()
         self._box = forms.column(self.page)
         self.setLayout(self._box)
@@ -72,8 +73,8 @@ class HandOver(QWidget):
             else:
                 self.finished.emit()
         elif parts.is_go(event):
-            if view and view.primary:
-                view.primary.click()
+            if view:
+                view.go_on()
             elif isinstance(self.page, OutcomeView):
                 self.finished.emit()
 

@@ -16,6 +16,7 @@ from companion.rules.table import Value
 from companion.rules.words import listed, tr
 from companion.ui import forms, theme
 from companion.ui.secrets import parts
+from companion.ui.secrets.fields import shape
 from companion.ui.secrets.secret_card import SecretCard
 
 _SIDE_WIDTH, _CARD_WIDTH = 250, 640
@@ -31,6 +32,8 @@ class PrivateView(QWidget):
         self._added: set[str] = set()
         self._offered: list[Secret] | None = None
         self._steps: list[str] = []
+        self._unfinished = False
+        self._laid_out: object = None
         self._columns = (forms.column(spacing=22), forms.column(spacing=22))
         self._additions, self._actions = forms.column(spacing=6), forms.row()
         self._empty = forms.label(self._empty_text(), "quiet", wrap=True)
@@ -55,6 +58,14 @@ class PrivateView(QWidget):
         self.setLayout(forms.row(self._side(), main, spacing=12, margin=12))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._refresh()
+
+    def go_on(self) -> None:
+        """Ctrl+Enter also opened the view, so one press too many must not seal an unfinished secret."""
+        if self.primary and self._unfinished and not self.primary.hasFocus():
+            self.primary.setFocus()
+            parts.show_text(self._message, tr("Something is unfinished. Press Enter to go on all the same."))
+        elif self.primary:
+            self.primary.click()
 
     def _side(self) -> QWidget:
         opened = self.opened
@@ -100,7 +111,10 @@ class PrivateView(QWidget):
         self._lanes[1].setHidden(not self._columns[1].count())
         self._show_steps(current)
         parts.show_text(self._message, message)
-        if layout := self.layout():
+        shapes = [(key, *map(shape, form.fields)) for key, form in current.items()]
+        laid_out = (shapes, self._steps, self._offered)
+        if laid_out != self._laid_out and (layout := self.layout()):
+            self._laid_out = laid_out
             for first, second in pairwise(parts.tab_stops(layout)):
                 QWidget.setTabOrder(first, second)
 
@@ -135,8 +149,13 @@ class PrivateView(QWidget):
             self._additions.addWidget(made)
 
     def _show_steps(self, current: dict[str, Form]) -> None:
+        opened = self.opened
+        sealing = opened.reason != END and bool(opened.rounds)
+        self._unfinished = sealing and any(
+            f.problems for key, f in current.items() if not opened.is_fixed(key)
+        )
         hint, steps = self._next_steps(current)
-        self._hint.setText(hint)
+        self._hint.setText(" ".join(filter(None, (hint, tr("Ctrl+Enter: {step}.", step=steps[0][0])))))
         if [text for text, _, _ in steps] == self._steps:
             return
         self._steps = [text for text, _, _ in steps]
@@ -144,8 +163,6 @@ class PrivateView(QWidget):
         for n, (text, icon, step) in reversed(list(enumerate(steps))):
             self.primary = parts.button(text, partial(self._finish, step), icon, primary=n == 0)
             self._actions.addWidget(self.primary)
-        if self.primary:
-            self.primary.setToolTip(tr("Ctrl+Enter"))
 
     def _next_steps(
         self, current: dict[str, Form]
@@ -168,8 +185,7 @@ class PrivateView(QWidget):
             hint = reply.why_not or reply.hint or hint
         if opened.rounds:
             rounds = listed(each.name for each in opened.rounds)
-            unfinished = any(form.problems for key, form in current.items() if not opened.is_fixed(key))
-            text = tr("Seal anyway") if unfinished else tr("Seal and hide")
+            text = tr("Seal anyway") if self._unfinished else tr("Seal and hide")
             steps.append((tr("Declare and go on") if opened.aloud else text, "lock", opened.seal))
             if not opened.aloud:
                 hint = hint or tr("Sealing {rounds} shows both players a code to note down.", rounds=rounds)

@@ -36,7 +36,9 @@ class SecretCard(QWidget):
         self.remove = parts.button(tr("Remove"), remove, "x") if remove and not self._fixed else None
         head = forms.row(self.reveal, *filter(None, [self.remove]))
         head.insertWidget(0, self.title, 1)
-        self.setLayout(forms.column(head, self._fields, self.status, self.problems, self.timing, self.seal))
+        # Once it is sealed, what has become of it matters more than what was chosen.
+        told = forms.column(self.status, self.problems, self.timing, self.seal, spacing=4)
+        self.setLayout(forms.column(head, *((told, self._fields) if self._fixed else (self._fields, told))))
         parts.show_text(self.seal, self.seal.text())
 
     def show_form(self, form: Form) -> None:
