@@ -1,7 +1,7 @@
 """Hidden Assassins, Shadowblade and Scouts. All but `SECRETS` works from the public table alone."""
 
 from companion.rules.play import Action
-from companion.rules.warhammer6.hidden.discovery import discovery, nobody_found
+from companion.rules.warhammer6.hidden.discovery import nobody_found, search
 from companion.rules.warhammer6.hidden.private import Assassins
 from companion.rules.warhammer6.hidden.prompts import (
     badges,
@@ -31,7 +31,7 @@ __all__ = [
 
 SECRETS = Assassins()
 ACTIONS: dict[str, Action] = {
-    "discovery": discovery,
+    "discovery": search,
     "nobody-found": nobody_found,
     "scouts": deploy_scouts,
     "step-up": step_up,

@@ -33,7 +33,7 @@ def roll_is_due(table: Table, seat: int) -> bool:
     return active(table) == 1 - seat and table.seats[seat].count(SEARCHED) != table.count("turn")
 
 
-def discovery(play: Play) -> None:
+def search(play: Play) -> None:
     owner, searcher = play.seat, play.table.seats[1 - play.seat.index]
     play.section(tr("{player}'s troops search their ranks"), player=searcher)
     play.tag(tr("Shadowblade may be in play"), tr("The die is rolled whether he is there or not."))

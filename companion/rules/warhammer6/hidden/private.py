@@ -65,7 +65,7 @@ class Assassins(HiddenModelRules):
             (*fields, *equipment),
             status=_status(private, secret),
             problems=(*_problems(secret, fields), *overspent),
-            why_not_reveal=reveal.why_not_now(table, private.seat, secret, private.reason),
+            why_not_reveal=reveal.why_not_now(table, private.seat, secret),
             reveal_now=reveal.is_discovered(table, private.seat, secret),
             public_once_sealed=way in (ON_TABLE, SCOUT),
         )

@@ -57,12 +57,12 @@ def banner_buttons(table: Table) -> list[Button]:
     for seat in hiding:
         player = table.seats[seat].name
         if reveal.at_own_start(table, seat):
-            label, reason = tr("{player} may reveal", player=player), reveal.AT_TURN_START
+            label = tr("{player} may reveal", player=player)
         elif reveal.before_blows(table) and (phase(table) == "combat" or _engaged(table, seat)):
-            label, reason = tr("{player} may reveal before combat", player=player), reveal.BEFORE_COMBAT
+            label = tr("{player} may reveal before combat", player=player)
         else:
             continue
-        found.append(Button(label, hand_over(seat, reason), "V", hint=hint, icon="eye", group=tr("Hidden")))
+        found.append(Button(label, hand_over(seat), "V", hint=hint, icon="eye", group=tr("Hidden")))
     return found
 
 
@@ -77,7 +77,7 @@ def _deployment_buttons(table: Table, hiding: bool) -> list[Button]:
         hint = tr("Once both armies stand, each player in turn notes hidden models, or none, and seals.")
         ask = hand_over(unsealed[0], DEPLOYMENT)
         found.append(
-            Button(tr("Secret deployment"), ask, "E", hint=hint, icon="lock", on=hiding, group=group)
+            Button(tr("Secret deployment"), ask, "K", hint=hint, icon="lock", on=hiding, group=group)
         )
     if any(scouts.to_deploy(table, seat) for seat in (0, 1)):
         early = hiding and bool(unsealed)

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from companion.rules.games import game
 from companion.rules.play import Play
 from companion.rules.ranked.regiment import Regiment
-from companion.rules.ranked.turns import active, phase, reach, turn
+from companion.rules.ranked.turns import active, phase, turn
 from companion.rules.secrets import Secret
 from companion.rules.table import Table
 from companion.rules.warhammer6.hidden.discovery import ALARM
@@ -14,8 +14,6 @@ from companion.rules.warhammer6.hidden.scouts import DEPLOYED
 from companion.rules.words import tr
 
 ALWAYS_FIRST = "shadowblade-strikes-first"  # the house rule
-# The reasons for a hand-over. The second also moves play on to Close Combat, for players who skip the bar.
-AT_TURN_START, BEFORE_COMBAT = "turn-start", "before-combat"
 
 
 def is_lost(table: Table, secret: Secret) -> bool:
@@ -41,13 +39,15 @@ def before_blows(table: Table) -> bool:
     return bool(turn(table)) and not table.flag("fought")
 
 
-def why_not_now(table: Table, seat: int, secret: Secret, reason: str) -> str:
-    way = way_of(secret)
+def why_not_now(table: Table, seat: int, secret: Secret) -> str:
+    way, host = way_of(secret), host_of(table, secret)
     if is_lost(table, secret) or at_own_start(table, seat) or is_discovered(table, seat, secret):
         return ""
     if way == ENEMY:
         return tr("From an enemy unit he can be revealed only at the start of his own turn.")
-    if way == OWN and not (before_blows(table) and (phase(table) == "combat" or reason == BEFORE_COMBAT)):
+    # Players who skip the bar are still in an earlier phase when the first combat begins.
+    fighting = phase(table) == "combat" or bool(host and host.enemies)
+    if way == OWN and not (fighting and before_blows(table)):
         return tr("He can be revealed only at the start of his own turn or of a Close Combat phase.")
     return ""
 
@@ -84,14 +84,12 @@ def reveal(play: Play, seat: int, secret: Secret) -> None:
 
 
 def _spring(play: Play, model: Regiment, host: Regiment, secret: Secret) -> None:
-    table, reason = play.table, play.args["reason"]
+    table = play.table
     mistimed, discovered = (
-        why_not_now(table, model.seat, secret, reason),
+        why_not_now(table, model.seat, secret),
         is_discovered(table, model.seat, secret),
     )
     if way_of(secret) == OWN:
-        if reason == BEFORE_COMBAT:
-            reach(play, "combat")
         _step_out(play, model, host)
     else:
         _turn_on(play, model, host, discovered)
