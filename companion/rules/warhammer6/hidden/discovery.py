@@ -2,7 +2,7 @@
 
 from companion.rules.play import Play
 from companion.rules.ranked.regiment import Regiment
-from companion.rules.ranked.turns import active
+from companion.rules.ranked.turns import active, turn
 from companion.rules.secrets import Private
 from companion.rules.table import Table
 from companion.rules.warhammer6.hidden.hosts import ENEMY, SHADOWBLADE, dark_elf_seats, kind_of, way_of
@@ -12,7 +12,7 @@ MAY_BE_IN_PLAY = "shadowblade"  # the house rule
 DISCOVERY = "discovery"  # the reason for the hand-over
 
 # Marks on the seat that might own him.
-SEARCHED = "searched"  # the last turn in which the die was rolled
+SEARCHED = "searched"  # the last turn for which the die was rolled
 ALARM = "alarm"  # it showed a 1, and the owner has yet to answer
 DENIALS = "denials"  # for each "nobody found", the ids of the enemy units then on the table
 
@@ -30,7 +30,12 @@ def sought(table: Table) -> list[int]:
 
 
 def roll_is_due(table: Table, seat: int) -> bool:
-    return active(table) == 1 - seat and table.seats[seat].count(SEARCHED) != table.count("turn")
+    """Players who skip the bar can pass over an enemy turn, so its die is still owed in the next."""
+    return table.seats[seat].count(SEARCHED) < _last_enemy_turn(table, seat)
+
+
+def _last_enemy_turn(table: Table, seat: int) -> int:
+    return turn(table) - (active(table) == seat)
 
 
 def search(play: Play) -> None:
@@ -38,8 +43,11 @@ def search(play: Play) -> None:
     play.section(tr("{player}'s troops search their ranks"), player=searcher)
     play.tag(tr("Shadowblade may be in play"), tr("The die is rolled whether he is there or not."))
     play.label, play.at_once = tr("the discovery die"), True
+    owner.set(SEARCHED, _last_enemy_turn(play.table, owner.index))
+    if play.offer("waive", tr("Skip this"), hotkey="K"):
+        play.say(tr("The players skip the discovery die."))
+        return
     face = play.die("discovery", tr("Discovery"), searcher.index, tr("found on a 1"))
-    owner.set(SEARCHED, play.table.count("turn"))
     owner.set(ALARM, face == 1 or None)
     if face == 1:
         play.say(tr("Discovery die: 1. {player} has to say whether anybody is found.", player=owner.name))

@@ -1,10 +1,9 @@
 """Scouts deploy after both armies, in an order that a roll-off settles."""
 
-from itertools import count
-
 from companion.rules.panel import Option
 from companion.rules.play import Play
 from companion.rules.ranked.regiment import Regiment, regiments
+from companion.rules.ranked.turns import roll_off
 from companion.rules.table import Table
 from companion.rules.words import tr
 
@@ -32,28 +31,12 @@ def deploy_scouts(play: Play) -> None:
 
 
 def _order(play: Play) -> list[int]:
-    seats = play.table.seats
     section = play.section(tr("Whose Scouts go first?"))
-    for attempt in count():
-        dice = [play.die(f"roll-off.{attempt}.{seat.index}", seat.name, seat.index) for seat in seats]
-        if dice[0] != dice[1]:
-            break
-        play.note(tr("A tie: roll again."))
-    winner = seats[dice[1] > dice[0]]
+    winner = roll_off(play, "roll-off")
     options = [Option("first", tr("Place mine first")), Option("second", tr("Place mine second"))]
-    question = tr("{player} wins the roll-off", player=winner.name)
-    first = (
-        winner.index
-        if play.choose("order", question, options, "first", winner.index) == "first"
-        else 1 - winner.index
-    )
-    section.summary = tr(
-        "{winner} wins the Scouts' roll-off, {high} to {low}. {first} places first.",
-        winner=winner.name,
-        high=max(dice),
-        low=min(dice),
-        first=seats[first].name,
-    )
+    question = tr("{player} wins the roll-off", player=play.table.seats[winner].name)
+    first = winner if play.choose("order", question, options, "first", winner) == "first" else 1 - winner
+    section.summary = tr("{player} places Scouts first.", player=play.table.seats[first].name)
     play.say(section.summary)
     return [first, 1 - first]
 
