@@ -20,7 +20,9 @@ def with_working(stat: Stat) -> str:
 
 
 def _labels(lines: Sequence[StatLine | WeaponLine]) -> list[str]:
-    return list(dict.fromkeys(stat.label for line in lines for stat in line.stats))
+    """In the order of the line that has the most of them."""
+    fullest_first = sorted(lines, key=lambda line: -len(line.stats))
+    return list(dict.fromkeys(stat.label for line in fullest_first for stat in line.stats))
 
 
 def profile_tables(
@@ -43,7 +45,7 @@ def profile_tables(
             cells = [[values.get(label) or Run("–", ink="quiet")] for label in labels]
             rows.append(Row([[Run(line.name, True)]] * named + cells))
         if columns:
-            sections.append(grid(columns, rows, width, scale, 0.1))
+            sections.append(grid(columns, rows, width, scale, 0.1, tinted=large))
     return sections
 
 
@@ -64,7 +66,6 @@ def workings(lines: Sequence[StatLine], width: float, scale: Scale) -> Section:
 
 def weapon_table(weapons: Sequence[WeaponLine], width: float, scale: Scale, padding: float) -> Section:
     labels = _labels(weapons)
-    ruled = any(weapon.rules for weapon in weapons)
     columns = [Column(caps(tr("Weapon")), False), *(Column(caps(label)) for label in labels)]
     rows = []
     for weapon in weapons:
@@ -74,8 +75,9 @@ def weapon_table(weapons: Sequence[WeaponLine], width: float, scale: Scale, padd
             *(values.get(label) or [Run("–", ink="quiet")] for label in labels),
         ]
         icon = "crosshair" if weapon.kind == "ranged" else "swords"
-        rows.append(Row(cells + [rule_names(weapon.rules, scale)] * ruled, icon))
-    return grid(columns + [Column(caps(tr("Rules")), False)] * ruled, rows, width, scale, padding)
+        rows.append(Row([*cells, rule_names(weapon.rules, scale)], icon))
+    ruled = any(weapon.rules for weapon in weapons)
+    return grid([*columns, Column(caps(tr("Rules")) if ruled else "", False)], rows, width, scale, padding)
 
 
 def _figure(stat: Stat) -> list[Run]:
@@ -106,7 +108,8 @@ def paragraph(tag: Tag, width: float, scale: Scale, ink: Ink = "text") -> Group:
 def rule_groups(card: Card, extra: Sequence[str], width: float, scale: Scale) -> list[Group]:
     """What is always printed: notes and abilities."""
     size = scale.size(0.94)
-    bare = [tag for tag in card.abilities if not tag.text]
+    reminders = {tag.name: tag for tag in card.reminders}
+    bare = [reminders.get(tag.name, tag) for tag in card.abilities if not tag.text]
     return [
         *(wrap([Run(note)], size, width) for note in (*extra, *card.notes)),
         wrap(rule_names(bare, scale, True), size, width),

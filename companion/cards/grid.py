@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from companion.cards.flow import Group, Section
-from companion.cards.shapes import Icon, Line, Scale, Strip
+from companion.cards.shapes import Box, Icon, Line, Scale, Strip
 from companion.cards.text import LEADING, Run, joined, longest_word, natural_width, wrap
 
 Cell = Sequence[Run]
@@ -26,14 +26,21 @@ class Row(Struct, frozen=True):
 
 
 def grid(
-    columns: Sequence[Column], rows: Sequence[Row], width: float, scale: Scale, padding: float = 0.28
+    columns: Sequence[Column],
+    rows: Sequence[Row],
+    width: float,
+    scale: Scale,
+    padding: float,
+    tinted: bool = False,
 ) -> Section:
     em = scale.em
-    indent = 1.25 * em if any(row.icon for row in rows) else 0
+    indent = 1.25 * em if any(row.icon for row in rows) else 0.4 * em * tinted
     gap = 0.6 * em
     heads = Row([[Run(column.head, True, "quiet")] for column in columns])
     sizes = [scale.size(column.size) for column in columns]
-    widths = _widths(columns, heads, rows, sizes, width - indent - gap * (len(columns) - 1), scale)
+    widths = _widths(
+        columns, heads, rows, sizes, width - indent - 0.4 * em * tinted - gap * (len(columns) - 1), scale
+    )
     if widths is None:
         return Section([_sentence(columns, row, width, scale) for row in rows], 0.25 * em, 0.4 * em)
 
@@ -56,7 +63,11 @@ def grid(
         if row.icon:
             made[0].shapes.append(Icon(0, pad + 0.14 * em, 0.95 * em, row.icon))
         foot = made[-1].height + 2 * pad
-        return [*made[:-1], Strip(foot, [*made[-1].shapes, Line(0, foot, width, foot, scale.hairline)])]
+        made[-1] = Strip(foot, [*made[-1].shapes, Line(0, foot, width, foot, scale.hairline)])
+        for strip in made if tinted and row is not heads else ():
+            top = scale.hairline / 2
+            strip.shapes.insert(0, Box(0, top, width, strip.height - top, "tint"))
+        return made
 
     titled = any(column.head for column in columns)
     return Section(

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from math import inf
 
+from msgspec.structs import replace
+
 from companion.cards import body
 from companion.cards.flow import Group, Poured, Section, least_height, pour
 from companion.cards.header import band_stats, header, margin
 from companion.cards.shapes import SMALLEST, Box, Face, Photo, Placed, Scale, Shape, Strip, stack, tall
 from companion.cards.text import Run, block, dotted, natural_width, shortened, wrap
-from companion.cards.tracks import track_strips
+from companion.cards.tracks import captions, track_strips
 from companion.rules.card import Card
 from companion.rules.words import tr
 
@@ -98,6 +100,17 @@ class _Draft:
                 kept.append(reminder)
         return best
 
+    def grown(self, reminders: Sequence[Group]) -> list[Poured]:
+        """On one face, which takes the height that it needs."""
+        poured = pour(self.sections(reminders), inf, lambda: inf)
+        self.bottom = self.head.strip.height + poured[0].height + 2.5 * self.gap + tall(self.foot)
+        self.height = self.bottom + self.edge * 0.6
+        return poured
+
+    def leave_out_boxes(self) -> None:
+        self.tracks, self.height = captions(self.card.tracks, self.inner, self.scale), inf
+        self.set_foot("")
+
     def faces(self, poured: list[Poured]) -> tuple[Face, ...]:
         made = []
         for number, each in enumerate(poured, 1):
@@ -144,11 +157,21 @@ class _Draft:
 
 
 @lru_cache(maxsize=64)
-def screen_face(card: Card, width: float, em: int) -> Face:
+def screen_face(card: Card, width: float, em: int, room: float = inf) -> Face:
+    """To keep within `room` it gives up its boxes, then its reminders, and then a little of its size."""
+    # A card only names its photo, and it takes a deck to find the file.
+    card = replace(card, photo="", tracks=tuple(track for track in card.tracks if track.boxes > 1))
     draft = _Draft(card, width, inf, Scale(em, screen=True), em)
-    poured = pour(draft.sections(draft.reminders), inf, lambda: inf)
-    draft.bottom = draft.head.strip.height + poured[0].height + 2.5 * draft.gap + tall(draft.foot)
-    draft.height = draft.bottom + draft.edge * 0.6
+    poured = draft.grown(draft.reminders)
+    if draft.height > room and card.tracks:
+        draft.leave_out_boxes()
+        poured = draft.grown(draft.reminders)
+    if draft.height > room and draft.reminders:
+        poured = draft.grown([])
+    for smaller in (round(em * 0.89), round(em * 0.8)):
+        if draft.height > room:
+            draft = _Draft(replace(card, tracks=()), width, inf, Scale(smaller, screen=True), smaller)
+            poured = draft.grown([])
     return draft.faces(poured)[0]
 
 

@@ -14,15 +14,23 @@ from companion.cards.shapes import BASELINE, Box, Face, Icon, Ink, Line, Photo, 
 Palette = Mapping[Ink, str]
 
 _HOUSE_ACCENT = "#2f4a6d"
+_WHITE_READS, _BLACK_READS = 0.18, 0.36  # luminances
 _PHOTO_PIXELS = 900  # 300 dpi on the back of the largest card
 
 
+def _luminance(colour: QColor) -> float:
+    return float(0.21 * colour.redF() ** 2.2 + 0.72 * colour.greenF() ** 2.2 + 0.07 * colour.blueF() ** 2.2)
+
+
+@lru_cache(maxsize=32)
 def band_inks(accent: str) -> dict[Ink, str]:
     """The force's colour, with lettering that can be read on it."""
     band = QColor(accent) if QColor.isValidColorName(accent) else QColor(_HOUSE_ACCENT)
+    # On a middling colour neither white nor black reads well, so it is deepened until white does.
+    while _WHITE_READS < _luminance(band) < _BLACK_READS:
+        band = band.darker(104)
     channels = (band.red(), band.green(), band.blue())
-    luminance = sum(share * (c / 255) ** 2.2 for share, c in zip((0.21, 0.72, 0.07), channels, strict=True))
-    letters = 20 if luminance > 0.2 else 255
+    letters = 20 if _luminance(band) > _WHITE_READS else 255
     between = QColor(*(round(c * 0.62 + letters * 0.38) for c in channels))
     return {
         "band": band.name(),

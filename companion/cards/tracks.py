@@ -52,17 +52,25 @@ def track_strips(tracks: Sequence[Track], width: float, scale: Scale, tight: boo
     return _with_captions(strips, tracks, x, width, scale)
 
 
+def _caption(tracks: Sequence[Track]) -> list[Run]:
+    words = " · ".join(dict.fromkeys(track.caption for track in tracks if track.caption))
+    lead, colon, rest = words.partition(":")
+    return [Run(lead + colon, True), Run(rest)] if colon else [Run(words)]
+
+
+def captions(tracks: Sequence[Track], width: float, scale: Scale) -> list[Strip]:
+    return wrap(_caption(tracks), scale.size(0.9), width)
+
+
 def _with_captions(
     strips: list[Strip], tracks: Sequence[Track], x: float, width: float, scale: Scale
 ) -> list[Strip]:
-    words = " · ".join(dict.fromkeys(track.caption for track in tracks if track.caption))
-    lead, colon, rest = words.partition(":")
-    runs = [Run(lead + colon, True), Run(rest)] if colon else [Run(words)]
+    runs = _caption(tracks)
     size, last = scale.size(0.9), strips[-1]
     if width - x > 8 * size and (height := block(runs, size, width - x).height) <= last.height:
         last.shapes.extend(block(runs, size, width - x, x, (last.height - height) / 2).shapes)
         return strips
-    return strips + wrap(runs, size, width)
+    return strips + captions(tracks, width, scale)
 
 
 def _box(track: Track, number: int, x: float, y: float, side: float, scale: Scale) -> list[Shape]:

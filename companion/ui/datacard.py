@@ -1,6 +1,6 @@
 """The datacard on screen, laid out and painted as it is on paper."""
 
-from math import ceil
+from math import ceil, inf
 
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt, Signal
@@ -28,8 +28,8 @@ class DatacardView(QWidget):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.card: Card | None = None
-        self._faces: dict[tuple[int, int], Face] = {}
         self._current = 0
+        self._room: float = inf
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAccessibleName(tr("Datacard"))
@@ -38,19 +38,33 @@ class DatacardView(QWidget):
         if card == self.card:
             return
         self.card = card
-        self._faces.clear()
         self._current = 0
         self.setAccessibleDescription(describe(card))
         self.updateGeometry()
         self.update()
 
-    def height_for(self, width: int) -> int:
+    def height_for(self, width: int, room: float | None = None) -> int:
+        """Given `room`, the card keeps within that height from now on, as far as it can."""
+        if room is not None and room != self._room:
+            self._room = room
+            self.update()
         return ceil(self._face(width).height) if self.card else 0
+
+    @property
+    def face(self) -> Face:
+        return self._face(self.width())
 
     def rule_boxes(self) -> list[tuple[QRectF, Tag]]:
         """Where each rule's name is."""
-        texts = self._face(self.width()).texts() if self.card else ()
+        texts = self.face.texts() if self.card else ()
         return [(QRectF(x, y - 2, text.width, text.size + 5), text.tag) for x, y, text in texts if text.tag]
+
+    def _stops(self) -> list[tuple[QRectF, Tag]]:
+        """For the keyboard: each rule once, where it is first named."""
+        first: dict[str, tuple[QRectF, Tag]] = {}
+        for box, tag in self.rule_boxes():
+            first.setdefault(tag.name, (box, tag))
+        return list(first.values())
 
     def sizeHint(self) -> QSize:
         return QSize(theme.px(680), self.height_for(theme.px(680)))
@@ -58,7 +72,7 @@ class DatacardView(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.card:
             return
-        face, colours, radius = self._face(self.width()), theme.colours(), theme.px(10)
+        face, colours, radius = self.face, theme.colours(), theme.px(10)
         palette = _palette(face.accent)
         painter = QPainter(self)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -78,9 +92,9 @@ class DatacardView(QWidget):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(QPen(QColor(colours.quiet), 1, Qt.PenStyle.DotLine))
         painter.drawLines([QLineF(box.bottomLeft(), box.bottomRight()).translated(0, -2) for box in boxes])
-        if self.hasFocus() and boxes:
+        if self.hasFocus() and (stops := self._stops()):
             painter.setPen(QPen(QColor(colours.text), 2))
-            painter.drawRoundedRect(boxes[self._current % len(boxes)].adjusted(-3, -1, 3, 1), 4, 4)
+            painter.drawRoundedRect(stops[self._current % len(stops)][0].adjusted(-3, -1, 3, 1), 4, 4)
         painter.end()
 
     def event(self, event: QEvent) -> bool:
@@ -101,12 +115,12 @@ class DatacardView(QWidget):
             event.ignore()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        boxes, key = self.rule_boxes(), Qt.Key(event.key())
-        if boxes and key in _STEPS:
+        stops, key = self._stops(), Qt.Key(event.key())
+        if stops and key in _STEPS:
             self._current += _STEPS[key]
             self.update()
-        elif boxes and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
-            self.explained.emit(boxes[self._current % len(boxes)][1])
+        elif stops and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self.explained.emit(stops[self._current % len(stops)][1])
         else:
             event.ignore()
 
@@ -115,19 +129,13 @@ class DatacardView(QWidget):
 
     def _face(self, width: int) -> Face:
         assert self.card
-        key = (max(width, theme.px(240)), theme.px(_READING_SIZE))
-        if key not in self._faces:
-            if len(self._faces) > 3:
-                self._faces.clear()
-            # A card names its photo; only the print window knows the library that holds it.
-            self._faces[key] = screen_face(replace(self.card, photo=""), *key)
-        return self._faces[key]
+        return screen_face(self.card, max(width, theme.px(240)), theme.px(_READING_SIZE), self._room)
 
 
 def _palette(accent: str) -> Palette:
     c = theme.colours()
     inks: dict[Ink, str] = {"paper": c.panel, "text": c.text, "quiet": c.quiet, "line": c.line}
-    return inks | band_inks(accent) | {"changed": c.warning}
+    return inks | band_inks(accent) | {"changed": c.warning, "tint": c.raised}
 
 
 def explanation(tag: Tag) -> str:

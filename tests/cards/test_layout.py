@@ -209,8 +209,9 @@ def test_nor_on_screen_at_any_width(runs):
     @settings(max_examples=runs(20, 300))
     @given(cards, st.integers(240, 1200))
     def check(card, width):
-        face = screen_face(replace(card, photo=""), width, 18)
+        face = screen_face(card, width, 18)
         assert not faults(face, margin=0, smallest=12)
         assert not missing(card, [face])
+        assert not faults(screen_face(card, width, 18, 200), margin=0, smallest=11)
 
     check()

@@ -1,0 +1,86 @@
+"""`companion cards`"""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from pypdf import PdfReader
+
+from companion.cards import output
+from companion.cli import main
+from tests.proofs import PAPERS_MM, cards_on, page_size, text_of
+
+
+@pytest.fixture
+def cards(qapp, capsys, tmp_path, monkeypatch):
+    """Runs the command in an empty folder, and gives its status, output and errors."""
+    (tmp_path / "here").mkdir()
+    monkeypatch.chdir(tmp_path / "here")
+    return lambda *words: (main(["cards", *words]), *capsys.readouterr())
+
+
+def test_a_pack_prints_as_tarot_cards_with_no_display(tmp_path):
+    bare = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")}
+    command = [sys.executable, "-m", "companion", "cards", "blades-of-khaine", "-o", tmp_path / "team.pdf"]
+    done = subprocess.run(command, env=bare, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    pdf = PdfReader(tmp_path / "team.pdf")
+    assert sum(len(cards_on(page, "tarot")) for page in pdf.pages) == 6
+    for aspect in ("Dire Avenger", "Howling Banshee", "Striking Scorpion"):
+        assert f"{aspect} Exarch" in text_of(pdf) and f"{aspect} Warrior" in text_of(pdf)
+
+
+def test_size_paper_and_json(cards):
+    status, out, _ = cards(
+        "blades-of-khaine/mixed", "-o", "a.pdf", "--size", "Poker", "--paper", "letter", "--json"
+    )
+    assert (status, json.loads(out)) == (0, {"files": ["a.pdf"], "cards": 8, "pages": 1})
+    (page,) = PdfReader("a.pdf").pages
+    assert sorted(page_size(page)) == pytest.approx(PAPERS_MM["letter"], abs=0.2)
+    assert len(cards_on(page, "poker")) == 8
+
+
+def test_shared_cards_with_backs_for_a_print_shop(cards):
+    words = ("--share", "--one-a-page", "--bleed", "--backs", "short-edge")
+    assert cards("blades-of-khaine/mixed", "-o", "a.pdf", *words) == (0, "a.pdf: 4 cards, 8 pages\n", "")
+    assert page_size(PdfReader("a.pdf").pages[0]) == pytest.approx((126, 76), abs=0.01)
+
+
+def test_only_the_named_cards(cards):
+    cards("blades-of-khaine/mixed", "-o", "a.pdf", "--only", "exarch", "--only", "The Woe")
+    text = text_of(PdfReader("a.pdf"))
+    assert "Exarch #1" in text and "The Woe" in text and "#2" not in text
+
+
+def test_a_picture(cards):
+    assert cards("blades-of-khaine/mixed", "-o", "a.png", "--only", "#1", "--one-a-page")[0] == 0
+    assert os.listdir() == ["a.png"]  # noqa: PTH208
+
+
+def test_an_imported_roster(cards, shared):
+    assert cards(str(shared / "samples/rosters/kill-team-2024/rav.ros"), "-o", "a.pdf")[0] == 0
+    assert "#6" in text_of(PdfReader("a.pdf"))
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("no-such-team -o a.pdf", "no-such-team"),
+        ("blades-of-khaine", "--output"),
+        ("blades-of-khaine -o nowhere/a.pdf", "Cannot write nowhere"),
+        ("blades-of-khaine -o a.docx", ".pdf or .png"),
+        ("blades-of-khaine -o .", ".pdf or .png"),
+        ("blades-of-khaine -o a.pdf --size bridge", "bridge"),
+        ("blades-of-khaine -o a.pdf --parts datacards,maps", "maps"),
+        ("blades-of-khaine -o a.pdf --only Gretchin", "Gretchin"),
+        ("blades-of-khaine --printer", "No printer"),
+    ],
+)
+def test_bad_input_gets_one_message_and_leaves_no_file(cards, monkeypatch, tmp_path, words, cause):
+    monkeypatch.setattr(output, "printer_names", list)
+    status, out, errors = cards(*words.split())
+    assert (status, out, errors.count("\n")) == (2, "", 1)
+    assert cause in errors
+    assert not list((tmp_path / "here").iterdir())
