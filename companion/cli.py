@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from companion import __version__
+from companion.commands.parser import Parser
+from companion.rules.errors import CompanionError
 
-_COMMANDS = {
+COMMANDS = {
     "show": "print what the app understood of a force",
     "cards": "print datacards to a PDF",
     "shoot": "resolve a Kill Team Shoot from the dice rolled",
@@ -15,17 +17,21 @@ _COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    from companion.commands.parser import Parser
-    from companion.rules.errors import CompanionError
+    try:
+        return carry_out(list(sys.argv[1:] if argv is None else argv))
+    except CompanionError as error:
+        print(f"companion: {error}", file=sys.stderr)
+        return 2
 
-    words = list(sys.argv[1:] if argv is None else argv)
+
+def carry_out(words: list[str]) -> int:
     # Only the command in use is imported, so that the window opens without the others.
-    if words and words[0] in _COMMANDS:
+    if words and words[0] in COMMANDS:
         name = words.pop(0)
-        parser = Parser(prog=f"companion {name}", description=_COMMANDS[name])
+        parser = Parser(prog=f"companion {name}", description=COMMANDS[name])
     else:
         name = "window"
-        listing = "\n".join(f"  {command:8}{does}" for command, does in _COMMANDS.items())
+        listing = "\n".join(f"  {command:8}{does}" for command, does in COMMANDS.items())
         parser = Parser(
             prog="companion",
             description="A companion for two players at a wargame table.",
@@ -34,8 +40,4 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     command = import_module(f"companion.commands.{name}")
     command.add_arguments(parser)
-    try:
-        return int(command.run(parser.parse_args(words)))
-    except CompanionError as error:
-        print(f"companion: {error}", file=sys.stderr)
-        return 2
+    return int(command.run(parser.parse_args(words)))

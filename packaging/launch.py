@@ -107,6 +107,8 @@ def provide_venv(venv: Path, testing: bool) -> Path:
     pip = (python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
     if not succeeds(*pip, "--editable", f"{ROOT}{extra}"):
         raise LaunchError("pip could not install what the app needs. Check the network and try again.")
+    # pip compiles what it copies, but an editable install copies nothing.
+    succeeds(python, "-m", "compileall", "-q", ROOT / "companion", quiet=True)
     stamp.write_text(state + extra)
     return python
 

@@ -96,7 +96,7 @@ class Canvas(QWidget):
         shown = [widget for widget, _ in sheet.widgets]
         for widget, _ in old.widgets:
             if widget not in shown:
-                widget.hide()
+                self._hide(widget)
         for widget, at in sheet.widgets:
             if widget.parent() is not self:
                 widget.setParent(self)
@@ -105,13 +105,21 @@ class Canvas(QWidget):
         if changed:
             self.setAccessibleDescription(" ".join(s.text for s in sheet.shapes if isinstance(s, Text)))
 
+    def _hide(self, widget: QWidget) -> None:
+        """Qt would pass its focus to the next button, which Enter would then press."""
+        focused = self.window().focusWidget()
+        if focused and (focused is widget or widget.isAncestorOf(focused)):
+            page = self.parentWidget()
+            while page and page.focusPolicy() != Qt.FocusPolicy.StrongFocus:
+                page = page.parentWidget()
+            (page or self).setFocus()
+        widget.hide()
+
     def _place_hotspots(self, spots: list[Spot]) -> None:
         wanted = {spot.key: spot for spot in spots}
         for key in self.hotspots.keys() - wanted.keys():
             unused = self.hotspots[key]
-            if unused.hasFocus():
-                self.window().setFocus()
-            unused.hide()
+            self._hide(unused)
             unused.spot = None
             unused.setObjectName("")
             unused.setAccessibleName("")

@@ -130,6 +130,11 @@ def test_tab_reaches_every_button_and_each_has_a_name(thrown):
     assert all(button.accessibleName() for button in buttons)
 
 
+def test_keys_still_work_once_the_button_in_focus_has_gone(player):
+    player.find("Throw").setFocus()
+    assert player.press("Enter").keys("2 641").play.verdict.figure == "3"
+
+
 @pytest.mark.parametrize("size", [8, 14, 20])
 def test_both_sides_fit_the_screen(duel, sit_down, size):
     player = sit_down(duel(force=force(size)))

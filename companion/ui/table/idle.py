@@ -122,6 +122,13 @@ def draw_seat(controls: Controls, seat: int, extras: Sequence[Chip], hotkeys: Ho
     return sheet
 
 
+def log_room(battle: Battle, width: float) -> float:
+    """The height that tells what has just happened, or its last three lines."""
+    lines = battle.log[-1].lines if battle.log else ()
+    rows = min(3, sum(len(wrapped(line, width - 2 * PAD, 15)) for line in lines))
+    return 14 + 21 * rows if rows else 0
+
+
 def draw_log(sheet: Sheet, battle: Battle, at: Rect) -> None:
     """As many of the latest lines as fit, the newest last."""
     rows = int((at.h - 14) // 21)

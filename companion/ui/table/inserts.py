@@ -52,12 +52,10 @@ class Inserts:
         self._dial_key = key
         return self._dial
 
-    def dial_key(self, name: str) -> bool:
-        """Arrow keys reach the dial without a Tab first."""
-        if self._dial and self._dial.isVisible() and name in ("Left", "Right", "Up", "Down"):
-            self._dial.setFocus()
-            return True
-        return False
+    def steered(self) -> QWidget | None:
+        """The dial or the map that arrow keys reach without a Tab first."""
+        movable = (self._dial, self._map if self._plan and self._plan.key else None)
+        return next((widget for widget in movable if widget and widget.isVisible()), None)
 
     def line(self, control: Control) -> QWidget:
         if control.key not in self._lines:

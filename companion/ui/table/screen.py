@@ -5,8 +5,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
-from PySide6.QtCore import QPoint, Signal
-from PySide6.QtGui import QCursor, QMouseEvent
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QCursor, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from companion.battle.battle import Battle
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from companion.ui.odds.at_table import TableOdds
 
 _MARGIN, _FOOT, _ODDS_HEIGHT = 8, 34, 130
+_ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down)
 
 
 class _Views(Struct):
@@ -40,6 +41,10 @@ class _Views(Struct):
     banner: Banner
     sides: list[Side]
     tiles: dict[str, Tile]
+
+
+def _upper_room(wanted: float, lower: Sheet, at: Rect, log: float) -> int:
+    return int(min(wanted, max(at.h - lower.height - (log + GAP if log else 0), at.h * 0.42)))
 
 
 class TableScreen(Page):
@@ -92,8 +97,16 @@ class TableScreen(Page):
         if name in ("PageUp", "PageDown"):
             scroll = self._upper.verticalScrollBar()
             scroll.setValue(scroll.value() + (200 if name == "PageDown" else -200))
-        elif not self._inserts.dial_key(name):
+        else:
             self.controls.key(name, self.hotkeys)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        steered = self._inserts.steered()
+        if steered and event.key() in _ARROWS and not steered.hasFocus():
+            steered.setFocus()
+            steered.keyPressEvent(event)
+        else:
+            super().keyPressEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.press(self.setFocus)
@@ -223,17 +236,18 @@ class TableScreen(Page):
             idle.draw_due(lower, controls, self.hotkeys, at.w)
         if seat is not None:
             upper = idle.draw_seat(controls, seat, self._seat_extras(seat), self.hotkeys, at.w)
-        elif piece:
+        else:
+            buttons = idle.piece_buttons(battle, piece) if piece else []
+            idle.draw_buttons(lower, controls, buttons, banner, self.hotkeys, at.w)
+        log = idle.log_room(battle, at.w)
+        if piece and seat is None:
             if self._card_shown != (battle.revision, piece.id):
                 self._card_shown = (battle.revision, piece.id)
                 force = battle.table.seats[piece.seat].force
                 self._card.show_card(battle.game.card(force, piece.unit, battle.table, piece))
             upper.height = self._card.height_for(round(at.w * zoom())) / zoom()
             upper.widgets.append((self._card, Rect(0, 0, at.w, upper.height)))
-        if seat is None:
-            buttons = idle.piece_buttons(battle, piece) if piece else []
-            idle.draw_buttons(lower, controls, buttons, banner, self.hotkeys, at.w)
-        self._stack(upper, lower, at)
+        self._stack(upper, lower, at, log)
         if self._scrolled_for != (controls.selected, seat):
             self._scrolled_for = (controls.selected, seat)
             self._upper.scroll_to(0)
@@ -246,9 +260,9 @@ class TableScreen(Page):
             Chip("concede", tr("Concede"), concede, icon="flag", size=15),
         ]
 
-    def _stack(self, upper: Sheet, lower: Sheet, at: Rect) -> None:
+    def _stack(self, upper: Sheet, lower: Sheet, at: Rect, log: float = 0) -> None:
         """The lower part always shows; the upper scrolls if it must; the log has what is left."""
-        room = int(min(upper.height, max(at.h - lower.height, at.h * 0.42)))
+        room = _upper_room(upper.height, lower, at, log)
         below = room + GAP if room else 0
         idle.draw_log(lower, self.battle, Rect(0, lower.height, at.w, at.h - below - lower.height))
         lower.height -= GAP
