@@ -59,12 +59,12 @@ def advise(table: Table, draft: Draft | None, selected: str | None, check: Check
     except CompanionError as error:
         return Advice(refusal=str(error))
     if prompt and prompt.kind == "choice":
-        _weigh_options(advice, table, prompt, what_if)
+        _weigh_options(advice, prompt, what_if)
     if now:
         offers = [offer for offer in play.offers if not (offer.why_not or offer.taken)]
         kept = odds.standing(play, rerolling=False) if any(map(odds.is_free_reroll, offers)) else now
         bases = [(offer, kept or now if odds.is_free_reroll(offer) else now) for offer in offers]
-        _weigh_offers(advice, table, bases, what_if)
+        _weigh_offers(advice, bases, what_if)
     return advice
 
 
@@ -80,26 +80,25 @@ def _threats(odds: Adviser, table: Table, selected: str, check: Check) -> dict[s
     return notes
 
 
-def _stakes(table: Table, standing: Standing, seat: int | None) -> tuple[Measure, ...]:
-    return standing.forecast.stakes[seat is not None and seat != table.piece(standing.attacker).seat]
+def _stakes(standing: Standing, seat: int | None) -> tuple[Measure, ...]:
+    return standing.forecast.stakes[seat is not None and seat != standing.seat]
 
 
 def _weigh_options(
-    advice: Advice, table: Table, prompt: Prompt, what_if: Callable[[str, Value], Standing | None]
+    advice: Advice, prompt: Prompt, what_if: Callable[[str, Value], Standing | None]
 ) -> None:
     values: dict[str, _Gain] = {}
     for option in prompt.options:
         if not option.why_not and (then := what_if(prompt.key, option.id)):
             key = f"{prompt.key}={option.id}"
             advice.worth[key] = then.outlook or then.forecast.measures[0].brief
-            values[key] = tuple(round(stake.value, _DIGITS) for stake in _stakes(table, then, prompt.seat))
+            values[key] = tuple(round(stake.value, _DIGITS) for stake in _stakes(then, prompt.seat))
     if len(set(values.values())) > 1:
         advice.best |= {key for key, value in values.items() if value == max(values.values())}
 
 
 def _weigh_offers(
     advice: Advice,
-    table: Table,
     offers: Sequence[tuple[Offer, Standing]],
     what_if: Callable[[str, Value], Standing | None],
 ) -> None:
@@ -107,10 +106,10 @@ def _weigh_offers(
     gains: dict[int | None, dict[str, _Gain]] = {}
     for offer, now in offers:
         then = what_if(offer.key, True)
-        if not then or (then.attacker, then.target) != (now.attacker, now.target):
+        if not then or then.target != now.target:
             continue
-        stakes = _stakes(table, then, offer.seat)
-        before = _stakes(table, now, offer.seat)
+        stakes = _stakes(then, offer.seat)
+        before = _stakes(now, offer.seat)
         gain = tuple(round(a.value - b.value, _DIGITS) for a, b in zip(stakes, before, strict=True))
         changes = [_signed(stake, change) for stake, change in zip(stakes, gain, strict=True) if change]
         advice.worth[offer.key] = changes[0] if changes else tr("same odds")

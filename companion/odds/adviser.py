@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from companion.rules.errors import CompanionError
 from companion.rules.panel import Control, Offer, Option
 from companion.rules.play import Play
 from companion.rules.table import Piece, Table, Value
@@ -20,10 +21,15 @@ class Measure(Struct, frozen=True):
     value: float
     chance: bool = True  # or else a mean
     unit: str = ""  # a word to follow it where there is no room for the label
+    key: str = ""  # its name in the command line's JSON
 
     @property
     def text(self) -> str:
         return percent(self.value) if self.chance else f"{self.value:.1f}"
+
+    @property
+    def precise(self) -> str:
+        return percent(self.value, 1) if self.chance else f"{self.value:.2f}"
 
     @property
     def brief(self) -> str:
@@ -52,7 +58,7 @@ class Standing(Struct, frozen=True):
     """The odds of an action under way."""
 
     forecast: Forecast
-    attacker: str
+    seat: int  # the attacker's
     target: str
     outlook: str = ""  # in a few words, for the option that leads here; or else the headline
 
@@ -65,6 +71,20 @@ class Matchup(Struct, frozen=True):
     reply: str = ""  # the target's weapon
     conditions: dict[str, Value] = {}  # by the keys of `Adviser.conditions`
 
+    def has(self, condition: str) -> bool:
+        return bool(self.conditions.get(condition))
+
+
+class Profiles(Struct, frozen=True):
+    """Blows told by figures alone: WS, S and A against WS, T, W and Sv."""
+
+    attacker: Mapping[str, int]
+    target: Mapping[str, int]
+    rules: tuple[str, ...] = ()
+    target_rules: tuple[str, ...] = ()
+    piercing: int = 0
+    ward: int = 7
+
 
 class Luck(Struct, frozen=True):
     seat: int
@@ -75,8 +95,12 @@ class Luck(Struct, frozen=True):
 class Adviser(ABC):
     """Everything here is pure, so it can run on any thread."""
 
-    @abstractmethod
-    def kind_name(self, kind: Kind) -> str: ...
+    def kind_name(self, kind: Kind) -> str:
+        return tr("Shooting") if kind == "ranged" else tr("Close combat")
+
+    def is_mutual(self, kind: Kind) -> bool:
+        """Whether the target strikes back, with a weapon of that kind."""
+        return kind == "melee"
 
     @abstractmethod
     def weapons(self, table: Table, piece: Piece, kind: Kind) -> Sequence[Option]:
@@ -88,6 +112,10 @@ class Adviser(ABC):
     @abstractmethod
     def forecast(self, table: Table, matchup: Matchup) -> Forecast:
         """Before any dice, for an attacker with a weapon of that kind."""
+
+    def between_profiles(self, game_id: str, asked: Profiles) -> Forecast:
+        """The first spread is of wounds, and any others are named as in the command line's JSON."""
+        raise CompanionError(tr("For this game use “odds shoot” or “odds fight”."))
 
     @abstractmethod
     def standing(self, play: Play, rerolling: bool = True) -> Standing | None:
@@ -102,16 +130,16 @@ class Adviser(ABC):
         """Of one of an event's records. Most hold none."""
 
 
-def percent(chance: float) -> str:
+def percent(chance: float, places: int = 0) -> str:
     """Only what is certain reads 0% or 100%."""
-    if 1e-12 < chance < 0.005:
-        return "<1%"
-    return ">99%" if 0.995 <= chance < 1 - 1e-12 else f"{abs(chance):.0%}"
+    step = 0.01 / 10**places
+    if 1e-12 < chance < step / 2:
+        return f"<{step:.{places}%}"
+    return f">{1 - step:.{places}%}" if 1 - step / 2 <= chance < 1 - 1e-12 else f"{abs(chance):.{places}%}"
 
 
-def opposed(stake: Measure) -> tuple[tuple[Measure, ...], tuple[Measure, ...]]:
-    """The stakes where the target wants less of a mean and the attacker more."""
-    return (stake,), (Measure(stake.label, -stake.value, stake.chance, tr("saved")),)
+def toggle(key: str, label: str) -> Control:
+    return Control("toggle", key, label, False)
 
 
 def left_out(names: Iterable[str]) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """Distributions as arrays, where item i is the chance of exactly i."""
 
 from functools import lru_cache
+from math import lgamma, log
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,12 +36,15 @@ def mean(chances: Floats) -> float:
     return float(chances @ np.arange(len(chances)))
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=8)
 def binomials(most: int, chance: float) -> Floats:
     """By the number of dice and the number of them that succeed."""
-    table = np.zeros((most + 1, most + 1))
-    table[0, 0] = 1.0
-    one = np.array([1 - chance, chance])
-    for dice in range(1, most + 1):
-        table[dice, : dice + 1] = np.convolve(table[dice - 1, :dice], one)
+    steps = np.arange(most + 1)
+    if chance in (0, 1):
+        return np.equal.outer(steps * chance, steps).astype(float)
+    # In logarithms, which keep twelve figures and cannot overflow.
+    factorials = np.array([lgamma(n + 1) for n in range(most + 1)])
+    by_failures = np.concatenate((np.full(most, -np.inf), steps * log(1 - chance) - factorials))
+    failing = np.lib.stride_tricks.sliding_window_view(by_failures, most + 1)[:, ::-1]
+    table: Floats = np.exp(factorials[:, None] + (steps * log(chance) - factorials) + failing)
     return table

@@ -5,14 +5,14 @@ are for, so it is built once and solved level by level for whatever the roller w
 """
 
 from collections import defaultdict
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import product
 from math import comb
 
 import numpy as np
 from msgspec import Struct
 
-from companion.odds.chances import Floats, Ints, best_of
+from companion.odds.chances import TIE, Floats, Ints, best_of
 
 Counts = tuple[int, int]  # criticals, normals
 _Three = tuple[int, int, int]  # by grade: fails, normals, criticals
@@ -50,12 +50,13 @@ def _odds_of(grades: tuple[int, ...]) -> tuple[float, float, float]:
 @lru_cache(maxsize=512)
 def _throws(grades: tuple[int, ...], dice: int) -> list[tuple[int, int, float]]:
     fail, normal, critical = _odds_of(grades)
-    return [
-        (c, n, chance)
-        for c in range(dice + 1)
-        for n in range(dice - c + 1)
-        if (chance := comb(dice, c) * comb(dice - c, n) * critical**c * normal**n * fail ** (dice - c - n))
-    ]
+    found = []
+    for c in range(dice + 1):
+        rest, criticals = dice - c, comb(dice, c) * critical**c
+        for n in range(rest + 1):
+            if chance := criticals * comb(rest, n) * normal**n * fail ** (rest - n):
+                found.append((c, n, chance))
+    return found
 
 
 def as_it_falls(roll: Roll) -> list[tuple[int, int, float]]:
@@ -112,44 +113,100 @@ def _with(three: _Three, grade: int, count: int) -> _Three:
     return (count, b, c) if grade == 0 else (a, count, c) if grade == 1 else (a, b, count)
 
 
-def _openings(roll: Roll) -> list[tuple[_Rights, int, int, float]]:
+def _openings(roll: Roll, spare_criticals: bool) -> list[tuple[_Rights, int, int, float]]:
     """The rights, criticals and normals once every die has landed, with their chance."""
     faces = [[face for face in range(1, 7) if roll.grades[face - 1] == grade] for grade in range(3)]
     named = [tuple(roll.showing.count(face) for face in each if face in roll.nameable) for each in faces]
+    if spare_criticals:
+        named[2] = ()
     shown = [sum(face in each for face in roll.showing) for each in faces]
     closed = as_it_falls(Roll(roll.grades, roll.in_the_air, final=roll.final))
     found = []
     for c, n, chance in _throws(roll.grades, roll.to_roll):
         new = roll.to_roll - c - n, n, c
-        free = new[0] + shown[0], n + shown[1], c + shown[2]
+        fails, normals, criticals = new[0] + shown[0], n + shown[1], c + shown[2]
+        free = fails, normals, 0 if spare_criticals else criticals
         spreads = [_most_alike(named[g], len(faces[g]) - len(named[g]), new[g]) for g in range(3)]
-        for (fails, p), (normals, q), (criticals, r) in product(*spreads):
-            rights = _tidy(roll.singles, free, (fails, normals, criticals))
-            found += [(rights, free[2] + x, free[1] + y, chance * p * q * r * s) for x, y, s in closed]
+        for (a, p), (b, q), (d, r) in product(*spreads):
+            rights = _tidy(roll.singles, free, (a, b, d))
+            found += [(rights, criticals + x, normals + y, chance * p * q * r * s) for x, y, s in closed]
     return found
 
 
+class Outcomes(Struct, frozen=True):
+    """How a roll can end. With no choices to make, each has a chance."""
+
+    counts: tuple[Counts, ...]
+    chances: Floats
+
+
+@lru_cache(maxsize=256)
+def outcomes_of(roll: Roll) -> Outcomes:
+    if roll.has_choices:
+        return Outcomes(_every_count(roll.dice), np.empty(0))
+    criticals, normals, chances = zip(*as_it_falls(roll), strict=True)
+    return Outcomes(tuple(zip(criticals, normals, strict=True)), np.array(chances))
+
+
+def _every_count(dice: int) -> tuple[Counts, ...]:
+    return tuple([(c, n) for c in range(dice + 1) for n in range(dice + 1 - c)])
+
+
+@cache
+def _upgrades(dice: int) -> Ints:
+    """Pairs of outcomes that differ by one die, which is critical in the first."""
+    places = {counts: place for place, counts in enumerate(_every_count(dice))}
+    return np.array([(places[c, n], places[c - 1, n + up]) for c, n in places if c for up in (0, 1)]).T
+
+
+def graph_for(roll: Roll, worth: Floats) -> "Graph":
+    """Where a critical is never worse than another die, the far smaller graph that re-rolls none will do."""
+    better, worse = worth.take(_upgrades(roll.dice), axis=1).swapaxes(0, 1)
+    *firsts, gain = better - worse
+    for earlier in reversed(firsts):
+        gain = np.where(abs(earlier) > TIE, earlier, gain)
+    return _graph(roll, bool(gain.min() >= -TIE))
+
+
+def best_play(roll: Roll, worth: Floats) -> Floats:
+    """By outcome and case, the chance of ending there. `worth` is as for `Policy`."""
+    if not roll.has_choices:
+        return outcomes_of(roll).chances[:, None].repeat(worth.shape[2], axis=1)
+    graph = graph_for(roll, worth)
+    batch = max(1, _BATCH // graph.states)
+    parts = (worth[:, :, n : n + batch] for n in range(0, worth.shape[2], batch))
+    return np.concatenate([Policy(graph, part).ends(graph.chances[:, None]) for part in parts], axis=1)
+
+
+def best_for(roll: Roll, worth: Floats) -> Floats:
+    """`best_play` for one criterion and one case, in half the steps: a Shoot spends most of its time here."""
+    better, worse = worth.take(_upgrades(roll.dice))
+    graph = _graph(roll, bool(np.minimum.reduce(better - worse) >= -TIE))
+    values, chances, onward = np.empty(graph.states), np.zeros(graph.states), []
+    values[: graph.outcomes] = worth
+    for states, after, firsts, handicap in graph.rows:
+        offered = values.take(after).dot(graph.odds)
+        picked = (offered - handicap).reshape(len(firsts), -1).argmax(1) + firsts
+        values[states] = offered.take(picked)
+        onward.append((states, after.take(picked, 0).T))
+    chances[graph.openings] = graph.chances
+    odds = graph.odds[:, None]
+    for states, targets in reversed(onward):
+        chances += np.bincount(targets.ravel(), (odds * chances[states]).ravel(), graph.states)
+    return chances[: graph.outcomes]
+
+
 class Graph:
-    """Every state of a roll. It opens in one of several, with `chances`, and ends on one of `outcomes`."""
+    """Every state of a roll with choices: its outcomes first. It opens in one of several, with `chances`."""
 
-    def __init__(self, roll: Roll) -> None:
+    def __init__(self, roll: Roll, spare_criticals: bool) -> None:
         self.odds = np.array(_odds_of(roll.grades))
-        self.levels: list[tuple[slice, Ints]] = []  # states, and the next by grade, choice and state
-        if roll.has_choices:
-            self._build(roll)
-        else:
-            fallen = as_it_falls(roll)
-            self.outcomes: tuple[Counts, ...] = tuple([(c, n) for c, n, _ in fallen])
-            self.chances: Floats = np.array([chance for _, _, chance in fallen])
-            self.openings: Ints = np.arange(len(fallen))
-            self.states = len(fallen)
-
-    def _build(self, roll: Roll) -> None:
+        outcomes = outcomes_of(roll).counts
+        self.outcomes = len(outcomes)
         # A state is a number: its rights, then its criticals and normals. Rights 0 are the outcomes.
         base = roll.dice + 1
         size = base * base
-        self.outcomes = tuple((c, n) for c in range(base) for n in range(base - c))
-        openings = _openings(roll)
+        openings = _openings(roll, spare_criticals)
         numbers = {_SPENT: 0}
         first = [numbers.setdefault(r, len(numbers)) * size + c * base + n for r, c, n, _ in openings]
         every = list(numbers)
@@ -177,22 +234,24 @@ class Graph:
                 reached.flat[after] = True
                 standing = np.broadcast_to(states % size, (3, 1, len(states)))
                 levels.insert(0, (states, np.concatenate((standing, after), axis=1)))
-        order = np.concatenate([[c * base + n for c, n in self.outcomes], *(states for states, _ in levels)])
+        order = np.concatenate([[c * base + n for c, n in outcomes], *(states for states, _ in levels)])
         place = np.zeros(reached.size, np.intp)
         place[order] = np.arange(len(order))
+        # States, and the next by grade, choice and state. The first choice is to stop.
         self.levels = [(slice(place[s[0]], place[s[-1]] + 1), place[after]) for s, after in levels]
         self.states = len(order)
         start = np.bincount(place[first], [chance for *_, chance in openings])
         self.openings = np.flatnonzero(start)
         self.chances = start[self.openings]
 
-    def best_play(self, worth: Floats) -> Floats:
-        """By outcome and case, the chance of ending there. `worth` is as for `Policy`."""
-        if not self.levels:
-            return self.chances[:, None].repeat(worth.shape[2], axis=1)
-        batch = max(1, _BATCH // self.states)
-        parts = (worth[:, :, n : n + batch] for n in range(0, worth.shape[2], batch))
-        return np.concatenate([Policy(self, part).ends(self.chances[:, None]) for part in parts], axis=1)
+    @cached_property
+    def rows(self) -> list[tuple[slice, Ints, Ints, Floats]]:
+        """The levels with a row for each choice, where each state's rows begin, and what settles ties."""
+        found = []
+        for states, after in self.levels:
+            choices, rows = after.shape[1], np.arange(after[0].size)
+            found.append((states, after.T.reshape(-1, 3).copy(), rows[::choices].copy(), rows % choices * TIE))
+        return found
 
 
 class Policy:
@@ -228,7 +287,7 @@ class Policy:
                 targets = targets.reshape(3, -1, cases) * cases + np.arange(cases)
             arriving = np.bincount(targets.ravel(), (odds * chances[states].ravel()).ravel())
             flat[: len(arriving)] += arriving
-        return chances[: len(graph.outcomes)]
+        return chances[: graph.outcomes]
 
 
-graph_of = lru_cache(maxsize=64)(Graph)
+_graph = lru_cache(maxsize=64)(Graph)

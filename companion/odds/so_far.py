@@ -10,20 +10,35 @@ FACES = (1, 2, 3, 4, 5, 6)
 
 
 class Thrown(Struct, frozen=True):
-    faces: tuple[int, ...] = ()  # for a count, one face of its band stands for each die
-    possible: tuple[int, ...] = FACES  # what the other dice may show: not a band that has been counted
+    """What each die of a roll may show: its face if it was typed, and its band if it was counted."""
+
+    known: tuple[tuple[int, ...], ...] = ()
+    possible: tuple[int, ...] = FACES  # for the other dice: not a band that has been counted
+
+    @property
+    def faces(self) -> tuple[int, ...]:
+        """One for each known die, for rules that treat a band's faces alike."""
+        return tuple([faces[0] for faces in self.known])
+
+    def die(self, index: int) -> tuple[int, ...]:
+        return self.known[index] if index < len(self.known) else self.possible
 
 
 Throws = Mapping[str, Thrown]
 UNTHROWN = Thrown()
 
 
-def throws(play: Play, key: str) -> Throws:
-    """The rolls named "key.step", by step."""
+def throws(play: Play, prefix: str) -> Throws:
+    """The rolls whose keys start alike, by the rest of their keys."""
     found = {}
-    for name, (row, bands) in play.rolls.items():
-        if name.startswith(f"{key}."):
-            counted = [band for band, tally in zip(bands, row.tallies, strict=False) if tally.value is not None]
-            possible = tuple(face for face in FACES if not any(face in band.faces for band in counted))
-            found[name.removeprefix(f"{key}.")] = Thrown(tuple(row.faces), possible or FACES)
+    for key, (row, bands) in play.rolls.items():
+        if key.startswith(prefix):
+            pairs = zip(bands, row.tallies, strict=False)
+            counted = [band.faces for band, tally in pairs if tally.value is not None]
+            rest = tuple(face for face in FACES if not any(face in faces for faces in counted))
+            known = [
+                next((faces for faces in counted if face in faces), rest) if counted else (face,)
+                for face in row.faces
+            ]
+            found[key.removeprefix(prefix)] = Thrown(tuple(known), rest or FACES)
     return found

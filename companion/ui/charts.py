@@ -17,13 +17,14 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QVBoxLayout, QWidget
 from companion.rules.words import slug, tr
 from companion.storage.files import write_bytes
 from companion.ui import forms, theme
+from companion.ui.choosing import choose_target
 
 # Blue and orange stay apart in every common kind of colour blindness.
 _SERIES = {"dark": ("#56b4e9", "#e69f00"), "light": ("#0072b2", "#c26a00")}
 _HEADER = 24
 
-Mark = Literal["solid", "dashed", "dotted", "bar", "hollow"]
-_LINES = {"dashed": Qt.PenStyle.DashLine, "dotted": Qt.PenStyle.DotLine}
+Mark = Literal["solid", "dashed", "dotted", "dash-dot", "bar", "hollow"]
+_LINES = {"dashed": Qt.PenStyle.DashLine, "dotted": Qt.PenStyle.DotLine, "dash-dot": Qt.PenStyle.DashDotDotLine}
 
 
 def series_colour(index: int) -> str:
@@ -42,6 +43,17 @@ def whole_ticks(least: int, most: int, room: int) -> list[tuple[float, str]]:
     steps = (step * 10**power for power in range(9) for step in (1, 2, 5))
     step = next(step for step in steps if (most - least) / step <= room)
     return [(value, str(value)) for value in range(-(-least // step) * step, most + 1, step)]
+
+
+def export(widget: QWidget, path: Path) -> None:
+    buffer = QBuffer()
+    widget.grab().save(buffer, "PNG")
+    write_bytes(path, bytes(buffer.data().data()))
+
+
+def ask_to_export(widget: QWidget, title: str) -> QFileDialog:
+    name = f"{slug(title)[:60] or 'chart'}.png"
+    return choose_target(widget, tr("Save the chart"), name, lambda path: export(widget, path))
 
 
 class Key(Struct, frozen=True):
@@ -134,31 +146,10 @@ class Chart(QWidget):
         """Which spot the pointer means."""
         return min(range(len(self.spots)), key=lambda n: abs(self.spots[n].x - x), default=-1)
 
-    # Export
-
-    def export(self, path: Path) -> None:
-        self._read(-1)
-        buffer = QBuffer()
-        self.grab().save(buffer, "PNG")
-        write_bytes(path, bytes(buffer.data().data()))
-
-    def ask_to_export(self) -> QFileDialog:
-        dialog = QFileDialog(self, tr("Save the chart"), "", tr("PNG picture (*.png)"))
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix("png")
-        dialog.selectFile(f"{slug(self.title)[:60] or 'chart'}.png")
-        dialog.fileSelected.connect(self._export_to)
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
-        return dialog
-
-    def _export_to(self, name: str) -> None:
-        with forms.telling(self):
-            self.export(Path(name))
-
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self._read(-1)
         menu = QMenu(self)
-        menu.addAction(tr("Save as PNG…"), self.ask_to_export)
+        menu.addAction(tr("Save as PNG…"), lambda: ask_to_export(self, self.title))
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.popup(event.globalPos())
 

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from companion.odds.chances import Ints
-from companion.odds.rerolls import Counts, Graph, Roll, graph_of
+from companion.odds.rerolls import Roll, outcomes_of
 from companion.odds.so_far import FACES
 from companion.rules.kill_team import dice
 from companion.rules.kill_team.dice import Attack, Pool, Rerolls
@@ -20,9 +20,9 @@ class Dice(Struct, frozen=True):
 
 
 class Hits(Struct, frozen=True):
-    """The ends of an attack roll. `retained` holds indices of `pools`, by choice and outcome of the graph."""
+    """The ends of an attack roll. `retained` holds indices of `pools`, by choice and outcome of the roll."""
 
-    graph: Graph
+    roll: Roll
     pools: tuple[Pool, ...]
     retained: Ints
 
@@ -38,7 +38,7 @@ def attack_grades(attack: Attack) -> tuple[int, ...]:
 def ways_to_attack(attack: Attack, so_far: Dice | Pool | None, obscured: bool = False) -> list[Hits]:
     """From the start there is one way for each use of Accurate, the fullest first."""
     if isinstance(so_far, Pool):
-        return [Hits(graph_of(Roll(FACES, 0)), (so_far,), np.zeros((1, 1), np.intp))]
+        return [Hits(Roll(FACES, 0), (so_far,), np.zeros((1, 1), np.intp))]
     if so_far:
         return [_hits(attack, so_far, obscured)]
     grades = attack_grades(attack)
@@ -50,16 +50,19 @@ def ways_to_attack(attack: Attack, so_far: Dice | Pool | None, obscured: bool = 
 
 @lru_cache(maxsize=64)
 def _hits(attack: Attack, way: Dice, obscured: bool) -> Hits:
-    graph = graph_of(way.roll)
+    if not (obscured or dice.held_retentions(attack)):
+        kept = way.kept.normals
+        pools = tuple([Pool(c, n + kept) for c, n in outcomes_of(way.roll).counts])
+        return Hits(way.roll, pools, np.arange(len(pools))[None])
     numbers: dict[Pool, int] = {}
     rows = [
         [numbers.setdefault(pool, len(numbers)) for pool in dice.retentions(attack, roll, obscured)]
-        for roll in rolls_of(graph.outcomes, way)
+        for roll in rolls_of(way)
     ]
     most = max(map(len, rows))
-    return Hits(graph, tuple(numbers), np.array([row + row[:1] * (most - len(row)) for row in rows]).T)
+    return Hits(way.roll, tuple(numbers), np.array([row + row[:1] * (most - len(row)) for row in rows]).T)
 
 
-def rolls_of(outcomes: tuple[Counts, ...], way: Dice) -> list[dice.Roll]:
+def rolls_of(way: Dice) -> list[dice.Roll]:
     count, kept = way.roll.dice, way.kept.normals
-    return [dice.Roll(c, n, count - c - n, kept) for c, n in outcomes]
+    return [dice.Roll(c, n, count - c - n, kept) for c, n in outcomes_of(way.roll).counts]

@@ -13,7 +13,8 @@ from msgspec.structs import replace
 from companion.odds.chances import Floats, binomials, within_limit
 from companion.odds.so_far import FACES, UNTHROWN, Throws
 from companion.rules.errors import CompanionError
-from companion.rules.ranked.blows import AUTOMATIC, CANNOT_HIT, Blows, Toll
+from companion.rules.ranked.batch import Toll
+from companion.rules.ranked.blows import AUTOMATIC, CANNOT_HIT, Blows
 from companion.rules.ranked.book import NO_SAVE
 from companion.rules.words import tr
 
@@ -27,10 +28,10 @@ _Route = dict[str, tuple[str, ...]]  # each roll in order, and where a die goes 
 def wounds_lost(batch: Sequence[Blows], room: int, so_far: Throws | None = None) -> Floats:
     """The chance of each number of Wounds lost for good. The target has `room` of them to lose."""
     lasting, _, chances = _taken(batch, room, so_far or {})
-    kept = chances @ _not_regenerated(batch[0], chances.shape[1] - 1, so_far or {})
-    lost = np.minimum(np.add.outer(lasting, np.arange(kept.shape[1])), room)
-    most = int(lost[kept > 0].max())
-    return np.bincount(lost.ravel(), kept.ravel())[: most + 1].astype(float)
+    if batch[0].regeneration < NO_SAVE:
+        chances = chances @ _not_regenerated(batch[0], chances.shape[1] - 1, so_far or {})
+    lost = np.bincount(np.minimum(np.add.outer(lasting, np.arange(chances.shape[1])), room).ravel(), chances.ravel())
+    return lost[: np.flatnonzero(lost)[-1] + 1].astype(float)
 
 
 def tolls(batch: Sequence[Blows], room: int, so_far: Throws | None = None) -> dict[Toll, float]:
@@ -94,23 +95,32 @@ def _unsaved(batch: Sequence[Blows], so_far: Throws) -> Floats:
     waiting: Counter[str] = Counter()
     for start, blows in zip(starts, batch, strict=True):
         waiting[start] += blows.attacks
-    loose: list[tuple[float, float]] = []
+    loose: Counter[tuple[float, float]] = Counter()
     for step, onward in route.items():
         thrown = so_far.get(step, UNTHROWN)
         waiting.update(onward[face - 1] for face in thrown.faces)
-        loose += [fate(step, thrown.possible)] * (waiting[step] - len(thrown.faces))
-    first_row, first_column = waiting[_UNSAVED_SIX], waiting[_UNSAVED]
-    rows = first_row + sum(six > 0 for _, six in loose) + 1
-    chances = np.zeros((rows, first_column + len(loose) + 1))
-    chances[first_row, first_column] = 1.0
-    for n, (plain, six) in enumerate(loose):
-        reach = chances[first_row : first_row + n + 2, first_column : first_column + n + 2]
-        before = reach.copy()
-        reach *= max(0.0, 1 - plain - six)
-        reach[:, 1:] += plain * before[:, :-1]
-        if six:
-            reach[1:] += six * before[:-1]
+        if waiting[step] > len(thrown.faces):
+            loose[fate(step, thrown.possible)] += waiting[step] - len(thrown.faces)
+    chances = np.zeros((waiting[_UNSAVED_SIX] + 1, waiting[_UNSAVED] + 1))
+    chances[-1, -1] = 1.0
+    # The largest group is thrown at once, and the others join it a die at a time.
+    for n, ((plain, six), dice) in enumerate(loose.most_common()):
+        if n == 0:
+            chances = np.pad(_thrown_together(dice, plain, six), [(size - 1, 0) for size in chances.shape])
+        for _ in range(dice if n else 0):
+            before, (rows, columns) = chances, chances.shape
+            chances = np.zeros((rows + (six > 0), columns + 1))
+            chances[:rows, :columns] = max(0.0, 1 - plain - six) * before
+            chances[:rows, 1:] += plain * before
+            chances[-rows:, :columns] += six * before
     return chances
+
+
+def _thrown_together(dice: int, plain: float, six: float) -> Floats:
+    if not six:
+        return binomials(dice, plain)[-1:]
+    others = binomials(dice, min(1.0, plain / (1 - six)) if six < 1 else 0.0)
+    return binomials(dice, six)[-1, :, None] * others[::-1]
 
 
 def _taken(batch: Sequence[Blows], room: int, so_far: Throws) -> tuple[list[int], list[int], Floats]:
@@ -139,7 +149,10 @@ def _taken(batch: Sequence[Blows], room: int, so_far: Throws) -> tuple[list[int]
     first = 0 if blows.slays else sixes
     starts = [(hurt + taken) % each for taken in by_sixes]
     bitten = {start: _bitten(blows, start, plain, first, so_far) for start in set(starts)}
-    chances = np.array([row @ bitten[start] for row, start in zip(unsaved, starts, strict=True)])
+    chances = np.zeros((len(unsaved), bitten[starts[0]].shape[1]))
+    for start, table in bitten.items():
+        alike = np.equal(starts, start)
+        chances[alike] = unsaved[alike] @ table
     if blows.six_regeneration != blows.regeneration or blows.regeneration >= NO_SAVE:
         return by_sixes, spared, chances
     together = np.zeros((len(chances), by_sixes[-1] + chances.shape[1]))

@@ -1,0 +1,1 @@
+"""Odds on screen. Nothing here is imported until odds are switched on or a chart opens."""

@@ -1,0 +1,96 @@
+"""Solving off the window's thread."""
+
+import gc
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
+from threading import Event
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, QTimer
+from shiboken6 import isValid
+
+from companion.odds.tables import Abandoned, Check
+from companion.rules.errors import CompanionError
+
+_T = TypeVar("_T")
+# The window repaints first: a solver that held the interpreter meanwhile would slow that down.
+_DELAY_MS = 20
+_POLL_MS = 8
+
+
+class _Workers:
+    """Results are collected by a timer, so no Qt object is ever touched from another thread."""
+
+    def __init__(self) -> None:
+        self._pool = ThreadPoolExecutor(2, "odds")
+        self._running: dict[Future[Any], Callable[[Future[Any]], None]] = {}
+        self._collecting = False
+
+    def start(self, job: Callable[[], object], finished: Callable[[Future[Any]], None]) -> None:
+        if not self._running:
+            # A collection runs on whichever thread sets it off, and would destroy widgets there.
+            self._collecting = gc.isenabled()
+            gc.disable()
+            QTimer.singleShot(_POLL_MS, self._poll)
+        self._running[self._pool.submit(job)] = finished
+
+    def _poll(self) -> None:
+        done = [(future, self._running.pop(future)) for future in list(self._running) if future.done()]
+        if self._running:
+            QTimer.singleShot(_POLL_MS, self._poll)
+        elif self._collecting:
+            gc.enable()
+        for future, finished in done:
+            finished(future)
+
+
+_workers = cache(_Workers)
+
+
+class Background(QObject):
+    """One question at a time: a newer one abandons the older, whose answer is never delivered."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.busy = False
+        self._abandoned = Event()
+        self._start: Callable[[], None] = lambda: None
+        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
+        self._timer.timeout.connect(self._begin)
+
+    def ask(
+        self, job: Callable[[Check], _T], answered: Callable[[_T], None], refused: Callable[[str], None]
+    ) -> None:
+        """A long job calls its argument now and then, which ends it once nobody is waiting."""
+        self.stop()
+        self._abandoned = abandoned = Event()
+
+        def check() -> None:
+            if abandoned.is_set():
+                raise Abandoned
+
+        def work() -> _T:
+            check()
+            return job(check)
+
+        def finished(future: Future[_T]) -> None:
+            if abandoned.is_set() or not isValid(self):
+                return
+            self.busy = False
+            if isinstance(error := future.exception(), CompanionError):
+                refused(str(error))
+            else:
+                answered(future.result())
+
+        self.busy = True
+        self._start = lambda: _workers().start(work, finished)
+        self._timer.start()
+
+    def stop(self) -> None:
+        self.busy = False
+        self._abandoned.set()
+        self._timer.stop()
+
+    def _begin(self) -> None:
+        self._start()
