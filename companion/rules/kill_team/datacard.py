@@ -2,10 +2,11 @@
 
 from msgspec.structs import replace
 
-from companion.rules.card import Card, Stat, Track, WeaponLine
+from companion.rules.card import Card, Stat, StatLine, Track, WeaponLine
 from companion.rules.derived import Derived
-from companion.rules.force import Unit, Weapon
+from companion.rules.force import Rule, Unit, Weapon
 from companion.rules.kill_team.operative import Modifiers, modifiers, starting_wounds, wounds
+from companion.rules.kill_team.vocabulary import effect_of
 from companion.rules.table import Piece, Table
 from companion.rules.words import number_in, tr
 
@@ -25,6 +26,29 @@ def finished(card: Card, unit: Unit, table: Table | None, piece: Piece | None) -
     main = replace(card.profiles[0], stats=tuple(_current(stat, changed) for stat in card.profiles[0].stats))
     weapons = tuple(_weapon(line, w, now) for line, w in zip(card.weapons, unit.weapons, strict=True))
     return replace(card, title=piece.name, profiles=(main, *card.profiles[1:]), weapons=weapons)
+
+
+def with_terms(card: Card, rule: Rule) -> Card:
+    """A ploy's, technique's or equipment's card, with its cost, its limit and who may use it."""
+    effect = effect_of(rule)
+    limit, stats = effect.limit, [Stat("CP", str(effect.cp))] * bool(effect.cp)
+    stats += [Stat("AP", str(effect.ap))] * (effect.when == "action")
+    periods = {
+        "activation": tr("Uses in an activation: {n}.", n=limit.uses),
+        "turning-point": tr("Uses in a turning point: {n}.", n=limit.uses),
+        "battle": tr("Uses in a battle: {n}.", n=limit.uses),
+    }
+    notes = [periods.get(limit.per, "")]
+    notes += [
+        tr("{n} if the whole team is {keyword}.", n=limit.if_all, keyword=effect.keyword.title())
+    ] * bool(limit.if_all)
+    notes += [tr("One {group} in an activation.", group=limit.group)] * bool(limit.group)
+    return replace(
+        card,
+        profiles=(StatLine("", tuple(stats)),) if stats else (),
+        notes=tuple(filter(None, [" ".join(notes).strip()])),
+        keywords=(effect.keyword,) if effect.keyword else (),
+    )
 
 
 def _injury(unit: Unit, at: int) -> str:

@@ -188,10 +188,14 @@ def retain(
     return Pool(criticals, normals), tuple(used)
 
 
+def held_retentions(attack: Attack) -> list[Retention]:
+    rights = (attack.punishing, attack.keep_fail, attack.rending, attack.severe)
+    return [rule for rule, right in zip(RETENTIONS, rights, strict=True) if right]
+
+
 def retentions(attack: Attack, roll: Roll, obscured: bool = False) -> tuple[Pool, ...]:
     """Every pool that the roller may end up with."""
-    rights = (attack.punishing, attack.keep_fail, attack.rending, attack.severe)
-    held = [rule for rule, right in zip(RETENTIONS, rights, strict=True) if right]
+    held = held_retentions(attack)
     choices = (wishes for n in range(len(held), -1, -1) for wishes in combinations(held, n))
     return tuple(dict.fromkeys(retain(attack, roll, wishes, obscured)[0] for wishes in choices))
 
@@ -218,14 +222,16 @@ def saves_kept(defence: Defence, roll: Roll, cover: Pool) -> Pool:
     return Pool(roll.criticals + cover.criticals, roll.normals + cover.normals + rescued)
 
 
+def stops(saves: Pool) -> list[tuple[int, int]]:
+    """The criticals and normal hits that the saves can stop, for each way to spend them."""
+    pairs = range(saves.normals // 2 + 1)
+    return [(one + two, saves.size - one - 2 * two) for one in range(saves.criticals + 1) for two in pairs]
+
+
 @lru_cache(maxsize=4096)
 def allocations(hits: Pool, saves: Pool) -> tuple[Pool, ...]:
     """What gets through, for each way to spend the saves that leaves none of them needlessly idle."""
-    through = set()
-    for straight in range(min(saves.criticals, hits.criticals) + 1):
-        for pairs in range(min(saves.normals // 2, hits.criticals - straight) + 1):
-            spare = saves.size - straight - 2 * pairs
-            through.add((hits.criticals - straight - pairs, max(0, hits.normals - spare)))
+    through = {(max(0, hits.criticals - c), max(0, hits.normals - n)) for c, n in stops(saves)}
     return tuple(
         Pool(c, n)
         for c, n in sorted(through)

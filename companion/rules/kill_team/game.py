@@ -1,74 +1,169 @@
 """Kill Team as the rest of the app sees it."""
 
-from companion.rules.card import Card
-from companion.rules.force import Force, Unit
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from companion.rules.card import Card, Token
+from companion.rules.force import Force, Rule, Unit
 from companion.rules.game import Game
-from companion.rules.kill_team import datacard
-from companion.rules.kill_team.operative import starting_wounds, wounds
+from companion.rules.kill_team import actions, buttons, datacard, score, screen, team, turning_point
+from companion.rules.kill_team.choices import EQUIPMENT, OPERATIVES, Choices, unsealed
+from companion.rules.kill_team.fight import fight
+from companion.rules.kill_team.operative import starting_wounds, team_rules, wounds
+from companion.rules.kill_team.ploys import use
+from companion.rules.kill_team.shoot import shoot
 from companion.rules.kill_team.vocabulary import RuleEffect
 from companion.rules.kill_team.weapon_rules import read_rules
 from companion.rules.panel import Option, Tag
-from companion.rules.play import call
+from companion.rules.play import Call, call
 from companion.rules.table import Piece, Table
-from companion.rules.views import Banner, Gauge, Score, Side, Tile
-
-
-def set_wounds(play):
-    play.piece.set("wounds", play.args["value"])
-    play.say(f"{play.piece.name} has {play.args['value']} wounds.")
+from companion.rules.views import Banner, Button, HouseRule, Score, Side, Tile, Topic, hand_over
+from companion.rules.words import tr
 
 
 class KillTeam(Game):
     id = "kill-team"
-    actions = {"wounds": set_wounds, "end": lambda play: play.table.set("over", True)}
+    actions = {
+        "shoot": shoot,
+        "fight": fight,
+        "use": use,
+        "act": actions.act,
+        "activate": actions.activate,
+        "expend": actions.expend,
+        "ready": actions.make_ready,
+        "order": actions.change_order,
+        "leave-guard": actions.leave_guard,
+        "wounds": actions.set_wounds,
+        "cp": actions.set_cp,
+        "op": score.set_op,
+        "primary": score.name_primary,
+        "next": turning_point.next_turning_point,
+        "pass": turning_point.pass_turn,
+        "end": turning_point.end_battle,
+    }
     stat_labels = ("APL", "Move", "Save", "Wounds")
     weapon_labels = ("Atk", "Hit", "Dmg")
     modifiable = ("Hit", "Atk", "Dmg", "Save", "APL", "Move")
+    secrets = Choices()
     vocabulary = RuleEffect
 
-    def start(self, table):
-        pass
+    def start(self, table: Table) -> None:
+        for seat in table.seats:
+            seat.set("cp", turning_point.STARTING_CP)
+            seat.set("starting_size", len(table.pieces(seat.index)))
 
-    def muster(self, table, piece):
+    def muster(self, table: Table, piece: Piece) -> None:
         piece.set("wounds", starting_wounds(piece.unit))
         piece.set("order", "conceal")
 
-    def due(self, table):
+    def due(self, table: Table) -> Call | None:
+        if table.flag("over"):
+            return None
+        for seat in (0, 1):
+            if any(each.id in (OPERATIVES, EQUIPMENT) for each in unsealed(table, seat)):
+                return hand_over(seat)
+        for seat in (0, 1):
+            for held in team_rules(table, seat):
+                if held.effect.when == "start" and not table.seats[seat].count(f"battle.{held.rule.id}"):
+                    return call("use", seat=seat, rule=held.rule.id)
         return None
 
-    def house_rules(self):
-        return ()
-
-    def durations(self):
-        return (Option("battle", "The battle"),)
-
-    def banner(self, table):
-        return Banner("Set-up")
-
-    def side(self, table, seat):
-        return Side()
-
-    def tile(self, table, piece):
-        return Tile(
-            piece.unit.name,
-            Gauge("Wounds", wounds(piece), starting_wounds(piece.unit), call("wounds", piece=piece.id)),
+    def house_rules(self) -> Sequence[HouseRule]:
+        killzones = (
+            Option("open", tr("Open ground")),
+            Option("close-quarters", tr("Close quarters")),
+            Option("volkus", tr("Volkus")),
+        )
+        return (
+            HouseRule(
+                "secret-teams",
+                tr("Choose teams in secret"),
+                tr("Operatives and equipment start in the envelopes, and are revealed together."),
+            ),
+            HouseRule(
+                "killzone",
+                tr("Killzone"),
+                tr("Close quarters (Gallowdark, Tomb World) adds Guard. Volkus adds strongholds."),
+                "open",
+                killzones,
+            ),
+            HouseRule(
+                "one-command-re-roll",
+                tr("One Command Re-roll for each roll"),
+                tr("Otherwise a player may pay to re-roll several dice of one roll."),
+            ),
+            HouseRule(
+                "own-activations",
+                tr("Techniques are limited in your own activations only"),
+                tr("Otherwise a player uses one technique in each activation, the enemy's too."),
+            ),
         )
 
-    def buttons(self, table, piece):
-        return ()
+    def durations(self) -> Sequence[Option]:
+        return screen.durations()
 
-    def score(self, table):
-        return Score("A draw")
+    def banner(self, table: Table) -> Banner:
+        return screen.banner(table)
 
-    def progress(self, table):
-        return {}
+    def side(self, table: Table, seat: int) -> Side:
+        return screen.side(table, seat)
 
-    def reference(self):
-        return ()
+    def tile(self, table: Table, piece: Piece) -> Tile:
+        return screen.tile(table, piece)
+
+    def buttons(self, table: Table, piece: Piece) -> Sequence[Button]:
+        return buttons.piece_buttons(table, piece)
+
+    def seat_buttons(self, table: Table, seat: int) -> Sequence[Button]:
+        return buttons.seat_buttons(table, seat)
+
+    def score(self, table: Table) -> Score:
+        return score.closing(table)
+
+    def progress(self, table: Table) -> dict[str, tuple[int, int]]:
+        return {
+            tr("Wounds"): (sum(map(wounds, table.pieces(0))), sum(map(wounds, table.pieces(1)))),
+            "VP": (score.total(table, 0), score.total(table, 1)),
+        }
 
     def card(self, force: Force, unit: Unit, table: Table | None = None, piece: Piece | None = None) -> Card:
         return datacard.finished(self.plain_card(force, unit), unit, table, piece)
 
+    def rule_card(self, force: Force, rule: Rule) -> Card:
+        return datacard.with_terms(super().rule_card(force, rule), rule)
+
     def recognise(self, name: str) -> Tag | None:
         rules = read_rules(name)
         return Tag(", ".join(r.name for r in rules), " ".join(r.text for r in rules)) if rules else None
+
+    def reference(self) -> Sequence[Topic]:
+        from companion.rules.kill_team.reference import topics
+
+        return topics()
+
+    def tokens(self, force: Force) -> Sequence[Token]:
+        return team.tokens(force)
+
+    def review(self, force: Force) -> tuple[list[str], list[str]]:
+        return team.review(force)
+
+    def effect_examples(self) -> Mapping[str, dict[str, Any]]:
+        attacking = ["shooting", "fighting", "retaliating"]
+        return {
+            tr("Its weapons gain a weapon rule"): {"roles": attacking, "gains": ["Balanced"]},
+            tr("A weapon rule when the table says so"): {
+                "roles": attacking,
+                "ask": "Near",
+                "gains": ["Severe"],
+            },
+            tr("A weapon rule for one attack"): {
+                "when": "attack",
+                "roles": attacking,
+                "gains": ["Lethal 5+"],
+            },
+            tr("A stat changes"): {"stats": {"Move": 1}},
+            tr("It ignores injury"): {"ignore_injury": ["Move", "Hit"]},
+            tr("It ignores a weapon rule"): {"roles": ["shot"], "ignores": ["Piercing"]},
+            tr("It re-rolls a defence die"): {"roles": ["shot"], "defence_gains": ["Balanced"]},
+            tr("It may Shoot or Fight twice"): {"twice": ["shoot", "fight"]},
+        }

@@ -1,11 +1,13 @@
 """An operative's state, the rules that hold for it, and its stats as they are now."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Generic, TypeVar
 
 from msgspec import Struct
 
 from companion.rules.derived import Derived, printed
-from companion.rules.force import Rule, Unit, Weapon
+from companion.rules.force import Force, Rule, Unit, Weapon
 from companion.rules.kill_team.dice import MOST_DAMAGE, MOST_DICE, is_injured
 from companion.rules.kill_team.vocabulary import RuleEffect, State, effect_of
 from companion.rules.kill_team.weapon_rules import WeaponRule, read_rules
@@ -14,6 +16,21 @@ from companion.rules.words import number_in, slug, tr
 
 INJURED_MOVE = 2
 SLOWEST = 4
+
+_T = TypeVar("_T")
+
+
+class _Same(Generic[_T]):
+    """A cache key for what never changes but cannot be hashed."""
+
+    def __init__(self, item: _T) -> None:
+        self.item = item
+
+    def __hash__(self) -> int:
+        return id(self.item)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other.item is self.item
 
 
 class Held(Struct, frozen=True):
@@ -66,36 +83,57 @@ def is_in(piece: Piece, states: Iterable[State]) -> bool:
     now = {piece.word("order"), "expended" if piece.flag("expended") else "ready"}
     now |= {"standing"} if wounds(piece) else set()
     now |= {"wounded"} if wounds(piece) < starting_wounds(piece.unit) else set()
+    now |= {"on-guard"} if piece.flag("guard") else set()
     now |= {"injured"} if injured(piece) else set()
     return now.issuperset(states)
 
 
-def equipment(seat: Seat) -> tuple[str, ...]:
+def equipment_of(seat: Seat) -> tuple[str, ...]:
     return (*seat.force.equipment, *seat.words("equipment"))
 
 
-def team_rules(seat: Seat) -> list[Held]:
-    """Those of the whole team: equipment only if it was taken, and what that supplies."""
-    taken = equipment(seat)
-    held = [hold(r) for r in seat.force.rules if r.id in taken or r.kind not in ("equipment", "supply")]
+def team_rules(table: Table, seat: int) -> tuple[Held, ...]:
+    """Those of the whole team in this killzone: equipment only if it was taken, and what that supplies."""
+    player = table.seats[seat]
+    return _team_rules(_Same(player.force), equipment_of(player), table.word("house.killzone"))
+
+
+@lru_cache(maxsize=16)
+def _team_rules(force: _Same[Force], taken: tuple[str, ...], killzone: str) -> tuple[Held, ...]:
+    rules = force.item.rules
+    held = [hold(r) for r in rules if r.id in taken or r.kind not in ("equipment", "supply")]
     supplied = {name for each in held for name in each.effect.supplies}
-    return held + [hold(r) for r in seat.force.rules if r.kind == "supply" and r.id in supplied]
+    held += [hold(r) for r in rules if r.kind == "supply" and r.id in supplied]
+    return tuple(each for each in held if each.effect.killzone in ("", killzone))
 
 
-def rules_of(table: Table, piece: Piece) -> list[Held]:
+def rules_of(table: Table, piece: Piece) -> tuple[Held, ...]:
     """Every rule that an operative has or may use."""
-    every = [*map(hold, piece.unit.rules), *team_rules(table.seats[piece.seat])]
-    return [held for held in every if has_keyword(piece.unit, held.effect.keyword)]
+    return _rules_of(_Same(piece.unit), _Same(team_rules(table, piece.seat)))
 
 
-def in_force(table: Table, piece: Piece, rules: Sequence[Held] | None = None) -> list[Held]:
+@lru_cache(maxsize=128)
+def _rules_of(unit: _Same[Unit], team: _Same[tuple[Held, ...]]) -> tuple[Held, ...]:
+    every = (*map(hold, unit.item.rules), *team.item)
+    return tuple(held for held in every if has_keyword(unit.item, held.effect.keyword))
+
+
+def in_force(table: Table, piece: Piece) -> list[Held]:
     """The standing rules, and those that were used and still last."""
     lasting = {e.data.get("rule") for e in table.effects() if e.on in (piece.id, str(piece.seat))}
     return [
         held
-        for held in (rules_of(table, piece) if rules is None else rules)
+        for held in rules_of(table, piece)
         if held.rule.id in lasting or (held.effect.when == "always" and held.rule.effect)
     ]
+
+
+def named(table: Table, piece: Piece) -> str:
+    """For the log, which has no colours to tell a mirror match apart."""
+    twin = table.find(f"{1 - piece.seat}.{piece.number}")
+    if twin is None or twin.name != piece.name:
+        return piece.name
+    return tr("{player}'s {piece}", player=table.seats[piece.seat].name, piece=piece.name)
 
 
 def outside_attacks(table: Table, piece: Piece) -> list[Held]:
@@ -103,7 +141,7 @@ def outside_attacks(table: Table, piece: Piece) -> list[Held]:
     return [
         held
         for held in in_force(table, piece)
-        if not ((e := held.effect).roles or e.weapons or e.enemy_is or e.enemy_token or e.ask)
+        if not ((e := held.effect).roles or e.weapons or e.weapon_has or e.enemy_is or e.enemy_token or e.ask)
         and is_in(piece, e.self_is)
     ]
 

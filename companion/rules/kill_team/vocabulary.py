@@ -10,8 +10,8 @@ from companion.rules.kill_team.weapon_rules import read_rules
 
 Role = Literal["shooting", "shot", "fighting", "retaliating"]
 Movement = Literal["reposition", "dash", "charge", "fall-back"]
-ActionId = Literal["reposition", "dash", "charge", "fall-back", "shoot", "fight", "pick-up", "place", "guard"]
-State = Literal["ready", "expended", "engage", "conceal", "wounded", "injured", "standing"]
+ActionId = Literal["reposition", "dash", "charge", "fall-back", "shoot", "fight", "pick-up", "place"]
+State = Literal["ready", "expended", "engage", "conceal", "wounded", "injured", "standing", "on-guard"]
 StatName = Literal["APL", "Move", "Save", "Atk", "Hit", "Dmg", "Normal Dmg", "Critical Dmg"]
 When = Literal[
     "always",
@@ -51,11 +51,14 @@ class RuleEffect(Stored, frozen=True):
     keyword: str = ""
     roles: tuple[Role, ...] = ()
     weapons: tuple[str, ...] = ()
+    weapon_has: tuple[Literal["Blast", "Torrent", "area Devastating"], ...] = ()
     datacard_weapons: bool = False
     self_is: tuple[State, ...] = ()
     enemy_is: tuple[State, ...] = ()
     enemy_token: str = ""
     after: tuple[ActionId, ...] = ()
+    killzone: Literal["", "close-quarters", "volkus"] = ""
+    provided: str = ""
     ask: str = ""
     aura: str = ""
     hotkey: Annotated[str, Meta(pattern="^[A-Z]?$")] = ""
@@ -95,6 +98,7 @@ class RuleEffect(Stored, frozen=True):
     resolves_first: bool = False
     first_block: bool = False
     ends_fight: bool = False
+    forgoes_retaliation: bool = False
 
     # Actions and the turn
     twice: tuple[ActionId, ...] = ()
@@ -103,6 +107,7 @@ class RuleEffect(Stored, frozen=True):
     inches: Small = 0
     charge_bonus: Small = 2
     order: Literal["", "engage", "conceal"] = ""
+    guard: bool = False
     initiative_d3: bool = False
     cp_in_d3: Small = 0
 

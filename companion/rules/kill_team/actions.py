@@ -1,0 +1,98 @@
+"""Moves, marker actions, and the corrections that put the app in step with the table."""
+
+from companion.rules.kill_team.activation import (
+    CHARGE_BONUS,
+    MOVES,
+    action_name,
+    active,
+    end_activation,
+    inches,
+    order_name,
+    perform,
+    ready,
+    take_turn,
+    whose_turn,
+    wind_up,
+)
+from companion.rules.kill_team.harm import change
+from companion.rules.kill_team.operative import named, starting_wounds, wounds
+from companion.rules.play import Play
+from companion.rules.table import Piece
+from companion.rules.words import tr
+
+MOST_CP = 99
+
+
+def act(play: Play) -> None:
+    """An action with no dice."""
+    piece, action = play.piece, play.args["which"]
+    play.at_once = True
+    perform(play, piece, action, needs_engage=action == "charge")
+    if action in MOVES:
+        tell_move(play, piece, action)
+    else:
+        play.say(f"{named(play.table, piece)}: {action_name(action)}.")
+    if action in ("pick-up", "place"):
+        piece.set("carrying", action == "pick-up" or None)
+    play.label = play.lines[-1].rstrip(".")
+    for warning in play.current.warnings:
+        play.say(tr("Played all the same: {warning}", warning=warning))
+    wind_up(play)
+
+
+def tell_move(play: Play, piece: Piece, move: str, charge_bonus: int = CHARGE_BONUS) -> None:
+    far = inches(play.table, piece, move, piece.flag("expended"), charge_bonus)
+    play.say(
+        tr('{piece}: {move}, up to {n}".', piece=named(play.table, piece), move=action_name(move), n=far)
+    )
+
+
+def activate(play: Play) -> None:
+    take_turn(play, play.piece)
+    play.label = tr("{piece} activates", piece=play.piece.name)
+    wind_up(play)
+
+
+def expend(play: Play) -> None:
+    """End its activation. For a ready operative this stands for a whole activation that the app missed."""
+    table, piece = play.table, play.piece
+    take_turn(play, piece)
+    end_activation(play)
+    play.label = tr("{piece} is expended", piece=named(table, piece))
+    play.say(f"{play.label}.")
+    wind_up(play)
+    if play.args.get("onward") and (seat := whose_turn(table)) is not None:
+        play.select_next = next((each.id for each in ready(table, seat)), "")
+
+
+def make_ready(play: Play) -> None:
+    play.piece.set("expended", None)
+    play.say(tr("{piece} is ready again.", piece=named(play.table, play.piece)))
+
+
+def change_order(play: Play) -> None:
+    piece = play.piece
+    piece.set("order", "engage" if piece.word("order") == "conceal" else "conceal")
+    piece.set("guard", None)
+    if active(play.table) is piece:
+        piece.set("activation.order", True)
+    play.say(tr("{piece} is on {order}.", piece=named(play.table, piece), order=order_name(piece)))
+
+
+def leave_guard(play: Play) -> None:
+    play.piece.set("guard", None)
+    play.say(tr("{piece} is no longer on Guard.", piece=named(play.table, play.piece)))
+
+
+def set_wounds(play: Play) -> None:
+    piece, before = play.piece, wounds(play.piece)
+    now = max(0, min(starting_wounds(piece.unit), int(play.args["value"])))
+    piece.set("wounds", now)
+    piece.set("taken", max(0, piece.count("taken") + before - now))
+    play.say(f"{named(play.table, piece)}: {change(piece, before)}.")
+    wind_up(play)
+
+
+def set_cp(play: Play) -> None:
+    play.seat.set("cp", max(0, min(MOST_CP, int(play.args["value"]))))
+    play.say(tr("{player} has {n} CP.", player=play.seat.name, n=play.seat.count("cp")))

@@ -1,0 +1,175 @@
+"""A Fight's resolve step at the table: whose die it is, what it may do, and what that comes to."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from companion.rules.kill_team import melee, uses
+from companion.rules.kill_team.combatant import Combatant
+from companion.rules.kill_team.dice import Pool
+from companion.rules.kill_team.facts import Fight, Underway
+from companion.rules.kill_team.melee import Move
+from companion.rules.kill_team.operative import Held, is_in, named, rules_of
+from companion.rules.kill_team.throw import Throw, hits_in
+from companion.rules.panel import Option
+from companion.rules.table import Piece
+from companion.rules.words import plural, tr
+
+
+class Exchange:
+    def __init__(
+        self,
+        sides: Sequence[Combatant],
+        throws: Sequence[Throw],
+        setup: Fight,
+        facts: Underway,
+        pools: Sequence[Pool],
+        first_roll_offer: int,
+    ) -> None:
+        self.play, self.sides, self.throws, self.facts = sides[0].play, sides, throws, facts
+        self.fighters, self.first = setup.sides, setup.first
+        self.hands = [
+            melee.opening_hand(self.fighters[n], pools[n], self.fighters[1 - n], pools[1 - n]) for n in (0, 1)
+        ]
+        self.dealt = [self.fighters[n].attack.devastating * pools[n].criticals for n in (0, 1)]
+        self.struck = [False, False]
+        self.ended_by: tuple[Combatant, Held] | None = None
+        self._roll_offers = slice(first_roll_offer, len(self.play.offers))
+        self._shocks: list[Held | None] = [None, None]  # taken, and paid for at the first critical strike
+        self._shield_offered = [False, False]
+        self._criticals = [0, 0]
+        self._steps = 0
+
+    def resolve(self) -> None:
+        for n, side in enumerate(self.sides):
+            if self.dealt[n]:
+                self.play.say(tr("Devastating: {piece} deals {n}.", piece=self._name(n), n=self.dealt[n]))
+            self._offer_shock(n, side)
+        for n, side in enumerate(self.sides):
+            useful = any(move.cancels.size for move in self._moves(n)) and not melee.is_over(*self.hands)
+            if useful and side.uses_rule("first_block", tr("block before the first turn")):
+                self._step(
+                    n, f"first-block.{n}", [move for move in self._moves(n) if move.cancels.size], True
+                )
+        turn = self.first
+        while not melee.is_over(*self.hands) and not self.ended_by:
+            if self.hands[turn].dice:
+                self._steps += 1
+                self._step(turn, f"step.{self._steps}", self._moves(turn))
+            turn = 1 - turn
+        self._show(turn)
+
+    def _name(self, n: int) -> str:
+        return named(self.play.table, self.sides[n].piece)
+
+    def _moves(self, n: int) -> list[Move]:
+        return melee.moves(self.fighters[n], self.fighters[1 - n], self.hands[n], self.hands[1 - n])
+
+    def _show(self, turn: int, first_block: bool = False) -> None:
+        facts = self.facts
+        facts.hands, facts.turn, facts.first_block = (self.hands[0], self.hands[1]), turn, first_block
+        for throw, hand in zip(self.throws, self.hands, strict=True):
+            left = Pool(hand.criticals, hand.normals)
+            throw.row.summary = hits_in(left) if left.size else tr("no dice left")
+            throw.row.note = plural(hand.wounds, "on {n} wound", "on {n} wounds")
+
+    def _step(self, n: int, key: str, moves: list[Move], first_block: bool = False) -> None:
+        play, side = self.play, self.sides[n]
+        self._show(n, first_block)
+        useful = [move for move in moves if move.strike or move.cancels.size]
+        move = melee.suggest(self.fighters[n], self.fighters[1 - n], self.hands[n], self.hands[1 - n], useful)
+        if self.hands[1 - n].dice or self._by_hand(n):
+            question = tr("{piece}: strike or block?", piece=side.piece.name)
+            if first_block:
+                question = tr("{piece}: which block comes first?", piece=side.piece.name)
+            options = [self._option(n, each, moves) for each in moves]
+            chosen = play.choose(key, question, options, move.id, side.piece.seat)
+            move = next(each for each in moves if each.id == chosen)
+        # Once a die is spent, the time for re-rolls is past.
+        play.offers[self._roll_offers] = [replace(o, listed=False) for o in play.offers[self._roll_offers]]
+        self._make(n, move)
+
+    def _by_hand(self, n: int) -> bool:
+        """With nothing left to block, every die strikes, unless its owner would rather waste some."""
+        key = f"by-hand.{n}"
+        if not any(offer.key == key for offer in self.play.offers):
+            detail = tr("in place of striking with them all")
+            self.play.offer(key, tr("Choose for the last dice"), detail, seat=self.sides[n].piece.seat)
+        return bool(self.play.answers.get(key))
+
+    def _option(self, n: int, move: Move, among: list[Move]) -> Option:
+        damage = melee.damage_by(move, self.fighters[n])
+        detail = tr("{n} damage", n=damage) if damage else ""
+        if damage >= self.hands[1 - n].wounds:
+            detail = tr("{n} damage, kills", n=damage)
+        if move.strike:
+            label = tr("Strike: critical") if move.critical else tr("Strike: hit")
+            return Option(move.id, label, detail, hotkey="C" if move.critical else "S")
+        stops = tr("stops {hits}", hits=hits_in(move.cancels)) if move.cancels.size else tr("wasted")
+        label = tr("Block: critical") if move.critical else tr("Block: hit")
+        place = (
+            [each for each in among if each.critical and not each.strike].index(move) if move.critical else -1
+        )
+        return Option(move.id, label, ", ".join(filter(None, (stops, detail))), hotkey="XYQVB"[place])
+
+    def _make(self, n: int, move: Move) -> None:
+        play, side, foe, me = self.play, self.sides[n], self.sides[1 - n], self.fighters[n]
+        damage, theirs = melee.damage_by(move, me), self.hands[1 - n]
+        if move == melee.STRIKE_CRITICAL and (shock := self._shocks[n]):
+            uses.spend(play, side.piece.seat, shock, side.piece)
+            self._shocks[n] = None
+        ignored = False
+        # Any normal strike is as good to ignore as another, so the first one stands for them all.
+        if move == melee.STRIKE_NORMAL and not self._shield_offered[1 - n]:
+            self._shield_offered[1 - n] = True
+            ignored = bool(foe.uses_rule("ignore_normal", tr("ignore a strike's {n}", n=damage)))
+        self.hands[n], self.hands[1 - n] = melee.resolve(move, me, self.hands[n], theirs, ignored)
+        damage *= not ignored
+        self.dealt[n] += damage
+        self.struck[n] |= damage > 0
+        lost = Pool(
+            theirs.criticals - self.hands[1 - n].criticals, theirs.normals - self.hands[1 - n].normals
+        )
+        self._tell(n, move, damage, lost)
+        if move == melee.STRIKE_CRITICAL:
+            self._criticals[n] += 1
+            self._offer_ending(n, side)
+
+    def _tell(self, n: int, move: Move, damage: int, lost: Pool) -> None:
+        caption = tr("dealt {n}", n=damage) if move.strike else tr("blocks")
+        self.throws[n].restyle("critical" if move.critical else "hit", "spent", caption, unrolled=True)
+        for look in ["critical"] * lost.criticals + ["hit"] * lost.normals:
+            gone = "Shock" if move.strike else tr("blocked")
+            self.throws[1 - n].restyle(
+                "critical" if look == "critical" else "hit", "spent", gone, unrolled=True
+            )
+        told = {"piece": self._name(n), "die": tr("a critical") if move.critical else tr("a hit")}
+        if move.strike:
+            line = tr("{piece} strikes with {die} for {n}.", n=damage, **told)
+            line += " " + tr("Shock takes {hits}.", hits=hits_in(lost)) if lost.size else ""
+        else:
+            line = tr("{piece} blocks {hits} with {die}.", hits=hits_in(lost), **told)
+            line += " " + tr("That deals {n}.", n=damage) if damage else ""
+        self.play.say(line)
+
+    def _offer_shock(self, n: int, side: Combatant) -> None:
+        hand = self.hands[n]
+        for held in side.optional("critical-strike"):
+            if "Shock" in held.effect.gains and hand.criticals and self.hands[1 - n].dice and not hand.shock:
+                key, does = f"{side.key}use.{held.rule.id}", tr("Shock on its first critical strike")
+                if uses.wanted(self.play, key, side.piece.seat, held, side.piece, does):
+                    self.hands[n], self._shocks[n] = replace(hand, shock=True), held
+                    return
+
+    def _offer_ending(self, n: int, side: Combatant) -> None:
+        """The enemy is judged as the strike leaves it, though its wounds are written only at the end."""
+        enemy = Piece(side.enemy.placed, side.enemy.marks | {"wounds": self.hands[1 - n].wounds})
+        for held in rules_of(self.play.table, side.piece):
+            effect = held.effect
+            if not (effect.when == "critical-strike" and effect.ends_fight and is_in(enemy, effect.enemy_is)):
+                continue
+            does = tr("end the fight at critical strike {n}", n=self._criticals[n])
+            fits = side.fits(replace(effect, enemy_is=()))
+            if fits and side.offered(held, does, part=f".{self._criticals[n]}"):
+                self.ended_by = (side, held)
+                return

@@ -1,0 +1,166 @@
+"""The Fight action: both sides roll, and then strike or block die by die."""
+
+from msgspec.structs import replace
+
+from companion.rules.force import Weapon
+from companion.rules.kill_team import arms
+from companion.rules.kill_team.activation import perform, wind_up
+from companion.rules.kill_team.combatant import Combatant
+from companion.rules.kill_team.dice import MOST_DAMAGE
+from companion.rules.kill_team.exchange import Exchange
+from companion.rules.kill_team.facts import Fight, Underway, record
+from companion.rules.kill_team.harm import change, hurt, stun
+from companion.rules.kill_team.melee import Fighter
+from companion.rules.kill_team.operative import named, standing, starting_wounds, wounds
+from companion.rules.kill_team.throw import accurate_dice, attack_throw
+from companion.rules.panel import Option
+from companion.rules.play import Play
+from companion.rules.table import Piece
+from companion.rules.words import tr
+
+MOST_ASSISTS = 4
+
+Sides = tuple[Combatant, Combatant]
+
+
+def fight(play: Play) -> None:
+    table, piece = play.table, play.piece
+    enemies = standing(table, 1 - piece.seat)
+    aimed = next((enemy for enemy in enemies if enemy.id == play.answers.get("target")), None)
+    play.section(tr("{a} fights {b}"), a=piece, b=aimed or "…")
+    weapon = arms.pick_weapon(play, piece, "melee", "weapon", "W")
+    perform(play, piece, "fight")
+    weapon = arms.granted_weapon(play, piece, "melee", not weapon) or weapon
+    weapon = weapon or arms.stand_in(play, piece, ranged=False)
+    arms.use_weapon(play, piece, weapon)
+    if not enemies:
+        play.conclude(tr("There is nobody left to fight."))
+        return
+    enemy = play.pick("target", tr("Who is the enemy?"), enemies, seat=piece.seat)
+    before = (wounds(piece), wounds(enemy))
+    attacker = Combatant(play, piece, "fighting", enemy, weapon)
+    sides, fighters, kept = square_up(attacker)
+    play.say(tr("{a} fights {b}.", a=named(table, piece), b=named(table, enemy)))
+    said = len(play.lines)
+    for side in sides:
+        side.strike_first()
+    first_blood = play.lines[said:]
+    if wounds(piece) and wounds(enemy):
+        _come_to_blows(sides, fighters, kept)
+    changes = [
+        f"{named(table, side.piece)}: {change(side.piece, was)}"
+        for side, was in zip(sides, before, strict=True)
+    ]
+    play.say(f"{changes[1]}. {changes[0]}.")
+    for side in sides:
+        side.follow_kill()
+    piece.set("guard", None)
+    wind_up(play)
+    play.label = tr("{a} fights {b}", a=piece.name, b=enemy.name)
+    detail = changes[0] if wounds(piece) != before[0] or not first_blood else " ".join(first_blood)
+    play.conclude(changes[1], detail, str(before[1] - wounds(enemy)), tr("damage"))
+
+
+def square_up(attacker: Combatant) -> tuple[Sides, list[Fighter], list[int]]:
+    """Each side's figures stand in a section of its own, though each depends on the other's rules."""
+    play, enemy = attacker.play, attacker.enemy
+    attacker.open()
+    attacker.gather()
+    assists = [_assists(attacker, "A")]
+    play.section("")
+    retaliator = Combatant(play, enemy, "retaliating", attacker.piece, _reply(play, enemy), "their.")
+    retaliator.open()
+    retaliator.gather()
+    assists.append(_assists(retaliator, "Z"))
+    sides, sections = (attacker, retaliator), list(play.sections)
+    fighters, kept = [], []
+    for n, side in enumerate(sides):
+        play.sections[:] = sections[: n + 1]
+        sides[1 - n].shelter(side)
+        attack = side.attack(sides[1 - n], assists[n])
+        effects = [held.effect for held in side.holding]
+        blocks = max((effect.blocks for effect in effects), default=1)
+        fighters.append(Fighter(attack, 0, blocks, any(effect.riposte for effect in effects)))
+        kept.append(accurate_dice(side, attack))
+    return sides, fighters, kept
+
+
+def _reply(play: Play, enemy: Piece) -> Weapon:
+    barred = any(effect.data.get("no_dice") for effect in play.table.effects(enemy.id))
+    if not barred and (weapon := arms.pick_weapon(play, enemy, "melee", "their.weapon", "E")):
+        arms.use_weapon(play, enemy, weapon)
+        return weapon
+    return Weapon("none", tr("Cannot retaliate"), "melee", {"Atk": "0", "Hit": "6+", "Dmg": "0/0"})
+
+
+def _assists(side: Combatant, hotkey: str) -> int:
+    hint = tr("Friends in control range of the enemy in this fight, and of no other enemy.")
+    options = [Option(str(n), str(n), hint if not n else "") for n in range(MOST_ASSISTS + 1)]
+    return int(side.play.select(f"{side.key}assists", tr("Assists"), options, hotkey=hotkey))
+
+
+def as_rolled(sides: Sides, fighters: list[Fighter]) -> Fight:
+    a, b = sides[0].piece, sides[1].piece
+    return Fight(
+        (replace(fighters[0], wounds=wounds(a)), replace(fighters[1], wounds=wounds(b))),
+        (starting_wounds(a.unit), starting_wounds(b.unit)),
+        int(any(held.effect.resolves_first for held in sides[1].holding)),
+        (*sides[0].left_out, *sides[1].left_out),
+    )
+
+
+def _come_to_blows(sides: Sides, fighters: list[Fighter], kept: list[int]) -> None:
+    play, pieces, setup = sides[0].play, (sides[0].piece, sides[1].piece), as_rolled(sides, fighters)
+    facts = play.facts["odds"] = Underway(setup, (pieces[0].id, pieces[1].id))
+    exchange = None
+    if play.depth == "damage":
+        stuns = [
+            fighter.attack.stun
+            and play.toggle(f"{side.key}stuns", tr("{piece} stuns", piece=side.piece.name))
+            for side, fighter in zip(sides, fighters, strict=True)
+        ]
+        dealt = [play.count(f"{s.key}total", _dealt_by(s), MOST_DAMAGE, seat=s.piece.seat) for s in sides]
+        struck = [damage > 0 for damage in dealt]
+    else:
+        exchange = _roll(sides, setup, facts, kept)
+        stuns = [
+            f.attack.stun and bool(hand.criticals) for f, hand in zip(fighters, exchange.hands, strict=True)
+        ]
+        exchange.resolve()
+        struck = exchange.struck
+        dealt = [
+            play.figure(f"{side.key}damage", tr("Deals"), damage, most=999, seat=side.piece.seat)
+            for side, damage in zip(sides, exchange.dealt, strict=True)
+        ]
+    facts.dealt = (hurt(pieces[1], dealt[0], pieces[0]), hurt(pieces[0], dealt[1], pieces[1]))
+    play.records.append(record(setup, pieces[0].seat, facts.dealt))
+    for n, side in enumerate(sides):
+        if stuns[n]:
+            stun(play, side.enemy)
+        if struck[n]:
+            side.leave_tokens()
+    if exchange and exchange.ended_by:
+        side, held = exchange.ended_by
+        side.move_on(held)
+
+
+def _dealt_by(side: Combatant) -> str:
+    return tr("Damage by {piece}", piece=side.piece.name)
+
+
+def _roll(sides: Sides, setup: Fight, facts: Underway, kept: list[int]) -> Exchange:
+    play = sides[0].play
+    throws = [
+        attack_throw(side, facts, fighter.attack, accurate, play.table.seats[side.piece.seat].name)
+        for side, fighter, accurate in zip(sides, setup.sides, kept, strict=True)
+    ]
+    play.offers[:] = [offer for offer in play.offers if not offer.why_not]
+    before = len(play.offers)
+    # The player with initiative is the first to re-roll.
+    for n in (0, 1) if sides[0].piece.seat == play.table.count("initiative") else (1, 0):
+        throws[n].reroll(sides[1 - n])
+    retained = [throw.retain(fighter.attack) for throw, fighter in zip(throws, setup.sides, strict=True)]
+    for side, throw in zip(sides, throws, strict=True):
+        weapon = side.weapon.name if side.weapon else ""
+        play.say(f"{named(play.table, side.piece)}, {weapon}: {throw.told} ({throw.row.summary}).")
+    return Exchange(sides, throws, setup, facts, [pool for _, pool in retained], before)

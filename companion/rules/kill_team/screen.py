@@ -1,0 +1,179 @@
+"""The table between actions: the banner, each player's counters, and the tiles."""
+
+from collections import Counter
+
+from companion.rules.kill_team import score
+from companion.rules.kill_team.actions import MOST_CP
+from companion.rules.kill_team.activation import active, ap_left, order_name, ready, whose_turn
+from companion.rules.kill_team.buttons import rule_button
+from companion.rules.kill_team.choices import unsealed
+from companion.rules.kill_team.operative import chosen, injured, starting_wounds, team_rules, wounds
+from companion.rules.kill_team.turning_point import TURNING_POINTS
+from companion.rules.panel import Option, Tag
+from companion.rules.play import call
+from companion.rules.table import Effect, Piece, Table
+from companion.rules.views import Badge, Banner, Button, Gauge, Side, Tile, Tone, hand_over
+from companion.rules.words import listed, plural, tr
+
+
+def durations() -> tuple[Option, ...]:
+    return (
+        Option("turning-point", tr("This turning point")),
+        Option("activation", tr("This activation")),
+        Option("until-activated", tr("Until it next activates")),
+        Option("next-activation", tr("Until its next activation ends")),
+        Option("battle", tr("The whole battle")),
+    )
+
+
+def banner(table: Table) -> Banner:
+    number = table.count("turning_point")
+    if not number:
+        begin = Button(tr("Begin turning point 1"), call("next"), "N", icon="play", on=True)
+        roll = Button(tr("Roll for initiative"), call("next", roll=True), icon="dices")
+        return Banner(tr("Set-up"), tr("All deploy on Conceal"), None, (begin, roll, *_secrets(table)))
+    title, turn = tr("Turning point {n}", n=number), whose_turn(table)
+    if number < TURNING_POINTS:
+        onward = Button(tr("Next turning point"), call("next"), "N", icon="chevron-right", on=turn is None)
+    else:
+        onward = Button(tr("End the battle"), call("end"), "N", icon="trophy", on=turn is None)
+    if table.word("step") == "gambit":
+        return _gambit(table, title, onward)
+    reminders = _reminders(table)
+    if turn is None:
+        return Banner(title, tr("Everyone is expended"), None, (onward,), reminders)
+    player, acting = table.seats[turn].name, active(table)
+    if acting:
+        ends = call("expend", piece=acting.id, onward=True)
+        step = Button(tr("End activation"), ends, "E", icon="check", on=not ap_left(table, acting))
+        return Banner(title, tr("{player} is activating", player=player), turn, (step, onward), reminders)
+    if ready(table, turn):
+        return Banner(title, tr("Firefight · {player} to act", player=player), turn, (onward,), reminders)
+    step = Button(
+        tr("Pass"), call("pass", seat=turn), "E", hint=tr("Or pick an operative and its one action.")
+    )
+    return Banner(title, tr("{player} may counteract", player=player), turn, (step, onward), reminders)
+
+
+def _gambit(table: Table, title: str, onward: Button) -> Banner:
+    turn = table.count("turn")
+    hint = tr("Two passes in a row end the step, and so does any operative's action.")
+    buttons = [Button(tr("Pass"), call("pass", seat=turn), "E", hint=hint, on=True), onward]
+    for seat in table.seats:
+        group = tr("{player}'s gambits", player=seat.name)
+        gambits = (held for held in team_rules(table, seat.index) if held.effect.when == "gambit")
+        buttons += [rule_button(table, seat.index, held, None, group) for held in gambits]
+    if table.count("turning_point") == 1:
+        buttons += _secrets(table)
+    detail = tr("Gambit · {player} to choose", player=table.seats[turn].name)
+    return Banner(title, detail, turn, tuple(buttons))
+
+
+def _secrets(table: Table) -> list[Button]:
+    return [
+        Button(
+            f"{seat.name}: {listed(each.name.lower() for each in rounds)}",
+            hand_over(seat.index),
+            icon="lock",
+            hint=tr("Optional. The choice is sealed in this player's envelope."),
+            group=tr("In secret"),
+        )
+        for seat in table.seats
+        if (rounds := unsealed(table, seat.index))
+    ]
+
+
+def _reminders(table: Table) -> tuple[Tag, ...]:
+    """Rules in force that the app knows only by their text."""
+    lasting = {(effect.on, effect.data.get("rule")) for effect in table.effects()}
+    return tuple(
+        Tag(held.name, held.rule.text, False)
+        for seat in table.seats
+        for held in team_rules(table, seat.index)
+        if (seat.id, held.rule.id) in lasting and not held.rule.effect
+    )
+
+
+def side(table: Table, seat: int) -> Side:
+    player, points = table.seats[seat], score.points(table, seat)
+    counters = (
+        Gauge("CP", player.count("cp"), MOST_CP, call("cp", seat=seat), hint=tr("Command points")),
+        Gauge("VP", sum(points.values()), 21, hint=tr("The sum of the three ops below.")),
+    )
+    badges = []
+    for op, name in score.op_names().items():
+        text = f"{name} {points[op]}"
+        if op == "kill":
+            badges.append(Badge(text, "skull", hint=_next_grade(table, seat)))
+        elif points[op] < score.OP_CAP:
+            more = call("op", seat=seat, op=op, value=points[op] + 1)
+            badges.append(Badge(text, "plus", "plain", more, tr("Click to score 1 VP.")))
+        else:
+            badges.append(Badge(text, "check", "good", hint=tr("An op scores 6 VP at most.")))
+    if table.count("initiative", -1) == seat:
+        badges.append(Badge("", "crown", hint=tr("{player} has initiative.", player=player.name)))
+    texts = {held.name: held.rule.text for held in team_rules(table, seat)}
+    for name in dict.fromkeys(effect.name for effect in table.effects(player.id)):
+        badges.append(Badge(name, "sparkles", "good", hint=texts.get(name, "")))
+    return Side(counters, tuple(badges))
+
+
+def _next_grade(table: Table, seat: int) -> str:
+    grade = score.kill_grade(table, seat)
+    if grade == score.GRADES:
+        return tr("The highest kill grade.")
+    more = score.kills_needed(len(chosen(table, 1 - seat)), grade + 1) - score.kills(table, seat)
+    return plural(more, "{n} more kill for the next grade.", "{n} more kills for the next grade.")
+
+
+def tile(table: Table, piece: Piece) -> Tile:
+    now, name = wounds(piece), piece.unit.nickname or piece.unit.name
+    tone: Tone = "bad" if injured(piece) else "plain"
+    gauge = Gauge(tr("Wounds"), now, starting_wounds(piece.unit), call("wounds", piece=piece.id), tone)
+    if not now:
+        return Tile(name, gauge, (Badge(tr("Incapacitated"), "skull"),), gone=True)
+    icon = "eye-off" if piece.word("order") == "conceal" else "crosshair"
+    badges = [
+        Badge(
+            order_name(piece), icon, "plain", call("order", piece=piece.id), tr("Click to change its order.")
+        ),
+        _readiness(table, piece),
+    ]
+    if injured(piece):
+        badges.append(Badge(tr("Injured"), "heart-crack", "bad"))
+    if piece.flag("guard"):
+        lapses = call("leave-guard", piece=piece.id)
+        badges.append(Badge(tr("Guard"), "eye", "good", lapses, tr("Click if its Guard has lapsed.")))
+    if piece.flag("carrying"):
+        badges.append(Badge(tr("Marker"), "flag"))
+    effects = table.effects(piece.id)
+    counts = Counter(effect.name for effect in effects)
+    badges += [
+        _effect(piece, e, counts[e.name]) for e in {effect.name: effect for effect in effects}.values()
+    ]
+    return Tile(name, gauge, tuple(badges))
+
+
+def _readiness(table: Table, piece: Piece) -> Badge:
+    if piece.flag("expended"):
+        text = tr("Counteracted") if piece.flag("turning-point.counteracted") else tr("Done")
+        return Badge(
+            text, "check", "plain", call("ready", piece=piece.id), tr("Expended. Click to ready it.")
+        )
+    ends = call("expend", piece=piece.id)
+    if table.word("active") == piece.id:
+        left = tr("{n} AP left", n=ap_left(table, piece))
+        return Badge(left, "", "warning", ends, tr("Click to end its activation."))
+    return Badge(tr("Ready"), "play", "good", ends, tr("Click if it has had its activation."))
+
+
+def _effect(piece: Piece, effect: Effect, times: int) -> Badge:
+    lasts = next((option.label for option in durations() if option.id == effect.until), "")
+    harms = "token" in effect.data or (effect.stat == "APL" and effect.amount < 0)
+    return Badge(
+        effect.name + (f" ×{times}" if times > 1 else ""),
+        "zap" if harms else "sparkles",
+        "warning" if harms else "good",
+        call("end-effect", piece=piece.id, name=effect.name),
+        tr("{name}: {lasts}. Click to end it now.", name=effect.name, lasts=lasts.lower()),
+    )

@@ -1,0 +1,289 @@
+"""The Shoot action: one sequence for each target, and what follows the last."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from companion.rules.force import Weapon
+from companion.rules.kill_team import arms, dice
+from companion.rules.kill_team.activation import perform, wind_up
+from companion.rules.kill_team.combatant import Combatant
+from companion.rules.kill_team.dice import MOST_DAMAGE, MOST_DICE, Attack, Defence, Pool
+from companion.rules.kill_team.facts import Shot, Underway, record
+from companion.rules.kill_team.harm import change, hurt, stun, wound
+from companion.rules.kill_team.operative import named, standing, starting_wounds, weapon_rules, wounds
+from companion.rules.kill_team.sight import Sight, ask_sight, check_target
+from companion.rules.kill_team.throw import Throw, accurate_dice, attack_throw, hits_in, saves_in
+from companion.rules.kill_team.weapon_rules import WeaponRule
+from companion.rules.panel import Option
+from companion.rules.play import Play
+from companion.rules.table import Effect, Piece
+from companion.rules.words import listed, tr
+
+
+def shoot(play: Play) -> None:
+    table, piece = play.table, play.piece
+    enemies = standing(table, 1 - piece.seat)
+    aimed = next((enemy for enemy in enemies if enemy.id == play.answers.get("target")), None)
+    play.section(tr("{a} shoots {b}"), a=piece, b=aimed or "…")
+    weapon = _take_up(play, piece)
+    if not enemies:
+        play.conclude(tr("There is nobody left to shoot."))
+        return
+    target = play.pick("target", tr("Who is the target?"), enemies, seat=piece.seat)
+    shooter = Combatant(play, piece, "shooting", target, weapon)
+    shooter.open()
+    shots = [AtTarget(shooter, None)]
+    shots[0].resolve()
+    while further := _further_target(shots):
+        play.offers[:] = [replace(offer, listed=False) for offer in play.offers]
+        play.section(tr("{a} also shoots {b}"), a=piece, b=further)
+        again = Combatant(play, piece, "shooting", further, weapon, f"{further.id}.")
+        again.taken, again.injured = shooter.taken, shooter.injured
+        shots.append(AtTarget(again, shots[0]))
+        shots[-1].resolve()
+    after = _hot(shooter, shots[0].attack)
+    if any(held.effect.forgoes_retaliation for held in shooter.holding):
+        table.begin_effect(Effect(tr("Cannot retaliate"), piece.id, "activation", data={"no_dice": True}))
+    if killer := next((shot.shooter for shot in shots if not wounds(shot.target.piece)), None):
+        killer.follow_kill()
+    piece.set("has_shot", True)
+    piece.set("guard", None)
+    wind_up(play)
+    play.label = tr("{a} shoots {b}", a=piece.name, b=listed(shot.target.piece.name for shot in shots))
+    _conclude(play, shots, after)
+
+
+def _take_up(play: Play, piece: Piece) -> Weapon:
+    weapon = arms.pick_weapon(play, piece, "ranged", "weapon", "W")
+    silent = weapon and any(rule.id == "silent" for rule in weapon_rules(piece.unit, weapon)[0])
+    perform(play, piece, "shoot", needs_engage=not silent)
+    unarmed = not any(each.kind == "ranged" for each in piece.unit.weapons) and "weapon" not in play.answers
+    if granted := arms.granted_weapon(play, piece, "ranged", unarmed):
+        weapon = granted
+        play.current.controls.clear()
+    weapon = weapon or arms.stand_in(play, piece, ranged=True)
+    arms.use_weapon(play, piece, weapon)
+    return weapon
+
+
+def _rule(shooter: Combatant, rule_id: str) -> WeaponRule | None:
+    return max((r for r in shooter.rules if r.id == rule_id), key=lambda r: r.x, default=None)
+
+
+def _further_target(shots: list["AtTarget"]) -> Piece | None:
+    shooter = shots[0].shooter
+    play, blast, torrent = shooter.play, _rule(shooter, "blast"), _rule(shooter, "torrent")
+    capped = [held for held in shooter.holding if held.effect.most_targets]
+    if capped and not blast and len(shots) >= max(held.effect.most_targets for held in capped):
+        return None
+    if blast:
+        name, who = blast.name, tr("everyone that near the first target, friend or foe")
+    elif torrent and torrent.x:
+        name, who = torrent.name, tr("a valid target that near the first")
+    elif capped:
+        name, who = capped[0].name, tr("any valid target")
+    else:
+        return None
+    done = {shot.target.piece.id for shot in shots}
+    among = [p for p in standing(play.table, None if blast else 1 - shooter.piece.seat) if p.id not in done]
+    label, seat = tr("{rule}: another target", rule=name), shooter.piece.seat
+    if not among or not play.offer(f"more.{len(shots)}", label, who, seat=seat, hotkey="T"):
+        return None
+    return play.pick(f"target.{len(shots)}", tr("Who else is shot?"), among, seat=seat)
+
+
+def _hot(shooter: Combatant, attack: Attack) -> str:
+    if not _rule(shooter, "hot"):
+        return ""
+    play, piece = shooter.play, shooter.piece
+    face = play.die("hot", "Hot", piece.seat, tr("safe on {hit}+", hit=attack.hit))
+    if face >= attack.hit:
+        play.current.rows[-1].summary = tr("no harm")
+        play.say(tr("Hot: a {face} does no harm.", face=face))
+        return ""
+    play.current.rows[-1].summary = tr("{n} damage", n=2 * face)
+    return wound(play, piece, 2 * face, tr("Hot, on a {face}", face=face))
+
+
+def _conclude(play: Play, shots: list["AtTarget"], after: str) -> None:
+    if len(shots) == 1:
+        headline, details = shots[0].change.capitalize(), [shots[0].working]
+    else:
+        headline = tr("{n} targets", n=len(shots))
+        details = [f"{shot.target.piece.name}: {shot.change}." for shot in shots]
+    details += [line for shot in shots for line in shot.extras]
+    total = str(sum(shot.damage for shot in shots))
+    play.conclude(headline, " · ".join(filter(None, (*details, after))), total, tr("damage"))
+
+
+class AtTarget:
+    """The sequence against one target. Making it shows its figures, and `resolve` plays it."""
+
+    def __init__(self, shooter: Combatant, primary: "AtTarget | None") -> None:
+        play, key, piece = shooter.play, shooter.key, shooter.enemy
+        self.play, self.key, self.shooter = play, key, shooter
+        self.target = target = Combatant(play, piece, "shot", shooter.piece, None, f"{key}their.")
+        self.before = wounds(piece)
+        blasted = primary is not None and _rule(primary.shooter, "blast") is not None
+        self.sight: Sight = primary.sight if primary and blasted else ask_sight(shooter)
+        target.open()
+        shooter.gather()
+        target.gather()
+        target.shelter(shooter)
+        shooter.rules += self.sight.gains(piece)
+        if blasted:
+            play.note(tr("Blast: it is in cover or obscured exactly as the first target is."))
+        else:
+            check_target(self.sight, shooter, target)
+        shooter.strike_first()
+        self.attack = self.sight.dulled(shooter.attack(target))
+        target.tag_rules()
+        self.defence = self._defence()
+        self.facts = Underway(self.shot(), (shooter.piece.id, piece.id))
+        play.facts["odds"] = self.facts
+        self.damage, self.hits, self.dice_hurt = 0, Pool(), False
+        self.working = self.told = self.change = ""
+        self.extras: list[str] = []
+
+    def _defence(self) -> Defence:
+        play, target, piece = self.play, self.target, self.target.piece
+        now, at_most = target.modifiers(self.shooter), None
+        if any(held.effect.saves_on_apl for held in self.shooter.holding):
+            apl = now.apl(piece.unit)
+            at_most = play.figure(f"{self.key}apl", tr("Saves up to"), apl, most=5, seat=piece.seat)
+            save = now.save(piece.unit).value
+        else:
+            save = play.figure(
+                f"{self.key}save", "Save", now.save(piece.unit), "+", least=2, most=6, seat=piece.seat
+            )
+        pool = play.figure(
+            f"{self.key}pool", tr("Defence dice"), dice.DEFENCE_DICE, most=MOST_DICE, seat=piece.seat
+        )
+        sight, rerolls = self.sight, target.defence_rerolls()
+        return Defence(
+            save, wounds(piece), sight.cover, sight.obscured, sight.improved, pool, rerolls, at_most=at_most
+        )
+
+    def shot(self) -> Shot:
+        starting = starting_wounds(self.target.piece.unit)
+        beyond = [rule.name for rule in self.shooter.rules if rule.id == "hot" or rule.reach]
+        left_out = (*self.shooter.left_out, *self.target.left_out, *beyond)
+        return Shot(self.attack, self.defence, starting, left_out)
+
+    def resolve(self) -> None:
+        play, piece, shooter = self.play, self.target.piece, self.shooter
+        setup = self.facts.setup
+        if play.depth == "damage":
+            self._by_damage()
+        else:
+            self._by_dice()
+        lost = hurt(piece, self.damage, shooter.piece)
+        self.facts.setup, self.facts.dealt = self.shot(), (lost, 0)
+        if self.defence.wounds:
+            play.records.append(record(setup, shooter.piece.seat, (lost, 0)))
+        self.change = change(piece, self.before)
+        play.current.summary = tr("{n} damage: {change}", n=self.damage, change=self.change)
+        assert shooter.weapon
+        names = {"a": named(play.table, shooter.piece), "b": named(play.table, piece)}
+        line = tr("{a} shoots {b} with {weapon}", weapon=shooter.weapon.name, **names)
+        play.say(f"{line}{self.told}. {play.current.summary}.")
+        said = len(play.lines)
+        if self.attack.stun and self.hits.criticals:
+            stun(play, piece)
+        if self.dice_hurt:
+            shooter.leave_tokens()
+        self._splash()
+        self.extras = play.lines[said:]
+
+    def _by_damage(self) -> None:
+        play, attack = self.play, self.attack
+        if attack.stun or any(rule.reach for rule in self.shooter.rules):
+            options = [Option(str(n), str(n)) for n in range(attack.dice + 1)]
+            self.hits = Pool(int(play.select(f"{self.key}criticals", tr("Criticals"), options, hotkey="K")))
+        self.damage = play.count(
+            f"{self.key}total", tr("Damage dealt"), MOST_DAMAGE, seat=self.shooter.piece.seat
+        )
+        self.dice_hurt = self.damage > 0
+
+    def _by_dice(self) -> None:
+        play, shooter = self.play, self.shooter
+        throw = attack_throw(
+            shooter, self.facts, self.attack, accurate_dice(shooter, self.attack), tr("Attack")
+        )
+        play.offers[:] = [offer for offer in play.offers if not offer.why_not]
+        throw.reroll(self.target)
+        self.attack, self.hits = throw.retain(self.attack, self.defence.obscured)
+        self.told = tr(": attack {dice}", dice=throw.told)
+        self.facts.setup = self.shot()
+        through = self._defend() if self.hits.size else Pool()
+        attack, ignored = self.attack, self.defence.ignore_normal
+        parts = [f"Devastating {attack.devastating}"] * (self.hits.criticals if attack.devastating else 0)
+        parts += [tr("critical {n}", n=attack.critical)] * through.criticals
+        parts += [tr("hit {n}", n=attack.normal)] * (through.normals - ignored)
+        self.working = " + ".join(parts) or tr("nothing gets through")
+        from_dice = dice.damage_of(attack, through, ignored)
+        total = from_dice + attack.devastating * self.hits.criticals
+        self.damage = play.figure(f"{self.key}damage", tr("Damage"), total, most=max(total, MOST_DAMAGE))
+        self.dice_hurt = bool(from_dice and self.damage)
+        if self.damage != total:
+            self.working = tr("set by hand")
+
+    def _defend(self) -> Pool:
+        play, target, attack, defence = self.play, self.target, self.attack, self.defence
+        count = dice.defence_dice(attack, defence, self.hits)
+        ways = dice.cover_saves(attack, defence, count)
+        cover = ways[0]
+        if defence.improved_cover and len(ways) > 1:
+            options = [Option(str(n), saves_in(way)) for n, way in enumerate(ways)]
+            cover = ways[int(play.select(f"{self.key}cover-save", tr("Cover gives"), options, hotkey="G"))]
+        throw = Throw(
+            target, self.facts, partial(dice.classify_save, defence=defence), defence.rerolls, cover
+        )
+        notes = [tr("{n} fewer: Piercing", n=defence.dice - count)] * (count < defence.dice)
+        notes += [tr("no cover save: Saturate")] * (defence.cover and attack.saturate)
+        throw.throw(tr("Defence"), ", ".join(notes), count - cover.size)
+        throw.reroll(self.shooter)
+        if throw.roll.fails >= 2 and (rescue := target.uses_rule("keep_fail", tr("two fails make a save"))):
+            self.defence = replace(defence, keep_fail=True)
+            throw.keep_fail(rescue)
+        saves = throw.facts.pool = dice.saves_kept(self.defence, throw.roll, cover)
+        self.told += tr("; defence {dice}", dice=throw.told)
+        through = self._allocate(saves)
+        stopped = Pool(self.hits.criticals - through.criticals, self.hits.normals - through.normals)
+        throw.row.summary = saves_in(saves)
+        throw.row.note = tr("stopping {hits}", hits=hits_in(stopped)) if saves.size else ""
+        return through
+
+    def _allocate(self, saves: Pool) -> Pool:
+        """The least damage, unless the defender wants otherwise."""
+        attack, ways = self.attack, dice.allocations(self.hits, saves)
+        ignore = tr("ignore a hit's {n}", n=attack.normal)
+        shielded = any(way.normals for way in ways) and bool(self.target.uses_rule("ignore_normal", ignore))
+        best = through = dice.allocate(attack, self.hits, saves, shielded)
+        for way in ways:
+            label = tr("Let {hits} through instead", hits=hits_in(way))
+            damage = dice.damage_of(attack, way, shielded) + attack.devastating * self.hits.criticals
+            key, detail = f"{self.key}through.{way.criticals}.{way.normals}", tr("{n} damage", n=damage)
+            if way != best and self.play.offer(key, label, detail, seat=self.target.piece.seat):
+                through = way
+        self.defence = replace(self.defence, ignore_normal=shielded and through.normals > 0)
+        return through
+
+    def _splash(self) -> None:
+        """Devastating with a distance also strikes those around the target."""
+        play, shooter = self.play, self.shooter
+        rule = next((rule for rule in shooter.rules if rule.reach), None)
+        struck = [self.target.piece.id]
+        while (
+            rule
+            and self.hits.criticals
+            and (among := [p for p in standing(play.table) if p.id not in struck])
+        ):
+            key, damage = f"{self.key}splash.{len(struck)}", rule.x * self.hits.criticals
+            label, detail = tr("{rule}: someone near", rule=rule.name), tr("{n} damage", n=damage)
+            if not play.offer(key, label, detail, seat=shooter.piece.seat, hint=rule.text, hotkey="N"):
+                return
+            victim = play.pick(f"{key}.piece", tr("Who else is near the target?"), among)
+            struck.append(victim.id)
+            wound(play, victim, damage, rule.name, shooter.piece)

@@ -1,0 +1,63 @@
+"""What lies between a shooter and its target. Only the table can tell, so each is a toggle."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from companion.rules.kill_team.combatant import Combatant
+from companion.rules.kill_team.dice import Attack
+from companion.rules.kill_team.weapon_rules import WeaponRule, read_rules
+from companion.rules.panel import Option
+from companion.rules.table import Piece
+from companion.rules.words import tr
+
+
+class Sight(Struct, frozen=True):
+    cover: bool
+    obscured: bool
+    vantage: int  # 1 for a target 2" lower, 2 for one 4" lower
+    improved: bool  # the cover save that Vantage concedes
+    smoke: bool
+
+    def gains(self, target: Piece) -> list[WeaponRule]:
+        return [WeaponRule("accurate", self.vantage)] * bool(
+            self.vantage and target.word("order") == "engage"
+        )
+
+    def dulled(self, attack: Attack) -> Attack:
+        if not self.smoke:
+            return attack
+        return replace(attack, piercing=min(1, attack.piercing), piercing_crits=min(1, attack.piercing_crits))
+
+
+def _seeks(shooter: Combatant) -> set[str]:
+    gained = (rule for held in shooter.taken for name in held.effect.gains for rule in read_rules(name))
+    return {rule.id for rule in (*shooter.rules, *gained)} & {"seek", "seek-light"}
+
+
+def ask_sight(shooter: Combatant) -> Sight:
+    play, key = shooter.play, shooter.key
+    hint = tr('Terrain in its control range is in the way, and the shooter is over 2" off.')
+    cover = play.toggle(f"{key}cover", tr("In cover"), hotkey="C", hint=hint)
+    hint = tr('Heavy terrain over 1" from both is in the way, or the shooter stands in smoke.')
+    obscured = play.toggle(f"{key}obscured", tr("Obscured"), hotkey="O", hint=hint)
+    if cover and obscured:
+        play.note(tr("If one terrain feature gives both cover and obscuring, the defender keeps only one."))
+    heights = [Option("0", tr("no")), Option("1", tr('2" higher')), Option("2", tr('4" higher'))]
+    vantage = int(play.select(f"{key}vantage", tr("Vantage"), heights, hotkey="V"))
+    smoke = any(effect.data.get("smoke") for effect in play.table.effects()) and play.toggle(
+        f"{key}smoke", tr("In smoke"), hotkey="S", hint=tr('The target is wholly in smoke, over 2" away.')
+    )
+    improved = cover and vantage > 0 and shooter.enemy.word("order") == "conceal" and not _seeks(shooter)
+    return Sight(cover, obscured or smoke, vantage, improved, smoke)
+
+
+def check_target(sight: Sight, shooter: Combatant, target: Combatant) -> None:
+    if not sight.cover or target.piece.word("order") != "conceal":
+        return
+    play, seeks = shooter.play, _seeks(shooter)
+    if hidden := next((held for held in target.holding if held.effect.unseen), None):
+        play.warn(tr("{rule}: on Conceal and in cover, it is not a valid target.", rule=hidden.name))
+    elif not seeks and not sight.vantage:
+        play.warn(tr("On Conceal and in cover, it is not a valid target."))
+    elif "seek" not in seeks:
+        play.note(tr("On Conceal, it is a valid target only if its cover is Light."))

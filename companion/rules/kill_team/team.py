@@ -1,0 +1,52 @@
+"""What follows from a team's choices, beyond the limits that its pack states."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from companion.rules.card import Token
+from companion.rules.force import Force, Unit
+from companion.rules.kill_team.operative import has_keyword, hold
+from companion.rules.words import listed, tr
+
+
+def archetypes(force: Force, units: Sequence[Unit]) -> list[str]:
+    """The team's own, and that of its most numerous keyword, or of each that ties."""
+    fixed, by_keyword = force.data.get("archetypes"), force.data.get("majority_archetypes")
+    found = [str(name) for name in fixed] if isinstance(fixed, list | tuple) else []
+    if isinstance(by_keyword, dict):
+        counts = {word: sum(has_keyword(unit, word) for unit in units) for word in by_keyword}
+        found += [str(by_keyword[word]) for word, n in counts.items() if n and n == max(counts.values())]
+    return found
+
+
+def doubled_equipment(force: Force, taken: Iterable[str]) -> list[str]:
+    """The mixes of one option, such as "Explosive grenades (2 frag)", share the name before the bracket."""
+    names = {rule.id: rule.name.partition(" (")[0] for rule in force.rules}
+    counts = Counter(names.get(each, each) for each in taken)
+    return [tr("{name}: taken more than once.", name=name) for name, n in counts.items() if n > 1]
+
+
+def review(force: Force) -> tuple[list[str], list[str]]:
+    follows = []
+    if found := archetypes(force, force.units):
+        follows.append(tr("Archetypes: {names}.", names=listed(found)))
+    for effect in (hold(rule).effect for rule in force.rules):
+        limit = effect.limit
+        if limit.if_all and force.units and all(has_keyword(unit, effect.keyword) for unit in force.units):
+            told = {"keyword": effect.keyword.title(), "group": limit.group or tr("rule"), "n": limit.if_all}
+            follows.append(tr("All {keyword}: each {group} has {n} uses.", **told))
+    return doubled_equipment(force, force.equipment), list(dict.fromkeys(follows))
+
+
+def tokens(force: Force) -> list[Token]:
+    size = len(force.units)
+    marked = [
+        Token(rule.name, "sparkles")
+        for rule in force.rules
+        if rule.kind == "equipment"
+        and (rule.id in force.equipment or not force.equipment)
+        and (effect := hold(rule).effect).limit.per != "none"
+        and effect.when in ("attack", "initiative")
+    ]
+    states = {tr("Engage"): "crosshair", tr("Conceal"): "eye-off", tr("Injured"): "heart-crack"}
+    return [*(Token(name, icon, size) for name, icon in states.items()), *marked]

@@ -1,0 +1,298 @@
+"""One roll of attack or defence dice at the table: typing it, re-rolling it and keeping its successes."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from companion.rules.kill_team import dice, uses
+from companion.rules.kill_team.combatant import Combatant
+from companion.rules.kill_team.dice import CRITICAL, FAIL, NORMAL, Attack, Pool, Rerolls, Retention, Roll
+from companion.rules.kill_team.facts import Rolling, Underway
+from companion.rules.kill_team.operative import Held
+from companion.rules.panel import Band, Die, Look, Option, Row
+from companion.rules.words import plural, tr
+
+_LOOKS: tuple[Look, ...] = ("miss", "hit", "critical")
+
+
+class _Wish(Struct, frozen=True):
+    """Dice that one offer re-rolls together."""
+
+    name: str
+    dice: tuple[int, ...]
+
+
+def hits_in(pool: Pool) -> str:
+    """ "2 criticals, 1 hit"."""
+    return _told(pool, plural(pool.normals, "{n} hit", "{n} hits")) or tr("no hits")
+
+
+def saves_in(pool: Pool) -> str:
+    return _told(pool, plural(pool.normals, "{n} save", "{n} saves")) or tr("no saves")
+
+
+def _told(pool: Pool, normals: str) -> str:
+    criticals = plural(pool.criticals, "{n} critical", "{n} criticals")
+    return ", ".join([criticals] * bool(pool.criticals) + [normals] * bool(pool.normals))
+
+
+class Throw:
+    def __init__(
+        self, side: Combatant, facts: Underway, grade: Callable[[int], int], rerolls: Rerolls, kept: Pool
+    ) -> None:
+        self.side, self.play, self.grade, self.rerolls, self.kept = side, side.play, grade, rerolls, kept
+        self.defends = side.role == "shot"
+        self.key = side.key + ("defence" if self.defends else "attack")
+        self.names = (
+            (tr("fail"), tr("save"), tr("critical"))
+            if self.defends
+            else (tr("miss"), tr("hit"), tr("critical"))
+        )
+        self.facts = Rolling([], [], kept, rerolls)
+        facts.rolls.append(self.facts)
+        self.row = Row("")
+        self.first: list[int] = []  # the faces before any re-roll
+        self.live: list[Die] = []  # the rolled dice that stand
+
+    def throw(self, label: str, detail: str, count: int) -> None:
+        play, kept = self.play, self.kept
+        self.facts.rerolled = [False] * count
+        caption, icon = (tr("cover save"), "brick-wall") if self.defends else (tr("Accurate"), "crosshair")
+        grades = [CRITICAL] * kept.criticals + [NORMAL] * kept.normals
+        unrolled = [Die(None, _LOOKS[grade], caption, icon) for grade in grades]
+        seat = self.side.piece.seat
+        try:
+            play.roll(self.key, label, count, self._bands(), seat=seat, detail=detail, kept=unrolled)
+        finally:
+            # Also while the roll waits for more dice, so that the odds and the captions keep up.
+            self.row = play.rolls[self.key][0]
+            self.first = list(self.row.faces)
+            self.facts.faces = [*self.first, *[None] * (count - len(self.first))]
+            self.facts.counted = self.row.counted
+            self.live = self._captioned(self.row.dice[kept.size :])
+
+    def _bands(self) -> list[Band]:
+        labels = {
+            CRITICAL: tr("criticals"),
+            NORMAL: tr("normal saves") if self.defends else tr("normal hits"),
+        }
+        return [
+            Band(label, tuple(face for face in range(1, 7) if self.grade(face) == grade), _LOOKS[grade])
+            for grade, label in labels.items()
+        ]
+
+    def _captioned(self, shown: list[Die]) -> list[Die]:
+        for die in shown:
+            die.caption = self.names[self.grade(die.face)] if die.face else " "
+        return shown
+
+    @property
+    def roll(self) -> Roll:
+        grades = (self.grade(face or 1) for face in self.facts.faces)
+        return dice.roll_of(grades, 0 if self.defends else self.kept.normals)
+
+    @property
+    def told(self) -> str:
+        """The dice, for the log."""
+        if self.row.counted:
+            parts = [f"{tally.value} {tally.label}" for tally in self.row.tallies]
+        else:
+            pairs = zip(self.first, self.facts.faces, self.facts.rerolled, strict=True)
+            parts = [" ".join(f"{new} (was {old})" if again else str(old) for old, new, again in pairs)]
+        unrolled = [die.caption for die in self.row.dice[: self.kept.size] if die.icon]
+        return ", ".join(filter(None, (*unrolled, *parts))) or tr("no dice")
+
+    # Re-rolls. Since no die is re-rolled twice, the first faces alone decide what is allowed.
+
+    def reroll(self, foe: Combatant) -> None:
+        payers = [held for held in self.side.optional() if held.effect.reroll_die]
+        able = self.first and (self.rerolls != Rerolls() or self._payer(payers))
+        if able and not self.defends and foe.uses_rule("no_rerolls", tr("no enemy re-rolls")):
+            self.facts.left = Rerolls()
+        elif self.row.counted:
+            self.facts.left = Rerolls()
+            self._pay_only(payers)
+        else:
+            for wish in self._grant(payers):
+                self._roll_again(wish)
+
+    def _payer(self, payers: Sequence[Held]) -> Held | None:
+        piece = self.side.piece
+        return next((h for h in payers if not uses.why_not(self.play.table, piece.seat, h, piece)), None)
+
+    def _pay_only(self, payers: Sequence[Held]) -> None:
+        """Counts are entered after re-rolls, so all that is left to do is to pay for them."""
+        most = 1 if self.play.table.house_rule("one-command-re-roll") else len(self.first)
+        for n in range(most):
+            held = self._payer(payers)
+            if not held or not self.side.offered(held, tr("pay for it"), part=f".{self.key}.{n}"):
+                return
+
+    def _sources(self, wished: Sequence[int]) -> list[str]:
+        """The free rule behind each re-roll, or "" where one must be paid for. As few as can be are paid."""
+        if self.rerolls.relentless:
+            return ["Relentless"] * len(wished)
+        faces = [self.first[n] for n in wished]
+        called = max(faces, key=faces.count, default=0) if self.rerolls.ceaseless else 0
+        singles = iter(["Balanced"] * self.rerolls.single)
+        return ["Ceaseless" if face == called else next(singles, "") for face in faces]
+
+    def _wishes(self, spent: Sequence[int]) -> list[_Wish]:
+        """Batches of misses first, then each die alone, the worst first."""
+        left = sorted(set(range(len(self.first))) - set(spent), key=lambda n: self.grade(self.first[n]))
+        misses = tuple(n for n in left if self.grade(self.first[n]) == FAIL)
+        batches = [_Wish("misses", misses)] if self.rerolls.relentless else []
+        if self.rerolls.ceaseless and not batches:
+            for face in range(1, 7):
+                batches.append(_Wish(f"all{face}", tuple(n for n in misses if self.first[n] == face)))
+        return [b for b in batches if len(b.dice) > 1] + [_Wish(str(n), (n,)) for n in left]
+
+    def _grant(self, payers: Sequence[Held]) -> list[_Wish]:
+        granted: list[_Wish] = []
+        spent: list[int] = []
+        # An offer's key says whether it was free when it was taken. Either way it stays a wish for that die.
+        for key, value in self.play.answers.items():
+            if value is True and key.startswith((f"{self.key}.reroll.", f"{self.key}.command.")):
+                wish = next((wish for wish in self._wishes(spent) if key.endswith(f".{wish.name}")), None)
+                if wish and self._offer(key, wish, spent, payers, False):
+                    granted.append(wish)
+                    spent += wish.dice
+        shown: set[object] = set()
+        for wish in self._wishes(spent):
+            face, source = self.first[wish.dice[0]], self._source(wish, spent)
+            key = f"{self.key}.{'reroll' if source else 'command'}.{wish.name}"
+            kind = (source, face * (source == "Ceaseless"))
+            if not (source and self.play.answers.get(key)):
+                self._offer(key, wish, spent, payers, self.grade(face) == FAIL and kind not in shown)
+            if source or len(wish.dice) == 1:
+                shown.add(kind)
+        sources = self._sources(spent)
+        self.facts.left = replace(self.rerolls, single=self.rerolls.single - sources.count("Balanced"))
+        self.facts.named = self.first[spent[sources.index("Ceaseless")]] if "Ceaseless" in sources else 0
+        for n in spent:
+            self.facts.faces[n], self.facts.rerolled[n] = None, True
+        return granted
+
+    def _source(self, wish: _Wish, spent: Sequence[int]) -> str:
+        after = self._sources([*spent, *wish.dice])
+        return "" if after.count("") > self._sources(spent).count("") else after[-1] or "Ceaseless"
+
+    def _offer(
+        self, key: str, wish: _Wish, spent: Sequence[int], payers: Sequence[Held], listed: bool
+    ) -> bool:
+        play, piece, source = self.play, self.side.piece, self._source(wish, spent)
+        payer = None if source else self._payer(payers) or next(iter(payers), None)
+        if not source and (payer is None or len(wish.dice) > 1):
+            return False
+        face, detail, why_not = self.first[wish.dice[0]], tr("free"), ""
+        if payer:
+            detail = uses.price(play.table, piece.seat, payer, piece)
+            why_not = uses.why_not(play.table, piece.seat, payer, piece)
+            if play.table.house_rule("one-command-re-roll") and "" in self._sources(spent):
+                why_not = tr("one for each roll")
+        rule = payer.name if payer else self._rule_name(source)
+        if len(wish.dice) == 1:
+            label = tr("{rule}: the {face}", rule=rule, face=face)
+            self.live[wish.dice[0]].reroll = key
+        elif source == "Relentless":
+            label = tr("{rule}: every {miss}", rule=rule, miss=self.names[FAIL])
+        else:
+            label = tr("{rule}: the {face}s", rule=rule, face=face)
+        taken = play.offer(
+            key,
+            label,
+            detail if payer else tr("free re-roll"),
+            seat=piece.seat,
+            why_not=why_not,
+            hint=tr("To re-roll another die, click it and press R."),
+            listed=listed,
+        )
+        if taken and payer:
+            uses.spend(play, piece.seat, payer, piece)
+        return taken
+
+    def _rule_name(self, source: str) -> str:
+        """A weapon's re-rolls go by their own name, and any others by the rule that gives them."""
+        if any(rule.name == source for rule in self.side.rules):
+            return source
+        giving = (h for h in self.side.holding if source in h.effect.defence_gains or h.effect.rerolls)
+        return next((held.name for held in giving), source)
+
+    def _roll_again(self, wish: _Wish) -> None:
+        for n in wish.dice:
+            self.live[n].look, self.live[n].caption = "spent", tr("re-rolled")
+        key, seat = f"{self.key}.again.{wish.name}", self.side.piece.seat
+        for n, face in zip(wish.dice, str(self.play.answers.get(key) or ""), strict=False):
+            self.facts.faces[n] = int(face)
+        again = self.play.roll(key, tr("Re-roll"), len(wish.dice), self._bands(), seat=seat, into=self.row)
+        for n, die in zip(wish.dice, self._captioned(again.dice), strict=True):
+            self.live[n] = die
+
+    # Keeping successes
+
+    def restyle(self, was: Look, now: Look, caption: str, unrolled: bool = False) -> None:
+        """Show what became of one die. Counts have no dice to show it on."""
+        alike = [die for die in self.live if die.look == was]
+        alike.sort(
+            key=lambda die: (die.caption not in self.names, (die.face or 0) * (1 if now == "spent" else -1))
+        )
+        if unrolled:
+            alike += [die for die in self.row.dice if die.icon and die.look == was]
+        if alike:
+            alike[0].look, alike[0].caption = now, caption
+
+    def keep_fail(self, rule: Held) -> None:
+        self.restyle("miss", "hit", rule.name.split()[-1])
+        self.restyle("miss", "spent", tr("discarded"))
+
+    def retain(self, attack: Attack, obscured: bool = False) -> tuple[Attack, Pool]:
+        """Returns the attack too, since a rule taken now becomes part of it."""
+        roll, rescue = self.roll, None
+        if "keep-fail" in dice.retain(replace(attack, keep_fail=True), roll, obscured=obscured)[1]:
+            rescue = self.side.uses_rule("keep_fail", tr("two misses make a hit"))
+        attack = replace(attack, keep_fail=bool(rescue))
+        names: dict[Retention, str] = {"punishing": "Punishing", "rending": "Rending", "severe": "Severe"}
+        wishes = list(dice.RETENTIONS)
+        for rule, name in names.items():
+            if rule in dice.retain(attack, roll, wishes, obscured)[1] and not self._wishes_for(
+                attack, rule, name
+            ):
+                wishes.remove(rule)
+        pool, used = dice.retain(attack, roll, wishes, obscured)
+        for rule in used:
+            if rule == "keep-fail" and rescue:
+                self.keep_fail(rescue)
+            elif rule == "punishing":
+                self.restyle("miss", "hit", names[rule])
+            else:
+                self.restyle("hit", "critical", names[rule], unrolled=True)
+        notes = [tr("with {rule}", rule=names[rule]) for rule in used if rule in names and self.row.counted]
+        if obscured:
+            for _ in range(roll.criticals):
+                self.restyle("critical", "hit", self.names[NORMAL])
+            self.restyle("hit", "spent", tr("obscured"), unrolled=True)
+            notes.append(tr("obscured: no criticals, one hit fewer"))
+        self.facts.pool = pool
+        self.row.summary, self.row.note = hits_in(pool), ", ".join(notes)
+        return attack, pool
+
+    def _wishes_for(self, attack: Attack, rule: Retention, name: str) -> bool:
+        """The offer is always the unusual choice."""
+        usual = rule == "punishing" or dice.upgrade_pays(attack)
+        label = tr("Skip {rule}", rule=name) if usual else tr("Use {rule}", rule=name)
+        key = f"{self.key}.{'skip' if usual else 'use'}-{rule}"
+        return self.play.offer(key, label, seat=self.side.piece.seat) != usual
+
+
+def accurate_dice(side: Combatant, attack: Attack) -> int:
+    options = [Option(str(n), tr("keep {n}", n=n)) for n in range(attack.accurate, -1, -1)]
+    return int(side.play.select(f"{side.key}accurate", "Accurate", options, hotkey="U"))
+
+
+def attack_throw(side: Combatant, facts: Underway, attack: Attack, kept: int, label: str) -> Throw:
+    grade = partial(dice.classify, score=attack.hit, lethal=attack.lethal)
+    throw = Throw(side, facts, grade, attack.rerolls, Pool(0, kept))
+    throw.throw(label, side.weapon.name if side.weapon else "", attack.dice - kept)
+    return throw
