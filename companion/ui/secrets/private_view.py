@@ -30,13 +30,14 @@ class PrivateView(QWidget):
         self.opened, self._library = opened, library
         self.cards: dict[str, SecretCard] = {}
         self._added: set[str] = set()
+        self._removed: list[Secret] = []  # Undo does not reach in here, so the last one can be put back
         self._offered: list[Secret] | None = None
         self._steps: list[str] = []
         self._unfinished = False
         self._laid_out: object = None
         self._columns = (forms.column(spacing=22), forms.column(spacing=22))
         self._additions, self._actions = forms.column(spacing=6), forms.row()
-        self._empty = forms.label(self._empty_text(), "quiet", wrap=True)
+        self._empty = forms.label(self._empty_text(), "lead", wrap=True)
         self._message = forms.label("", "warning", wrap=True)
         self._hint = forms.label("", "quiet", wrap=True)
         self.primary: QPushButton | None = None
@@ -126,7 +127,7 @@ class PrivateView(QWidget):
             secret.id,
             partial(self._edit, secret.id),
             partial(self._finish, partial(self.opened.reveal, secret.id)),
-            partial(self._change, partial(self.opened.remove, secret.id)) if removable else None,
+            partial(self._change, partial(self._remove, secret.id)) if removable else None,
         )
         self.cards[secret.id] = card
         first, second = self._columns
@@ -137,14 +138,18 @@ class PrivateView(QWidget):
         card.show()
 
     def _show_additions(self) -> None:
-        offered = self.opened.additions()
+        offered = [*self.opened.additions(), *self._removed]
         if offered == self._offered:
             return
         self._offered = offered
         _clear(self._additions)
-        for secret in offered:
-            made = parts.button(secret.title, partial(self._add, secret), "plus")
-            made.setAccessibleName(tr("Add: {title}", title=secret.title))
+        for n, secret in enumerate(offered):
+            if n < len(offered) - len(self._removed):
+                made = parts.button(secret.title, partial(self._add, secret), "plus")
+                made.setAccessibleName(tr("Add: {title}", title=secret.title))
+            else:
+                text = tr("Put back: {title}", title=secret.title)
+                made = parts.button(text, partial(self._add, secret), "undo-2")
             made.setProperty("option", True)
             self._additions.addWidget(made)
 
@@ -155,7 +160,9 @@ class PrivateView(QWidget):
             f.problems for key, f in current.items() if not opened.is_fixed(key)
         )
         hint, steps = self._next_steps(current)
-        self._hint.setText(" ".join(filter(None, (hint, tr("Ctrl+Enter: {step}.", step=steps[0][0])))))
+        self._hint.setText(
+            " ".join(filter(None, (hint, tr("Ctrl+Enter presses “{step}”.", step=steps[0][0]))))
+        )
         if [text for text, _, _ in steps] == self._steps:
             return
         self._steps = [text for text, _, _ in steps]
@@ -188,7 +195,7 @@ class PrivateView(QWidget):
             text = tr("Seal anyway") if self._unfinished else tr("Seal and hide")
             steps.append((tr("Declare and go on") if opened.aloud else text, "lock", opened.seal))
             if not opened.aloud:
-                hint = hint or tr("Sealing {rounds} shows both players a code to note down.", rounds=rounds)
+                hint = hint or tr("{rounds}: sealing shows both players a code to note down.", rounds=rounds)
         elif opened.amending:
             return tr("Both players get a new code."), [*steps, (tr("Seal again"), "lock", opened.leave)]
         return hint, [*steps, hide]
@@ -196,9 +203,19 @@ class PrivateView(QWidget):
     # Acting
 
     def _add(self, secret: Secret) -> None:
-        self._change(lambda: self._added.add(self.opened.add(secret)))
+        def add() -> None:
+            self._added.add(self.opened.add(secret))
+            self._removed = [each for each in self._removed if each is not secret]
+
+        self._change(add)
         if self.cards:
             list(self.cards.values())[-1].focus_first_field()
+
+    def _remove(self, secret_id: str) -> None:
+        secret = self.opened.secret(secret_id)
+        self.opened.remove(secret_id)
+        self._removed = [secret]
+        self.setFocus()
 
     def _edit(self, secret_id: str, key: str, value: Value) -> None:
         self._change(partial(self.opened.edit, secret_id, key, value))

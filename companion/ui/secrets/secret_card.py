@@ -6,12 +6,20 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from companion.battle.opened import Opened
+from companion.rules.force import Unit
 from companion.rules.secrets import END, Form
 from companion.rules.table import Value
 from companion.rules.words import tr
 from companion.ui import forms
 from companion.ui.secrets import parts
 from companion.ui.secrets.fields import VIEWS, FieldView, shape
+
+
+def _outline(unit: Unit) -> str:
+    """Enough to tell two hidden models of one name apart."""
+    return ", ".join(
+        (*(weapon.name for weapon in unit.weapons), *unit.gear, *(rule.name for rule in unit.rules))
+    )
 
 
 class SecretCard(QWidget):
@@ -29,6 +37,7 @@ class SecretCard(QWidget):
         self._fixed = opened.is_fixed(secret_id)
         self._fields = forms.column(spacing=10)
         self.title = forms.label("", "title", wrap=True)
+        self.about = forms.label("", "quiet", wrap=True)
         self.status, self.problems = forms.label(wrap=True), forms.label("", "warning", wrap=True)
         self.seal = forms.label(opened.seal_note(secret_id), "quiet", wrap=True)
         self.timing = forms.label("", "quiet", wrap=True)
@@ -38,13 +47,16 @@ class SecretCard(QWidget):
         head.insertWidget(0, self.title, 1)
         # Once it is sealed, what has become of it matters more than what was chosen.
         told = forms.column(self.status, self.problems, self.timing, self.seal, spacing=4)
-        self.setLayout(forms.column(head, *((told, self._fields) if self._fixed else (self._fields, told))))
+        self.setLayout(
+            forms.column(head, self.about, *((told, self._fields) if self._fixed else (self._fields, told)))
+        )
         parts.show_text(self.seal, self.seal.text())
 
     def show_form(self, form: Form) -> None:
         opened = self._opened
         secret = opened.secret(self._id)
         self.title.setText(secret.title)
+        parts.show_text(self.about, _outline(secret.units[0]) if len(secret.units) == 1 else "")
         self._show_fields(form, secret.data)
         parts.show_text(self.status, form.status)
         parts.show_text(self.problems, form.problems)
