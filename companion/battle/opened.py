@@ -15,7 +15,18 @@ from companion.battle.reveals import Revealing, Shown, reveal_together, revealed
 from companion.forces.library import Library
 from companion.forces.packs import built_in
 from companion.rules.errors import CompanionError
-from companion.rules.secrets import DEPLOYMENT, END, NOTE, SEALED, SETTLED, Form, Private, Round, Secret
+from companion.rules.secrets import (
+    DEPLOYMENT,
+    END,
+    NOTE,
+    SEALED,
+    SETTLED,
+    Form,
+    Private,
+    Round,
+    Secret,
+    too_many,
+)
 from companion.rules.table import Delta, Value
 from companion.rules.views import Button
 from companion.rules.words import listed, tr
@@ -108,12 +119,19 @@ class Opened:
         """Those that `seal` would close."""
         return seals.unsealed_rounds(self.battle, self.seat)
 
+    @property
+    def at_hand(self) -> list[Secret]:
+        """Those held, but for the choices of rounds that are yet to come."""
+        reached = {DEPLOYMENT, *self._sealed_rounds(), *(each.id for each in self.rounds)}
+        return [secret for secret in self.held if secret.round in reached]
+
     def secret(self, secret_id: str) -> Secret:
         return self._slot(secret_id).secret
 
     def form(self, secret_id: str) -> Form:
         slot = self._slot(secret_id)
         form = self.rules.form(self.private, slot.secret)
+        form = replace(form, problems=(*form.problems, *too_many(form, slot.secret)))
         if slot.token in self._seen:
             undone = tr("Its reveal was undone, so your opponent has seen it.")
             return replace(form, status=(undone, *form.status))
@@ -202,7 +220,12 @@ class Opened:
 
     def left_to_show(self) -> list[Secret]:
         """What `settle` makes public: all but drafts that were never finished."""
-        return [s for s in self.held if self._slot(s.id).sealed or not self.form(s.id).problems]
+        return [
+            secret
+            for secret in self.held
+            if self._slot(secret.id).sealed
+            or ((secret.data or secret.units) and not self.form(secret.id).problems)
+        ]
 
     def settle(self) -> Outcome:
         """At the end of the battle: show what is left, and check the seals and the replies."""

@@ -58,6 +58,14 @@ class Form(Struct, frozen=True):
     public_once_sealed: bool = False  # revealed as soon as both seats have sealed its round
 
 
+def too_many(form: Form, secret: Secret) -> list[str]:
+    return [
+        tr("{n} are chosen, and {most} is the most.", n=len(taken), most=field.most)
+        for field in form.fields
+        if isinstance(taken := secret.data.get(field.key), tuple) and 0 < field.most < len(taken)
+    ]
+
+
 class Round(Struct, frozen=True):
     """Both seats seal a round, whether they hold anything for it or not."""
 

@@ -11,7 +11,7 @@ from companion.battle.report import clock_time
 from companion.battle.seals import binding, seal_summary, settled
 from companion.battle.start import open_battle
 from companion.rules.errors import CompanionError
-from companion.rules.secrets import SecretRules
+from companion.rules.secrets import Field, Form, Secret, SecretRules, too_many
 from tests import duel as duelling
 from tests.hand_overs import Look, settle_both
 from tests.secrecy import Twins, assert_unreadable, without_hidden
@@ -244,6 +244,23 @@ def test_at_the_end_one_seat_unlocks_and_the_other_declares(sealed):
         "Unverified: Bo declared without opening the envelope."
     ]
     assert settled(sealed.battle, 1)
+
+
+def test_a_choice_whose_round_has_not_come_is_neither_at_hand_nor_shown_at_the_end(duel):
+    scene = duel()
+    look = Look(scene, 0).add("note", text="the well")
+    look.opened.add(Secret("plan", "plan", "Plan", round="later"))
+    assert [secret.id for secret in look.opened.at_hand] == ["note"]
+    look.seal()
+    assert [shown.summary for shown in settle_both(scene.begin("end"))[0].shown] == ["Note: the well"]
+
+
+def test_more_choices_than_a_field_allows_are_a_problem():
+    form = Form("Kit", (Field("many", "kit", most=2),))
+    assert too_many(form, Secret("kit", "kit", "Kit", data={"kit": ("a", "b")})) == []
+    assert too_many(form, Secret("kit", "kit", "Kit", data={"kit": ("a", "b", "c")})) == [
+        "3 are chosen, and 2 is the most."
+    ]
 
 
 def test_nothing_new_can_be_slipped_in_at_the_end(duel):

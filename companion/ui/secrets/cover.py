@@ -92,7 +92,7 @@ class Cover(QWidget):
         )
         self.consent.hide()
         self.seals.setHidden(not binding(battle, seat))
-        self._first.setHidden(battle.header.demo and not self._locked)
+        self._first.setHidden((battle.header.demo or reason == END) and not self._locked)
         self.amend.setHidden(reason == END or not binding(battle, seat))
         self.declare.setHidden(not (self._locked or shut or reason == END))
         self.pin.textChanged.connect(self._follow_pin)
@@ -118,7 +118,7 @@ class Cover(QWidget):
         choosing = bool(self.pin.text()) and not self._locked
         self._second.setHidden(not choosing)
         bare = tr("With no PIN they are only concealed: anyone here can open them.")
-        parts.show_text(self.concealed, "" if self._locked or choosing else bare)
+        parts.show_text(self.concealed, "" if self._locked or choosing or self._reason == END else bare)
 
     def _count_displays(self) -> None:
         text = tr("A second display is attached. Make sure that it does not show this window.")

@@ -26,6 +26,10 @@ def shape(field: Field) -> tuple[object, ...]:
     return field.kind, field.key, field.label, _as_chips(field), *(option.id for option in field.options)
 
 
+def is_wide(field: Field) -> bool:
+    return field.kind != "counts" and len(field.options) > 2 * _LONG_LIST
+
+
 def _as_chips(field: Field) -> bool:
     letters = sum(len(option.label) for option in field.options)
     plain = not any(option.detail for option in field.options)
@@ -79,7 +83,8 @@ class Choices(FieldView):
             self.box.addLayout(forms.row(*self.buttons, forms.STRETCH))
         else:
             brief = all(len(o.label) < 26 and len(o.detail) < 30 for o in self.field.options)
-            across = 2 if self.edit and brief and len(self.buttons) > _LONG_LIST else 1
+            paired = is_wide(self.field) or (brief and len(self.buttons) > _LONG_LIST)
+            across = 2 if self.edit and paired else 1
             grid = QGridLayout()
             grid.setSpacing(theme.px(5))
             self.box.addLayout(grid)

@@ -1,5 +1,7 @@
 """What both players read after a private view: a seal's code, a reveal and its check, or a reply."""
 
+from itertools import groupby
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
@@ -32,18 +34,18 @@ class OutcomeView(QWidget):
                     )
                 ),
             ]
-        told += [_reveal(table, shown) for shown in outcome.shown]
+        for owner, reveals in groupby(outcome.shown, lambda shown: shown.seat):
+            told += [parts.centred(table.seats[owner].name, "private"), *map(_reveal, reveals)]
         told += [parts.centred(line, "" if outcome.shown else "heading") for line in outcome.lines]
         self.onward = parts.button(tr("Continue"), self.left.emit, primary=True)
         self.setLayout(parts.in_the_middle(680, *told, self.onward))
         self.setFocusProxy(self.onward)
 
 
-def _reveal(table: Table, shown: Shown) -> forms.Part:
+def _reveal(shown: Shown) -> forms.Part:
     tone = "good" if shown.verified else "warning"
     mark = parts.picture("circle-check" if shown.verified else "triangle-alert", 18, theme.tone(tone))
     return forms.column(
-        parts.centred(table.seats[shown.seat].name, "private"),
         parts.centred(shown.summary, "title" if len(shown.summary) < 60 else "heading"),
         forms.row(forms.STRETCH, mark, forms.label(shown.check, tone), forms.STRETCH),
         *(parts.centred(line) for line in shown.lines),

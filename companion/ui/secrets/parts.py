@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QBoxLayout, QLabel, QLayout, QPushButton, QScrollArea, QWidget
 
@@ -52,6 +52,7 @@ class Deliberate(QObject):
 def button(text: str, pressed: Callable[[], object], icon: str = "", primary: bool = False) -> QPushButton:
     made = forms.button(text, pressed, icon, primary)
     made.setAutoDefault(False)
+    made.setIconSize(QSize(theme.px(17), theme.px(17)))
     made.installEventFilter(Deliberate(made))
     return made
 

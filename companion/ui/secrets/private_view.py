@@ -5,7 +5,8 @@ from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLayout, QPushButton, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QLayout, QPushButton, QWidget
 
 from companion.battle.opened import Opened, Outcome
 from companion.battle.seals import seal_summary
@@ -16,10 +17,10 @@ from companion.rules.table import Value
 from companion.rules.words import listed, tr
 from companion.ui import forms, theme
 from companion.ui.secrets import parts
-from companion.ui.secrets.fields import shape
+from companion.ui.secrets.fields import is_wide, shape
 from companion.ui.secrets.secret_card import SecretCard
 
-_SIDE_WIDTH, _CARD_WIDTH = 250, 640
+_SIDE_WIDTH, _CARD_WIDTH, _TWO_LANES = 250, 640, 1330
 
 
 class PrivateView(QWidget):
@@ -33,7 +34,7 @@ class PrivateView(QWidget):
         self._removed: list[Secret] = []  # Undo does not reach in here, so the last one can be put back
         self._offered: list[Secret] | None = None
         self._steps: list[str] = []
-        self._unfinished = False
+        self._unfinished: list[str] = []
         self._laid_out: object = None
         self._columns = (forms.column(spacing=22), forms.column(spacing=22))
         self._additions, self._actions = forms.column(spacing=6), forms.row()
@@ -44,9 +45,8 @@ class PrivateView(QWidget):
         self._lanes = [QWidget(), QWidget()]
         for lane, column in zip(self._lanes, self._columns, strict=True):
             lane.setLayout(forms.column(column, forms.STRETCH))
-            lane.setMaximumWidth(theme.px(_CARD_WIDTH))
         self._columns[0].addWidget(self._empty)
-        across = forms.row(spacing=26)
+        self._across = across = forms.row(spacing=26)
         for lane in self._lanes:
             across.addWidget(lane, 100)
         across.addStretch(1)
@@ -60,11 +60,19 @@ class PrivateView(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._refresh()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        ways, narrow = QBoxLayout.Direction, self.width() < theme.px(_TWO_LANES)
+        self._across.setDirection(ways.TopToBottom if narrow else ways.LeftToRight)
+        for index in range(len(self._lanes)):
+            self._across.setStretch(index, 0 if narrow else 100)
+
     def go_on(self) -> None:
         """Ctrl+Enter also opened the view, so one press too many must not seal an unfinished secret."""
         if self.primary and self._unfinished and not self.primary.hasFocus():
             self.primary.setFocus()
-            parts.show_text(self._message, tr("Something is unfinished. Press Enter to go on all the same."))
+            parts.show_text(
+                self._message, tr("{problem} Enter goes on all the same.", problem=self._unfinished[0])
+            )
         elif self.primary:
             self.primary.click()
 
@@ -83,7 +91,8 @@ class PrivateView(QWidget):
             parts.centred(title, "private"),
             parts.centred(about, "quiet"),
         ]
-        bottom: list[QWidget] = [parts.centred(seal_summary(opened.battle, opened.seat), "quiet")]
+        seals = seal_summary(opened.battle, opened.seat).replace(": ", "\n")  # or a code breaks at its hyphen
+        bottom: list[QWidget] = [parts.centred(seals, "quiet")]
         if not opened.aloud:
             bottom.append(parts.button(tr("Print my own cards"), self._print, "printer"))
         additions = parts.scrolling(forms.column(self._additions, forms.STRETCH))
@@ -100,7 +109,7 @@ class PrivateView(QWidget):
 
     def _refresh(self, message: str = "") -> None:
         opened = self.opened
-        current = {secret.id: opened.form(secret.id) for secret in opened.held}
+        current = {secret.id: opened.form(secret.id) for secret in opened.at_hand}
         self._show_additions()
         for secret_id in self.cards.keys() - current.keys():
             parts.discard(self.cards.pop(secret_id))
@@ -110,6 +119,9 @@ class PrivateView(QWidget):
             self.cards[secret_id].show_form(form)
         self._empty.setHidden(bool(current))
         self._lanes[1].setHidden(not self._columns[1].count())
+        wide = self._lanes[1].isHidden() and any(is_wide(f) for form in current.values() for f in form.fields)
+        for lane in self._lanes:
+            lane.setMaximumWidth(theme.px(_CARD_WIDTH) * (1 + wide))
         self._show_steps(current)
         parts.show_text(self._message, message)
         shapes = [(key, *map(shape, form.fields)) for key, form in current.items()]
@@ -156,9 +168,8 @@ class PrivateView(QWidget):
     def _show_steps(self, current: dict[str, Form]) -> None:
         opened = self.opened
         sealing = opened.reason != END and bool(opened.rounds)
-        self._unfinished = sealing and any(
-            f.problems for key, f in current.items() if not opened.is_fixed(key)
-        )
+        drafts = [form for key, form in current.items() if sealing and not opened.is_fixed(key)]
+        self._unfinished = [problem for form in drafts for problem in form.problems]
         hint, steps = self._next_steps(current)
         self._hint.setText(
             " ".join(filter(None, (hint, tr("Ctrl+Enter presses “{step}”.", step=steps[0][0]))))
@@ -183,10 +194,12 @@ class PrivateView(QWidget):
             return hint, [(text, "lock-open", opened.settle), hide]
         hint = ""
         steps: list[tuple[str, str, Callable[[], Outcome]]] = []
-        if called := [secret_id for secret_id, form in current.items() if form.reveal_now]:
+        declaring = opened.aloud and not opened.rounds
+        if called := [secret_id for secret_id, form in current.items() if form.reveal_now or declaring]:
             titles = listed(opened.secret(secret_id).title for secret_id in called)
-            steps.append((tr("Reveal {what}", what=titles), "eye", partial(opened.reveal, *called)))
-            hint = tr("A reveal is checked against your seal, and undoing it takes both players.")
+            text = tr("Declare {what}", what=titles) if opened.aloud else tr("Reveal {what}", what=titles)
+            steps.append((text, "eye", partial(opened.reveal, *called)))
+            hint = "" if opened.aloud else tr("Undoing a reveal takes both players.")
         for reply in opened.replies():
             steps.append((reply.label, reply.icon, partial(opened.reply, reply)))
             hint = reply.why_not or reply.hint or hint
