@@ -9,7 +9,7 @@ from contextlib import suppress
 from msgspec import Struct
 
 from companion.battle.events import Draft
-from companion.odds.adviser import KINDS, Adviser, Matchup, Measure, Standing, percent
+from companion.odds.adviser import KINDS, Adviser, Forecast, Matchup, Standing, percent
 from companion.odds.advisers import adviser
 from companion.odds.tables import Check, standing_pieces
 from companion.rules.errors import CompanionError
@@ -18,9 +18,9 @@ from companion.rules.hatches import HATCHES
 from companion.rules.panel import Offer, Prompt
 from companion.rules.play import Play, run
 from companion.rules.table import Table, Value
-from companion.rules.words import tr
 
 _Gain = tuple[float, ...]
+_WhatIf = Callable[[str, Value], Standing | None]
 _DIGITS = 9  # a smaller difference is rounding
 
 
@@ -44,7 +44,7 @@ def advise(table: Table, draft: Draft | None, selected: str | None, check: Check
 
     def what_if(key: str, value: Value) -> Standing | None:
         with suppress(CompanionError):
-            return odds.standing(replayed({key: value}))
+            return odds.standing(table, replayed({key: value}))
         return None
 
     play, advice = replayed({}), Advice()
@@ -52,74 +52,80 @@ def advise(table: Table, draft: Draft | None, selected: str | None, check: Check
     if prompt and prompt.kind == "piece":
         for option in prompt.options:
             if (then := what_if(prompt.key, option.id)) and option.id == then.target:
-                advice.tile_notes[option.id] = then.forecast.measures[0].brief
+                advice.tile_notes[option.id] = _tile_note(then.forecast)
         return advice
     try:
-        advice.standing = now = odds.standing(play)
+        advice.standing = odds.standing(table, play)
     except CompanionError as error:
         return Advice(refusal=str(error))
-    if prompt and prompt.kind == "choice":
-        _weigh_options(advice, prompt, what_if)
-    if now:
+    if advice.standing:
+        if prompt and prompt.kind == "choice":
+            _weigh_options(advice, prompt, what_if)
         offers = [offer for offer in play.offers if not (offer.why_not or offer.taken)]
-        kept = odds.standing(play, rerolling=False) if any(map(odds.is_free_reroll, offers)) else now
-        bases = [(offer, kept or now if odds.is_free_reroll(offer) else now) for offer in offers]
-        _weigh_offers(advice, bases, what_if)
+        _weigh_offers(advice, advice.standing, offers, what_if)
     return advice
 
 
+def _tile_note(forecast: Forecast) -> str:
+    return forecast.measures[0].brief + "*" * bool(forecast.notes)
+
+
 def _threats(odds: Adviser, table: Table, selected: str, check: Check) -> dict[str, str]:
-    """With the default weapon: a ranged one if there is one."""
+    """With the default weapon: a ranged one if it has one."""
     piece, notes = table.find(selected), {}
-    if piece and (kind := next((kind for kind in KINDS if odds.weapons(table, piece, kind)), None)):
+    if piece and (kind := next((kind for kind in KINDS if odds.usual_weapons(table, piece, kind)), None)):
+        weapon = odds.usual_weapons(table, piece, kind)[0].id
         for enemy in standing_pieces(table, 1 - piece.seat):
             check()
             with suppress(CompanionError):
-                forecast = odds.forecast(table, Matchup(piece.id, enemy.id, kind))
-                notes[enemy.id] = forecast.measures[0].brief
+                notes[enemy.id] = _tile_note(odds.forecast(table, Matchup(piece.id, enemy.id, kind, weapon)))
     return notes
 
 
-def _stakes(standing: Standing, seat: int | None) -> tuple[Measure, ...]:
-    return standing.forecast.stakes[seat is not None and seat != standing.seat]
+def _side(standing: Standing, seat: int | None) -> int:
+    return int(seat is not None and seat != standing.seat)
 
 
-def _weigh_options(
-    advice: Advice, prompt: Prompt, what_if: Callable[[str, Value], Standing | None]
-) -> None:
+def _weigh_options(advice: Advice, prompt: Prompt, what_if: _WhatIf) -> None:
     values: dict[str, _Gain] = {}
+    worth = {}
     for option in prompt.options:
         if not option.why_not and (then := what_if(prompt.key, option.id)):
-            key = f"{prompt.key}={option.id}"
-            advice.worth[key] = then.outlook or then.forecast.measures[0].brief
-            values[key] = tuple(round(stake.value, _DIGITS) for stake in _stakes(then, prompt.seat))
-    if len(set(values.values())) > 1:
+            key, side = f"{prompt.key}={option.id}", _side(then, prompt.seat)
+            worth[key] = then.outlooks[side] or then.forecast.measures[0].brief
+            values[key] = tuple(round(stake, _DIGITS) for stake in then.forecast.stakes[side])
+    # A question that only asks what the dice gave has no best answer.
+    if advice.standing and advice.standing.chooses:
+        advice.worth |= worth
         advice.best |= {key for key, value in values.items() if value == max(values.values())}
 
 
-def _weigh_offers(
-    advice: Advice,
-    offers: Sequence[tuple[Offer, Standing]],
-    what_if: Callable[[str, Value], Standing | None],
-) -> None:
-    """Each player's best offer is marked, if it gains anything."""
+def _weigh_offers(advice: Advice, now: Standing, offers: Sequence[Offer], what_if: _WhatIf) -> None:
+    """Each player's best offer is marked, if it gains anything. Of equal ones, a listed one is preferred."""
     gains: dict[int | None, dict[str, _Gain]] = {}
-    for offer, now in offers:
+    for offer in sorted(offers, key=lambda offer: not offer.listed):
         then = what_if(offer.key, True)
-        if not then or then.target != now.target:
+        if not then or then.target != now.target or now.has_passed(then):
             continue
-        stakes = _stakes(then, offer.seat)
-        before = _stakes(now, offer.seat)
-        gain = tuple(round(a.value - b.value, _DIGITS) for a, b in zip(stakes, before, strict=True))
-        changes = [_signed(stake, change) for stake, change in zip(stakes, gain, strict=True) if change]
-        advice.worth[offer.key] = changes[0] if changes else tr("same odds")
+        side = _side(now, offer.seat)
+        stakes = zip(then.forecast.stakes[side], now.forecast.stakes[side], strict=True)
+        gain = tuple(round(after - before, _DIGITS) for after, before in stakes)
+        if changes := _changes(now.forecast, then.forecast):
+            advice.worth[offer.key] = changes
         if gain > (0,) * len(gain):
             gains.setdefault(offer.seat, {})[offer.key] = gain
-    for own in gains.values():
-        advice.best |= {key for key, gain in own.items() if gain == max(own.values())}
+    advice.best |= {max(own, key=own.__getitem__) for own in gains.values()}
 
 
-def _signed(stake: Measure, change: float) -> str:
-    size = abs(change)
-    figure = percent(size) if stake.chance else f"{size:.1f}" if size >= 0.095 else f"{size:.2f}"
-    return f"{'+' if change > 0 else '−'}{figure} {stake.unit}".strip()
+def _changes(before: Forecast, after: Forecast) -> str:
+    was = {measure.label: measure.value for measure in before.measures}
+    changes = []
+    for measure in after.measures:
+        if measure.unit and (change := round(measure.value - was.get(measure.label, measure.value), _DIGITS)):
+            size = abs(change)
+            if measure.chance:
+                figure = percent(size, int(size < 0.01))
+            else:
+                figure = f"{size:.1f}" if size >= 0.095 else f"{size:.2f}"
+            changes.append(f"{'+' if change > 0 else '−'}{figure} {measure.unit}")
+    return ", ".join(changes[:2])

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from companion.rules.errors import CompanionError
-from companion.rules.panel import Control, Offer, Option
+from companion.rules.panel import Control, Option
 from companion.rules.play import Play
 from companion.rules.table import Piece, Table, Value
 from companion.rules.words import listed, tr
@@ -49,9 +49,15 @@ class Forecast(Struct, frozen=True):
     spreads: tuple[Spread, ...]  # what befalls the target, then the attacker if it can be hurt
     measures: tuple[Measure, ...]  # the headline first
     # What the attacker plays for, and what the target does. More is better, and later ones settle ties.
-    stakes: tuple[tuple[Measure, ...], tuple[Measure, ...]]
+    stakes: tuple[tuple[float, ...], tuple[float, ...]]
     notes: tuple[str, ...] = ()  # what is left out or assumed
     names: tuple[str, ...] = ()  # of the results, where they are not numbers
+    optional: tuple[str, ...] = ()  # rules that would change the odds, and that nobody has taken
+
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        unused = tr("Without {rules}.", rules=listed(self.optional))
+        return (*self.notes, unused) if self.optional else self.notes
 
 
 class Standing(Struct, frozen=True):
@@ -60,7 +66,13 @@ class Standing(Struct, frozen=True):
     forecast: Forecast
     seat: int  # the attacker's
     target: str
-    outlook: str = ""  # in a few words, for the option that leads here; or else the headline
+    outlooks: tuple[str, str] = ("", "")  # each side's, in a few words, for the option that leads here
+    steps: int = 0  # how far the dice have come
+    chooses: bool = False  # the question being asked is a player's to decide
+
+    def has_passed(self, other: "Standing") -> bool:
+        """Whether going there would take back more than the dice that it re-rolls."""
+        return other.steps < self.steps
 
 
 class Matchup(Struct, frozen=True):
@@ -104,10 +116,17 @@ class Adviser(ABC):
 
     @abstractmethod
     def weapons(self, table: Table, piece: Piece, kind: Kind) -> Sequence[Option]:
-        """The default first. A piece that is gone has none."""
+        """The default first. One that cannot be used at will has a detail. A piece that is gone has none."""
+
+    def usual_weapons(self, table: Table, piece: Piece, kind: Kind) -> Sequence[Option]:
+        return [weapon for weapon in self.weapons(table, piece, kind) if not weapon.detail]
 
     @abstractmethod
     def conditions(self, kind: Kind) -> Sequence[Control]: ...
+
+    def extras(self, table: Table, matchup: Matchup) -> Sequence[Control]:
+        """Further conditions, all toggles, for the optional rules that these two could use."""
+        return ()
 
     @abstractmethod
     def forecast(self, table: Table, matchup: Matchup) -> Forecast:
@@ -118,12 +137,8 @@ class Adviser(ABC):
         raise CompanionError(tr("For this game use “odds shoot” or “odds fight”."))
 
     @abstractmethod
-    def standing(self, play: Play, rerolling: bool = True) -> Standing | None:
-        """Without `rerolling`, a roll whose dice have all landed stays as it is."""
-
-    def is_free_reroll(self, offer: Offer) -> bool:
-        """Such an offer is part of best play already, so it is weighed against keeping the dice."""
-        return False
+    def standing(self, table: Table, play: Play) -> Standing | None:
+        """`table` is as the action found it."""
 
     @abstractmethod
     def luck(self, record: Mapping[str, Any]) -> Sequence[Luck]:

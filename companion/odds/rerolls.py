@@ -13,6 +13,7 @@ import numpy as np
 from msgspec import Struct
 
 from companion.odds.chances import TIE, Floats, Ints, best_of
+from companion.odds.so_far import FACES
 
 Counts = tuple[int, int]  # criticals, normals
 _Three = tuple[int, int, int]  # by grade: fails, normals, criticals
@@ -33,6 +34,7 @@ class Roll(Struct, frozen=True):
     showing: tuple[int, ...] = ()  # faces that may yet be re-rolled
     final: tuple[int, ...] = ()  # faces that may not
     in_the_air: int = 0  # dice being re-rolled
+    possible: tuple[int, ...] = FACES  # fewer once some of a roll has been counted, which ends its choices
 
     @property
     def dice(self) -> int:
@@ -44,7 +46,7 @@ class Roll(Struct, frozen=True):
 
 
 def _odds_of(grades: tuple[int, ...]) -> tuple[float, float, float]:
-    return grades.count(0) / 6, grades.count(1) / 6, grades.count(2) / 6
+    return grades.count(0) / len(grades), grades.count(1) / len(grades), grades.count(2) / len(grades)
 
 
 @lru_cache(maxsize=512)
@@ -61,7 +63,8 @@ def _throws(grades: tuple[int, ...], dice: int) -> list[tuple[int, int, float]]:
 
 def as_it_falls(roll: Roll) -> list[tuple[int, int, float]]:
     """Criticals, normals and their chance, if no more dice are re-rolled."""
-    throws = _throws(roll.grades, roll.to_roll + roll.in_the_air)
+    grades = roll.grades if roll.possible == FACES else tuple(roll.grades[f - 1] for f in roll.possible)
+    throws = _throws(grades, roll.to_roll + roll.in_the_air)
     if not (roll.showing or roll.final):
         return throws
     known = [roll.grades[face - 1] for face in roll.showing + roll.final]

@@ -56,7 +56,7 @@ def grid(
 ) -> Grid:
     """Each of a seat's pieces against each enemy, with the weapon that does best against that enemy."""
     advice = adviser(table.game)
-    armed = [(p, advice.weapons(table, p, kind)) for p in standing_pieces(table, seat)]
+    armed = [(p, advice.usual_weapons(table, p, kind)) for p in standing_pieces(table, seat)]
     armed = [(piece, weapons) for piece, weapons in armed if weapons]
     targets = standing_pieces(table, 1 - seat)
     refusals: dict[str, None] = {}
@@ -70,7 +70,7 @@ def grid(
                 found.append(Cell(name, advice.forecast(table, matchup)))
             except CompanionError as error:
                 refusals[str(error)] = None
-        return max(found, key=lambda each: [stake.value for stake in each.forecast.stakes[0]], default=None)
+        return max(found, key=lambda each: each.forecast.stakes[0], default=None)
 
     cells = tuple(
         tuple(cell(piece, ((w.id, w.label) for w in weapons), target) for target in targets)

@@ -104,7 +104,7 @@ def test_the_odds_follow_each_die(table, striking, runs):
 def test_a_counted_hit_may_be_any_face_for_the_parry(table, striking):
     striking(Attack((Blow("Sword", 1, 4, 2),), parries=1, critical=False))
     play = replay(table, STRIKE, {"depth": "counts", "hit.0#1": 1})
-    stands = adviser("mordheim").standing(play).forecast.spreads[0].chances[0]
+    stands = adviser("mordheim").standing(table, play).forecast.spreads[0].chances[0]
     parried = (2 / 6 + 1 / 6 + 0) / 3
     assert stands == pytest.approx(parried + (1 - parried) / 6)
 

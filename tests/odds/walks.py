@@ -68,7 +68,7 @@ def likely(chances):
 
 def figures(table, call, answers):
     """Every number of the odds that the table shows at this point of an action."""
-    standing = adviser(table.game).standing(replay(table, call, answers))
+    standing = adviser(table.game).standing(table, replay(table, call, answers))
     forecast = standing.forecast
     shown = {(s.name, n): chance for s in forecast.spreads for n, chance in enumerate(s.chances)}
     return Counter(shown | {measure.label: measure.value for measure in forecast.measures})

@@ -1,12 +1,15 @@
 """A Shoot's or a Fight's distributions, with the figures that players read from them."""
 
-from msgspec.structs import replace
+from collections.abc import Sequence
 
-from companion.odds.adviser import Forecast, Measure, Spread, left_out
+import numpy as np
+
+from companion.odds.adviser import Forecast, Kind, Measure, Spread, left_out
 from companion.odds.chances import Floats, mean
 from companion.odds.kill_team.fight import FightOdds
-from companion.rules.kill_team.dice import is_injured
+from companion.rules.kill_team.dice import Attack, Defence, is_injured
 from companion.rules.kill_team.facts import Fight, Shot
+from companion.rules.kill_team.melee import Fighter
 from companion.rules.words import tr
 
 
@@ -22,39 +25,61 @@ def _spread(name: str, lost: Floats, starting: int) -> Spread:
     return Spread(name, tuple(lost.tolist()), tuple(thresholds))
 
 
-def of_shot(shot: Shot, lost: Floats) -> Forecast:
+def _in_all(lost: Floats, before: int) -> Floats:
+    """With the damage that a rule dealt ahead of the dice, to one who had `before` wounds."""
+    return np.concatenate((np.zeros(max(0, before + 1 - len(lost))), lost))
+
+
+def of_shot(shot: Shot, by_dice: Floats, before: int) -> Forecast:
+    lost = _in_all(by_dice, before)
     kill = Measure(tr("Incapacitated"), float(lost[-1]), unit=tr("kill"))
-    damage = Measure(tr("Mean damage"), mean(lost), False, tr("damage"))
     hurt = Measure(tr("Injured or worse"), float(lost[_injured_from(len(lost) - 1, shot.starting) :].sum()))
-    saved = replace(damage, value=-damage.value, unit=tr("saved"))
+    damage = Measure(tr("Mean damage"), mean(lost), False, tr("damage"))
     return Forecast(
         tr("Damage"),
         (_spread(tr("Target"), lost, shot.starting),),
         (kill, hurt, damage),
-        ((damage, kill), (saved, replace(kill, value=-kill.value, unit=tr("to survive")))),
+        ((damage.value, kill.value), (-damage.value, -kill.value)),
         left_out(shot.left_out),
     )
 
 
-def of_fight(fight: Fight, odds: FightOdds) -> Forecast:
-    dealt = Measure(tr("Mean damage dealt"), odds.mean_loss(1), False, tr("damage"))
-    taken = Measure(tr("Mean damage taken"), odds.mean_loss(0), False, tr("damage"))
-    edge = Measure(tr("Edge"), odds.value, unit=tr("edge"))
+def of_fight(fight: Fight, odds: FightOdds, before: Sequence[int]) -> Forecast:
+    own, theirs = (_in_all(odds.left[n][::-1], before[n]) for n in (0, 1))
+    dealt, taken = mean(theirs), mean(own)
     return Forecast(
-        tr("Damage"),
-        (
-            _spread(tr("Target"), odds.left[1][::-1], fight.starting[1]),
-            _spread(tr("Attacker"), odds.left[0][::-1], fight.starting[0]),
-        ),
+        tr("Damage suffered"),
+        (_spread(tr("Target"), theirs, fight.starting[1]), _spread(tr("Attacker"), own, fight.starting[0])),
         (
             Measure(tr("Target incapacitated"), odds.falls(1), unit=tr("kill")),
-            Measure(tr("Attacker incapacitated"), odds.falls(0)),
-            dealt,
-            taken,
+            Measure(tr("Attacker incapacitated"), odds.falls(0), unit=tr("attacker down")),
+            Measure(tr("Mean damage dealt"), dealt, False, tr("dealt")),
+            Measure(tr("Mean damage taken"), taken, False, tr("taken")),
         ),
-        (
-            (edge, dealt, replace(taken, value=-taken.value, unit=tr("saved"))),
-            (replace(edge, value=-edge.value), taken, replace(dealt, value=-dealt.value, unit=tr("saved"))),
-        ),
+        ((odds.value, dealt, -taken), (-odds.value, taken, -dealt)),
         (*left_out(fight.left_out), *odds.assumptions),
     )
+
+
+def before_the_dice(kind: Kind, wounds: Sequence[tuple[int, int]]) -> Forecast:
+    """A target that falls before any dice. Each side has its wounds and its starting wounds."""
+    (own, own_start), (theirs, their_start) = wounds
+    nothing, certain = Attack(0, 6, 0, 0), np.ones(1)
+    if kind == "ranged":
+        return of_shot(Shot(nothing, Defence(6, 0), their_start), certain, theirs)
+    fight = Fight((Fighter(nothing, own), Fighter(nothing, 0)), (own_start, their_start))
+    return of_fight(fight, FightOdds((np.eye(1, own + 1, own)[0], certain)), (own, theirs))
+
+
+def outlooks(odds: FightOdds) -> tuple[str, str]:
+    """How a fight with no chance left in it ends, as each side would tell it."""
+
+    def told(own: int, enemy: int) -> str:
+        if not enemy:
+            return tr("wins on {n}", n=own)
+        if not own:
+            return tr("falls, enemy on {n}", n=enemy)
+        return tr("ends on {own}, enemy on {n}", own=own, n=enemy)
+
+    first, second = (int(chances.argmax()) for chances in odds.left)
+    return told(first, second), told(second, first)

@@ -26,7 +26,7 @@ from companion.odds.mordheim.attack import Ending, Ways, endings
 from companion.odds.so_far import throws
 from companion.rules.mordheim import setups, states
 from companion.rules.mordheim.attack import SEVERITY, Attack, Progress
-from companion.rules.mordheim.states import KNOCKED_DOWN, OUT, STANDING, STUNNED, state_name
+from companion.rules.mordheim.states import KNOCKED_DOWN, OUT, STUNNED, state_name
 from companion.rules.panel import Control, Option
 from companion.rules.play import Play
 from companion.rules.table import Piece, Table
@@ -48,12 +48,11 @@ def _forecast(attack: Attack, ways: Ways[Ending]) -> Forecast:
     out = Measure(state_name(OUT), chances[OUT], unit=tr("out"), key="out_of_action")
     wounds = Measure(tr("Mean unsaved wounds"), mean(unsaved_wounds(ways)), False, tr("wounds"))
     down = [Measure(state_name(state), chances[state], key=state.replace("-", "_")) for state in (STUNNED, KNOCKED_DOWN)]
-    stands = Measure(state_name(STANDING), chances[STANDING], unit=tr("standing"))
     return Forecast(
         tr("The target afterwards"),
         (Spread(tr("Target"), tuple(chances.values())),),
         (out, *down, wounds),
-        ((out, wounds), (Measure("", 1 - out.value, unit=tr("to stay in")), stands)),
+        ((out.value, wounds.value), (-out.value, -wounds.value)),
         left_out(attack.left_out),
         tuple(map(state_name, SEVERITY)),
     )
@@ -97,7 +96,7 @@ class MordheimOdds(Adviser):
         spread = Spread(tr("Target"), tuple(unsaved_wounds(ways).tolist()))
         return replace(_forecast(attack, ways), across=tr("Unsaved wounds"), spreads=(spread,), names=())
 
-    def standing(self, play: Play, rerolling: bool = True) -> Standing | None:
+    def standing(self, table: Table, play: Play) -> Standing | None:
         facts = play.facts
         attack, progress = facts.get("attack"), facts.get("progress")
         if not (isinstance(attack, Attack) and isinstance(progress, Progress)):

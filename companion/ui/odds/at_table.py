@@ -69,7 +69,7 @@ class TableOdds(QWidget):
         if not self._advice.standing:
             return self._advice.refusal
         forecast = self._advice.standing.forecast
-        return "\n".join([*(f"{each.label}: {each.text}" for each in forecast.measures), *forecast.notes])
+        return "\n".join([*(f"{each.label}: {each.text}" for each in forecast.measures), *forecast.remarks])
 
     def _show(self, advice: Advice) -> None:
         before, self._advice = self._advice.standing, advice
@@ -96,7 +96,7 @@ class TableOdds(QWidget):
         forecast = self._advice.standing.forecast
         left, line, top = self.width() - theme.px(_FIGURES - 6), theme.px(_LINE), 0
         room = self.width() - left
-        for n, measure in enumerate(forecast.measures[: 3 if forecast.notes else 5]):
+        for n, measure in enumerate(forecast.measures[: 4]):
             painter.setFont(theme.font(19, True))
             painter.setPen(QColor(now.text if n else now.accent_text))
             painter.drawText(QRect(left, top, theme.px(46), line), flag.AlignRight | flag.AlignVCenter, measure.text)
@@ -110,5 +110,5 @@ class TableOdds(QWidget):
         painter.setPen(QColor(now.quiet))
         lines = max(1, (self.height() - top - 2) // painter.fontMetrics().lineSpacing())
         fits = int(room * (lines - 0.5))
-        notes = painter.fontMetrics().elidedText(" ".join(forecast.notes), Qt.TextElideMode.ElideRight, fits)
+        notes = painter.fontMetrics().elidedText(" ".join(forecast.remarks), Qt.TextElideMode.ElideRight, fits)
         painter.drawText(QRect(left, top + 2, room, self.height() - top), Qt.TextFlag.TextWordWrap, notes)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QMenu, QToolButton, QWidget
 
 from companion.rules.panel import Control
 from companion.rules.table import Value
@@ -36,6 +36,41 @@ class Choice(QComboBox):
         self.setEnabled(bool(listed))
 
 
+class Extras(QToolButton):
+    """A menu of the optional rules that an attack could use."""
+
+    changed = Signal()
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.setStyleSheet("QToolButton { padding: 1px 8px; } QToolButton::menu-indicator { width: 0; }")
+        self.rules = QMenu(self)
+        self.rules.triggered.connect(self.changed)
+        self.setMenu(self.rules)
+        self._controls: Sequence[Control] = ()
+        self.offer(())
+
+    @property
+    def taken(self) -> dict[str, str]:
+        """Labels by key."""
+        pairs = zip(self._controls, self.rules.actions(), strict=True)
+        return {control.key: control.label for control, action in pairs if action.isChecked()}
+
+    def offer(self, controls: Sequence[Control]) -> None:
+        if controls != self._controls:
+            taken, self._controls = self.taken, controls
+            self.rules.clear()
+            for control in controls:
+                action = self.rules.addAction(forms.no_mnemonic(control.label))
+                action.setCheckable(True)
+                action.setChecked(control.key in taken)
+        self.setText(tr("Optional rules: {n} of {all}", n=len(self.taken), all=len(controls)))
+        self.setVisible(bool(controls))
+
+
 class Combatant(QWidget):
     """A force, one of its models and that model's weapon."""
 
@@ -49,7 +84,10 @@ class Combatant(QWidget):
         self.weapon = Choice(tr("{side}: weapon", side=name))
         for choice in (self.force, self.model, self.weapon):
             choice.activated.connect(self.changed)
-        self.setLayout(forms.column(self.heading, self.force, self.model, self.weapon, spacing=3))
+        self.extras = Extras(tr("{side}: optional rules", side=name))
+        self.extras.changed.connect(self.changed)
+        top = forms.row(self.heading, forms.STRETCH, self.extras)
+        self.setLayout(forms.column(top, self.force, self.model, self.weapon, spacing=3))
 
 
 class Conditions(QWidget):

@@ -16,7 +16,7 @@ from companion.rules.force import Force
 from companion.rules.games import GAMES
 from companion.rules.recruit import catalogue
 from companion.rules.table import Piece, Table
-from companion.rules.words import tr
+from companion.rules.words import listed, tr
 from companion.ui import forms, theme
 from companion.ui.charts import ask_to_export
 from companion.ui.odds.background import Background
@@ -25,6 +25,11 @@ from companion.ui.odds.pickers import Choice, Combatant, Conditions
 from companion.ui.odds.side_by_side import SideBySide
 
 _BATTLE, _PACK = "battle", "pack:"
+
+
+def _optional(forecasts: Sequence[Forecast]) -> list[str]:
+    names = dict.fromkeys(name for forecast in forecasts for name in forecast.optional)
+    return [tr("Optional rules not counted: {rules}.", rules=listed(names))] * bool(names)
 
 
 class OddsWindow(forms.Dialog):
@@ -114,6 +119,7 @@ class OddsWindow(forms.Dialog):
         for side, default in zip((*self.attackers, self.target), defaults[:1] + defaults, strict=True):
             side.force.offer(forces, default)
             side.model.setVisible(not teams)
+            side.extras.hide()
             side.weapon.setVisible(not teams and (side is not self.target or odds.is_mutual(self._kind)))
         self.attackers[0].heading.setText(tr("Attackers") if teams else tr("Attacker A"))
         self.attackers[1].setVisible(not teams)
@@ -160,8 +166,11 @@ class OddsWindow(forms.Dialog):
             self._arm(target, table, standing_pieces(table, 1 - seat), 0, 0)
             if side.model.chosen and target.model.chosen:
                 chosen = side.model.chosen, target.model.chosen, kind, side.weapon.chosen, target.weapon.chosen
-                asked.append((table, Matchup(*chosen, self.conditions.values)))
-                names.append(f"{'AB'[n]}: {side.model.currentText()}, {side.weapon.currentText()}")
+                side.extras.offer(odds.extras(table, Matchup(*chosen)))
+                taken = side.extras.taken
+                asked.append((table, Matchup(*chosen, self.conditions.values | dict.fromkeys(taken, True))))
+                parts = side.model.currentText(), side.weapon.currentText(), *taken.values()
+                names.append(f"{'AB'[n]}: {', '.join(parts)}")
         if not asked:
             raise CompanionError(tr("Nobody in this force has such an attack, or there is no target."))
         titles = tr("Against {target}", target=target.model.currentText()), tr("The attacker, in return")
@@ -173,7 +182,7 @@ class OddsWindow(forms.Dialog):
 
     def _show_comparison(self, names: list[str], titles: Sequence[str], forecasts: list[Forecast]) -> None:
         self.side_by_side.compare(names, forecasts, titles)
-        self._show(self.side_by_side, [note for forecast in forecasts for note in forecast.notes])
+        self._show(self.side_by_side, [note for forecast in forecasts for note in forecast.notes] + _optional(forecasts))
 
     def _ask_for_grid(self) -> None:
         table, seat = self._table_for(self.attackers[0])
@@ -195,6 +204,7 @@ class OddsWindow(forms.Dialog):
         )
         self.heat_map.show_grid(found, self.measure.currentIndex(), title)
         notes = [tr("Each attacker uses the weapon that does best against that target."), *found.refusals]
+        notes += _optional(forecasts)
         if any(forecast.notes for forecast in forecasts):
             notes.append(tr("A figure marked * leaves something out or assumes something: point at it to see what."))
         self._show(self.heat_map, notes)
