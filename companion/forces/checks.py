@@ -21,10 +21,10 @@ _ABSURD = re.compile(r"[0-9]{5}")
 
 
 def check_pack(pack: Pack) -> None:
-    _check_head(pack)
+    check_as_played(pack)
     _unique(pack.name, (later.id for later in pack.versions))
-    for version in (pack, *(at_version(pack, later.id) for later in pack.versions)):
-        _check_entries(version)
+    for later in pack.versions:
+        check_as_played(at_version(pack, later.id))
 
 
 def check_as_played(pack: Pack) -> None:
@@ -60,8 +60,11 @@ def check_effect(game_id: str, rule: Rule) -> None:
     try:
         msgspec.convert(rule.effect, vocabulary)
     except msgspec.ValidationError as error:
+        from companion.forces.faults import fault
+
+        why = fault(error, rule.effect, vocabulary)
         raise CompanionError(
-            tr("The effect of {rule} is not understood: {why}", rule=rule.name, why=error)
+            tr("The effect of {rule} is not understood: {why}", rule=rule.name, why=why)
         ) from None
 
 
@@ -105,6 +108,8 @@ def _check_entries(pack: Pack) -> None:
         _check_card(card, weapons, groups)
     for limit in pack.limits:
         _check_range(limit.name, limit.least, limit.most)
+        for weight in limit.weights.values():
+            _within(limit.name, tr("a weight"), weight, -MOST_UNITS, MOST_UNITS)
     for ready in pack.forces:
         _check_accent(ready.name, ready.accent)
         for entry in ready.units:
@@ -156,7 +161,7 @@ def _named(owner: str, what: str, wanted: str, known: set[str]) -> None:
         )
 
 
-def _within(name: str, what: str, value: int, least: int, most: int) -> None:
+def _within(name: str, what: str, value: float, least: int, most: int) -> None:
     if not least <= value <= most:
         text = tr("{name}: {what} must be from {least} to {most}, not {value}.")
         raise CompanionError(text.format(name=name, what=what, least=least, most=most, value=value))

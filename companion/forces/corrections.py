@@ -46,8 +46,15 @@ def report(name: str, changes: Sequence[Change], misfits: Sequence[Change]) -> l
         for change in misfits
     ]
     if kept := len(changes) - len(misfits):
-        one, many = "{name}: your correction was kept.", "{name}: your {n} corrections were kept."
-        lines.insert(0, plural(kept, one, many, name=name))
+        lines.insert(
+            0,
+            plural(
+                kept,
+                "{name}: your correction was kept.",
+                "{name}: your {n} corrections were kept.",
+                name=name,
+            ),
+        )
     return lines
 
 

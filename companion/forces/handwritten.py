@@ -13,8 +13,9 @@ from msgspec import inspect as shape
 from msgspec.structs import replace
 
 from companion.rules.errors import CompanionError
+from companion.rules.force import Weapon
 from companion.rules.games import GAMES, game
-from companion.rules.pack import Choice, Datacard, Options, Pack, ReadyForce
+from companion.rules.pack import Change, Choice, Datacard, Options, Pack, ReadyForce
 from companion.rules.words import slug, tr
 
 _CLOSES = r"(?=[^\S\n]*(?:[\]}=#]|,[^\S\n]*(?:$|[\"'“”„‘’{#\]]|[\w-]+[^\S\n]*=)|$))"
@@ -26,12 +27,16 @@ _TOKENS = re.compile(
     r"|(?P<truth>\b(?:True|TRUE|False|FALSE)\b)|(?P<space>[^\S\n]|[\u200b\ufeff])|(?P<minus>[−–])",
     re.MULTILINE,
 )
+_FENCED = re.compile(r"\s*```\w* *(\n.*)```\s*", re.DOTALL)  # as copied from a chat
+_TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 _MARKS = str.maketrans({"“": '"', "”": '"', "″": '"', "−": "-", "–": "-"})
 
 
 def load_toml(text: str) -> dict[str, Any]:
     """Raises `tomllib.TOMLDecodeError`, with the line."""
     text = unicodedata.normalize("NFC", text)
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced[1]
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError:
@@ -60,6 +65,8 @@ def as_typed(value: Any, kind: type) -> Any:
 
 
 def _conform(value: Any, kind: shape.Type) -> Any:
+    if isinstance(kind, shape.Metadata):
+        return _conform(value, kind.type)
     if isinstance(kind, shape.UnionType):
         tries = (_conform(value, each) for each in kind.types if _suits(value, each))
         return next(tries, value)
@@ -71,14 +78,18 @@ def _conform(value: Any, kind: shape.Type) -> Any:
         return {key: _conform(item, fields[key]) if key in fields else item for key, item in spelled.items()}
     if isinstance(kind, shape.CollectionType) and isinstance(value, list):
         return [_conform(item, kind.item_type) for item in value]
+    if isinstance(kind, shape.CollectionType) and isinstance(value, str) and "," not in value:
+        return [_conform(value, kind.item_type)] if value.strip() else []
     if isinstance(kind, shape.DictType) and isinstance(value, dict):
-        return {key.strip(): _conform(item, kind.value_type) for key, item in value.items()}
+        return {_conform(key, kind.key_type): _conform(item, kind.value_type) for key, item in value.items()}
+    if isinstance(kind, shape.BoolType) and isinstance(value, str):
+        return _TRUTHS.get(slug(value), value)
     if isinstance(kind, shape.LiteralType) and isinstance(value, str):
         return _spelled(value, map(str, kind.values))
     if isinstance(kind, shape.StrType) and type(value) in (str, int, float, datetime.date):
         return re.sub(r"[^\S\n]+", " ", str(value)).strip()
     if isinstance(kind, shape.IntType) and isinstance(value, str):
-        return int(value) if re.fullmatch(r"\s*-?[0-9]{1,9}\s*", value) else value
+        return int(value) if re.fullmatch(r"\s*[-+]?[0-9]{1,9}\s*", value) else value
     return value
 
 
@@ -88,7 +99,7 @@ def _suits(value: Any, kind: shape.Type) -> bool:
     if isinstance(value, list):
         return isinstance(kind, shape.CollectionType)
     if isinstance(value, str):
-        return isinstance(kind, shape.StrType | shape.LiteralType)
+        return isinstance(kind, shape.StrType | shape.LiteralType | shape.IntType | shape.CollectionType)
     return False
 
 
@@ -98,7 +109,7 @@ def _spelled(word: str, known: Iterable[str]) -> str:
 
 
 def game_id(typed: str) -> str:
-    return next((key for key, each in GAMES.items() if slug(typed) in (key, slug(each.name))), typed)
+    return game(next((key for key, each in GAMES.items() if slug(typed) in (key, slug(each.name))), typed)).id
 
 
 def tidied(pack: Pack) -> Pack:
@@ -110,11 +121,14 @@ def tidied(pack: Pack) -> Pack:
 
     def with_stats(item: Any, labels: Iterable[str]) -> Any:
         stats = {_spelled(label, labels): value.translate(_MARKS) for label, value in item.stats.items()}
+        if isinstance(item, Weapon):
+            item = replace(item, rules=tuple(name.translate(_MARKS) for name in item.rules))
         return replace(item, stats=stats)
 
     def kit(item: Choice | Datacard) -> Any:
         return replace(
             with_stats(item, rules.stat_labels),
+            name=item.name or item.id,
             profiles=tuple(with_stats(profile, rules.stat_labels) for profile in item.profiles),
             weapons=tuple(
                 weapon_ids[w] if isinstance(w, str) else with_stats(w, rules.weapon_labels)
@@ -143,6 +157,13 @@ def tidied(pack: Pack) -> Pack:
         )
         return replace(item, units=units, equipment=tuple(rule_ids[each] for each in item.equipment))
 
+    def change(item: Change) -> Change:
+        *path, label = item.path.split("/")
+        if path[-1:] != ["stats"] or "effect" in path or item.value is None:
+            return item
+        label = _spelled(label, (*rules.stat_labels, *rules.weapon_labels))
+        return Change("/".join((*path, label)), str(item.value).strip().translate(_MARKS))
+
     return replace(
         pack,
         datacards=tuple(map(card, pack.datacards)),
@@ -156,7 +177,12 @@ def tidied(pack: Pack) -> Pack:
             )
             for rule in pack.rules
         ),
+        limits=tuple(
+            replace(each, weights={card_ids[key]: n for key, n in each.weights.items()})
+            for each in pack.limits
+        ),
         forces=tuple(map(ready, pack.forces)),
+        versions=tuple(replace(each, changes=tuple(map(change, each.changes))) for each in pack.versions),
     )
 
 

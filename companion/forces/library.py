@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from companion.forces import corrections, shelves
 from companion.forces.checks import check_as_played, check_force, check_pack
-from companion.forces.index import Entry, Index, force_entry, matching, pack_entries
+from companion.forces.index import Entry, Index, force_entry, pack_entries
 from companion.forces.packs import built_in, built_in_paths, read_pack, with_includes, without_includes
 from companion.rules.changes import at_version, differences, fitted
 from companion.rules.errors import CompanionError
@@ -51,8 +51,13 @@ class Library:
         """The player's own, then the packs' ready ones."""
         return [entry for entry in self.entries(game) if entry.kind == "force"]
 
-    def search(self, query: str, game: str = "") -> list[Entry]:
-        return matching(self.entries(game), query)
+    def saved_forces(self) -> list[Entry]:
+        """Those of the player's own that can be read."""
+        found: list[Entry] = []
+        for path in self._files(shelves.FORCES, ".json"):
+            with suppress(CompanionError):
+                found += self._index.entries((path,), partial(self._force_entries, path))
+        return found
 
     def entries(self, game: str = "") -> list[Entry]:
         """Every force, pack and datacard. A file that cannot be read is noted in `damaged`."""
@@ -195,8 +200,8 @@ class Library:
         if (path := next(files, None)) is None:
             raise CompanionError(tr("There is no saved force called “{id}”.", id=force_id))
         force = self._read_force(path)
-        if version not in ("", force.source.version) and (pack := self.pack_of(force)):
-            return follow(force, pack, self.pack(pack.id, version))
+        if version not in ("", force.source.version) and (old := self.pack_of(force)):
+            return follow(force, old, self.pack(old.id, version))
         return force
 
     def save_force(self, force: Force) -> None:

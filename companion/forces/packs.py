@@ -41,6 +41,7 @@ def read_pack(path: Path) -> Pack:
 def parse_pack(data: bytes, name: str) -> Pack:
     """A pack that a person may have typed, whole and checked."""
     from companion.forces import handwritten
+    from companion.forces.faults import fault
 
     if len(data) > LARGEST_PACK:
         raise CompanionError(tr("{name} is larger than {n} MB.", name=name, n=LARGEST_PACK // 10**6))
@@ -56,12 +57,14 @@ def parse_pack(data: bytes, name: str) -> Pack:
         pack = replace(pack, id=slug(pack.id), game=handwritten.game_id(pack.game), includes=includes)
         pack = handwritten.tidied(with_includes(pack))
         check_pack(pack)
-    except (msgspec.MsgspecError, RecursionError, CompanionError) as error:
+    except msgspec.ValidationError as error:
+        raise _not_valid(name, fault(error, document, Pack)) from None
+    except (msgspec.MsgspecError, OverflowError, RecursionError, CompanionError) as error:
         raise _not_valid(name, error) from None
     return pack
 
 
-def _not_valid(name: str, error: Exception) -> CompanionError:
+def _not_valid(name: str, error: Exception | str) -> CompanionError:
     why = tr("it is nested too deeply.") if isinstance(error, RecursionError) else error
     return CompanionError(tr("{name} is not a valid pack: {why}", name=name, why=why))
 

@@ -32,11 +32,13 @@ class Tally(Struct, frozen=True):
 
 def problems(pack: Pack | None, force: Force) -> list[str]:
     """All that makes a force illegal, by its pack and by its game."""
-    return [
-        *(tally.problem for tally in tallies(pack, force) if tally.problem),
-        *dict.fromkeys(problem for unit in force.units for problem in unit_problems(pack, unit)),
-        *game(force.game).review(force)[0],
-    ]
+    return [*broken_limits(pack, force), *game(force.game).review(force)[0]]
+
+
+def broken_limits(pack: Pack | None, force: Force) -> list[str]:
+    """By the pack alone."""
+    of_units = dict.fromkeys(problem for unit in force.units for problem in unit_problems(pack, unit))
+    return [*(tally.problem for tally in tallies(pack, force) if tally.problem), *of_units]
 
 
 def tallies(pack: Pack | None, force: Force) -> list[Tally]:

@@ -10,7 +10,8 @@ from companion.rules.table import Value
 from companion.rules.views import HouseRule
 from companion.rules.words import tr
 from companion.ui import forms
-from companion.ui.library.widgets import Combo, Pane, check, line, note
+from companion.ui.library.tick import Tick
+from companion.ui.library.widgets import Combo, Pane, line, note
 
 
 class HouseRules(Pane):
@@ -26,7 +27,9 @@ class HouseRules(Pane):
     def show_rules(self, rules: Sequence[HouseRule], values: Mapping[str, Value]) -> None:
         self.values = {rule.id: _fitting(rule, values.get(rule.id)) for rule in rules}
         self._told = dict(self.values)
-        parts = [forms.column(*self._controls(rule), note(rule.text), spacing=3) for rule in rules]
+        parts: list[forms.Part] = [
+            forms.column(*self._controls(rule), note(rule.text), spacing=3) for rule in rules
+        ]
         self.hold(*parts or [note(tr("This game has no house rules."))], spacing=14)
 
     def _controls(self, rule: HouseRule) -> list[QWidget]:
@@ -35,7 +38,7 @@ class HouseRules(Pane):
             options = ((option.id, option.label) for option in rule.options)
             return [note(rule.name, ""), Combo(rule.name, change).offer(options, str(value))]
         if isinstance(rule.default, bool):
-            return [check(rule.name, bool(value), change)]
+            return [Tick(rule.name, bool(value), change)]
         field = line(rule.name, str(value or ""), partial(self._type, rule.id))
         field.editingFinished.connect(lambda: change(field.text()))
         return [note(rule.name, ""), field]

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QButtonGroup, QFrame, QWidget
+from PySide6.QtWidgets import QButtonGroup, QFrame, QPushButton, QWidget
 
 from companion.forces.index import dated
 from companion.forces.library import Entry, Library
@@ -21,7 +21,7 @@ from companion.rules.words import plural, tr
 from companion.storage.settings import Settings
 from companion.ui import forms, theme
 from companion.ui.house_rules import HouseRules
-from companion.ui.library.widgets import Combo, Rows, captioned, line, note, say, shares
+from companion.ui.library.widgets import ENTER, Combo, Rows, captioned, line, note, say, shares
 
 _SECTION = "new-battle"
 
@@ -75,12 +75,13 @@ class SeatPicker(QFrame):
         self._load(version)
 
     def _load(self, version: str) -> None:
-        self.force, self.version, options, source, warning = None, "", [], "", ""
+        options: list[tuple[str, str]] = []
+        self.force, self.version, source, warning = None, "", "", ""
         try:
             if self.rows.key:
                 self.force, options = self._read(self.rows.key, version)
                 self.version = version if version in dict(options) else ""
-                source, warning = self._about(self.force)
+                source, warning = self._about(self.force, with_date=len(options) < 2)
         except CompanionError as error:
             warning = str(error)
         self.versions.offer(options, self.force.source.version if self.force else "")
@@ -98,8 +99,9 @@ class SeatPicker(QFrame):
         options += [(later.id, dated(later.id, later.date)) for later in pack.versions]
         return (self._library.force(force_id, version) if version in dict(options) else force), options
 
-    def _about(self, force: Force) -> tuple[str, str]:
-        source = " · ".join(filter(None, (force.source.name, dated(force.source.version, force.source.date))))
+    def _about(self, force: Force, with_date: bool) -> tuple[str, str]:
+        date = dated(force.source.version, force.source.date) if with_date else ""
+        source = " · ".join(filter(None, (force.source.name, date)))
         # Judged without its hidden models, or this note could give one away.
         public = replace(force, units=tuple(unit for unit in force.units if not unit.hidden))
         if problems(self._library.pack_of(force), public):
@@ -119,11 +121,14 @@ class NewBattle(QWidget):
         self.setStyleSheet(theme.style_sheet())
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
+        self._known = {entry.id for entry in library.saved_forces()}
+        self._next_seat = 0
+
         games = QButtonGroup(self)
-        for key, listing in GAMES.items():
-            games.addButton(choice := forms.button(listing.name, partial(self._choose_game, key)))
+        self._games = {key: forms.button(g.name, partial(self._choose_game, key)) for key, g in GAMES.items()}
+        for choice in self._games.values():
             choice.setCheckable(True)
-            choice.setChecked(key == self._game)
+            games.addButton(choice)
         self.start = forms.button(tr("Start the battle"), self._start, "swords", primary=True)
         self.seats = [SeatPicker(library, n, self._last.players[n], self._check) for n in (0, 1)]
         self.house_rules = HouseRules((), {})
@@ -149,17 +154,20 @@ class NewBattle(QWidget):
         self._show_game()
 
     def refresh(self) -> None:
-        """After the library has changed. A force that is new to it goes to the first player."""
-        known = {entry.id for entry in self._entries}
+        """After the library has changed. New forces go to the first player and the second in turn."""
         self._remember()
-        fresh = [entry for entry in self._library.forces(self._game) if entry.id not in known]
+        fresh = [entry for entry in self._library.saved_forces() if entry.id not in self._known]
+        if fresh:
+            self._game = fresh[0].game
+        self._known |= {entry.id for entry in fresh}
         self._show_game(fresh[0].id if fresh else "")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.cancelled.emit()
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._start()
+        elif event.key() in ENTER:
+            focus = self.focusWidget()
+            (focus if isinstance(focus, QPushButton) and not focus.isChecked() else self.start).click()
         else:
             super().keyPressEvent(event)
 
@@ -173,14 +181,18 @@ class NewBattle(QWidget):
 
     def _show_game(self, fresh: str = "") -> None:
         chosen = self._last.games.get(self._game, _Chosen())
-        self._entries = self._library.forces(self._game)
+        entries = self._library.forces(self._game)
+        self._games[self._game].setChecked(True)
         for n, seat in enumerate(self.seats):
-            wanted = ("" if n else fresh, chosen.forces[n], GAMES[self._game].demo[n])
-            seat.offer(self._entries, wanted, chosen.versions[n])
+            wanted = (fresh if n == self._next_seat else "", chosen.forces[n], GAMES[self._game].demo[n])
+            seat.offer(entries, wanted, chosen.versions[n])
+        self._next_seat ^= bool(fresh)
         self.house_rules.show_rules(game(self._game).house_rules(), chosen.house_rules)
         count = len(self._library.damaged)
-        one, many = "A file in the library cannot be read.", "{n} files in the library cannot be read."
-        say(self.problem, plural(count, one, many) if count else "")
+        text = plural(
+            count, "A file in the library cannot be read.", "{n} files in the library cannot be read."
+        )
+        say(self.problem, text if count else "")
 
     def _check(self) -> None:
         self.start.setEnabled(all(seat.force for seat in self.seats))
@@ -208,11 +220,11 @@ class NewBattle(QWidget):
         from companion.ui.library.window import LibraryWindow
 
         window = LibraryWindow(self, self._library)
-        window.finished.connect(self.refresh)
+        window.finished.connect(lambda: self.refresh())
         window.open()
         window.new_force(self._game)
 
     def _import(self) -> None:
         from companion.ui.importing.flow import choose_files
 
-        choose_files(self, self._library, lambda *_: self.refresh())
+        choose_files(self, self._library, self.refresh)

@@ -135,7 +135,7 @@ class Browser(QWidget):
         kinds = (self._kind,) if self._kind else tuple(_ICONS) if query else ("force", "pack")
         found = [e for e in matching(self._entries, query) if e.kind in kinds and self.game in ("", e.game)]
         if not query:
-            found.sort(key=lambda entry: entry.built_in)
+            found.sort(key=lambda entry: (entry.built_in, list(GAMES).index(entry.game)))
         self._shown = {f"{entry.kind}:{entry.id}": entry for entry in found[:_MOST_ROWS]}
         rows = [
             (str(path), (path.name, tr("Damaged"), "", "", ""), "triangle-alert")

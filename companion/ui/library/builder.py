@@ -12,14 +12,14 @@ from companion.forces.library import Library
 from companion.rules import limits
 from companion.rules.editing import swapped
 from companion.rules.force import Force, Rule, Unit
-from companion.rules.games import GAMES, game
+from companion.rules.games import game
 from companion.rules.recruit import by_id, free_id, recruit
 from companion.rules.refit import follow
 from companion.rules.words import slug, tr
 from companion.ui import forms, theme
 from companion.ui.library.draft import Draft, Workbench
 from companion.ui.library.editor import cover_card, rules_card
-from companion.ui.library.fields import Fields
+from companion.ui.library.tick import Tick
 from companion.ui.library.unit_panel import UnitPanel
 from companion.ui.library.verdict import Verdict
 from companion.ui.library.widgets import (
@@ -30,7 +30,6 @@ from companion.ui.library.widgets import (
     Pane,
     Rows,
     button,
-    check,
     icon_button,
     line,
     note,
@@ -49,7 +48,7 @@ class Builder(Workbench[Force]):
         super().__init__(draft)
         self._library, self._game = library, game(draft.value.game)
         self._pack = library.pack_of(draft.value)
-        self._fields = Fields(lambda: draft.value, lambda _, new: new and draft.change(new))
+        self._fields = draft.fields()
         self._key = ""
 
         self.offer = Rows(tr("Datacards to add"), 2)
@@ -118,10 +117,8 @@ class Builder(Workbench[Force]):
             options = [(base.version, dated(base.version, base.date))]
             options += [(later.id, dated(later.id, later.date)) for later in base.versions]
             parts.append((Combo(tr("Version"), self._take_version).offer(options, source.version), 3))
-        else:
-            parts.append(
-                (forms.label(dated(source.version, source.date) or GAMES[self._force.game].name, "quiet"), 0)
-            )
+        elif date := dated(source.version, source.date):
+            parts.append((forms.label(date, "quiet"), 0))
         if self._game.points_name:
             total = limits.points_limit(self._pack)
             usual = (total.most or 0) if total else 0
@@ -133,7 +130,7 @@ class Builder(Workbench[Force]):
                 lambda points: self._fields.set("budget", 0 if points == usual else points),
             )
             budget.setSpecialValueText(tr("none"))
-            parts += [(forms.label(tr("Budget"), "quiet"), 0), (budget, 0)]
+            return [*parts, (QWidget(), 1), (forms.label(tr("Budget")), 0), (budget, 0)]
         return [*parts, (QWidget(), 1)]
 
     def _list_offer(self) -> None:
@@ -168,7 +165,7 @@ class Builder(Workbench[Force]):
         elif self._key == _EQUIPMENT:
             taken = self._force.equipment
             boxes = (
-                check(r.name, r.id in taken, partial(self._equip, r.id), r.text) for r in self._on_offer()
+                Tick(r.name, r.id in taken, partial(self._equip, r.id), r.text) for r in self._on_offer()
             )
             self._equipment.hold(note(tr("Equipment"), "heading"), *boxes, spacing=6)
         self.unit.setVisible(unit is not None)

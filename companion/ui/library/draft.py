@@ -3,16 +3,18 @@
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
+from msgspec import Struct
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QApplication, QLayout, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from companion.rules.errors import CompanionError
 from companion.rules.words import tr
 from companion.ui import forms
+from companion.ui.library.fields import Fields
 from companion.ui.library.widgets import button, icon_button, note, say
 
-T = TypeVar("T")
+T = TypeVar("T", bound=Struct)
 
 _PAUSE = 500  # ms without a key before typing is saved
 
@@ -41,13 +43,17 @@ class Draft(QObject, Generic[T]):
         if value == self.value:
             return
         focus = QApplication.focusWidget()
-        field = focus if isinstance(focus, QLineEdit | QPlainTextEdit) else None
+        typed = isinstance(focus, QLineEdit | QPlainTextEdit) and not isinstance(focus.window(), QFileDialog)
+        field = focus if typed else None
         if field is None or field is not self._typing_in:
             self.past.append(self.value)
         self.value, self._typing_in = value, field
         self.undone.clear()
         self._timer.start(_PAUSE if field else 0)
         self.changed.emit()
+
+    def fields(self) -> Fields[T]:
+        return Fields(lambda: self.value, lambda _, new: self.change(new or self.value))
 
     def undo(self) -> None:
         self._step(self.past, self.undone)

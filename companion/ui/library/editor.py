@@ -13,12 +13,12 @@ from companion.rules.games import game
 from companion.rules.pack import Pack
 from companion.rules.recruit import force_of
 from companion.rules.words import tr
-from companion.ui import forms
+from companion.ui import forms, theme
 from companion.ui.library.draft import Draft, Workbench
 from companion.ui.library.fields import Listing, spoken
 from companion.ui.library.widgets import CardPane, Pane, Rows, note, shares, type_first
 
-T = TypeVar("T", Pack, Force)
+T = TypeVar("T", bound=Pack | Force)
 Row = tuple[str, tuple[str], str]
 
 
@@ -31,6 +31,7 @@ class Editor(Workbench[T]):
         self.outline = Rows(tr("Contents"), 1, self.open)
         self.tabs, self.card = QTabWidget(), CardPane()
         self.tabs.setAccessibleName(tr("Parts of the entry"))
+        self.tabs.setStyleSheet(f"QTabWidget::pane {{ padding-top: {theme.px(10)}px; }}")
         self.tabs.currentChanged.connect(self._show_tab)
         self.key = ""
         self._title = note(role="heading")

@@ -15,7 +15,8 @@ from companion.rules.games import game
 from companion.rules.words import tr
 from companion.ui import forms, theme
 from companion.ui.library.fields import Fields, split_words, spoken
-from companion.ui.library.widgets import Combo, Number, captioned, check, icon_button, line, note, say, shares
+from companion.ui.library.tick import Tick
+from companion.ui.library.widgets import Combo, Number, captioned, icon_button, line, note, say, shares
 
 Changed = Callable[[Any], object]
 
@@ -108,12 +109,12 @@ def _control(name: str, kind: shape.Type, value: Any, changed: Changed) -> QWidg
     if isinstance(kind, shape.UnionType):
         return _control(name, kind.types[0], value, changed)
     if isinstance(kind, shape.BoolType):
-        box = check(tr("Yes"), bool(value), changed)
+        box = Tick(tr("Yes"), bool(value), changed)
         box.setAccessibleName(name)
         return box
     if isinstance(kind, shape.IntType):
         least, most = -99 if kind.ge is None else kind.ge, 99 if kind.le is None else kind.le
-        return forms.row(Number(name, value, least, most, changed).stepper(), forms.STRETCH)
+        return forms.row(Number(name, value, least, most, changed), forms.STRETCH)
     if isinstance(kind, shape.LiteralType):
         known = {str(each): each for each in kind.values}
         options = ((key, spoken(key) if key else "–") for key in known)
@@ -127,7 +128,7 @@ def _control(name: str, kind: shape.Type, value: Any, changed: Changed) -> QWidg
         return _table(name, {f.encode_name: (f.type, _default(f)) for f in kind.fields}, value, changed, 2)
     if isinstance(kind, shape.DictType):
         keys = kind.key_type.values if isinstance(kind.key_type, shape.LiteralType) else value
-        return _table(name, {str(key): (kind.value_type, 0) for key in keys}, value, changed, 2)
+        return _table(name, {str(key): (kind.value_type, 0) for key in keys}, value, changed, 4)
     return line(name, str(value), lambda text: changed(text.strip()))
 
 
@@ -158,7 +159,7 @@ def ticks(options: dict[str, str], ticked: Any, changed: Changed, across: int = 
     grid = QGridLayout()
     grid.setVerticalSpacing(theme.px(3))
     for place, (key, text) in enumerate(options.items()):
-        grid.addWidget(check(text, key in now, partial(tick, key)), *divmod(place, across))
+        grid.addWidget(Tick(text, key in now, partial(tick, key)), *divmod(place, across))
     for column in range(across):
         grid.setColumnStretch(column, 1)
     return grid

@@ -8,11 +8,12 @@ from typing import Any, Generic, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 from PySide6.QtCore import QRegularExpression, Qt, Signal
-from PySide6.QtGui import QColor, QIcon, QPixmap, QRegularExpressionValidator
+from PySide6.QtGui import QColor, QIcon, QPixmap, QRegularExpressionValidator, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QLayout, QLineEdit, QPlainTextEdit, QWidget
 
-from companion.rules.words import tr
+from companion.rules.words import later, tr
 from companion.ui import forms, theme
+from companion.ui.library.tick import Tick
 from companion.ui.library.widgets import (
     Combo,
     Holder,
@@ -21,7 +22,6 @@ from companion.ui.library.widgets import (
     Rows,
     button,
     captioned,
-    check,
     line,
     shares,
     type_first,
@@ -30,17 +30,17 @@ from companion.ui.library.widgets import (
 T = TypeVar("T", bound=Struct)
 Swap = Callable[[T | None, T | None], object]
 
-_STAT = r"(?!.*[0-9]{5}).{0,24}"
+_STAT = r"(?:[0-9]{0,4}[^0-9]){0,40}[0-9]{0,4}"  # no figure of five digits
 _ACCENTS = {
-    "#8c2f2b": "Red",
-    "#a85a14": "Orange",
-    "#8a6d1a": "Gold",
-    "#1f5c3a": "Green",
-    "#176b70": "Teal",
-    "#1f4e8c": "Blue",
-    "#54408a": "Purple",
-    "#8c2f63": "Rose",
-    "#3a414d": "Slate",
+    "#8c2f2b": later("Red"),
+    "#a85a14": later("Orange"),
+    "#8a6d1a": later("Gold"),
+    "#1f5c3a": later("Green"),
+    "#176b70": later("Teal"),
+    "#1f4e8c": later("Blue"),
+    "#54408a": later("Purple"),
+    "#8c2f63": later("Rose"),
+    "#3a414d": later("Slate"),
 }
 
 
@@ -97,14 +97,14 @@ class Fields(Generic[T]):
         return captioned(made)
 
     def flag(self, field: str, name: str) -> QWidget:
-        return check(name, getattr(self.value, field), partial(self.set, field))
+        return Tick(name, getattr(self.value, field), partial(self.set, field))
 
     def choice(self, field: str, name: str, options: Iterable[tuple[str, str]]) -> QLayout:
         return captioned(Combo(name, partial(self.set, field)).offer(options, getattr(self.value, field)))
 
     def accent(self) -> Combo:
         now = self._get("accent")
-        known = {"": tr("No colour"), now: tr("Its own")} if now else {"": tr("No colour")}
+        known = {"": tr("No colour"), now: tr("Its own colour")} if now else {"": tr("No colour")}
         options = known | {colour: tr(name) for colour, name in _ACCENTS.items()}
         made = Combo(tr("Colour"), partial(self.set, "accent")).offer(options.items(), now)
         for place, colour in enumerate(options):
@@ -156,6 +156,7 @@ class Kind(Struct, Generic[T], frozen=True):
     cells: Callable[[T], tuple[str, str]]
     form: Callable[[Fields[T]], Sequence[forms.Part]]
     blank: Callable[[], T]
+    rows: int = 5  # shown at once
 
 
 class Listing(QWidget, Generic[T]):
@@ -175,18 +176,23 @@ class Listing(QWidget, Generic[T]):
         self._kind, self._items, self._swap, self._fixed = kind, items, swap, fixed
         self.place = 0
         self.rows = Rows(kind.name, 2, lambda key: self.select(int(key or self.place)))
-        self.rows.setFixedHeight(theme.px(132))
-        self.form = Pane() if scrolls else Holder()
+        self.form = Holder()
         self._remove = button(tr("Remove"), lambda: self._change(self.item, None), "trash-2")
         add = button(kind.add, lambda: self._change(None, kind.blank()), "plus")
-        reuse = Combo(tr("Add one from the pack"), lambda key: key and self._change(None, spare[int(key)]))
+        reuse = Combo(
+            tr("Add one from the pack"), lambda key: self._change(None, spare[int(key)]) if key else None
+        )
         named = sorted(
             ((str(n), " · ".join(filter(None, kind.cells(s)))) for n, s in enumerate(spare)), key=_text
         )
         reuse.offer([("", tr("From the pack…")), *named])
         reuse.activated.connect(lambda: reuse.setCurrentIndex(0))
         buttons = shares((add, 0), (reuse, 1), (QWidget(), 0 if spare else 1), (self._remove, 0), spacing=6)
-        self.setLayout(forms.column(self.rows, buttons, self.form))
+        if scrolls:
+            self.setLayout(forms.column(pane := Pane()))
+            pane.hold(self.rows, buttons, self.form)
+        else:
+            self.setLayout(forms.column(self.rows, buttons, self.form))
         reuse.setVisible(bool(spare))
         self.select(0)
 
@@ -194,6 +200,10 @@ class Listing(QWidget, Generic[T]):
     def item(self) -> T | None:
         items = self._items()
         return items[self.place] if self.place < len(items) else None
+
+    def showEvent(self, event: QShowEvent) -> None:
+        # A row's height is known only once the style has reached it.
+        self.rows.fit_rows(self._kind.rows)
 
     def select(self, place: int) -> None:
         self.place = max(0, min(place, len(self._items()) - 1))
@@ -209,6 +219,7 @@ class Listing(QWidget, Generic[T]):
     def _list(self) -> None:
         rows = ((str(n), self._kind.cells(item), "") for n, item in enumerate(self._items()))
         self.rows.fill(rows, str(self.place))
+        self.rows.fit_rows(self._kind.rows)
 
     def _edit(self, old: T | None, new: T | None) -> None:
         self._swap(old, new)

@@ -42,7 +42,7 @@ class ForceEditor(Editor[Force]):
         return next(unit for unit in self.draft.value.units if _UNIT + unit.id == self.key)
 
     def _force_pages(self) -> dict[str, QWidget]:
-        force = Fields(lambda: self.draft.value, lambda _, new: new and self.draft.change(new))
+        force = self.draft.fields()
 
         def swap_rule(old: Rule | None, new: Rule | None) -> None:
             rules = swapped(force.value.rules, old, new)
@@ -53,7 +53,9 @@ class ForceEditor(Editor[Force]):
             force.set("armoury", swapped(force.value.armoury, old, new))
 
         rules = kinds.rules(self.game.id, lambda: (rule.id for rule in force.value.rules), "faction")
-        weapons = kinds.weapons(self.game.id, lambda: (weapon.id for weapon in force.value.armoury))
+        weapons = kinds.weapons(
+            self.game.id, lambda: (weapon.id for weapon in force.value.armoury), self.glossary
+        )
         return {
             tr("Rules"): Listing(rules, lambda: force.value.rules, swap_rule),
             tr("Weapons that rules give"): Listing(weapons, lambda: force.value.armoury, swap_weapon),
@@ -96,7 +98,9 @@ class ForceEditor(Editor[Force]):
         return {
             tr("Profile"): profile,
             tr("Weapons"): Listing(
-                kinds.weapons(game_id, ids("weapons")), lambda: unit().weapons, swap_weapon
+                kinds.weapons(game_id, ids("weapons"), lambda: unit().glossary, lambda: unit().profiles[1:]),
+                lambda: unit().weapons,
+                swap_weapon,
             ),
             tr("Rules"): Listing(
                 kinds.rules(game_id, ids("rules", "glossary")),

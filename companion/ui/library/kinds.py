@@ -23,23 +23,29 @@ from companion.ui.library.widgets import captioned, note, say, shares
 Ids = Callable[[], Iterable[str]]
 
 
-def weapons(game_id: str, taken: Ids) -> Kind[Weapon]:
+def weapons(
+    game_id: str,
+    taken: Ids,
+    own: Callable[[], Sequence[Rule]],
+    users: Callable[[], Sequence[Profile]] = tuple,
+) -> Kind[Weapon]:
+    """`own` are the force's weapon rules, and `users` the profiles that a weapon can be kept for."""
     rules = game(game_id)
 
     def form(fields: Fields[Weapon]) -> Sequence[forms.Part]:
         def judge() -> None:
-            odd = [name for name in fields.value.rules if not rules.recognise(name)]
-            text = tr(
-                "Not among the game's own rules: {names}. The card shows if the pack's apply.",
-                names=listed(odd),
-            )
-            say(unknown, text if odd else "")
+            odd = [name for name in fields.value.rules if not rules.explain(name, own()).applied]
+            say(unknown, tr("Shown, but not applied by the app: {names}.", names=listed(odd)) if odd else "")
 
         unknown = note()
         fields.watch(judge)
         kind = fields.choice("kind", tr("Kind"), (("ranged", tr("Ranged")), ("melee", tr("Melee"))))
+        others = [(profile.id, profile.name) for profile in users()]
+        user = (
+            [(fields.choice("profile", tr("Used by"), [("", tr("The unit")), *others]), 1)] if others else []
+        )
         return [
-            shares((fields.text("name", tr("Weapon name")), 2), (kind, 1)),
+            shares((fields.text("name", tr("Weapon name")), 2), (kind, 1), *user),
             fields.stats(rules.weapon_labels, tr("Weapon")),
             fields.words("rules", tr("Weapon rules"), tr("As on the card, separated by commas")),
             unknown,
@@ -51,6 +57,7 @@ def weapons(game_id: str, taken: Ids) -> Kind[Weapon]:
         lambda weapon: (weapon.name, "   ".join(weapon.stats.values())),
         form,
         lambda: blanks.blank_weapon(game_id, taken()),
+        rows=10,
     )
 
 

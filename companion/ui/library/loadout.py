@@ -13,11 +13,12 @@ from companion.rules.limits import most_of, spent
 from companion.rules.pack import Choice, Options, Pack
 from companion.rules.recruit import options_of
 from companion.rules.refit import datacard_of, refit
-from companion.rules.words import tr
+from companion.rules.words import plural, tr
 from companion.ui import forms
-from companion.ui.library.widgets import Combo, Number, Pane, check, note, priced, shares
+from companion.ui.library.tick import Tick
+from companion.ui.library.widgets import Combo, Number, Pane, button, note, priced, shares
 
-_LONG = 14  # a longer group shows only what is taken, and offers the rest in a menu
+_LONG = 7  # a longer group shows only what is taken, and offers the rest in a menu
 
 
 class Loadout(Pane):
@@ -30,9 +31,12 @@ class Loadout(Pane):
         self._pack: Pack | None = None
         self._points = ""
         self._headings: list[tuple[Options, QLabel]] = []
+        self._groups: list[Options] = []
+        self._unfolded = False
         self.unit = Unit("", "")
 
     def show_unit(self, pack: Pack | None, unit: Unit) -> None:
+        self._unfolded = self._unfolded and unit.id == self.unit.id
         self._pack, self.unit, self._headings = pack, unit, []
         self._points = game(pack.game).points_name if pack else ""
         card = datacard_of(pack, unit)
@@ -41,15 +45,52 @@ class Loadout(Pane):
             size = Number(tr("Models"), unit.size, 1, MOST_MODELS, self._resize)
             allowed = allowed_range(card.least, card.most or None) if card else ""
             parts.append(forms.row(forms.label(tr("Models")), size.stepper(), note(allowed), forms.STRETCH))
-        for group in options_of(pack, card) if pack and card else ():
+        self._groups = options_of(pack, card) if pack and card else []
+        shown = [g for g in self._groups if self._unfolded or g.on_card or g.least or self._taken(g)]
+        for group in shown:
             self._headings.append((group, heading := note()))
-            parts.append(forms.column(heading, *self._group(group), spacing=4))
+            parts.append(forms.column(heading, *self._group(group), spacing=2))
+        if folded := len(self._groups) - len(shown):
+            text = plural(folded, "One more group of options", "{n} more groups of options")
+            parts.append(button(text, self._unfold, "chevron-down"))
         self.hold(*parts, spacing=12)
         self._count()
 
+    def _taken(self, group: Options) -> list[Choice]:
+        return [choice for choice in group.choices if choice.id in self.unit.choices]
+
+    def _unfold(self) -> None:
+        self._unfolded = True
+        self._show_again()
+
+    def _show_again(self) -> None:
+        scrolled = self.verticalScrollBar().value()
+        self.show_unit(self._pack, self.unit)
+        self.verticalScrollBar().setValue(scrolled)
+
+    def _one_of(self, group: Options) -> list[forms.Part]:
+        def pick(choice_id: str, on: bool) -> None:
+            self._pick(group, choice_id if on or group.least else "")
+            for key, tick in ticks.items():
+                tick.setChecked(key in self.unit.choices)
+
+        ticks = {
+            c.id: Tick(
+                self._name(c),
+                c.id in self.unit.choices,
+                partial(pick, c.id),
+                self._hint(c),
+                one_of=bool(group.least),
+            )
+            for c in group.choices
+        }
+        return list(ticks.values())
+
     def _group(self, group: Options) -> list[forms.Part]:
-        taken = [choice for choice in group.choices if choice.id in self.unit.choices]
+        taken = self._taken(group)
         if group.most == 1 and len(group.choices) > 1 and len(taken) < 2:
+            if len(group.choices) <= _LONG or len(self._groups) == 1:
+                return self._one_of(group)
             nothing = [("", tr("None"))] if not (group.least and taken) else []
             options = nothing + [(choice.id, self._name(choice)) for choice in group.choices]
             return [
@@ -58,13 +99,13 @@ class Loadout(Pane):
         if len(group.choices) <= _LONG:
             return [self._choice(group, choice) for choice in group.choices]
         rest = [(choice.id, self._name(choice)) for choice in group.choices if choice not in taken]
-        menu = Combo(group.name, self._add).offer([("", tr("Add…")), *rest])
+        menu = Combo(group.name, partial(self._add, group)).offer([("", tr("Add…")), *rest])
         return [*(self._choice(group, choice) for choice in taken), menu]
 
     def _choice(self, group: Options, choice: Choice) -> forms.Part:
         count, most = self.unit.choices.count(choice.id), most_of(group, choice)
         if most == 1 and count < 2:
-            return check(self._name(choice), bool(count), partial(self._take, choice.id), self._hint(choice))
+            return Tick(self._name(choice), bool(count), partial(self._take, choice.id), self._hint(choice))
         number = Number(choice.name, count, 0, most, partial(self._take, choice.id))
         return shares((note(self._name(choice), ""), 1), (number.stepper(), 0))
 
@@ -88,12 +129,12 @@ class Loadout(Pane):
         others = [each for each in self.unit.choices if each != choice_id]
         self._refit(others + [choice_id] * count, self.unit.size)
 
-    def _add(self, choice_id: str) -> None:
+    def _add(self, group: Options, choice_id: str) -> None:
         if choice_id:
             self._take(choice_id, 1)
-            scrolled = self.verticalScrollBar().value()
-            self.show_unit(self._pack, self.unit)
-            self.verticalScrollBar().setValue(scrolled)
+            self._show_again()
+            again = (menu for menu in self.findChildren(Combo) if menu.isVisibleTo(self))
+            next((menu for menu in again if menu.accessibleName() == group.name), self).setFocus()
 
     def _resize(self, size: int) -> None:
         self._refit(list(self.unit.choices), size)
@@ -101,7 +142,7 @@ class Loadout(Pane):
     def _refit(self, choices: list[str], size: int) -> None:
         if self._pack and datacard_of(self._pack, self.unit):
             # In the datacard's order, so that the same choices always give the same unit.
-            order = dict.fromkeys(choice.id for group, _ in self._headings for choice in group.choices)
+            order = dict.fromkeys(choice.id for group in self._groups for choice in group.choices)
             ordered = [each for each in order for _ in range(choices.count(each))]
             self.unit = refit(self._pack, self.unit, ordered, size)
         else:

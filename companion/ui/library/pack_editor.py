@@ -68,7 +68,7 @@ class PackEditor(Editor[Pack]):
         return [rule.id for rule in self._pack().rules]
 
     def _pack_pages(self) -> dict[str, QWidget]:
-        pack, fields = self._pack, Fields(self._pack, lambda _, new: new and self.draft.change(new))
+        pack, fields = self._pack, self.draft.fields()
 
         def swap_limit(old: Limit | None, new: Limit | None) -> None:
             fields.set("limits", editing.swapped(pack().limits, old, new))
@@ -85,7 +85,7 @@ class PackEditor(Editor[Pack]):
         return {
             tr("About"): about,
             tr("Weapons"): Listing(
-                kinds.weapons(self.game.id, self._weapon_ids),
+                kinds.weapons(self.game.id, self._weapon_ids, self.glossary),
                 lambda: pack().weapons,
                 self.edit(editing.swap_weapon, ""),
                 fixed=lambda weapon: weapon not in without_includes(pack()).weapons,
@@ -126,7 +126,9 @@ class PackEditor(Editor[Pack]):
         return {
             tr("Profile"): profile,
             tr("Weapons"): Listing(
-                kinds.weapons(game_id, self._weapon_ids),
+                kinds.weapons(
+                    game_id, self._weapon_ids, self.glossary, lambda: editing.profiles_of(pack(), card())
+                ),
                 lambda: editing.weapons_of(pack(), card()),
                 self.edit(editing.swap_weapon, card().id),
                 pack().weapons,

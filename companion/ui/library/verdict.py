@@ -28,7 +28,9 @@ class Verdict(Pane):
             say(self.heading, tr("No limit is broken, of those that the app knows"), "quiet")
         say(self.problems, "\n".join(problems))
         kept = (
-            tr("{name} {count} of {most}", name=tally.name, count=f"{tally.count:g}", most=tally.most)
+            tr(
+                "{name} {count} of {most}", name=tally.name, count=f"{tally.count:g}", most=tally.most
+            ).replace(" ", "\N{NO-BREAK SPACE}")
             for tally in tallies
             if tally.count and tally.most and not tally.problem
         )

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Sequence
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QColor, QCursor, QIcon, QKeyEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
-    QCheckBox,
     QComboBox,
     QHeaderView,
     QLabel,
@@ -13,7 +12,6 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPushButton,
     QScrollArea,
-    QSizePolicy,
     QSpinBox,
     QToolTip,
     QTreeWidget,
@@ -59,6 +57,7 @@ class Number(QSpinBox):
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self.setRange(min(least, value), max(most, value))
         self.setValue(value)
         self.setFixedWidth(theme.px(76))
@@ -104,6 +103,13 @@ class Rows(QTreeWidget):
         self._entered = entered
         self.itemDoubleClicked.connect(lambda item: entered(item.data(0, KEY)))
 
+    def fit_rows(self, most: int) -> None:
+        """As high as its rows, or as `most` of them."""
+        count = min(most, self.topLevelItemCount())
+        self.setFixedHeight(max(theme.px(30), count * self.sizeHintForRow(0)) + 2 * self.frameWidth() + 2)
+        if item := self.currentItem():
+            self.scrollToItem(item)
+
     def on_delete(self, deleted: Callable[[], object]) -> None:
         self._deleted = deleted
 
@@ -140,6 +146,8 @@ class Rows(QTreeWidget):
             item.setToolTip(0, forms.tooltip(item.text(0)))
             for column in range(1, self.columnCount()):
                 item.setForeground(column, quiet)
+            if self.columnCount() == 2:
+                item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             if icon:
                 item.setIcon(0, icons.get(icon) or icons.setdefault(icon, _row_icon(icon)))
         self.addTopLevelItems(list(items.values()))
@@ -234,16 +242,6 @@ def type_first(form: QWidget) -> None:
     if field := next((each for each in form.findChildren(QLineEdit) if each.isVisibleTo(form)), None):
         field.setFocus()
         field.selectAll()
-
-
-def check(text: str, on: bool, clicked: Callable[[bool], object], hint: str = "") -> QCheckBox:
-    box = QCheckBox(forms.no_mnemonic(text))
-    box.setAccessibleName(text)
-    box.setChecked(on)
-    box.setToolTip(forms.tooltip(hint or text))
-    box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-    box.clicked.connect(lambda: clicked(box.isChecked()))
-    return box
 
 
 def button(text: str, pressed: Callable[[], object], icon: str = "", primary: bool = False) -> QPushButton:

@@ -68,7 +68,7 @@ class LibraryWindow(forms.Dialog):
 
     @property
     def page(self) -> QWidget:
-        return self._stack.currentWidget()
+        return self._stack.currentWidget() or self.browser
 
     def new_force(self, game: str) -> None:
         """Straight to the builder, and closing with it."""
