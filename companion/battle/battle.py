@@ -92,6 +92,10 @@ class Battle:
         self._hold(None, None)
         self._cancelled = draft if draft and draft.edits else None
 
+    def would_lose_dice(self, call: Call) -> bool:
+        """Whether starting this would take the place of an action that has answers."""
+        return bool(self.draft and self.draft.edits) and not self.replay(Draft(call)).settled
+
     def title_of(self, call: Call) -> str:
         play = self.replay(Draft(call))
         titles = ("".join(span.text for span in section.title) for section in play.sections)

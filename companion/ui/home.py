@@ -69,11 +69,11 @@ class Home(Page):
             )
         ]
         self.hotkeys |= {chip.hotkey: chip.pressed for chip in tools}
-        y = sheet.chips(tools, left, at.bottom + 28, room, 40)
+        end = sheet.chips(tools, left, at.bottom + 28, room, 40)
         sheet.text(
             tr("Unofficial. The games and their names belong to Games Workshop."),
             left + 2,
-            y + 32,
+            end + 32,
             14,
             c.quiet,
         )

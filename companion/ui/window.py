@@ -85,7 +85,7 @@ class MainWindow(QMainWindow):
         self.resize(1366, 768)
 
     @property
-    def page(self) -> QWidget:
+    def page(self) -> QWidget | None:
         return self._stack.currentWidget()
 
     def run(self, command: str) -> None:
@@ -170,14 +170,18 @@ class MainWindow(QMainWindow):
 
         if self.battle and not self.private:
             self.private = HandOver(self.battle, self.library, wanted.args["seat"], wanted.args["reason"])
-            self.private.finished.connect(partial(self._handed_back, wanted))
+            known = {piece.id for piece in self.battle.table.pieces()}
+            self.private.finished.connect(partial(self._handed_back, wanted, known))
             self._show(self.private)
             self.private.setFocus()
 
-    def _handed_back(self, wanted: Call) -> None:
-        if not self.battle or not self.private:
+    def _handed_back(self, wanted: Call, known: set[str]) -> None:
+        if not self.battle or not self.table or not self.private:
             return
         self.private = None
+        arrived = [piece.id for piece in self.battle.table.pieces() if piece.id not in known]
+        if len(arrived) == 1:
+            self.table.controls.select(arrived[0])
         seat = wanted.args["seat"]
         due = self.battle.due()
         self._asked = (self.battle.revision, due) if due and due == wanted else None

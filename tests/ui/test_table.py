@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication
 
+from companion.rules.play import call
 from tests.duel import force
 
 
@@ -128,6 +129,17 @@ def test_tab_reaches_every_button_and_each_has_a_name(thrown):
     reached = {thrown.press("Tab").window.focusWidget() for _ in range(len(buttons) + 1)}
     assert buttons <= reached
     assert all(button.accessibleName() for button in buttons)
+
+
+def test_another_action_does_not_take_the_dice_of_this_one(thrown):
+    thrown.window.begin(call("modifier", piece="0.1"))
+    assert "Finish this action first" in thrown.text
+    assert thrown.play.verdict.figure == "3"
+
+
+def test_esc_closes_a_players_panel_before_it_leaves_the_action(thrown):
+    assert "Concede" in thrown.keys("[").text
+    assert "Apply" in thrown.press("Esc").text
 
 
 def test_keys_still_work_once_the_button_in_focus_has_gone(player):

@@ -26,6 +26,9 @@ class Advice(Struct, frozen=True):
         best = tr("best") if key in self.best else ""
         return " · ".join(filter(None, (detail, self.worth.get(key), best)))
 
+    def icon(self, key: str) -> str:
+        return "star" if key in self.best else ""
+
 
 def option_hotkeys(prompt: Prompt | None) -> dict[str, str]:
     """By option id. They are claimed before the toggles', since the question is what matters now."""
@@ -99,6 +102,7 @@ def _option(controls: Controls, prompt: Prompt, option: Option, hotkey: str, adv
         partial(controls.answer, prompt.key, option.id),
         tr("Enter") if default else hotkey,
         advice.on(f"{prompt.key}={option.id}", option.why_not or option.detail),
+        advice.icon(f"{prompt.key}={option.id}"),
         on=default,
         dim=bool(option.why_not),
         size=18,
@@ -132,7 +136,7 @@ def _result(sheet: Sheet, controls: Controls, verdict: Verdict, width: float) ->
 def _offers(
     sheet: Sheet, controls: Controls, play: Play, hotkeys: Hotkeys, advice: Advice, width: float
 ) -> None:
-    offers = list({offer.key: offer for offer in play.offers if offer.listed or offer.taken}.values())
+    offers = list({o.key: o for o in play.offers if o.listed or o.taken or o.key in advice.best}.values())
     picked = next((die for die in controls.dice() if (die.key, die.index) == controls.die), None)
     reroll = next((o for o in play.offers if picked and o.key == picked.reroll and not o.taken), None)
     if not offers and not reroll:
@@ -174,7 +178,7 @@ def _offer(controls: Controls, offer: Offer, hotkey: str, advice: Advice) -> Chi
         else partial(controls.answer, offer.key, not offer.taken),
         hotkey,
         advice.on(offer.key, offer.why_not or offer.detail),
-        "check" if offer.taken else "",
+        "check" if offer.taken else advice.icon(offer.key),
         offer.hint,
         offer.taken,
         bool(offer.why_not),

@@ -68,8 +68,16 @@ class Controls:
     def begin(self, call: Call) -> None:
         if call.action == HAND_OVER:
             self._hand_over(call)
+        elif self.battle.would_lose_dice(call):
+            self._finish_first()
         else:
-            self._follow(self.battle.begin(call))
+            play = self.battle.begin(call)
+            if self.battle.play is play:
+                self.seat_shown = None
+            self._follow(play)
+
+    def _finish_first(self) -> None:
+        self.seat_shown, self.notice = None, tr("Finish this action first, or press Esc to leave it.")
 
     def answer(self, key: str, value: Value) -> None:
         self._follow(self.battle.answer(key, value))
@@ -120,7 +128,7 @@ class Controls:
             self.battle.cancel()
             self.select(piece_id)
         else:
-            self.notice = tr("Finish this action first, or press Esc to leave it.")
+            self._finish_first()
 
     def show_seat(self, seat: int) -> None:
         self.seat_shown = None if self.seat_shown == seat else seat
@@ -199,6 +207,8 @@ class Controls:
             self._type_face(die[0], name, die[1])
         elif name in hotkeys:
             hotkeys[name]()
+        elif self.seat_shown is not None and (name == "Esc" or self.battle.play):
+            self.seat_shown = None  # dice must not be typed into an action that the panel hides
         elif self.battle.play:
             self._action_key(name, die)
         else:
@@ -277,8 +287,6 @@ class Controls:
                 self.edit_gauge(gauge, piece.name, f"gauge:{piece.id}")
             else:
                 self.set_gauge(gauge, gauge.value + int(f"{name}1"))
-        elif name == "Esc":
-            self.seat_shown = None
         else:
             self._piece_key(name, [p.id for p in table.pieces()], self.selected, self.select, self.select)
 

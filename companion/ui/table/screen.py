@@ -245,7 +245,8 @@ class TableScreen(Page):
                 self._card_shown = (battle.revision, piece.id)
                 force = battle.table.seats[piece.seat].force
                 self._card.show_card(battle.game.card(force, piece.unit, battle.table, piece))
-            upper.height = self._card.height_for(round(at.w * zoom())) / zoom()
+            room = _upper_room(at.h, lower, at, log)
+            upper.height = self._card.height_for(round(at.w * zoom()), int(room * zoom())) / zoom()
             upper.widgets.append((self._card, Rect(0, 0, at.w, upper.height)))
         self._stack(upper, lower, at, log)
         if self._scrolled_for != (controls.selected, seat):

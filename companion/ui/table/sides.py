@@ -90,7 +90,7 @@ def draw_tile(controls: Controls, piece: Piece, state: TileState) -> Sheet:
     sheet.spot(f"tile:{piece.id}", at, told, partial(controls.press_tile, piece.id), "" if large else told)
 
     middle, disc = at.y + at.h / 2, 30 if large else 22 if small else 26
-    left = 12 if large else 6
+    left: float = 12 if large else 6
     sheet.box(Rect(left, round(middle - disc / 2), disc, disc), c.line if dull else own, radius=disc / 2)
     number_ink = c.text if dull else c.ground if c.ground < "#8" else c.panel
     sheet.text(
