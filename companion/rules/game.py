@@ -126,8 +126,7 @@ class Game(ABC):
         notes = [", ".join(unit.gear)] if unit.gear else []
         if not unit.profiles:
             notes.append(tr("No stats were found for this unit."))
-        if unit.unconfirmed:
-            notes.append(tr("Unconfirmed: {figures}.", figures="; ".join(unit.unconfirmed)))
+        unconfirmed = tr("Unconfirmed: {figures}.", figures="; ".join(unit.unconfirmed))
         dated = ", ".join(filter(None, (force.source.version, force.source.date)))
         return Card(
             title=unit.nickname or unit.name,
@@ -138,6 +137,7 @@ class Game(ABC):
             abilities=tuple(self.explain(rule.name, (rule,)) for rule in unit.rules),
             reminders=tuple({tag.name: tag for w in weapons for tag in w.rules if tag.text}.values()),
             notes=tuple(notes),
+            caveats=(unconfirmed,) if unit.unconfirmed else (),
             keywords=unit.keywords,
             footer=" · ".join(filter(None, (unit.base, dated))),
             photo=unit.photo,

@@ -213,7 +213,7 @@ class Sheet:
                 self.text(chip.label, x, middle, chip.size, ink, bold=chip.on, room=end - cap - 6 - x).right
                 + 7
             )
-        if chip.detail and end - cap - x > 20:
+        if chip.detail and end - cap - x > min(20, width_of(chip.detail, chip.size - 2)):
             x = self.text(chip.detail, x, middle + 1, chip.size - 2, soft, room=end - cap - 6 - x).right + 7
         if chip.hotkey:
             self.box(Rect(round(x), round(middle - 9), round(cap), 19), edge=soft, radius=4)

@@ -72,6 +72,8 @@ class ActionSheet:
         self.sheet = Sheet()
         self._tight = tight
         self._rows = [row for section in play.sections for row in section.rows]
+        named = (max(width_of(row.label, 17, True), width_of(row.detail, 14)) for row in self._rows)
+        self._dice_left = PAD + max(92, min(170, max(named, default=0) + 14))
         self._keyed = self._claim_hotkeys()
         y = 0.0
         for n, section in enumerate(play.sections):
@@ -154,6 +156,9 @@ class ActionSheet:
         draw_tags(sheet, self.controls, section.tags, f"tag:{n}", line, 17)
         y = line.bottom
         if chips := [self._control(control) for control in section.controls if control.kind != "text"]:
+            if room < sum(chip.width + 7 for chip in chips) < room * 1.1:
+                for chip in chips:
+                    chip.size = 15  # which saves a row
             y = sheet.chips(chips, PAD, y + 4, room, 30 if self._tight else 34) + 2
         for control in section.controls:
             if control.kind == "text":
@@ -212,7 +217,7 @@ class ActionSheet:
         sheet, c = self.sheet, theme.colours()
         first = len(sheet.shapes)
         small = self._tight and row is not self._rows[-1]
-        left = PAD + max(92, min(170, max(width_of(row.label, 17, True), width_of(row.detail, 14)) + 14))
+        left = self._dice_left
         words = min(self.width * 0.36, max(width_of(row.summary, 23, True), width_of(row.note, 14)) + 14)
         room = self.width - PAD - left - words
         y = top + (6 if small else 11)

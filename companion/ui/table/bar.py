@@ -37,8 +37,10 @@ def draw_bar(
     if hotkeys is not None:
         hotkeys |= {"L": commands["log"], "H": commands["rules"], "P": commands["print"]}
     steps = [button_chip(controls, button, hotkeys, 17) for button in banner.buttons[:2]]
+    for step in steps:
+        step.on = step.on and not battle.play  # the action has the next step meanwhile
     heading = width_of(banner.title, 26, True) + width_of(banner.detail, 17) + 40
-    spare = width - heading - sum(chip.width + 6 for chip in steps) - 56
+    spare = width - heading - sum(chip.width + 6 for chip in steps) - 72
     if spare - sum(chip.width + 6 for chip in tools) < 190:
         for tool in tools:
             tool.name, tool.label = tool.label, ""
