@@ -1,11 +1,12 @@
 """`companion show FORCE`: what the app understood."""
 
 import argparse
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from companion.commands.parser import add_json_flag, report
 from companion.forces.find import find_force
+from companion.forces.importers import PART_OF
 from companion.forces.library import Library
 from companion.rules.force import Rule, Unit, Weapon
 from companion.rules.game import Game
@@ -15,7 +16,11 @@ from companion.storage.home import home
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("force", metavar="FORCE", help="a pack, a saved force, or a file or folder to import")
+    parser.add_argument(
+        "force",
+        metavar="FORCE",
+        help="a pack, a saved force, or any file that the app imports (FILE#NAME for one of many in it)",
+    )
     add_json_flag(parser)
 
 
@@ -26,10 +31,21 @@ def run(args: argparse.Namespace) -> int:
         "game": force.game,
         "name": force.name,
         "notes": force.notes,
-        "units": [_unit(rules, unit) for unit in force.units],
+        "units": _entries(rules, force.units),
         "rules": [_rule(rules, rule) for rule in force.rules],
     }
     return report(args, result, "\n".join(_lines(result, rules.points_name)))
+
+
+def _entries(rules: Game, units: Sequence[Unit]) -> list[dict[str, Any]]:
+    """One for each line of a list. Its Fanatics, or its second war machine, come "with" it."""
+    entries: dict[str, dict[str, Any]] = {}
+    for unit in units:
+        if whole := entries.get(unit.traits.get(PART_OF, "")):
+            whole["with"].append(_unit(rules, unit))
+        else:
+            entries[unit.id] = _unit(rules, unit) | {"with": []}
+    return list(entries.values())
 
 
 def _unit(rules: Game, unit: Unit) -> dict[str, Any]:
@@ -67,7 +83,7 @@ def _rule(rules: Game, rule: Rule) -> dict[str, Any]:
 
 def _lines(shown: dict[str, Any], points_name: str) -> Iterator[str]:
     yield f"{shown['name']} ({GAMES[shown['game']].name})"
-    for unit in shown["units"]:
+    for unit in (each for entry in shown["units"] for each in (entry, *entry["with"])):
         facts = (
             unit["nickname"],
             unit["size"] > 1 and tr("{count} models", count=unit["size"]),

@@ -10,14 +10,15 @@ def closest(name: str, known: Collection[str]) -> str | None:
     wanted = slug(name)
     if wanted in known:
         return wanted
-    bare = _bare(wanted)
-    found = [each for each in known if _bare(each) == bare]
-    if not found and len(bare) >= 6:
-        found = [each for each in known if each[0] == bare[0] and _one_slip(_bare(each), bare)]
+    letters = bare(wanted)
+    found = [each for each in known if bare(each) == letters]
+    if not found and len(letters) >= 6:
+        found = [each for each in known if each[:1] == letters[0] and _one_slip(bare(each), letters)]
     return found[0] if len(found) == 1 else None
 
 
-def _bare(name: str) -> str:
+def bare(name: str) -> str:
+    """A slug without its spacing and plural."""
     return name.replace("-", "").removesuffix("s")
 
 

@@ -10,7 +10,7 @@ from companion.forces.importers.links import Book, Resolver, narrowed
 from companion.forces.importers.modifiers import Modifier, widest
 from companion.forces.importers.outfit import Outfitter, new_id
 from companion.forces.importers.picks import Bound, Pick, Sheet
-from companion.rules.pack import Limit, Pack
+from companion.rules.pack import Datacard, Limit, Pack
 from companion.rules.words import slug, tr
 
 
@@ -44,6 +44,8 @@ def read_catalogue(books: Sequence[Book], outfitter: Outfitter, pack_id: str) ->
         *(unit.name for unit in units.values() if unit.hidden),
     )
     limits = list(_limits(resolver, outfitter, units))
+    if outfitter.small_teams:
+        cards, limits = _once_each(cards, limits, units)
     revision = books[0].root.line("revision") or "1"
     return replace(outfitter.pack(pack_id, cards, limits), version=f"revision {revision}")
 
@@ -71,9 +73,29 @@ def _roots(resolver: Resolver, books: Sequence[Book]) -> Iterator[Pick]:
                 yield from (root for root in resolver.roots(lender) if not root.hidden)
 
 
+def _once_each(
+    cards: list[Datacard], limits: list[Limit], units: Mapping[str, Pick]
+) -> tuple[list[Datacard], list[Limit]]:
+    """An operative that is listed again, for a few more places, is one datacard under a wider limit."""
+    first: dict[str, str] = {}
+    for card in list(cards):
+        twin = first.setdefault(units[card.id].entry, card.id)
+        own = [limit for limit in limits if card.id in limit.among]
+        if twin == card.id or not own or any(limit.among != (card.id,) or not limit.most for limit in own):
+            continue
+        more = min(limit.most or 0 for limit in own)
+        cards.remove(card)
+        limits = [
+            replace(limit, most=limit.most + more) if twin in limit.among and limit.most else limit
+            for limit in limits
+            if limit not in own
+        ]
+    return cards, limits
+
+
 def _told_apart(unit: Pick, namesake: Pick) -> str:
     differs = [word for word in unit.keywords if word not in namesake.keywords and len(word) < 24]
-    return f"{unit.name} ({differs[0]})" if differs else unit.name
+    return f"{unit.name} ({differs[0].rstrip(':')})" if differs else unit.name
 
 
 def _limits(resolver: Resolver, outfitter: Outfitter, units: Mapping[str, Pick]) -> Iterator[Limit]:
@@ -88,7 +110,10 @@ def _limits(resolver: Resolver, outfitter: Outfitter, units: Mapping[str, Pick])
     for card_id, unit in units.items():
         if unit.in_force != Bound() and not unit.hidden and unit.in_force.most != 0:
             most = unit.in_force.most
-            yield Limit(unit.name, (card_id,), least=min(unit.in_force.least, most or 999), most=most)
+            counts = outfitter.counts if unit.kind == "model" else "units"
+            yield Limit(
+                unit.name, (card_id,), counts, min(unit.in_force.least, most or unit.in_force.least), most
+            )
 
 
 def _category_limit(

@@ -46,7 +46,8 @@ class CardMaker:
         once, each = self._price(self.fixed)
         total = once + each * card.size
         most: int | None = card.size
-        if body and body.bound.most != body.bound.least:
+        crewed = any(profile.role == "machine" for profile in card.profiles)
+        if body and body.bound.most != body.bound.least and not crewed:
             each += _cost(self._split(body, "", True)[0]) / max(body.bound.least, 1)
             most = body.bound.most and max(card.size, card.size - body.bound.least + body.bound.most)
         points = self._whole(each if most != 1 else total)
@@ -228,6 +229,7 @@ def _is_heading(pick: Pick) -> bool:
     """An entry that only holds options, such as "Magic items"."""
     holds_options = all(not child.bound.least for child in pick.children)
     has_group = any(child.kind == GROUP for child in pick.children)
+    has_group |= bool(pick.children) and pick.name.lower().endswith("options")
     return pick.kind == "upgrade" and has_group and holds_options and not (pick.sheets or pick.cost)
 
 

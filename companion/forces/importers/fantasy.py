@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from companion.forces.importers import bounds
 from companion.forces.importers.outfit import Outfitter, without_brackets
-from companion.forces.importers.picks import GROUP, Pick, Sheet
+from companion.forces.importers.picks import GROUP, RULE, Bound, Pick, Sheet
 from companion.forces.importers.stat_lines import LABELS, Line, is_stat_line, lines_of, stated_role
 from companion.rules.force import Profile
 from companion.rules.pack import Datacard, Kit, Options
@@ -52,7 +52,9 @@ class Fantasy(Outfitter):
     def is_issued(self, pick: Pick) -> bool:
         """Some files forget the minimum on a machine and its crew."""
         free = pick.kind == "upgrade" and not (pick.cost or pick.cost_per_model or pick.hidden)
-        return pick.bound.least > 0 or (free and any(map(is_stat_line, pick.sheets)))
+        if free and not pick.bound.least and any(map(is_stat_line, pick.sheets)):
+            pick.bound = Bound(pick.bound.most or 1, pick.bound.most)
+        return pick.bound.least > 0
 
     def copies(self, unit: Pick) -> int:
         return 1
@@ -69,7 +71,9 @@ class Fantasy(Outfitter):
     def card(self, unit: Pick, card_id: str) -> Datacard:
         lines = lines_of(unit)
         load = Load(keywords=[word for word in unit.keywords if _is_keyword(word)])
-        self._gather(unit, "", {id(line.pick): line.id for line in lines[1:] if line.stated}, load, unit)
+        apart = [line for line in lines[1:] if line.pick is not lines[0].pick and line.pick is not unit]
+        owners = {id(line.pick): line.id for line in apart if line.role in ("champion", "mount", "crew")}
+        self._gather(unit, "", owners, load, unit)
         self.finish(unit, lines, load)
         sheets = [sheet for pick in unit.everything() for sheet in pick.sheets]
         for sheet in filter(is_stat_line, sheets):
@@ -95,6 +99,9 @@ class Fantasy(Outfitter):
             size=min(max(head_count(unit, lines), 1), bounds.MODELS),
             base=next((f"{base} mm" for base in bases if re.fullmatch(r"[0-9x]{2,7}", base)), ""),
         )
+
+    def main_line(self, unit: Pick) -> str:
+        return next((line.name for line in lines_of(unit)), "")
 
     def finish(self, unit: Pick, lines: list[Line], load: Load) -> None:
         """Add what only the whole unit shows."""
@@ -129,6 +136,10 @@ class Fantasy(Outfitter):
     def _read(self, pick: Pick, owner: str, load: Load) -> None:
         spells = [sheet for sheet in pick.sheets if sheet.type in ("spell", "magic")]
         for sheet in pick.sheets:
+            if sheet.type != RULE and not is_weapon(sheet) and not sheet.text and len(pick.sheets) > 1:
+                sheet = next(
+                    (s for s in pick.sheets if s.type == RULE and slug(s.name) == slug(sheet.name)), sheet
+                )
             if is_weapon(sheet):
                 load.weapons += [self.weapon(sheet, pick, owner)] * self.held(pick)
             elif sheet.type in ("armour", "armor", "magic-armour"):

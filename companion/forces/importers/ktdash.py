@@ -48,6 +48,7 @@ class Team:
         self.name = team.line("killteamName")
         self.outfitter = Operatives("kill-team", self.name)
         self.defined = {**rule_names, **{rule["id"]: rule for rule in team.each("weapon_rules")}}
+        self.equipment: dict[str, list[str]] = {}  # our ids, by KTDash's
         self.changes: dict[str, tuple[str, int]] = {}
 
     def pack(self, pack_id: str) -> Pack:
@@ -58,9 +59,7 @@ class Team:
             card = CardMaker(self.outfitter, self._offer(operative), card_id).datacard()
             cards[card_id] = replace(card, base=_base(operative["basesize"]))
         self.outfitter.notes.miss(
-            tr(
-                "KTDash gives loadouts only as prose, so the builder lets an operative take any of its weapons."
-            )
+            tr("KTDash gives loadouts only as prose, so the builder offers every weapon.")
         )
         pack = self.outfitter.pack(pack_id, cards.values(), self._size())
         archetypes = [each[TEXT] for each in self.team.each("archetypes")] or self.team["archetypes"].split(
@@ -87,8 +86,10 @@ class Team:
                 if code.startswith("ADDWEP:") and len(parts := code.removeprefix("ADDWEP:").split("|")) == 6:
                     values = dict(zip(("atk", "hit", "dmg", "wr"), parts[2:], strict=True))
                     sheets.append(Sheet(f"{_icon(parts[1])} {parts[0]}", "weapons", values))
-            group = "Universal Equipment" if not item["killteamId"] and "killteamId" in item else ""
-            extras += outfitter.for_the_force(Pick(item.line("eqName"), sheets=sheets, group=group))
+            group = "" if item["killteamId"] else "Universal Equipment"
+            own = outfitter.for_the_force(Pick(item.line("eqName"), sheets=sheets, group=group))
+            self.equipment[item["eqId"]] = own
+            extras += [each for each in own if each in outfitter.rules]
         return extras
 
     def fielded(self, op: Node) -> Pick | None:
@@ -110,7 +111,7 @@ class Team:
     def _operative(self, node: Node) -> Pick:
         sheets = [self._stats(node, {}), *map(_ability, (*node.each("abilities"), *node.each("actions")))]
         keywords = [word.strip() for word in node.line("keywords").split(",")]
-        return Pick(node.line("opTypeName"), "model", sheets=sheets, keywords=keywords)
+        return Pick(node.line("opTypeName") or tr("Operative"), "model", sheets=sheets, keywords=keywords)
 
     def _stats(self, node: Node, taken: Mapping[str, float]) -> Sheet:
         values = {label.lower(): node.line(label) for label in ("APL", "MOVE", "SAVE", "WOUNDS")}
@@ -130,6 +131,9 @@ class Team:
         else:
             if not any(weapon.default for weapon in weapons):
                 weapons = [replace(weapon, default=True) for weapon in weapons]
+            blades = [weapon for weapon, kind in zip(weapons, kinds, strict=True) if kind == "M"]
+            if blades and not any(weapon.default for weapon in blades):
+                blades[0].default = True
             pick.children.append(Pick(tr("Weapons"), GROUP, children=weapons))
         options = [self._option(option) for option in node.each("options")]
         # KTDash lists an ability that comes with one loadout as if the operative always had it.

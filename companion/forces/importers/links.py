@@ -8,7 +8,16 @@ from msgspec.structs import replace
 from companion.forces.importers import bounds
 from companion.forces.importers.document import Node, as_number
 from companion.forces.importers.modifiers import Modifier, Place, is_hidden, modified, modifiers_of, widest
-from companion.forces.importers.picks import GROUP, Bound, Pick, Sheet, is_money, profile_sheet, rule_sheet
+from companion.forces.importers.picks import (
+    GROUP,
+    Bound,
+    Pick,
+    Sheet,
+    is_money,
+    kind_of,
+    profile_sheet,
+    rule_sheet,
+)
 from companion.rules.errors import CompanionError
 from companion.rules.words import tr
 
@@ -133,7 +142,7 @@ class Resolver:
         self, nodes: Sequence[Node], kind: str, outer: Place, groups: frozenset[str], heading: str
     ) -> Pick | None:
         fields = self.fields(nodes)
-        kind = GROUP if kind == GROUP else (nodes[0]["subType"] or nodes[0]["type"]).lower()
+        kind = GROUP if kind == GROUP else kind_of(nodes[0])
         links = {link["targetId"]: link for node in nodes for link in node.each("categoryLinks")}
         ids = frozenset((kind, *(node["id"] for node in nodes), *links)) - {""}
         place = Place(outer.army, outer.path if kind == GROUP else (*outer.path, ids), outer.above | ids)
@@ -149,7 +158,7 @@ class Resolver:
                 links.setdefault(category, Node({}))
         name = nodes[0].line("name") or nodes[-1].line("name")
         pick = Pick(modified(name, fields.get("name", ()), fresh), kind, ids=ids | groups, group=heading)
-        pick.hidden = hidden
+        pick.hidden, pick.entry = hidden, nodes[0]["id"]
         for category, link in links.items():
             entry = self.targets.get(category, ("", link))[1]
             if category in ids and not entry.flag("hidden") and not link.flag("hidden"):

@@ -33,6 +33,12 @@ _TROOP_TYPES = {
 }
 
 
+_ARMS = re.compile(
+    r"(?:(?P<ranged>bow|gun|pistol|rifle|sling|javelin|thrower|cannon|blunderbuss|throwing-[a-z]+)"
+    r"|spear|flail|whip|morning-star|club|axe|sword|blade|claw|talon)s?(?:$|-of-)"
+)
+
+
 def shown(name: str) -> str:
     """Without the braces and stars that Old World Builder keeps for itself."""
     return " ".join(re.sub(r"\{[^{}]*\}|\*", "", name).split())
@@ -113,8 +119,15 @@ class Lookup:
             return []
         if found := closest(without_brackets(name), self._weapons):
             return [self._weapon(weapon) for weapon in self._weapons[found]]
-        kind = "magic-armour" if re.search(r"(?i)shield$|^shield of", name) else RULE
-        return [Sheet(name, kind, {"": text})] if (text := self.text(name)) or kind != RULE else []
+        if arm := _ARMS.search(slug(without_brackets(name))):
+            # It can still be chosen for an attack, where the missing figures are entered by hand.
+            values = {
+                "R": "?" if arm["ranged"] else "Combat",
+                "S": "?",
+                "Special Rules": tr("Figures not found"),
+            }
+            return [Sheet(name, "weapon", values)]
+        return [Sheet(name, RULE, {"": text})] if (text := self.text(name)) else []
 
     def _weapon(self, weapon: Weapon) -> Sheet:
         notes = [
@@ -150,7 +163,7 @@ def _sheet(line: Profile) -> Sheet:
 
 
 def _indexed(entry: Node) -> Stats:
-    """The rows are the trooper, his champion and his mount, or a chariot or machine and what comes with it."""
+    """The rows are trooper, champion and mount, or a chariot or machine and what comes with it."""
     kind = _TROOP_TYPES.get(entry["troopType"], "")
     rows = [
         Profile("", without_brackets(row.line("Name")), {label: row.line(label) or "-" for label in LABELS})

@@ -64,7 +64,7 @@ class Operatives(Outfitter):
         )
 
     def for_the_force(self, pick: Pick) -> list[str]:
-        if _UNIVERSAL_EQUIPMENT in slug(pick.group) and (ours := _universal(pick.name)):
+        if _UNIVERSAL_EQUIPMENT in slug(pick.group) and (ours := universal_equipment(pick.name)):
             return [ours]
         equipment = "equipment" in slug(pick.group) or any(s.type == "equipment" for s in pick.sheets)
         found: list[str] = []
@@ -78,6 +78,8 @@ class Operatives(Outfitter):
                     self.rules[first.id] = replace(first, text=f"{first.text}\n{sheet.name}: {sheet.text}")
             elif rule := self._rule(sheet, "equipment" if equipment else "faction"):
                 found.append(rule)
+        if equipment and not found and any(map(_is_weapon, pick.sheets)):
+            found.append(self.add_rule(pick.name, "", "equipment"))
         taken = found[:1] if equipment else []
         self.grant([self.weapon(sheet, "") for sheet in pick.sheets if _is_weapon(sheet)], *taken)
         return taken + [each for child in pick.children for each in self.for_the_force(child)]
@@ -95,7 +97,7 @@ class Operatives(Outfitter):
                 rule = rule or self.rules[self.add_rule(weapon.name, _described(weapon), "faction")]
                 roles = ["shooting"] if weapon.kind == "ranged" else ["fighting", "retaliating"]
                 effect |= {"when": "attack", "roles": roles}
-            self.rules[rule.id] = replace(rule, effect=effect)
+            self.rules[rule.id] = replace(rule, text=rule.text or _described(weapon), effect=effect)
 
     def weapon(self, sheet: Sheet, card_id: str) -> str:
         name = " ".join(sheet.name.replace(RANGED, " ").replace(MELEE, " ").replace("\ufe0f", "").split())
@@ -197,11 +199,13 @@ def _seems_ranged(name: str, rules: Iterable[str]) -> bool:
     return bool(_GUNS.search(name.lower())) and not _BLOWS.search(name.lower())
 
 
-def _universal(name: str) -> str:
+def universal_equipment(name: str) -> str:
     """The id of our own universal equipment of this name."""
     ours = [rule for rule in built_in("kill-team-core").rules if rule.kind == "equipment"]
     named = {slug(without_brackets(rule.name)): rule.id for rule in reversed(ours)}
-    return named.get(closest(name, named) or "", "")
+    if one_kind := re.search(r"grenades?-(frag|krak|smoke|stun)", slug(name)):
+        return next((rule.id for rule in ours if rule.id == f"{one_kind[1]}-grenades"), "")
+    return named.get(closest(re.sub(r"^[0-9]x ", "", without_brackets(name)), named) or "", "")
 
 
 def _described(weapon: Weapon) -> str:

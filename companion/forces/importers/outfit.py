@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Container, Iterable
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -32,6 +33,7 @@ class Outfitter(ABC):
     """One for each pack or force."""
 
     small_teams = False  # limits count models by category, whatever the size of the game
+    counts: Literal["units", "models"] = "units"  # what a limit on one datacard is of
     hides = False  # a list may have models that start a battle out of sight
 
     def __init__(self, game_id: str, faction: str) -> None:
@@ -66,6 +68,10 @@ class Outfitter(ABC):
     def copies(self, unit: Pick) -> int:
         """How many units one line of a roster stands for."""
         return max(unit.number, 1)
+
+    def main_line(self, unit: Pick) -> str:
+        """The name of its main stat line, where that may differ from the unit's."""
+        return ""
 
     def is_hidden(self, unit: Pick) -> bool:
         return False

@@ -53,6 +53,7 @@ class Pick(Struct):
     nickname: str = ""
     children: list["Pick"] = []
     # In a catalogue:
+    entry: str = ""  # the id of the entry itself
     ids: frozenset[str] = frozenset()  # its own, its link's, its groups' and its categories'
     bound: Bound = Bound()  # within its parent
     in_force: Bound = Bound()
@@ -72,7 +73,17 @@ def profile_sheet(node: Node) -> Sheet:
     values = {
         each.line("name"): each.prose(TEXT) or each.prose("value") for each in node.each("characteristics")
     }
-    return Sheet(node.line("name"), slug(node["typeName"] or node["profileTypeName"]), values)
+    return Sheet(
+        node.line("name"), slug(node["typeName"] or node["profileTypeName"]) or _type(values), values
+    )
+
+
+def _type(values: Mapping[str, str]) -> str:
+    """The oldest files leave a profile's type to the game system, but its columns tell it too."""
+    labels = set(map(slug, values))
+    if labels & {"str", "strength"}:
+        return "ranged-weapon" if "range" in labels else "weapon"
+    return "armour" if labels & {"armor-save", "armour-save", "saving-throw-modifier"} else ""
 
 
 def rule_sheet(node: Node) -> Sheet:
@@ -81,3 +92,8 @@ def rule_sheet(node: Node) -> Sheet:
 
 def is_money(cost: Node) -> bool:
     return slug(cost["name"]) in _MONEY
+
+
+def kind_of(node: Node) -> str:
+    """New Recruit's mounts and crew are models with a subtype."""
+    return node["subType"] if node["subType"] in ("mount", "crew") else node["type"].lower()

@@ -16,7 +16,7 @@ from companion.forces.importers.links import Book
 from companion.forces.importers.lookup import Lookup
 from companion.forces.importers.old_world_builder import Army
 from companion.forces.importers.operatives import Operatives
-from companion.forces.importers.outfit import Outfitter, new_id, without_brackets
+from companion.forces.importers.outfit import Outfitter, new_id
 from companion.forces.importers.regiments import Regiments, SixthRegiments
 from companion.forces.importers.report import Notes, Reading
 from companion.forces.importers.roster import Muster, forces_in, roster_picks
@@ -31,7 +31,7 @@ from companion.forces.shelves import PACKS
 from companion.rules.errors import CompanionError
 from companion.rules.force import Source
 from companion.rules.pack import Datacard, Pack
-from companion.rules.spelling import closest
+from companion.rules.spelling import bare
 from companion.rules.words import listed, slug, tr
 
 _OUTFITTERS: dict[str, type[Outfitter]] = {
@@ -145,15 +145,7 @@ class Readers:
         )
         muster = Muster(team.outfitter, name).add(pick for _, pick in picks if pick)
         force = muster.force(roster["rosterId"], Source("", team.name, _KTDASH, file.date))
-        wanted = [
-            each.line("eqName")
-            for each in node.each("equipments")
-            if each["eqId"] in roster["eqIds"].split(",")
-        ]
-        offered = {
-            slug(without_brackets(r.name)): r.id for r in reversed(force.rules) if r.kind == "equipment"
-        }
-        taken = tuple(offered[found] for each in wanted if (found := closest(each, offered)))
+        taken = tuple(each for key in roster["eqIds"].split(",") for each in team.equipment.get(key, ()))
         return force_reading(file.name, replace(force, equipment=taken), team.outfitter, muster.private)
 
     def _team(self, team_id: str, file: File) -> Node | None:
@@ -218,8 +210,8 @@ class Readers:
         """The same for each source's spelling of a faction."""
         name = slug(faction).removeprefix("the-")[:80].removesuffix(f"-{system.key}-edition")
         known = self._imported(system)
-        plural = (each for each in known if each.removesuffix("s") == name.removesuffix("s"))
-        return known.get(name) or known.get(next(plural, "")) or f"{name or 'pack'}-{system.key}"
+        alike = (known[each] for each in known if bare(each) == bare(name))
+        return known.get(name) or next(alike, "") or f"{name or 'pack'}-{system.key}"
 
     def _pack(self, pack_id: str) -> Pack | None:
         if pack_id not in self.packs and pack_id in self._stored:

@@ -2,17 +2,17 @@
 
 import re
 from functools import cached_property
-from typing import Any, cast
 
 from msgspec.structs import replace
 
 from companion.forces.importers.fantasy import Fantasy, Load, reach, strength
 from companion.forces.importers.outfit import without_brackets
-from companion.forces.importers.picks import Pick, Sheet
+from companion.forces.importers.picks import RULE, Pick, Sheet
 from companion.forces.importers.stat_lines import Line, is_stat_line, lines_of
 from companion.rules.force import Weapon
 from companion.rules.pack import Datacard
 from companion.rules.ranked.book import Book
+from companion.rules.ranked.game import RankedGame
 from companion.rules.spelling import closest
 from companion.rules.words import number_in, slug, tr
 
@@ -37,7 +37,8 @@ class Regiments(Fantasy):
 
     @cached_property
     def book(self) -> Book:
-        return cast(Book, cast(Any, self.game).book)
+        assert isinstance(self.game, RankedGame)
+        return self.game.book
 
     def is_hidden(self, unit: Pick) -> bool:
         if _HIDES.search(slug(without_brackets(unit.name))):
@@ -66,6 +67,10 @@ class Regiments(Fantasy):
         return replace(card, weapons=tuple(weapons), hidden=self.is_hidden(unit))
 
     def finish(self, unit: Pick, lines: list[Line], load: Load) -> None:
+        for rule in map(self.rules.__getitem__, list(load.rules)):
+            if value := re.fullmatch(r"armour-value-([2-6])", slug(rule.name)):
+                load.traits["armour"] = f"{value[1]}+"
+                load.rules.remove(rule.id)
         stated = [s.get("troop-type") for pick in unit.everything() for s in pick.sheets if s.type == "unit"]
         if any("character" in kind.lower() for kind in stated):
             load.keywords.append("Character")
@@ -90,6 +95,8 @@ class Regiments(Fantasy):
             load.traits["wizard"] = level[1] or level[2]
         elif name == "wizard" and not pick.sheets:
             load.keywords.append("Wizard")
+        elif _is_magic_shield(pick):
+            self.armour(Sheet(pick.name, "armour", {"": "\n".join(each.text for each in pick.sheets)}), load)
         elif pick.sheets and any(sheet.type != "command" for sheet in pick.sheets):
             return False
         else:
@@ -132,7 +139,7 @@ class Regiments(Fantasy):
         name, distance = sheet.name or pick.name or tr("Weapon"), sheet.get("r", "range")
         known = self.book.weapon(name)
         prose = sheet.prose("special-rules")
-        ranged = bool(re.search(r"(?i)[0-9]|template", distance)) or "breath" in prose.lower()[:20]
+        ranged = bool(re.search(r"(?i)[0-9?]|template", distance)) or "breath" in prose.lower()[:20]
         ranged |= bool(known and known.kind == "ranged" and not re.search("(?i)combat|melee|cc", distance))
         stats = {"R": reach(distance) or "-"} if ranged else {}
         stats["S"] = strength(sheet.get("s", "strength"))
@@ -146,8 +153,8 @@ class Regiments(Fantasy):
         ]
         if slug(note := sheet.prose("notes", "note")) and not known:
             rules.append(self.weapon_note(name, note))
-        kind: Any = "ranged" if ranged else "melee"
-        return self._held(Weapon("", name, kind, stats, tuple(dict.fromkeys(rules))), owner)
+        weapon = Weapon("", name, "ranged" if ranged else "melee", stats, tuple(dict.fromkeys(rules)))
+        return self._held(weapon, owner)
 
     def _proper(self, name: str) -> str:
         for pattern, proper in _PHRASES.items():
@@ -198,6 +205,15 @@ def _counts_as(sheet: Sheet, value: str) -> str:
     stated = re.sub(r"^[0-9]\+ ", "", value)
     shield = "shield" if re.search(r"(?i)shield", sheet.name) else ""
     return next(filter(None, map(gear_name, (opening[1] if opening else "", stated, shield))), "")
+
+
+def _is_magic_shield(pick: Pick) -> bool:
+    """An item that is only named, or only described."""
+    named = re.search(r"(?i)\sshield$|^shield of", pick.name) and not re.search(
+        r"(?i),| and | with ", pick.name
+    )
+    spell = re.search("lore|spell", slug(pick.group))
+    return bool(named) and not spell and all(sheet.type == RULE for sheet in pick.sheets)
 
 
 def _is_stowaway(pick: Pick, unit: Pick) -> bool:

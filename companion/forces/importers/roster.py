@@ -6,20 +6,18 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from companion.forces.importers import bounds
+from companion.forces.importers import PART_OF, bounds
 from companion.forces.importers.document import Node
 from companion.forces.importers.outfit import Outfitter
-from companion.forces.importers.picks import Pick, is_money, profile_sheet, rule_sheet
+from companion.forces.importers.picks import Pick, is_money, kind_of, profile_sheet, rule_sheet
 from companion.forces.importers.report import Notes
 from companion.forces.importers.shipped import completed
 from companion.forces.packs import with_includes
 from companion.rules.errors import CompanionError
-from companion.rules.force import Force, Source
+from companion.rules.force import Force, Source, Unit
 from companion.rules.pack import Datacard, Pack
 from companion.rules.recruit import force_of, recruit
 from companion.rules.words import slug, tr
-
-PART_OF = "part_of"  # a trait: the id of the unit that shares this one's line of the list
 
 
 def forces_in(node: Node) -> Iterator[Node]:
@@ -41,7 +39,7 @@ def _pick(node: Node) -> Pick:
     costs = [cost.number("value") for cost in node.each("costs") if is_money(cost)]
     return Pick(
         node.line("name"),
-        (node["subType"] or node["type"]).lower(),
+        kind_of(node),
         max(round(node.number("number", 1)), 0),
         [*map(profile_sheet, node.each("profiles")), *map(rule_sheet, node.each("rules"))],
         [category.line("name") for category in node.each("categories")],
@@ -64,7 +62,7 @@ class Muster:
         self.outfitter = outfitter
         self.name = name
         self.private = Notes()
-        self._taken: list[tuple[Datacard, str, str]] = []  # with its id and nickname
+        self._taken: list[tuple[Datacard, str, Pick]] = []  # with its unit's id
         self._count = Counter[str]()
         self._equipment: list[str] = []
 
@@ -108,7 +106,7 @@ class Muster:
                 size=max(card.size // copies, 1),
                 traits=card.traits | ({PART_OF: whole} if whole and not outfitter.small_teams else {}),
             )
-            self._taken.append((copy, f"{card.id}-{self._count[card.id]}", unit.nickname))
+            self._taken.append((copy, f"{card.id}-{self._count[card.id]}", unit))
             first = first or self._taken[-1][1]
         return first
 
@@ -119,8 +117,8 @@ class Muster:
         cards = [card for card, _, _ in self._taken]
         pack = with_includes(completed(self.outfitter.pack("", cards), team))
         units = [
-            replace(recruit(pack, card), id=unit_id, nickname=nickname, datacard="")
-            for card, (_, unit_id, nickname) in zip(pack.datacards, self._taken, strict=True)
+            self._named(replace(recruit(pack, card), id=unit_id, datacard=""), pick)
+            for card, (_, unit_id, pick) in zip(pack.datacards, self._taken, strict=True)
         ]
         own_id = own_id or " ".join(card.id for card in cards)
         return replace(
@@ -128,3 +126,7 @@ class Muster:
             source=replace(source, pack=pack.id),
             equipment=tuple(dict.fromkeys(self._equipment)),
         )
+
+    def _named(self, unit: Unit, pick: Pick) -> Unit:
+        main = [replace(each, name=self.outfitter.main_line(pick) or each.name) for each in unit.profiles[:1]]
+        return replace(unit, nickname=pick.nickname, profiles=(*main, *unit.profiles[1:]))

@@ -35,7 +35,7 @@ class Line(Struct):
 
     @property
     def is_chariot(self) -> bool:
-        return self.has("S", "T", "W") and self.stats["WS"] in ("-", "0")
+        return self.has("S", "T", "W") and self.stats["WS"] in ("-", "0") and not self.has("I")
 
     @property
     def is_beast(self) -> bool:
@@ -43,7 +43,8 @@ class Line(Struct):
 
 
 def is_stat_line(sheet: Sheet) -> bool:
-    return {"ws", "t", "w"} <= set(map(slug, sheet.values))
+    """Mordheim's "Human max" has the same columns, but is a limit on advances."""
+    return {"ws", "t", "w"} <= set(map(slug, sheet.values)) and not slug(sheet.name).endswith("-max")
 
 
 def stated_role(pick: Pick) -> Role | None:
@@ -107,9 +108,9 @@ def _role(line: Line, main: Line, carriage: bool) -> Role:
     if carriage:
         return "mount" if line.is_beast or line.is_chariot else "crew"
     alike = all(line.stats[label] == main.stats[label] for label in ("M", "T", "W"))
-    if line.pick.kind == "upgrade" and line.pick is not main.pick and line.pick.number == 1:
-        if alike or (line.stats["W"] == main.stats["W"] and not line.is_beast):
-            return "champion"
+    bought = line.pick.kind == "upgrade" and line.pick is not main.pick and line.pick.number == 1
+    if bought and (alike or (line.stats["W"] == main.stats["W"] and not line.is_beast)):
+        return "champion"
     faster = (number_in(line.stats["M"]) or 0) > (number_in(main.stats["M"]) or 0)
     if line.is_beast and faster and not main.is_beast and line.pick.kind != "model":
         return "mount"

@@ -1,5 +1,6 @@
 """A finished pack or force, told as a reading."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from msgspec.structs import replace
@@ -47,7 +48,8 @@ def force_reading(file: str, force: Force, outfitter: Outfitter, private: Notes)
         plural(models, "{n} model", "{n} models"),
         total if points and not outfitter.hides else "",
     )
-    names = listed(unit.name if unit.size == 1 else f"{unit.size} {unit.name}" for unit in hidden)
+    heads = Counter(unit.name for unit in hidden for _ in range(unit.size))
+    names = listed(name if count == 1 else f"{count} {name}" for name, count in heads.items())
     secret = (
         tr("Hidden, and kept out of the public battle: {names}.", names=names)
         if hidden
@@ -69,6 +71,10 @@ def _not_applied(game: Game, units: Iterable[Unit], own: Iterable[Rule], notes: 
     for unit in units:
         if not unit.profiles:
             notes.miss(tr("No stats were found for: {names}. Enter them in the library."), unit.name)
+        notes.miss(
+            tr("No figures were found for: {names}. Import the game's catalogues, and then this list again."),
+            *(weapon.name for weapon in unit.weapons if "?" in weapon.stats.values()),
+        )
         rules |= {rule.name: None for rule in unit.rules if not game.explain(rule.name, (rule,)).applied}
         printed = (name for weapon in unit.weapons for name in weapon.rules)
         rules |= {name: None for name in printed if not game.explain(name, unit.glossary).applied}

@@ -9,7 +9,7 @@ from companion.forces.importers.picks import RULE, Pick, Sheet
 from companion.forces.importers.stat_lines import Line
 from companion.rules.force import Weapon
 from companion.rules.mordheim.warrior import gear_id
-from companion.rules.pack import Datacard, Options
+from companion.rules.pack import Datacard, Limit, Options
 from companion.rules.words import slug, tr
 
 _ADVANCE = re.compile(r"[-+][0-9] ?[A-Za-z]{1,2}")
@@ -17,6 +17,7 @@ _SHOPPING = ("rarity",)  # rules for buying a thing, which never come up in a ba
 
 
 class Warriors(Fantasy):
+    counts = "models"
     _size = 1  # of the group being read: a roster counts its weapons for all of them
 
     def card(self, unit: Pick, card_id: str) -> Datacard:
@@ -44,6 +45,9 @@ class Warriors(Fantasy):
             self.notes.miss(tr("The builder offers each warrior's starting list, and not the Trading Post."))
             return False
         return slug(pick.name) != "experience" or pick.bound.least > 0
+
+    def limits(self) -> tuple[Limit, ...]:
+        return (Limit(tr("Gold crowns"), counts="points", most=500),)
 
     def on_card(self, group: Options) -> bool:
         return any(choice.weapons for choice in group.choices) and ":" not in group.name

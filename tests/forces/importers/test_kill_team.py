@@ -1,0 +1,174 @@
+import json
+
+import pytest
+from msgspec.structs import replace
+
+from companion.forces.packs import with_includes
+from companion.rules.errors import CompanionError
+from companion.rules.games import game
+from companion.rules.limits import problems
+from companion.rules.recruit import force_of
+from tests.forces.importers import made_up
+from tests.forces.importers import writing as w
+from tests.forces.importers.writing import built, called, names
+
+CATALOGUE = made_up.IMPORTS["kill-team-catalogue"]
+
+
+def test_an_operative_has_its_stats_under_their_labels_and_not_the_legend(desk):
+    assert built(desk.pack(CATALOGUE), "Linkboy").stats == {
+        "APL": "2",
+        "Move": '6"',
+        "Save": "5+",
+        "Wounds": "7",
+    }
+
+
+def test_a_shared_weapon_is_modified_for_one_operative_only(desk):
+    both = made_up.LAMPLIGHTERS.replace('targetId="fists"', 'targetId="wick-hook"')
+    pack = desk.pack(CATALOGUE | {"lamplighters.cat": both})
+    attacks = [called(built(pack, name).weapons, "Wick hook").stats["Atk"] for name in ("Warden", "Linkboy")]
+    assert attacks == ["5", "4"]
+
+
+def test_the_default_loadout_is_the_files_and_a_weapon_keeps_both_profiles(desk):
+    pack = desk.pack(CATALOGUE)
+    assert names(built(pack, "Warden").weapons) == ["Wick hook", "Éclat rifle (aimed)", "Éclat rifle (snap)"]
+    assert names(built(pack, "Warden", "Flare pistol").weapons) == ["Wick hook", "Flare pistol"]
+
+
+def test_universal_rules_are_read_through_typos(desk):
+    pack = desk.pack(CATALOGUE)
+    assert called(pack.weapons, "Wick hook").rules == ("Brutal", "Severe")
+    assert called(pack.weapons, "Flare pistol").rules == ('Range 8"', "Piercing 1", "Dazzle*")
+    assert called(pack.weapons, "Oil sprayer").rules[0] == 'Torrent 1"'
+
+
+def test_a_teams_own_rule_keeps_its_text_and_is_not_applied(desk):
+    warden = built(desk.pack(CATALOGUE), "Warden", "Flare pistol")
+    tag = game("kill-team").explain("Dazzle*", warden.glossary)
+    assert (tag.text, tag.applied) == ("It can't see.", False)
+    assert called(warden.rules, "Trim the Wick (1AP)").text == "Put out one lamp."
+
+
+@pytest.mark.parametrize(("team", "applied"), [("Lamplighters", False), ("Plague Marines", True)])
+def test_poison_is_applied_only_for_the_team_whose_poison_we_know(desk, team, applied):
+    pack = desk.pack(CATALOGUE | {"lamplighters.cat": made_up.LAMPLIGHTERS.replace("Lamplighters", team)})
+    tag = game("kill-team").explain("Poison*", built(pack, "Linkboy").glossary)
+    assert (tag.text, tag.applied) == ("It coughs.", applied)
+
+
+def test_a_weapon_without_an_icon_is_guessed_and_the_report_says_so(desk):
+    report = desk.read(CATALOGUE)
+    assert called(report.packs[0].weapons, "Oil sprayer").kind == "ranged"
+    assert "The file gives no kind, so these are taken as ranged: Oil sprayer." in report.readings[0].guessed
+    assert "Dazzle*" in report.readings[0].not_understood[-1]
+
+
+def test_team_and_loadout_limits_reach_the_builder(desk):
+    pack = desk.pack(CATALOGUE)
+
+    def faults(*units):
+        return problems(pack, force_of(pack, "t", "T", [replace(u, id=str(n)) for n, u in enumerate(units)]))
+
+    warden, linkboy = built(pack, "Warden"), built(pack, "Linkboy")
+    assert faults(warden, linkboy, linkboy, linkboy) == []
+    assert faults(warden, linkboy, linkboy) == ["Operative: 2 taken, exactly 3 needed."]
+    greedy = built(pack, "Warden", "Flare pistol", "Éclat rifle")
+    assert faults(greedy, linkboy, linkboy, linkboy) == ["Warden, Gun: 2 taken, exactly 1 needed."]
+
+
+def test_an_operative_listed_again_for_further_places_is_one_datacard(desk):
+    trooper = w.entry("Trooper", w.profile("Operative", "Trooper", '2|6"|5+|7'), kind="model")
+    force = w.named(
+        "forceEntry", "Team", w.category("Operative", *w.exactly(5)), w.category("Spare", w.limit("max", 2))
+    )
+    text = w.catalogue(
+        w.KILL_TEAM,
+        "Levy",
+        force,
+        w.named("categoryEntry", "Spare"),
+        w.shared(trooper),
+        w.link("Trooper", w.category("Operative")),
+        w.link("Trooper", w.category("Spare")),
+    )
+    pack = desk.pack({"levy.cat": text, "system.gst": made_up.KILL_TEAM_SYSTEM})
+    size = called(pack.limits, "Operative")
+    assert (names(pack.datacards), size.least, size.most) == (["Trooper"], 5, 7)
+
+
+def test_equipment_is_on_offer_and_brings_its_weapon(desk):
+    force = force_of(desk.pack(CATALOGUE), "t", "T")
+    assert called(force.rules, "Spare Oil").kind == called(force.rules, "Fire pots").kind == "equipment"
+    assert called(force.rules, "Fire pots").effect["grants"] == called(force.armoury, "Fire pots").id
+
+
+@pytest.mark.parametrize("shape", [str, w.as_new_recruit, lambda text: w.zipped({"other name.ros": text})])
+def test_a_roster_is_the_same_as_xml_json_or_zip(desk, shape):
+    force = desk.force(shape(made_up.NIGHT_SHIFT))
+    assert (force.game, force.name, names(force.units)) == (
+        "kill-team",
+        "Night Shift",
+        ["Warden", "Linkboy", "Linkboy"],
+    )
+    assert force.units[0].nickname == "Old Tom's heir"
+    assert called(force.units[0].weapons, "Wick hook").stats == {"Atk": "5", "Hit": "3+", "Dmg": "3/4"}
+    assert {"Keep the Flame", "Command Re-roll"} <= set(names(force.rules))
+
+
+@pytest.mark.parametrize("text", [made_up.KTDASH, made_up.KTDASH_TEAM], ids=["abbreviated", "coded"])
+def test_both_ktdash_dialects_give_the_same_team(desk, text):
+    pack = desk.pack({"team.json": text})
+    warden = built(pack, "Warden")
+    rules = ('Range 8"', "Piercing Crits 1", '2" Devastating 1', "Heavy (Dash only)")
+    assert [(each.kind, each.rules) for each in warden.weapons] == [
+        ("ranged", rules),
+        ("melee", ("Rending",)),
+    ]
+    assert (warden.stats["Wounds"], built(pack, "Warden", "Stout").stats["Wounds"]) == ("11", "12")
+    assert (called(pack.rules, "Long Shadows").kind, called(pack.rules, "Flare Up").kind) == (
+        "strategy-ploy",
+        "firefight-ploy",
+    )
+    assert [name for name in names(pack.rules) if "Ladders" in name] == ["Ladders"]
+
+
+@pytest.mark.parametrize(
+    "imports",
+    [
+        [CATALOGUE, {"team.json": made_up.KTDASH}],
+        [{"team.json": made_up.KTDASH}, CATALOGUE],
+        [{"team.json": made_up.KTDASH} | CATALOGUE],
+        [CATALOGUE, {"team.json": made_up.KTDASH}, CATALOGUE, {"team.json": made_up.KTDASH_TEAM}],
+    ],
+    ids=["after", "before", "together", "again"],
+)
+def test_ktdash_adds_ploys_and_equipment_to_a_catalogues_team(desk, imports):
+    for files in imports:
+        desk.keep(files)
+    (entry,) = [entry for entry in desk.library.packs() if not entry.built_in]
+    pack = desk.library.pack(entry.id)
+    assert [names(pack.rules).count(name) for name in ("Long Shadows", "Long Pole", "Spare Oil")] == [1, 1, 1]
+    assert (built(pack, "Warden").stats["Wounds"], built(pack, "Warden").base) == ("12", "32 mm")
+
+
+def test_a_roster_gets_the_ploys_of_its_imported_team(desk):
+    desk.keep({"team.json": made_up.KTDASH})
+    assert "Flare Up" in names(desk.force(made_up.NIGHT_SHIFT).rules)
+
+
+def test_a_ktdash_roster_needs_its_team_and_finds_it_in_the_library(desk):
+    with pytest.raises(CompanionError, match="needs KTDash's data for the team LL"):
+        desk.force(made_up.KTDASH_ROSTER)
+    desk.keep({"elsewhere/team.json": made_up.KTDASH})
+    force = desk.force(made_up.KTDASH_ROSTER)
+    (unit,) = force.units
+    assert (unit.nickname, names(unit.weapons), unit.stats["Wounds"]) == ("Wick", ["Wick hook"], "12")
+    assert force.equipment == ("long-pole", "ladders")
+
+
+def test_a_team_that_we_ship_gets_our_effects_under_the_files_spelling(desk):
+    team = made_up.ktdash_team() | {"killteamName": "BLADES OF KHAINE"}
+    team["ploys"][0]["ployName"] = "Forwarned"
+    pack = with_includes(desk.read({"team.json": json.dumps(team)}).packs[0])
+    assert called(pack.rules, "Forwarned").effect["defence_gains"] == ["Ceaseless"]
