@@ -1,0 +1,174 @@
+"""The special rules, troop types and common weapons of The Old World."""
+
+from companion.rules.ranked.book import Book, TroopType, weapon
+from companion.rules.words import tr
+
+
+def _applied() -> dict[str, str]:
+    return {
+        "Armour Bane": tr("A natural 6 to wound worsens the armour save by that much more."),
+        "Bestial Fury": tr("Enemies score nothing for being in its flank or rear."),
+        "Cleaving Blow": tr(
+            "In combat, a natural 6 to wound allows no armour or Regeneration to ordinary infantry, cavalry or war "
+            "beasts."
+        ),
+        "Close Order": tr(
+            "+1 combat result with Unit Strength 10 or more, if it is no deeper than it is wide."
+        ),
+        "Counter Charge": tr(
+            'May meet cavalry, a chariot or a monster that charges its front from afar: it moves D3+1", and both count '
+            "as charging."
+        ),
+        "Dark Vitality": tr(
+            "Unharmed by the death of the Master of the Dead. May march, except in a unit without this rule. A Count "
+            "or Thrall can cast in armour."
+        ),
+        "Extra Attacks": tr("Adds that many Attacks."),
+        "Fear": tr(
+            "An enemy of lower Unit Strength tests Leadership to charge it, and again to fight it without -1 to hit."
+        ),
+        "Fight in Extra Rank": tr(
+            "The rank behind the fighting ranks adds one attack a model, to the front only."
+        ),
+        "First Charge": tr(
+            "If its first charge of the battle lands, the target has no rank bonus in that turn."
+        ),
+        "Flaming Attacks": tr("A Flammable model cannot regenerate these wounds."),
+        "Flammable": tr("Cannot regenerate wounds from Flaming Attacks."),
+        "Frenzy": tr(
+            "+1 Attack when it charges or after following up. Passes Fear, Panic and Terror tests, must charge and "
+            "cannot hold back. Losing a round ends it."
+        ),
+        "Hatred": tr("Re-rolls misses against the hated enemy in the first round."),
+        "Horde": tr("Can count one more rank than its troop type allows."),
+        "Immune to Psychology": tr(
+            "Passes Fear, Panic and Terror tests, and never flees from a charge by choice."
+        ),
+        "Indomitable": tr("Loses that many fewer Wounds for being Unstable."),
+        "Infested": tr("When it dies, every unit touching it takes D6 hits at Strength 2, AP -1."),
+        "Invocation of Nehek": tr(
+            'In the Command step, if unengaged: pass a Leadership test to restore Wounds to an undead unit within 12".'
+        ),
+        "Killing Blow": tr(
+            "In combat, a natural 6 to wound slays infantry or cavalry outright. Only a ward save can stop it."
+        ),
+        "Large Target": tr("Has no cover, and one more rank can shoot at it."),
+        "Magic Weapon": tr("Its wielder's Poisoned Attacks do not work with it."),
+        "Massed Infantry": tr("+1 combat result if its side has the higher Unit Strength."),
+        "Move Through Cover": tr("Terrain does not slow it, and it re-rolls 1s in Dangerous Terrain tests."),
+        "Multiple Shots": tr("May shoot that many times, at -1 to hit."),
+        "Multiple Wounds": tr("Each unsaved wound takes that many Wounds from one model."),
+        "Necromantic Undead": tr(
+            "Has Fear, Immune to Psychology, Unbreakable and Unstable. Marches only by flying, and never mixes with the "
+            "living."
+        ),
+        "On the Charge": tr("Used only in a turn that its wielder charged."),
+        "One Attack": tr("One of the model's attacks is made with this."),
+        "Open Order": tr(
+            "May form loose ranks that terrain does not disrupt and that can pivot after moving, without the Close "
+            "Order bonus."
+        ),
+        "Parry": tr("In combat, a hand weapon and shield improve armour by 1 more, to 3+ at best."),
+        "Poisoned Attacks": tr("A natural 6 to hit has +2 to wound, unless the attack needed 7 or more."),
+        "Ponderous": tr("Shoots at -2 after moving, in place of -1."),
+        "Press of Battle": tr("Fights two ranks deep, unless it charged or is deeper than it is wide."),
+        "Regeneration": tr("A lost Wound comes back on that roll, but still counts for the combat result."),
+        "Requires Two Hands": tr("No shield can be used with it in close combat."),
+        "Reserve Move": tr(
+            "After all its side's shooting, may make a basic move unless it charged, marched or fled."
+        ),
+        "Set Against Charges": tr(
+            "+1 Initiative against a charge to its front. No extra rank fights if it charged."
+        ),
+        "Skirmishers": tr(
+            "May spread out: no rank bonus, no disrupting enemies, and -1 to shoot its small models."
+        ),
+        "Slavering Charge": tr("+1 Strength in a turn that it charged."),
+        "Stomp Attacks": tr("After all other blows, that many automatic hits at its own Strength."),
+        "Strike First": tr("Its Initiative counts as 10."),
+        "Strike Last": tr("Its Initiative counts as 1, before any charge bonus."),
+        "Stubborn": tr("May fall back in good order in place of its first Break test."),
+        "Swiftstride": tr("May add a D6 when it charges, flees or pursues."),
+        "Terror": tr(
+            "Causes Fear. A unit that it charges flees unless it passes a Leadership test, and one that it beats has -1 "
+            "Leadership."
+        ),
+        "The Hunger": tr(
+            "After a Combat phase, each unsaved wound that it caused heals a Wound on a 5+ (one at most for a Behemoth). "
+            "It pursues only 1D6 unless it passes a Leadership test."
+        ),
+        "Unbreakable": tr("Takes no Break test, and gives ground when beaten."),
+        "Undisciplined": tr("Cannot use the General's Leadership or the Battle Standard."),
+        "Unstable": tr("When beaten, loses a Wound for each point of the margin, with no save of any kind."),
+        "Vanguard": tr("May make a basic move after deployment, but then cannot charge in its first turn."),
+        "Volley Fire": tr("If the unit stood still, half of each rear rank shoots as well."),
+        "Wailing Dirge": tr(
+            'In its Shooting phase, an enemy within 8" tests at -2 Leadership and takes a wound for each point that it '
+            "fails by. Only wards save."
+        ),
+        "Ward Save": tr("Rolled for a wound that armour did not stop. AP never changes it."),
+    }
+
+
+def _reminded() -> dict[str, str]:
+    return {
+        "Fly": tr("May move that far over units and terrain, except to pursue or follow up."),
+        "Scouts": tr("Deploy it yourselves. A unit that deployed as Scouts has no Vanguard move."),
+    }
+
+
+_FOOT = ("Press of Battle", "Massed Infantry", "Parry")
+_WILD = ("Undisciplined",)
+_BANE, _TWO_HANDS = "Armour Bane (1)", "Requires Two Hands"
+
+BOOK = Book(
+    _applied,
+    _reminded,
+    aliases={
+        "Poison": "Poisoned Attacks",
+        "Poisoned": "Poisoned Attacks",
+        "Regen": "Regeneration",
+        "Stomp": "Stomp Attacks",
+        "Hunger": "The Hunger",
+        "Always Strikes First": "Strike First",
+        "Strikes First": "Strike First",
+        "Strikes Last": "Strike Last",
+        "Two-handed": _TWO_HANDS,
+        "Ward": "Ward Save",
+        "Flaming": "Flaming Attacks",
+    },
+    implies={
+        "necromantic-undead": ("Fear", "Immune to Psychology", "Unbreakable", "Unstable"),
+        "terror": ("Fear",),
+    },
+    types=(
+        TroopType("Regular infantry", "infantry", 1, 5, 2, 25, _FOOT, ("Infantry",)),
+        TroopType("Heavy infantry", "infantry", 1, 4, 2, 25, _FOOT),
+        TroopType("Monstrous infantry", "infantry", 3, 3, 2, 40),
+        TroopType("Swarm", "swarm", 3, base=40, rules=_WILD),
+        TroopType("Light cavalry", "cavalry", 2, 5, 1, 30),
+        TroopType("Heavy cavalry", "cavalry", 2, 4, 1, 30, also=("Cavalry",)),
+        TroopType("Monstrous cavalry", "cavalry", 3, 3, 1, 50),
+        TroopType("War beast", "beast", 1, 5, 1, 25, _WILD),
+        TroopType("Light chariot", "chariot", 3, 3, 1, 50),
+        TroopType("Heavy chariot", "chariot", 5, base=50, also=("Chariot",)),
+        TroopType("Monstrous creature", "monster", 0, base=50, rules=("Close Order",), also=("Monster",)),
+        TroopType("Behemoth", "monster", 0, base=100, rules=("Close Order",)),
+        TroopType("War machine", "machine", 0, base=50),
+    ),
+    weapons=(
+        weapon("Hand weapon", "S", "-"),
+        weapon("Two hand weapons", "S", "-", "Extra Attacks (1)", _TWO_HANDS),
+        weapon("Great weapon", "S+2", "-2", _BANE, "Strike Last", _TWO_HANDS),
+        weapon("Halberd", "S+1", "-1 (-2)", _BANE, _TWO_HANDS),
+        weapon("Thrusting spear", "S", "-", "Fight in Extra Rank", "Set Against Charges"),
+        weapon("Lance", "S+2", "-2", _BANE, "On the Charge"),
+        weapon("Filth-encrusted claws", "S", "-1", "Poisoned Attacks"),
+        weapon("Filth-encrusted talons", "S", "-1", _BANE, "Poisoned Attacks"),
+        weapon("Rancid maw", "S", "-2", _BANE, "Multiple Wounds (2)", "One Attack"),
+        weapon("Wicked claws", "S", "-2"),
+        weapon("Warbow", "S", "-", "Volley Fire", reach=24),
+        weapon("Crossbow", "4", "-", "Armour Bane (2)", "Ponderous", reach=30),
+        weapon("Handgun", "4", "-1", _BANE, "Ponderous", reach=24),
+    ),
+)

@@ -1,0 +1,131 @@
+"""What the dice need in The Old World."""
+
+from companion.rules.derived import Derived, printed
+from companion.rules.ranked.blows import AUTOMATIC, CANNOT_HIT, CANNOT_WOUND, Attack, Blows, Moment, charted
+from companion.rules.ranked.book import NO_SAVE, amount
+from companion.rules.ranked.fighter import Fighter
+from companion.rules.ranked.nerve import Nerve, Outcome
+from companion.rules.words import tr
+
+HIGHER_BANE = "higher-armour-bane"  # the house rule
+
+_BODY_ARMOUR = {"light-armour": 6, "heavy-armour": 5, "full-plate": 4}
+_CLEFT = ("regular-infantry", "heavy-infantry", "light-cavalry", "heavy-cavalry", "war-beast")
+
+
+def to_hit(skill: int, against: int) -> int:
+    if not against:
+        return AUTOMATIC
+    if skill > against:
+        return 2 if skill > 2 * against else 3
+    return 5 if against > 2 * skill else 4
+
+
+def to_shoot(skill: int) -> int:
+    return max(2, 7 - skill)
+
+
+def second_shot(skill: int) -> int:
+    """What a marksman's re-roll needs; 0 for none."""
+    return max(2, 12 - skill) if skill >= 6 else 0
+
+
+def to_wound(strength: int, toughness: int) -> int:
+    gap = strength - toughness
+    return CANNOT_WOUND if gap <= -6 else max(2, min(6, 4 - gap))
+
+
+def passes(total: int, leadership: int) -> bool:
+    return total == 2 or (total != 12 and total <= leadership)
+
+
+def armour(fighter: Fighter, shooting: bool) -> Derived:
+    worn = min([fighter.armour, *(_BODY_ARMOUR.get(item, NO_SAVE) for item in fighter.gear)])
+    shield = "shield" in fighter.gear if shooting else fighter.shielded
+    save = printed(max(2, worn - shield - ("barding" in fighter.gear))).under(fighter.effects, "Save")
+    if not shooting and shield and fighter.weapon.plain and fighter.has("parry") and save.value > 3:
+        save = save.plus(-1, tr("Parry"))
+    return save.within(2, NO_SAVE)
+
+
+def breaks(test: Nerve, total: int) -> Outcome:
+    if test.certain:
+        return test.certain
+    if total == 2 or total + test.margin <= test.leadership.value:
+        return "gives-ground"
+    return "breaks" if total > test.leadership.value or test.overwhelmed else "falls-back"
+
+
+def _hit(attacker: Fighter, defender: Fighter, moment: Moment) -> Derived:
+    """Before the natural 1 and the natural 6 have their say."""
+    if moment.shooting and not moment.automatic:
+        hit = charted(to_shoot(attacker["BS"]), f"BS{attacker['BS']}")
+        for reason, modifier in moment.modifiers:
+            hit = hit.plus(-modifier, reason)
+    elif moment.automatic or not defender["WS"]:
+        return printed(AUTOMATIC)
+    else:
+        skills = tr("WS{own} v WS{other}", own=attacker["WS"], other=defender["WS"])
+        hit = charted(to_hit(attacker["WS"], defender["WS"]), skills).plus(attacker.afraid, tr("afraid"))
+    return hit.under(attacker.effects, "Hit").within(2, CANNOT_HIT)
+
+
+def _poisons(attacker: Fighter, shooting: bool) -> bool:
+    if "magic-weapon" in attacker.weapon.rules and "poisoned-attacks" not in attacker.weapon.rules:
+        return False
+    limit = attacker.parameter("poisoned-attacks").lower()
+    other_phase = ("combat", "melee") if shooting else ("shoot", "missile", "ranged")
+    return not any(word in limit for word in other_phase)
+
+
+def _bane(attacker: Fighter, moment: Moment) -> int:
+    both = [
+        amount(r["armour-bane"], 1).typical
+        for r in (attacker.rules, attacker.weapon.rules)
+        if "armour-bane" in r
+    ]
+    return max(both, default=0) if HIGHER_BANE in moment.house else sum(both)
+
+
+def attack(attacker: Fighter, defender: Fighter, attacks: int, moment: Moment) -> Attack:
+    strength, close = attacker.strength().value, not (moment.shooting or moment.automatic)
+    needed = _hit(attacker, defender, moment)
+    hit = needed if moment.shooting else needed.within(AUTOMATIC, 6)
+    wound = charted(to_wound(strength, defender["T"]), tr("S{s} v T{t}", s=strength, t=defender["T"]))
+    if wound.value < CANNOT_WOUND:
+        wound = wound.under(attacker.effects, "Wound").within(2, 6)
+    piercing = attacker.weapon.charge_piercing if attacker.charged else attacker.weapon.piercing
+    save = armour(defender, moment.shooting)
+    if save.value < NO_SAVE:
+        save = save.plus(piercing, f"AP -{piercing}").within(2, NO_SAVE)
+    holds = {
+        "poisoned-attacks": AUTOMATIC < needed.value <= 6 and _poisons(attacker, moment.shooting),
+        "armour-bane": save.value < NO_SAVE,
+        "cleaving-blow": close and defender.kind.id in _CLEFT,
+        "killing-blow": close and defender.kind.family in ("infantry", "cavalry"),
+        "hatred": close and attacker.first_round and attacker.hates(defender),
+        "flaming-attacks": defender.has("flammable"),
+        "multiple-wounds": True,
+    }
+    rules = tuple(rule for rule, applies in holds.items() if applies and attacker.has(rule))
+    sheer = "cleaving-blow" in rules or "killing-blow" in rules
+    regeneration = NO_SAVE if "flaming-attacks" in rules else defender.figure("regeneration", 6) or NO_SAVE
+    regeneration = max(2, min(NO_SAVE, regeneration))
+    poison = wound.value if wound.value == CANNOT_WOUND else max(2, wound.value - 2)
+    marksman = second_shot(attacker["BS"]) if moment.shooting and AUTOMATIC < hit.value < CANNOT_HIT else 0
+    blows = Blows(
+        attacks,
+        hit.value,
+        wound.value,
+        reroll=hit.value if "hatred" in rules else marksman,
+        poison=poison if "poisoned-attacks" in rules else None,
+        armour=save.value,
+        six_armour=NO_SAVE if sheer else min(NO_SAVE, save.value + _bane(attacker, moment)),
+        ward=defender.ward.value,
+        regeneration=regeneration,
+        six_regeneration=NO_SAVE if sheer else regeneration,
+        slays="killing-blow" in rules,
+        multiple=amount(attacker.parameter("multiple-wounds"), 1),
+        wounds=max(1, defender["W"]),
+    )
+    return Attack(blows, {"hit": hit, "wound": wound, "armour": save, "ward": defender.ward}, rules)

@@ -1,0 +1,304 @@
+"""The movement rules that have consequences: formations, Vanguard, Reserve Move, terrain and flight."""
+
+from itertools import count
+
+from companion.rules.panel import Band, Option
+from companion.rules.play import Action, Play, call
+from companion.rules.ranked.batch import Batch, told
+from companion.rules.ranked.blows import AUTOMATIC, Blows
+from companion.rules.ranked.book import NO_SAVE
+from companion.rules.ranked.regiment import Regiment, regiments
+from companion.rules.ranked.target import Target
+from companion.rules.ranked.turns import active, phase, reach, roll_off, turn
+from companion.rules.table import Table
+from companion.rules.views import Badge, Button
+from companion.rules.words import listed, plural, tr
+
+IN_TERRAIN = "in_terrain"  # on a unit with a quarter or more of its models in difficult terrain
+VANGUARD = "vanguard"  # on a unit that made the move; on the table once all have had their chance
+
+
+def formations(unit: Regiment) -> list[Option]:
+    names = {"close": tr("Close Order"), "open": tr("Open Order"), "skirmish": tr("Skirmish")}
+    rules = {"close": "close-order", "open": "open-order", "skirmish": "skirmishers"}
+    allowed = [key for key, rule in rules.items() if unit.has(rule)]
+    usual = "skirmish" if unit.troop.character or unit.troop.kind.family == "machine" else "close"
+    return [Option(key, names[key]) for key in allowed or [usual]]
+
+
+def in_combat_order(unit: Regiment) -> bool:
+    return not unit.loose and unit.width >= unit.depth
+
+
+def why_not_march(unit: Regiment) -> str:
+    if any(
+        each.has("necromantic-undead") and not (each.has("dark-vitality") or each.has("fly"))
+        for each in unit.party
+    ):
+        return tr("Necromantic Undead cannot march without Dark Vitality, unless they fly.")
+    if any(each.has("necromantic-undead") and not unit.has("dark-vitality") for each in unit.characters):
+        return tr("Dark Vitality gives no march inside a unit that lacks it.")
+    return ""
+
+
+def why_not_charge(unit: Regiment) -> str:
+    if turn(unit.table) <= 2 and any(each.piece.flag(VANGUARD) for each in unit.party):
+        return tr("A unit that made a Vanguard move cannot charge in its first turn.")
+    return "" if unit.loose or in_combat_order(unit) else tr("A marching column cannot make a charge move.")
+
+
+def basic_move(unit: Regiment) -> str:
+    return tr('up to {n}", no march', n=min(each.fighter()["M"] for each in unit.party))
+
+
+# Flight and pursuit
+
+
+def run(play: Play, key: str, label: str, unit: Regiment, dice: int = 2) -> int:
+    row = play.roll(key, label, dice + _swift(play, key, unit), seat=unit.seat)
+    row.detail = plural(len(row.faces), "{n} die", "{n} dice")
+    row.summary = f'{sum(row.faces)}"'
+    return sum(row.faces)
+
+
+def fall_back(play: Play, key: str, unit: Regiment) -> int:
+    """It flees the higher of two dice and rallies at once."""
+    unit.disengage()
+    unit.piece.set("moved", True)
+    dice = 2 + _swift(play, key, unit)
+    row = play.roll(key, tr("Fall back"), dice, seat=unit.seat, detail=tr("the higher of 2 dice"))
+    inches = max(row.faces[:2]) + sum(row.faces[2:])
+    row.summary = f'{inches}"'
+    return inches
+
+
+def _swift(play: Play, key: str, unit: Regiment) -> bool:
+    able = all(each.has("swiftstride") for each in unit.party)
+    return able and play.offer(
+        f"{key}.swift", tr("Swiftstride: add a die"), unit.name, seat=unit.seat, hotkey="S"
+    )
+
+
+# Vanguard
+
+
+def can_vanguard(unit: Regiment) -> bool:
+    if not unit.has("vanguard") or unit.host or unit.piece.flag(VANGUARD) or unit.piece.flag("scouted"):
+        return False
+    return unit.loose or all(each.has("vanguard") for each in unit.characters)
+
+
+def vanguard(play: Play) -> None:
+    table = play.table
+    play.label = tr("the Vanguard moves")
+    play.section(tr("Vanguard moves"))
+    play.note(tr("A unit that makes one cannot charge in its first turn."))
+    waiting = {seat: [each for each in regiments(table, seat) if can_vanguard(each)] for seat in (0, 1)}
+    seat = roll_off(play, "roll-off") if all(waiting.values()) else int(bool(waiting[1]))
+    moved = []
+    for step in count():
+        if not any(waiting.values()):
+            break
+        seat = seat if waiting[seat] else 1 - seat
+        options = [Option(each.id, each.name, basic_move(each)) for each in waiting[seat]]
+        question = tr("{player}: which unit moves now?", player=table.seats[seat].name)
+        chosen = play.choose(
+            f"move.{step}", question, [*options, Option("none", tr("No more"))], options[0].id, seat
+        )
+        for unit in (each for each in waiting[seat] if each.id == chosen):
+            for each in unit.party:
+                each.piece.set(VANGUARD, True)
+            moved.append(unit.name)
+            play.say(tr("{unit}: Vanguard move.", unit=unit.name))
+        waiting[seat] = [each for each in waiting[seat] if chosen not in (each.id, "none")]
+        seat = 1 - seat
+    table.set(VANGUARD, True)
+    play.conclude(tr("Moved: {units}", units=listed(moved)) if moved else tr("No Vanguard moves"))
+    if not moved:
+        play.say(tr("No Vanguard moves are made."))
+
+
+def scouted(play: Play) -> None:
+    piece = play.piece
+    piece.set("scouted", not piece.flag("scouted") or None)
+    line = (
+        tr("{unit}: deployed as Scouts.") if piece.flag("scouted") else tr("{unit}: deployed with the army.")
+    )
+    play.say(line.format(unit=piece.name))
+
+
+# Reserve Move
+
+
+def why_not_reserve(unit: Regiment) -> str:
+    reasons = (
+        (not unit.mostly_has("reserve-move"), tr("Most of its models must have Reserve Move.")),
+        (
+            active(unit.table) != unit.seat or phase(unit.table) == "combat",
+            tr("It comes at the end of its own Shooting phase."),
+        ),
+        (unit.charged or unit.did("declared"), tr("A unit that charged has no Reserve Move.")),
+        (unit.did("marched"), tr("A unit that marched has no Reserve Move.")),
+        (unit.fleeing or unit.did("fled"), tr("A unit that fled has no Reserve Move.")),
+        (unit.enemies, tr("An engaged unit has no Reserve Move.")),
+        (unit.did("reserve_moved"), tr("It has made its Reserve Move.")),
+    )
+    return next((reason for holds, reason in reasons if holds), "")
+
+
+def _reserves(table: Table) -> list[Regiment]:
+    units = regiments(table, active(table)) if phase(table) == "shooting" else []
+    return [
+        each for each in units if each.has("reserve-move") and not each.host and not why_not_reserve(each)
+    ]
+
+
+def _move_up(play: Play, unit: Regiment) -> None:
+    unit.piece.set("reserve_moved", True)
+    unit.piece.set("moved", True)
+    play.say(tr("{unit}: Reserve Move, {how_far}.", unit=unit.name, how_far=basic_move(unit)))
+
+
+def reserve_move(play: Play) -> None:
+    unit = Regiment(play.table, play.piece).leader
+    problem = why_not_reserve(unit)
+    if not problem:
+        reach(play, "shooting")
+    _move_up(play, unit)
+    if problem:
+        play.say(tr("Warning: {rule}", rule=problem))
+
+
+def last_call(play: Play) -> None:
+    if not (units := _reserves(play.table)):
+        return
+    play.section(tr("Reserve Moves"))
+    play.note(tr("The shooting is over. These units may still make a basic move."))
+    moving = [
+        each
+        for each in units
+        if play.offer(f"reserve.{each.id}", each.name, basic_move(each), seat=each.seat)
+    ]
+    for unit in moving:
+        _move_up(play, unit)
+    play.conclude(
+        tr("On to the Combat phase"), listed(each.name for each in moving) or tr("No Reserve Moves")
+    )
+
+
+# Terrain
+
+
+def terrain(play: Play) -> None:
+    unit = Regiment(play.table, play.piece).leader
+    play.label = tr("{unit}: terrain", unit=unit.name)
+    play.section(tr("{unit} in terrain"), unit=unit.piece)
+    dangerous = play.toggle("dangerous", tr("Dangerous"), True, "G")
+    hint = tr("A quarter or more of its models end the move in it.")
+    stays = play.toggle("stays", tr("Ends its move inside"), unit.did(IN_TERRAIN), "I", hint)
+    unit.piece.set(IN_TERRAIN, stays or None)
+    if unit.has("move-through-cover"):
+        play.current.tags.append(unit.game.book.tag("move-through-cover"))
+    else:
+        play.note(tr("It moves with 1 less Movement."))
+    features = play.figure("features", tr("Features crossed"), 1, least=1, most=4) if dangerous else 0
+    outcomes = [_dangerous(play, each, features) for each in unit.party if features]
+    disrupted = stays and unit.formation == "close" and not unit.gone
+    detail = tr("No rank bonus while it stays there") if disrupted else ""
+    play.conclude("; ".join(outcomes) or (tr("In difficult terrain") if stays else tr("In the open")), detail)
+    if not outcomes:
+        play.say(
+            tr("{unit}: in difficult terrain.", unit=unit.name)
+            if stays
+            else tr("{unit}: in the open.", unit=unit.name)
+        )
+
+
+def _dangerous(play: Play, unit: Regiment, features: int) -> str:
+    key, ones = f"terrain.{unit.id}", [Band(tr("ones"), (1,), "critical")]
+    play.section(tr("Dangerous Terrain test: {unit}"), unit=unit.piece)
+    dice = features * play.figure(f"{key}.models", tr("Models"), unit.models, most=unit.models)
+    story = []
+    for step, label in (("test", tr("Test")), ("again", tr("Re-roll")))[: 1 + unit.has("move-through-cover")]:
+        if dice:
+            detail = plural(dice, "{n} die, a 1 fails", "{n} dice, a 1 fails")
+            row = play.roll(f"{key}.{step}", label, dice, ones, seat=unit.seat, detail=detail)
+            dice = row.faces.count(1)
+            row.summary = tr("{n} failed", n=dice)
+            story.append(row.summary + told(row))
+    regeneration = unit.fighter().figure("regeneration", 6) or NO_SAVE
+    batch = Batch(play, key, 1 - unit.seat, Target(unit))
+    batch.suffer(
+        Blows(
+            dice,
+            AUTOMATIC,
+            2,
+            regeneration=regeneration,
+            six_regeneration=regeneration,
+            wounds=unit.troop.wounds,
+        )
+    )
+    play.say(
+        tr("{unit}, Dangerous Terrain: {story}.", unit=unit.name, story=", ".join([*story, *batch.story]))
+    )
+    return f"{unit.name}: {batch.story[-1]}"
+
+
+def clear_terrain(play: Play) -> None:
+    play.piece.set(IN_TERRAIN, None)
+    play.say(tr("{unit}: in the open.", unit=play.piece.name))
+
+
+# On the screen
+
+
+def buttons(unit: Regiment) -> list[Button]:
+    found = [Button(tr("Terrain"), call("terrain", piece=unit.id), "I", icon="brick-wall")]
+    if unit.has("scouts") and not turn(unit.table):
+        found.append(
+            Button(tr("Deployed as Scouts"), call("scouted", piece=unit.id), on=unit.piece.flag("scouted"))
+        )
+    if unit.has("reserve-move") and turn(unit.table):
+        move = call("reserve-move", piece=unit.id)
+        found.append(
+            Button(tr("Reserve Move"), move, "V", why_not=why_not_reserve(unit.leader), icon="footprints")
+        )
+    return found
+
+
+def badges(unit: Regiment) -> list[Badge]:
+    found = []
+    if unit.piece.flag(IN_TERRAIN):
+        found.append(
+            Badge(
+                tr("In terrain"),
+                "brick-wall",
+                call=call("clear-terrain", piece=unit.id),
+                hint=tr("It leaves"),
+            )
+        )
+    if unit.piece.flag(VANGUARD) and turn(unit.table) <= 2:
+        found.append(Badge(tr("Vanguard"), "footprints", "warning", hint=why_not_charge(unit)))
+    if unit.width < unit.depth:
+        found.append(Badge(tr("Column"), "arrow-up", "warning"))
+    return found
+
+
+def banner_buttons(table: Table) -> list[Button]:
+    if not turn(table) and not table.flag(VANGUARD) and any(map(can_vanguard, regiments(table))):
+        return [Button(tr("Vanguard moves"), call("vanguard"), "V", icon="footprints", on=True)]
+    return [
+        Button(
+            each.name, call("reserve-move", piece=each.id), detail=basic_move(each), group=tr("Reserve Move")
+        )
+        for each in _reserves(table)
+    ]
+
+
+ACTIONS: dict[str, Action] = {
+    "vanguard": vanguard,
+    "scouted": scouted,
+    "reserve-move": reserve_move,
+    "terrain": terrain,
+    "clear-terrain": clear_terrain,
+}

@@ -1,0 +1,322 @@
+"""The Vampire Counts' own rules: raising the fallen, The Hunger, and the Master of the Dead."""
+
+from companion.rules.panel import Band
+from companion.rules.play import Action, Play, call
+from companion.rules.ranked import nerve
+from companion.rules.ranked.batch import Batch, roll_amount, told
+from companion.rules.ranked.blows import AUTOMATIC, Blows
+from companion.rules.ranked.book import Amount
+from companion.rules.ranked.hits import automatic_hits, caught_nearby
+from companion.rules.ranked.orders import object_to
+from companion.rules.ranked.regiment import Regiment, regiments
+from companion.rules.ranked.target import Target
+from companion.rules.ranked.troops import CHAMPION, Arm
+from companion.rules.ranked.turns import active, follow, phase, settles, turn
+from companion.rules.table import Table
+from companion.rules.views import Badge, Button
+from companion.rules.words import plural, slug, tr
+
+LASTING_WOUNDS_FEED = "lasting-wounds-feed"  # the house rule
+MASTER = "master"  # on a seat: the piece named as Master of the Dead, if it is not the General
+FED = "fed"  # on a unit with The Hunger: the unsaved wounds that it has caused in this phase
+
+_ARMOUR = {"light-armour", "heavy-armour", "full-plate", "shield"}
+
+
+# Resurrecting the Fallen
+
+
+def missing(unit: Regiment) -> int:
+    """The Wounds that could be restored to it and its characters."""
+    if unit.gone:
+        return 0
+    hurt = sum(each.piece.count("hurt") + each.piece.count("champion_hurt") for each in unit.party)
+    return hurt + max(0, unit.starting - unit.models) * unit.troop.wounds
+
+
+def resurrect(unit: Regiment, wounds: int) -> int:
+    """Returns how many of the Wounds found a use."""
+    if unit.gone:
+        return 0
+    left, one_rank = wounds, unit.depth == 1
+
+    def heal(model: Regiment, mark: str) -> None:
+        nonlocal left
+        healed = min(left, model.piece.count(mark))
+        model.piece.set(mark, model.piece.count(mark) - healed or None)
+        left -= healed
+
+    for character in unit.characters:
+        heal(character, "hurt")
+    heal(unit, "champion_hurt")
+    heal(unit, "hurt")
+    while left and unit.models < unit.starting:
+        role = next((role for role in unit.troop.command if role not in unit.command), "")
+        unit.piece.add("models")
+        unit.piece.set("command", tuple(r for r in unit.troop.command if r in (*unit.command, role)) or None)
+        part, mark = (CHAMPION, "champion_hurt") if role == CHAMPION else ("", "hurt")
+        unit.piece.set(mark, unit.troop.wounds_of(part))
+        heal(unit, mark)
+    if one_rank and left < wounds and not unit.single:
+        unit.piece.set("width", max(unit.piece.count("width"), unit.troop.kind.per_rank))
+    return wounds - left
+
+
+def _restore(play: Play, unit: Regiment, wounds: int) -> None:
+    models, used = unit.models, resurrect(unit, wounds)
+    parts = [tr("{unit}: {n} models", unit=unit.name, n=unit.models)] if unit.models > models else []
+    parts += [
+        tr("{unit}: {n} of {most} Wounds", unit=each.name, n=each.wounds_left(), most=each.troop.wounds)
+        for each in unit.party
+        if each.single
+    ]
+    surplus = tr("{n} more found no use", n=wounds - used) if used < wounds else ""
+    play.conclude("; ".join(parts) or unit.name, surplus, str(used), tr("restored"))
+    play.say(plural(used, "{unit}: {n} Wound restored.", "{unit}: {n} Wounds restored.", unit=unit.name))
+
+
+def raise_fallen(play: Play) -> None:
+    unit = Regiment(play.table, play.piece)
+    play.section(tr("Restore Wounds to {unit}"), unit=unit.piece)
+    play.note(tr("Characters heal first, then hurt models. Then the command group and the rest return."))
+    _restore(play, unit, play.count("wounds", tr("Wounds restored"), max(9, missing(unit)), seat=unit.seat))
+
+
+def _invoked(level: int, unit: Regiment) -> Amount:
+    kind = unit.troop.kind.id
+    if kind in ("regular-infantry", "heavy-infantry"):
+        return Amount(level, 1, 3)
+    if kind in ("swarm", "light-cavalry", "war-beast"):
+        return Amount(level + 1)
+    large = ("monstrous-infantry", "heavy-cavalry", "monstrous-cavalry", "light-chariot")
+    return Amount(level if kind in large else 1)
+
+
+def invocation(play: Play) -> None:
+    wizard = Regiment(play.table, play.piece)
+    play.label = tr("Invocation of Nehek")
+    play.section(tr("{wizard}: Invocation of Nehek"), wizard=wizard.piece)
+    follow(play, "strategy", wizard.seat, again=wizard.piece.flag("used"))
+    object_to(play, tr("An engaged Wizard cannot use it.") if wizard.enemies else "")
+    undead = [each for each in regiments(play.table, wizard.seat) if each.has("necromantic-undead")] or [
+        wizard
+    ]
+    neediest = max(undead, key=missing).id
+    picked = play.pick("target", tr('Which unit within 12"?'), (each.piece for each in undead), neediest)
+    unit = Regiment(play.table, picked).leader
+    wizard.piece.set("used", True)
+    if nerve.test(play, "invocation", tr("Invocation"), wizard, figure=nerve.own_leadership(wizard)):
+        play.conclude(tr("The invocation fails"))
+    else:
+        wounds = roll_amount(
+            play, "wounds", tr("Wounds"), _invoked(wizard.troop.wizard, unit), seat=unit.seat
+        )
+        _restore(play, unit, wounds)
+
+
+# The Hunger
+
+
+def feed(play: Play, unit: Regiment) -> None:
+    play.label = tr("{unit}: The Hunger", unit=unit.name)
+    play.section(tr("{unit} feeds"), unit=unit.piece)
+    play.current.tags.append(unit.game.book.tag("the-hunger"))
+    dice = play.figure("dice", tr("Unsaved wounds caused"), unit.piece.count(FED))
+    detail = plural(dice, "{n} die, 5+", "{n} dice, 5+")
+    row = play.roll(
+        "feed", tr("The Hunger"), dice, [Band(tr("of 5 or more"), (5, 6))], seat=unit.seat, detail=detail
+    )
+    wounds = min(row.at_least(5), 1) if unit.troop.kind.id == "behemoth" else row.at_least(5)
+    row.summary = plural(wounds, "{n} Wound", "{n} Wounds")
+    play.say(tr("{unit} feeds: {wounds}{dice}.", unit=unit.name, wounds=row.summary, dice=told(row)))
+    _restore(play, unit, wounds)
+
+
+def _feeding(play: Play) -> None:
+    settles("feed", feed)(play)
+    play.piece.set(FED, None)
+
+
+def phase_ends(table: Table) -> None:
+    for piece in table.pieces():
+        if piece.count(FED):
+            unit = Regiment(table, piece)
+            if missing(unit):
+                unit.note("owes", "feed")
+            else:
+                piece.set(FED, None)
+
+
+# The Master of the Dead
+
+
+def master_of(table: Table, seat: int) -> Regiment | None:
+    if named := table.find(table.seats[seat].word(MASTER)):
+        return Regiment(table, named)
+    units = (Regiment(table, piece) for piece in table.pieces(seat) if piece.unit.size == 1)
+    return next((each for each in units if each.troop.general and each.has("necromantic-undead")), None)
+
+
+def name_master(play: Play) -> None:
+    play.table.seats[play.piece.seat].set(MASTER, play.piece.id)
+    play.say(tr("{unit} is the Master of the Dead.", unit=play.piece.name))
+
+
+def _bound(table: Table, seat: int) -> list[Regiment]:
+    return [
+        each
+        for each in regiments(table, seat)
+        if each.has("necromantic-undead") and not each.has("dark-vitality")
+    ]
+
+
+def fallen(unit: Regiment, slain: bool) -> None:
+    unit.piece.set(FED, None)
+    if slain and unit.has("infested"):
+        unit.note("owes", "infested")
+    if unit.troop.character and unit == master_of(unit.table, unit.seat):
+        for each in _bound(unit.table, unit.seat):
+            each.piece.set("crumbling", True)
+            each.note("at_phase_end", "crumble")
+            if each.has("regeneration"):
+                each.note("lost_rules", "regeneration")
+
+
+def restored(unit: Regiment) -> None:
+    if unit == master_of(unit.table, unit.seat):
+        for each in _bound(unit.table, unit.seat):
+            each.piece.set("crumbling", None)
+            each.forget("lost_rules", "regeneration")
+            for mark, action in (("at_phase_end", "crumble"), ("owes", "crumble"), ("owes", "crumble-again")):
+                each.forget(mark, action)
+
+
+def turn_begins(table: Table) -> None:
+    for unit in regiments(table, active(table)):
+        if unit.piece.flag("crumbling"):
+            unit.note("owes", "crumble-again")
+
+
+def crumble(play: Play, unit: Regiment) -> None:
+    play.label = tr("{unit}: crumbling", unit=unit.name)
+    play.section(tr("{unit} without the Master of the Dead"), unit=unit.piece)
+    play.note(tr("Each point that the test fails by costs a Wound, with no save."))
+    if not (wounds := nerve.test(play, "crumble", tr("Leadership test"), unit)):
+        play.conclude(tr("The magic holds"))
+        return
+    batch = Batch(play, "crumble", 1 - unit.seat, Target(unit))
+    toll = batch.suffer(Blows(wounds, AUTOMATIC, 2, wounds=unit.troop.wounds))
+    play.conclude(batch.story[-1], "", str(toll.lost), tr("lost"))
+    play.say(tr("{unit} crumbles: {losses}.", unit=unit.name, losses=batch.story[-1]))
+
+
+# The Terrorgheist
+
+
+def infested(play: Play, dead: Regiment) -> None:
+    play.section(tr("Infested: vermin burst from {unit}"), unit=dead.piece)
+    play.say(tr("Vermin burst from {unit}.", unit=dead.name))
+    swarm = Arm("infested", dead.game.book.name("infested"), strength=2, piercing=1, charge_piercing=1)
+    for unit in caught_nearby(play, f"infested.{dead.id}", dead):
+        key = f"infested.{dead.id}.{unit.id}"
+        play.section(tr("Vermin attack {unit}"), unit=unit.piece)
+        hits = roll_amount(play, f"{key}.hits", tr("Hits"), Amount(0, 1), seat=dead.seat)
+        automatic_hits(play, key, Target(unit), hits, swarm)
+
+
+def dirge(play: Play) -> None:
+    singer = Regiment(play.table, play.piece)
+    play.label = tr("Wailing Dirge")
+    play.section(tr("{unit}: Wailing Dirge"), unit=singer.piece)
+    follow(play, "shooting", singer.seat, again=singer.piece.flag("shot"))
+    object_to(play, tr("It cannot wail in a turn that it marched.") if singer.did("marched") else "")
+    enemies = [each.piece for each in regiments(play.table, 1 - singer.seat) if not each.host]
+    if not enemies:
+        play.conclude(tr("No enemy is left"))
+        return
+    unit = Regiment(play.table, play.pick("target", tr('Which enemy within 8"?'), enemies))
+    singer.piece.set("shot", True)
+    wounds = nerve.test(play, "dirge", tr("Leadership test"), unit, (-2, tr("Wailing Dirge")))
+    batch = Batch(play, "dirge", singer.seat, Target(unit))
+    toll = batch.suffer(Blows(wounds, AUTOMATIC, 2, ward=unit.fighter().ward.value, wounds=unit.troop.wounds))
+    singer.piece.add("dealt", toll.lost)
+    play.say(
+        tr(
+            "{singer} wails at {unit}: {story}.",
+            singer=singer.name,
+            unit=unit.name,
+            story=", ".join(batch.story),
+        )
+    )
+    play.conclude(batch.story[-1], nerve.panic_at_losses(play, unit), str(toll.lost), tr("lost"))
+
+
+# On the screen
+
+
+def buttons(unit: Regiment) -> list[Button]:
+    found = []
+    if unit.has("invocation-of-nehek"):
+        why_not = tr("An engaged Wizard cannot use it.") if unit.enemies else ""
+        found.append(
+            Button(tr("Invocation"), call("invocation", piece=unit.id), "K", why_not=why_not, icon="sparkles")
+        )
+    if unit.has("wailing-dirge"):
+        why_not = tr("It cannot wail in a turn that it marched.") if unit.did("marched") else ""
+        found.append(
+            Button(tr("Wailing Dirge"), call("dirge", piece=unit.id), "S", why_not=why_not, icon="ghost")
+        )
+    if unit.piece.count(FED):
+        hint = tr("Due when the Combat phase ends.")
+        found.append(Button(tr("Feed now"), call("feed", piece=unit.id), hint=hint, icon="heart"))
+    if unit.has("necromantic-undead") and missing(unit):
+        found.append(Button(tr("Restore Wounds"), call("raise", piece=unit.id), "U", icon="heart"))
+    able = unit.troop.wizard and unit.has("necromantic-undead") and not turn(unit.table)
+    if able and unit != master_of(unit.table, unit.seat):
+        found.append(
+            Button(tr("Name as Master of the Dead"), call("name-master", piece=unit.id), icon="crown")
+        )
+    return found
+
+
+def banner_buttons(table: Table) -> list[Button]:
+    units = regiments(table, active(table)) if phase(table) == "strategy" else []
+    return [
+        Button(each.name, call("invocation", piece=each.id), icon="sparkles", group=tr("Invocation"))
+        for each in units
+        if each.has("invocation-of-nehek") and not (each.piece.flag("used") or each.enemies)
+    ]
+
+
+def badges(unit: Regiment) -> list[Badge]:
+    if unit.piece.flag("crumbling"):
+        return [Badge(tr("Crumbling"), "heart-crack", "bad")]
+    if unit.troop.character and unit.has("necromantic-undead") and unit == master_of(unit.table, unit.seat):
+        return [Badge(tr("Master"), "skull", hint=tr("Master of the Dead"))]
+    return []
+
+
+def card_notes(unit: Regiment) -> list[str]:
+    if not (unit.troop.wizard and unit.troop.gear & _ARMOUR):
+        return []
+    name = slug(unit.piece.unit.name)
+    if unit.has("dark-vitality") and ("vampire-count" in name or "vampire-thrall" in name):
+        return [tr("Casts and dispels as usual in armour or with a shield, by Dark Vitality.")]
+    return [tr("A Wizard in armour or with a shield needs a rule that lets him cast and dispel.")]
+
+
+def _infested(play: Play, dead: Regiment) -> None:
+    infested(play, dead)
+    play.conclude(tr("The vermin scatter"))
+
+
+ACTIONS: dict[str, Action] = {
+    "raise": raise_fallen,
+    "invocation": invocation,
+    "feed": _feeding,
+    "name-master": name_master,
+    "crumble": settles("crumble", crumble),
+    "crumble-again": settles("crumble-again", crumble),
+    "infested": settles("infested", _infested),
+    "dirge": dirge,
+}

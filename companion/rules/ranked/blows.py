@@ -1,0 +1,56 @@
+"""One batch of like attacks, as the scores that its dice need. The odds are solved from these."""
+
+from msgspec import Struct
+
+from companion.rules.derived import Derived, printed
+from companion.rules.ranked.book import NO_SAVE, Amount
+
+AUTOMATIC = 0
+CANNOT_HIT = 10
+CANNOT_WOUND = 7
+
+
+class Blows(Struct, frozen=True):
+    """Each score is what a D6 needs once every modifier is counted. A save of 7 is none."""
+
+    attacks: int
+    hit: int  # 0 is automatic; 7, 8 and 9 need a 6 and then 4+, 5+ or 6; 10 cannot hit
+    wound: int  # 7 cannot wound
+    reroll: int = 0  # each miss is rolled again, needing this; 0 for no re-roll
+    poison: int | None = None  # what a natural 6 to hit then needs to wound; 0 wounds with no roll
+    armour: int = NO_SAVE
+    six_armour: int = NO_SAVE  # against a natural 6 to wound
+    ward: int = NO_SAVE
+    regeneration: int = NO_SAVE  # rolled for each Wound lost
+    six_regeneration: int = NO_SAVE
+    slays: bool = False  # an unsaved natural 6 to wound takes all that its victim has left
+    multiple: Amount = Amount(1)  # the Wounds that each unsaved wound takes, from one model
+    wounds: int = 1  # of each target model
+
+    @property
+    def sixes_matter(self) -> bool:
+        saves_differ = (self.six_armour, self.six_regeneration) != (self.armour, self.regeneration)
+        return saves_differ or (self.slays and self.wounds > 1)
+
+
+class Attack(Struct, frozen=True):
+    """Blows with their working, as a game's charts give them."""
+
+    blows: Blows
+    working: dict[str, Derived] = {}  # by the name of a score
+    rules: tuple[str, ...] = ()  # the slugs of those that bear on it
+
+
+class Moment(Struct, frozen=True):
+    """What an attack depends on beyond the two models."""
+
+    shooting: bool = False
+    automatic: bool = False  # the hits need no roll
+    modifiers: tuple[tuple[str, int], ...] = ()  # to a shot's dice, each with its reason
+    obstacle: bool = False
+    house: frozenset[str] = frozenset()  # the house rules that are on
+
+
+def charted(score: int, reason: str) -> Derived:
+    """A score read from a chart, with the figures that it was read for."""
+    return printed(score).becomes(score, reason)

@@ -1,0 +1,155 @@
+"""The names that one game knows, and how printed figures are read."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from companion.rules.force import Stored, Weapon
+from companion.rules.panel import Tag
+from companion.rules.spelling import closest
+from companion.rules.views import Chart, Topic
+from companion.rules.words import slug, tr
+
+Label = Literal["M", "WS", "BS", "S", "T", "W", "I", "A", "Ld"]
+LABELS: tuple[Label, ...] = ("M", "WS", "BS", "S", "T", "W", "I", "A", "Ld")
+ROLLS = ("Hit", "Wound", "Save", "Ward")
+NO_SAVE = 7
+
+_DICE = re.compile(r"(\d?)\s*d([36])(?:\s*\+\s*(\d))?", re.IGNORECASE)
+_PARAMETER = re.compile(r"(.*?)\s*(?:\((.*)\)|\s([+x]?(?:\d?d)?\d+\+?))[\s*]*", re.IGNORECASE)
+
+
+class Boost(Stored, frozen=True):
+    """What a pack's rule can do to the unit that has it."""
+
+    stats: dict[Literal[Label, "Hit", "Wound", "Save"], int] = {}  # added to the figure
+    ward: Literal[2, 3, 4, 5, 6, 7] = 7
+    grants: tuple[str, ...] = ()  # names of rules that the game applies
+    when: Literal["always", "charging", "first-round"] = "always"
+
+
+class TroopType(Struct, frozen=True):
+    name: str
+    family: Literal["infantry", "cavalry", "beast", "chariot", "monster", "swarm", "machine"]
+    strength: int  # Unit Strength of one model; 0 for its starting Wounds
+    per_rank: int = 0  # the models that make a rank count; 0 if it has no rank bonus
+    most_ranks: int = 0
+    base: int = 20  # millimetres of frontage, from which contact is proposed
+    rules: tuple[str, ...] = ()
+    also: tuple[str, ...] = ()  # other names for it
+
+    @property
+    def id(self) -> str:
+        return slug(self.name)
+
+
+class Amount(Struct, frozen=True):
+    """A printed number that may be random: "2", "D3", "2D6+1"."""
+
+    fixed: int = 0
+    dice: int = 0
+    sides: int = 6
+
+    @property
+    def typical(self) -> int:
+        return self.fixed + self.dice * (self.sides + 1) // 2
+
+    def total(self, faces: Sequence[int]) -> int:
+        return self.fixed + sum((face + 1) // 2 if self.sides == 3 else face for face in faces)
+
+
+def amount(text: str, default: int = 0) -> Amount:
+    if dice := _DICE.search(text):
+        return Amount(int(dice[3] or 0), int(dice[1] or 1), int(dice[2]))
+    plain = re.search(r"[0-9]{1,2}", text)
+    return Amount(int(plain[0]) if plain else default)
+
+
+class Book:
+    """`applied` and `reminded` give each rule's text by its name."""
+
+    def __init__(
+        self,
+        applied: Callable[[], Mapping[str, str]],
+        reminded: Callable[[], Mapping[str, str]],
+        aliases: Mapping[str, str],
+        implies: Mapping[str, tuple[str, ...]],
+        types: Sequence[TroopType],
+        weapons: Sequence[Weapon],
+    ) -> None:
+        self.applied, self.reminded, self.implies = applied, reminded, implies
+        self.types = tuple(types)
+        self.weapons = {weapon.id: weapon for weapon in weapons}
+        self._names = {slug(name): name for name in (*applied(), *reminded())}
+        self._spellings = {each: each for each in self._names} | {
+            slug(alias): slug(name) for alias, name in aliases.items()
+        }
+        self._read: dict[str, tuple[str, str] | None] = {}
+
+    def read(self, name: str) -> tuple[str, str] | None:
+        """A rule's slug and its parameter: "Regen 5+" gives ("regeneration", "5+")."""
+        if name not in self._read:
+            if len(self._read) > 10_000:
+                self._read.clear()
+            plain = re.sub(r"(?i)^hates?\s+(.*)", r"Hatred (\1)", " ".join(name[:200].split()))
+            parts = _PARAMETER.fullmatch(plain)
+            stem, parameter = (parts[1], parts[2] or parts[3] or "") if parts else (plain, "")
+            if ward := re.fullmatch(r"(?i)([2-6]\+) (ward.*)", plain):
+                parameter, stem = ward.groups()
+            found = closest(re.sub("(?i)armor", "armour", stem), self._spellings)
+            self._read[name] = (self._spellings[found], parameter.strip()) if found else None
+        return self._read[name]
+
+    def tag(self, rule: str, parameter: str = "") -> Tag:
+        name = self._names[rule]
+        text = self.applied().get(name)
+        shown = f"{name} ({parameter})" if parameter else name
+        return Tag(shown, text or self.reminded()[name], text is not None)
+
+    def topics(self) -> list[Topic]:
+        groups = {
+            tr("Special rules"): self.applied(),
+            tr("Special rules left to the players"): self.reminded(),
+        }
+        return [
+            Topic(name, text, group)
+            for group, rules in groups.items()
+            for name, text in sorted(rules.items())
+        ]
+
+    def name(self, rule: str) -> str:
+        return self._names[rule]
+
+    def recognise(self, name: str) -> Tag | None:
+        found = self.read(name)
+        return self.tag(*found) if found else None
+
+    def weapon(self, name: str) -> Weapon | None:
+        """A common weapon by its name, however a list words it."""
+        plain = slug(re.sub(r"\(.*", "", name))
+        if re.match("(two|2|additional|second|extra)-.*hand-weapon", plain):
+            plain = "two-hand-weapons"
+        return self.weapons.get(closest(plain, self.weapons) or "")
+
+    def troop_type(self, name: str) -> TroopType | None:
+        known = {slug(each): kind for kind in self.types for each in (kind.name, *kind.also)}
+        return known.get(closest(re.sub(r"[(,].*", "", name), known) or "")
+
+
+def weapon(name: str, strength: str, piercing: str = "", *rules: str, reach: int = 0) -> Weapon:
+    stats = {"R": f'{reach}"' if reach else "", "S": strength, "AP": piercing}
+    stats = {label: value for label, value in stats.items() if value}
+    return Weapon(slug(name), name, "ranged" if reach else "melee", stats, rules)
+
+
+def plus(score: int) -> str:
+    """A score as a chart prints it. A natural 1 fails whatever is needed."""
+    return "-" if score in (0, NO_SAVE) else "6" if score == 6 else f"{max(2, score)}+"
+
+
+def grid(corner: str, needs: Callable[[int, int], int]) -> Chart:
+    figures = range(1, 11)
+    rows = ((str(own), *(plus(needs(own, other)) for other in figures)) for own in figures)
+    return Chart((corner, *map(str, figures)), tuple(rows))

@@ -1,0 +1,110 @@
+"""A unit's datacard, as printed or as it stands in a battle."""
+
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from companion.rules.card import Card, Stat, StatLine, Track
+from companion.rules.derived import Derived
+from companion.rules.force import Force, Profile, Unit
+from companion.rules.panel import Tag
+from companion.rules.ranked.book import NO_SAVE
+from companion.rules.ranked.fighter import Fighter
+from companion.rules.ranked.orders import command_names
+from companion.rules.ranked.regiment import Regiment
+from companion.rules.ranked.troops import MACHINE, Troop
+from companion.rules.table import Piece, Seat, Table
+from companion.rules.words import listed, tr
+
+if TYPE_CHECKING:
+    from companion.rules.ranked.game import RankedGame
+
+
+def card(game: "RankedGame", force: Force, unit: Unit, table: Table | None, piece: Piece | None) -> Card:
+    plain, live = game.plain_card(force, unit), bool(table and piece)
+    if not unit.profiles:
+        return plain
+    if table is None or piece is None:
+        table = Table(game.id, (Seat(0, "", force), Seat(1, "", force)))
+        piece = game.enlist(table, 0, unit)
+    regiment = Regiment(table, piece)
+    troop = regiment.troop
+    brought = _brought(game, troop, plain.abilities)
+    return replace(
+        plain,
+        title=piece.name if live else plain.title,
+        subtitle=" · ".join(filter(None, (troop.kind.name, plain.subtitle))),
+        profiles=tuple(_line(regiment, profile, live) for profile in unit.profiles),
+        reminders=(*brought, *plain.reminders),
+        notes=(*plain.notes, *_notes(regiment, live), *game.card_notes(regiment)),
+        tracks=tuple(_tracks(regiment, live)),
+    )
+
+
+def _brought(game: "RankedGame", troop: Troop, shown: tuple[Tag, ...]) -> list[Tag]:
+    """The rules that come with its troop type or with another rule."""
+    named = {found[0] for tag in shown if (found := game.book.read(tag.name))}
+    return [game.book.tag(rule, value) for rule, value in troop.rules.items() if rule not in named]
+
+
+def _score(label: str, save: Derived, live: bool) -> Stat:
+    text = f"{save.value}+" if save.value < NO_SAVE else "-"
+    return Stat(label, text, ", ".join(save.reasons) if live else "")
+
+
+def _line(unit: Regiment, profile: Profile, live: bool) -> StatLine:
+    part = next((key for key, line in unit.troop.lines.items() if line.id == profile.id), None)
+    fighter = unit.fighter(part or "")
+    stats = []
+    for label, text in profile.stats.items():
+        now = fighter.stats.get(label) if live and part is not None else None
+        if now and now.reasons and text.strip().isdecimal():
+            stats.append(Stat(label, str(now.value), now.working()))
+        else:
+            stats.append(Stat(label, text))
+    if tr("Save") not in profile.stats:
+        own = part is not None and part != MACHINE and part not in unit.troop.mounts
+        stats.append(
+            _score(tr("Save"), unit.game.armour(fighter, False), live) if own else Stat(tr("Save"), "-")
+        )
+    return StatLine(profile.name, tuple(stats))
+
+
+def _other_saves(unit: Regiment, fighter: Fighter) -> list[str]:
+    saves = []
+    close, shot = (unit.game.armour(fighter, shooting).value for shooting in (False, True))
+    if shot != close:
+        saves.append(
+            tr("{n}+ armour against shooting", n=shot) if shot < NO_SAVE else tr("none against shooting")
+        )
+    if fighter.ward.value < NO_SAVE:
+        saves.append(tr("{n}+ ward", n=fighter.ward.value))
+    return saves
+
+
+def _notes(unit: Regiment, live: bool) -> list[str]:
+    notes = []
+    if saves := _other_saves(unit, unit.fighter()):
+        notes.append(tr("Saves: {saves}.", saves=listed(saves)))
+    if unit.troop.wizard:
+        notes.append(tr("Level {n} Wizard.", n=unit.troop.wizard))
+    if live and (lost := [command_names()[role] for role in unit.troop.command if role not in unit.command]):
+        notes.append(tr("Lost: {command}.", command=listed(lost)))
+    if live and (lost := [unit.game.book.name(rule) for rule in unit.piece.words("lost_rules")]):
+        notes.append(tr("No longer has {rules}.", rules=listed(lost)))
+    if live and (company := unit.characters):
+        notes.append(tr("Joined by {characters}.", characters=listed(each.name for each in company)))
+    return notes
+
+
+def _tracks(unit: Regiment, live: bool) -> list[Track]:
+    wounds, tracks = unit.troop.wounds, []
+    if unit.single:
+        tracks.append(Track(tr("Wounds"), wounds, unit.wounds_left() if live else None))
+    else:
+        caption = tr("{n} Wounds each", n=wounds) if wounds > 1 else ""
+        tracks.append(Track(tr("Models"), unit.starting, unit.models if live else None, caption=caption))
+    if machine := unit.troop.lines.get(MACHINE):
+        left = unit.wounds_left(MACHINE) if live else None
+        tracks.append(Track(machine.name, unit.troop.wounds_of(MACHINE), left))
+    return tracks

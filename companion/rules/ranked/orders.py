@@ -1,0 +1,197 @@
+"""What the players tell the app about a unit: its numbers, its shape, its company and its moves."""
+
+from math import isqrt
+
+from companion.rules.panel import Option
+from companion.rules.play import Action, Play
+from companion.rules.ranked.book import amount
+from companion.rules.ranked.regiment import Regiment, regiments
+from companion.rules.ranked.troops import CHAMPION, MACHINE, MUSICIAN, STANDARD
+from companion.rules.ranked.turns import follow
+from companion.rules.words import plural, tr
+
+WIDEST = 60
+
+
+def form_up(unit: Regiment) -> None:
+    piece, size = unit.piece, unit.piece.unit.size
+    square = isqrt(max(0, size - 1)) + 1
+    usual = max(unit.game.narrowest, unit.troop.kind.per_rank, square)
+    piece.set("models", size)
+    piece.set("command", unit.troop.command[:size] or None)
+    piece.set("width", amount(piece.unit.traits.get("width", "")).typical or usual)
+    piece.set("formation", unit.game.formations(unit)[0].id)
+
+
+def command_names() -> dict[str, str]:
+    return {CHAMPION: tr("Champion"), STANDARD: tr("Standard"), MUSICIAN: tr("Musician")}
+
+
+def _bring_back(unit: Regiment) -> None:
+    if unit.gone:
+        for mark in ("fate", "owes", "gone_in", "fell_among", "fell_at"):
+            unit.piece.set(mark, None)
+        unit.piece.set("command", unit.troop.command or None)
+        unit.game.restored(unit)
+
+
+def set_models(play: Play) -> None:
+    unit = Regiment(play.table, play.piece)
+    before, models = unit.models, max(0, int(play.args["value"]))
+    if models > before:
+        _bring_back(unit)
+        # Only a champion can be picked out, so the others are back as soon as there is a model to spare.
+        back = tuple(role for role in unit.troop.command if role != CHAMPION or role in unit.command)
+        unit.piece.set("command", back or None)
+    unit.set_models(models)
+    play.say(tr("{unit}: {before} to {now} models.", unit=unit.name, before=before, now=models))
+
+
+def set_wounds(play: Play) -> None:
+    """Of a single model, or of the one in a unit that takes the next wound."""
+    unit = Regiment(play.table, play.piece)
+    part = str(play.args.get("part", ""))
+    most = unit.troop.wounds_of(part)
+    mark = f"{part}_hurt" if part else "hurt"
+    before = 0 if unit.gone else most - unit.piece.count(mark)
+    wounds = max(0, min(most, int(play.args["value"])))
+    if wounds:
+        _bring_back(unit)
+        unit.set_models(max(1, unit.models))
+        unit.piece.set(mark, most - wounds or None)
+    else:
+        unit.lose(before, part)
+    play.say(tr("{unit}: {before} to {now} Wounds.", unit=unit.name, before=before, now=wounds))
+
+
+def reform(play: Play) -> None:
+    unit = Regiment(play.table, play.piece).leader
+    piece = unit.piece
+    play.section(tr("Form up {unit}"), unit=piece)
+    play.label = tr("{unit}: formation", unit=unit.name)
+    allowed = unit.game.formations(unit)
+    known = unit.formation if any(each.id == unit.formation for each in allowed) else ""
+    piece.set("formation", play.select("formation", tr("Formation"), allowed, known, "F"))
+    names = command_names()
+    there = [role for role in unit.troop.command if play.toggle(role, names[role], role in unit.command)]
+    piece.set("command", tuple(there[: unit.models]) or None)
+    if unit.loose:
+        shape = tr("a loose line")
+    else:
+        most = min(WIDEST, max(1, unit.bodies))
+        piece.set("width", max(1, play.count("width", tr("Models wide"), most, min(most, unit.width))))
+        shape = plural(unit.depth, "{width} wide in {n} rank", "{width} wide in {n} ranks", width=unit.width)
+    name = next(each.label for each in allowed if each.id == unit.formation)
+    play.conclude(f"{name}, {shape}")
+    play.say(tr("{unit}: {formation}, {shape}.", unit=unit.name, formation=name, shape=shape))
+
+
+def hosts_for(unit: Regiment) -> list[Regiment]:
+    return [each for each in regiments(unit.table, unit.seat) if not each.troop.character and each != unit]
+
+
+def join(play: Play) -> None:
+    unit = Regiment(play.table, play.piece)
+    if unit.gone or not (hosts := hosts_for(unit)):
+        play.say(tr("{unit} has no unit to join.", unit=unit.name))
+        return
+    play.section(tr("{unit} joins a unit"), unit=unit.piece)
+    host = Regiment(play.table, play.pick("host", tr("Which unit?"), (each.piece for each in hosts)))
+    problem = unit.game.why_not_join(unit, host)
+    unit.join(host)
+    play.say(tr("{unit} joins {host}.", unit=unit.name, host=host.name))
+    play.conclude(tr("Joins {host}", host=host.name))
+    object_to(play, problem)
+    play.at_once = not problem
+
+
+def leave(play: Play) -> None:
+    unit = Regiment(play.table, play.piece)
+    host = unit.host
+    unit.leave()
+    play.say(tr("{unit} leaves {host}.", unit=unit.name, host=host.name if host else tr("no unit")))
+
+
+def object_to(play: Play, problem: str) -> None:
+    if problem:
+        play.warn(problem)
+        play.say(tr("Warning: {rule}", rule=problem))
+
+
+def _switch(play: Play, mark: str, set_line: str, cleared_line: str) -> None:
+    unit = Regiment(play.table, play.piece).leader
+    on = not any(each.piece.flag(mark) for each in unit.party)
+    for each in unit.party:
+        each.piece.set(mark, None)
+    unit.piece.set(mark, on or None)
+    play.say((set_line if on else cleared_line).format(unit=unit.name))
+
+
+def _moves(play: Play) -> Regiment:
+    unit = Regiment(play.table, play.piece).leader
+    if not unit.did("moved") or unit.did("shot"):
+        follow(play, "movement", unit.seat, again=unit.did("shot"), ask=False)
+    return unit
+
+
+def moved(play: Play) -> None:
+    unit = _moves(play)
+    unit.piece.set("marched", None)
+    _switch(play, "moved", tr("{unit}: moved."), tr("{unit}: did not move."))
+    play.label = play.lines[-1].rstrip(".")
+
+
+def marched(play: Play) -> None:
+    unit = _moves(play)
+    _switch(play, "marched", tr("{unit}: marched."), tr("{unit}: did not march."))
+    play.label = play.lines[-1].rstrip(".")
+    unit.piece.set("moved", unit.did("marched") or None)
+    if unit.did("marched") and (problem := unit.game.why_not_march(unit)):
+        play.say(tr("Warning: {rule}", rule=problem))
+
+
+def charged(play: Play) -> None:
+    _switch(play, "charged", tr("{unit}: counts as charging."), tr("{unit}: did not charge."))
+
+
+def flee(play: Play) -> None:
+    unit = Regiment(play.table, play.piece).leader
+    if unit.fleeing or unit.gone:
+        unit.piece.set("fleeing", None)
+        play.say(tr("{unit}: no longer fleeing.", unit=unit.name))
+    else:
+        unit.flee()
+        play.say(tr("{unit}: fleeing.", unit=unit.name))
+
+
+def leave_table(play: Play) -> None:
+    unit = Regiment(play.table, play.piece).leader
+    unit.remove("fled")
+    play.say(tr("{unit}: fled off the table.", unit=unit.name))
+
+
+def disengage(play: Play) -> None:
+    unit = Regiment(play.table, play.piece).leader
+    unit.disengage()
+    play.say(tr("{unit}: no longer engaged.", unit=unit.name))
+
+
+def parts_with_wounds(unit: Regiment) -> list[Option]:
+    """The champion or the machine, where it has several Wounds of its own."""
+    parts = [part for part in (CHAMPION, MACHINE) if part in unit.troop.lines and unit.wounds_left(part)]
+    return [Option(part, unit.troop.lines[part].name) for part in parts if unit.troop.wounds_of(part) > 1]
+
+
+ACTIONS: dict[str, Action] = {
+    "models": set_models,
+    "wounds": set_wounds,
+    "reform": reform,
+    "join": join,
+    "leave": leave,
+    "moved": moved,
+    "marched": marched,
+    "charged": charged,
+    "flee": flee,
+    "leave-table": leave_table,
+    "disengage": disengage,
+}

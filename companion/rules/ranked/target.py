@@ -1,0 +1,44 @@
+"""What attacks are aimed at."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from companion.rules.panel import Option
+from companion.rules.play import Play
+from companion.rules.ranked.regiment import Regiment
+from companion.rules.ranked.troops import CHAMPION, MACHINE
+from companion.rules.words import tr
+
+
+class Target(Struct, frozen=True):
+    """A unit, a character, or a unit's champion or war machine."""
+
+    unit: Regiment
+    part: str = ""
+
+    @property
+    def id(self) -> str:
+        return f"{self.unit.id}:{self.part}" if self.part else self.unit.id
+
+    @property
+    def name(self) -> str:
+        line = self.unit.troop.lines.get(self.part)
+        what = line.name if line else tr("Champion")
+        return tr("{what} of {unit}", what=what, unit=self.unit.name) if self.part else self.unit.name
+
+    @property
+    def wounds_left(self) -> int:
+        return self.unit.wounds_left(self.part)
+
+
+def targets_in(unit: Regiment) -> list[Target]:
+    """The unit itself first."""
+    parts = [CHAMPION] if CHAMPION in unit.command and unit.troopers else []
+    parts += [MACHINE] if MACHINE in unit.troop.lines else []
+    return [Target(unit), *(Target(each) for each in unit.in_front), *(Target(unit, part) for part in parts)]
+
+
+def choose_target(play: Play, key: str, among: Sequence[Target]) -> Target:
+    chosen = play.select(key, tr("At"), [Option(each.id, each.name) for each in among], hotkey="T")
+    return next(each for each in among if each.id == chosen)

@@ -1,0 +1,237 @@
+"""The bar that walks through turns and phases. The table's "turn" counts player turns from 1."""
+
+from collections.abc import Callable
+from itertools import count
+
+from msgspec.structs import replace
+
+from companion.rules.panel import Option, Tag
+from companion.rules.play import Action, Call, Play, call
+from companion.rules.ranked.regiment import Regiment, regiments, rules_for
+from companion.rules.table import Table
+from companion.rules.views import Banner, Button
+from companion.rules.words import tr
+
+DEPLOYMENT = "deployment"
+STANDARD_TURNS = 6
+
+_PHASE_MARKS = ("lost_now", "panicked")
+_TURN_MARKS = (
+    *("charged", "inches", "declared", "moved", "marched", "fled", "shot", "fought", "used"),
+    *("afraid", "fear_tested", "near_general", "no_potion", "shot_down", "disrupted", "followed_up"),
+    *("strikes_first", "reserve_moved"),
+)
+
+
+def turn(table: Table) -> int:
+    return table.count("turn")
+
+
+def phase(table: Table) -> str:
+    return table.word("phase", DEPLOYMENT)
+
+
+def active(table: Table) -> int | None:
+    return (table.count("first") + turn(table) - 1) % 2 if turn(table) else None
+
+
+def durations() -> list[Option]:
+    return [
+        Option("turn", tr("This turn")),
+        Option("phase", tr("This phase")),
+        Option("next-turn", tr("This turn and the next")),
+        Option("battle", tr("The whole battle")),
+    ]
+
+
+def owed(table: Table) -> Call | None:
+    for piece in table.pieces():
+        for action in piece.words("owes"):
+            return call(action, piece=piece.id)
+    return None
+
+
+def settles(action: str, settle: Callable[[Play, Regiment], None]) -> Action:
+    """An action that a unit may owe. The players can waive it, so that it never blocks the battle."""
+
+    def run(play: Play) -> None:
+        unit = Regiment(play.table, play.piece)
+        demanded = action in unit.piece.words("owes")
+        unit.forget("owes" if demanded else "at_phase_end", action)
+        if demanded and play.offer("waive", tr("Skip this"), hotkey="K"):
+            play.section("{unit}", unit=unit.piece)
+            play.conclude(tr("Skipped"))
+            play.say(tr("The players skip a roll for {unit}.", unit=unit.name))
+        else:
+            settle(play, unit)
+
+    return run
+
+
+def roll_off(play: Play, key: str) -> int:
+    """The seat that rolls higher. Ties are rolled again."""
+    for attempt in count():
+        label = tr("A tie: again") if attempt else tr("Roll-off")
+        first, second = (seat.name for seat in play.table.seats)
+        row = play.roll(
+            f"{key}.{attempt}", label, 2, detail=tr("{first}, then {second}", first=first, second=second)
+        )
+        if row.faces[0] != row.faces[1]:
+            break
+    winner = int(row.faces[1] > row.faces[0])
+    row.summary = play.table.seats[winner].name
+    play.say(
+        tr(
+            "{player} wins the roll-off, {high} to {low}.",
+            player=row.summary,
+            high=max(row.faces),
+            low=min(row.faces),
+        )
+    )
+    return winner
+
+
+def begin(play: Play) -> None:
+    if not turn(play.table):
+        play.table.set("first", play.seat.index)
+    next_turn(play)
+
+
+def next_phase(play: Play) -> None:
+    table, ids = play.table, [each.id for each in rules_for(play.table).phases()]
+    if phase(table) not in ids[:-1]:
+        next_turn(play)
+        return
+    rules_for(table).last_call(play)
+    reach(play, ids[ids.index(phase(table)) + 1])
+    play.label = tr("{phase} phase", phase=_phase_name(table))
+    play.say(f"{play.label}.")
+
+
+def next_turn(play: Play) -> None:
+    table, rules = play.table, rules_for(play.table)
+    reach(play, rules.phases()[-1].id)
+    _end_phase(play)
+    if turn(table):
+        _clear_turn(table)
+    table.add("turn")
+    table.set("phase", rules.phases()[0].id)
+    rules.turn_begins(table)
+    play.label = play.label or _title(table)
+    play.say(tr("{turn}: {player}.", turn=_title(table), player=table.seats[active(table) or 0].name))
+
+
+def _clear_turn(table: Table) -> None:
+    table.end_effects(lambda effect: effect.until == "turn")
+    for effect in table.end_effects(lambda effect: effect.until == "next-turn"):
+        table.begin_effect(replace(effect, until="turn"))
+    for piece in table.pieces():
+        for mark in piece.marks.keys() & _TURN_MARKS:
+            if mark not in piece.words("carries_over"):
+                piece.set(mark, None)
+        piece.set("carries_over", None)
+    table.set("fought", None)
+
+
+def follow(
+    play: Play, wanted: str, seat: int, *, again: bool, either: bool = False, ask: bool = True
+) -> None:
+    """The players may ignore the bar, so it catches up with what they do.
+
+    `again` says that the unit has done this already in this turn, and `either` that it may in any turn.
+    """
+    table = play.table
+    if not turn(table):
+        table.set("first", seat)
+        next_turn(play)
+    elif again or not (either or seat == active(table)):
+        hint = tr("Switch this off if it is still the same turn.")
+        if ask and not play.toggle("new-turn", tr("New turn"), True, "N", hint):
+            return
+        next_turn(play)
+        if not either and seat != active(table):
+            next_turn(play)
+    reach(play, wanted)
+
+
+def reach(play: Play, wanted: str) -> None:
+    """Move on to a later phase of this turn, ending each one on the way."""
+    table, ids = play.table, [each.id for each in rules_for(play.table).phases()]
+    if turn(table) and phase(table) in ids:
+        for following in ids[ids.index(phase(table)) + 1 : ids.index(wanted) + 1]:
+            _end_phase(play)
+            table.set("phase", following)
+
+
+def _end_phase(play: Play) -> None:
+    table = play.table
+    table.end_effects(lambda effect: effect.until == "phase")
+    rules_for(table).phase_ends(table)
+    for piece in table.pieces():
+        for mark in piece.marks.keys() & _PHASE_MARKS:
+            piece.set(mark, None)
+        for action in piece.words("at_phase_end"):
+            Regiment(table, piece).note("owes", action)
+        piece.set("at_phase_end", None)
+
+
+def _title(table: Table) -> str:
+    return tr("Turn {n}", n=(turn(table) + 1) // 2)
+
+
+def _phase_name(table: Table) -> str:
+    return next(each.label for each in rules_for(table).phases() if each.id == phase(table))
+
+
+def banner(table: Table) -> Banner:
+    rules, seat = rules_for(table), active(table)
+    reminders = tuple(rules.reminders(table))
+    extra = rules.banner_buttons(table)
+    if seat is None:
+        starts = [
+            Button(tr("{player} goes first", player=each.name), call("begin", seat=each.index), hotkey=key)
+            for each, key in zip(table.seats, "NB", strict=True)
+        ]
+        return Banner(tr("Deployment"), tr("Form up and join characters"), None, (*starts, *extra), reminders)
+    phases = rules.phases()
+    later = phases[[each.id for each in phases].index(phase(table)) + 1 :]
+    onward = Button(tr("Next turn"), call("next-turn"), "B" if later else "N", icon="hourglass", on=not later)
+    buttons = [onward]
+    if later:
+        buttons.insert(0, Button(later[0].label, call("next-phase"), "N", icon="chevron-right", on=True))
+    elif turn(table) >= 2 * STANDARD_TURNS:
+        buttons.insert(0, Button(tr("End the battle"), call("end"), icon="trophy", on=True))
+    else:
+        buttons.append(Button(tr("End the battle"), call("end"), icon="trophy"))
+    extra = [*extra, *_waiting(table, seat)]
+    detail = f"{_phase_name(table)} · {table.seats[seat].name}"
+    return Banner(_title(table), detail, seat, (*buttons, *extra), reminders)
+
+
+def _waiting(table: Table, seat: int) -> list[Button]:
+    """The units that this phase calls on."""
+    found, now = [], phase(table)
+    if now == "combat":
+        units = (each for each in regiments(table, seat) if each.piece.words("engaged"))
+        for unit in (each for each in units if not each.did("fought")):
+            found.append(Button(unit.name, call("fight", piece=unit.id), icon="swords", group=tr("To fight")))
+    if now == rules_for(table).rally_phase:
+        units = (each for each in regiments(table, seat) if each.piece.flag("fleeing"))
+        for unit in (each for each in units if not each.did("fled")):
+            found.append(Button(unit.name, call("rally", piece=unit.id), icon="flag", group=tr("To rally")))
+    return found
+
+
+def rules_now(table: Table) -> list[Tag]:
+    """The phase's steps, and those of its rules that a unit in play has, each naming its bearers."""
+    rules, now = rules_for(table), phase(table)
+    tags = [Tag(each.label, each.detail) for each in rules.phases() if each.id == now]
+    if now == "combat":
+        units = [unit for unit in regiments(table) if unit.leader.piece.words("engaged")]
+    else:
+        units = regiments(table, active(table))
+    for rule in rules.phase_rules.get(now, ()):
+        if bearers := [unit.name for unit in units if unit.has(rule)]:
+            tag = rules.book.tag(rule)
+            tags.append(Tag(tag.name, f"{tag.text}\n{', '.join(bearers)}"))
+    return tags
