@@ -9,23 +9,24 @@ def _applied() -> dict[str, str]:
         "Armour Bane": tr("A natural 6 to wound worsens the armour save by that much more."),
         "Bestial Fury": tr("Enemies score nothing for being in its flank or rear."),
         "Cleaving Blow": tr(
-            "In combat, a natural 6 to wound allows no armour or Regeneration to ordinary infantry, cavalry or war "
-            "beasts."
+            "In combat, a natural 6 to wound allows no armour or Regeneration to ordinary infantry, "
+            "cavalry or war beasts."
         ),
         "Close Order": tr(
             "+1 combat result with Unit Strength 10 or more, if it is no deeper than it is wide."
         ),
         "Counter Charge": tr(
-            'May meet cavalry, a chariot or a monster that charges its front from afar: it moves D3+1", and both count '
-            "as charging."
+            'May meet cavalry, a chariot or a monster that charges its front from afar: it moves D3+1", '
+            "and both count as charging."
         ),
         "Dark Vitality": tr(
-            "Unharmed by the death of the Master of the Dead. May march, except in a unit without this rule. A Count "
-            "or Thrall can cast in armour."
+            "Unharmed by the death of the Master of the Dead. May march, except in a unit without this "
+            "rule. A Count or Thrall can cast in armour."
         ),
         "Extra Attacks": tr("Adds that many Attacks."),
         "Fear": tr(
-            "An enemy of lower Unit Strength tests Leadership to charge it, and again to fight it without -1 to hit."
+            "An enemy of lower Unit Strength tests Leadership to charge it, and again to fight it without "
+            "-1 to hit."
         ),
         "Fight in Extra Rank": tr(
             "The rank behind the fighting ranks adds one attack a model, to the front only."
@@ -36,8 +37,8 @@ def _applied() -> dict[str, str]:
         "Flaming Attacks": tr("A Flammable model cannot regenerate these wounds."),
         "Flammable": tr("Cannot regenerate wounds from Flaming Attacks."),
         "Frenzy": tr(
-            "+1 Attack when it charges or after following up. Passes Fear, Panic and Terror tests, must charge and "
-            "cannot hold back. Losing a round ends it."
+            "+1 Attack when it charges or after following up. Passes Fear, Panic and Terror tests, must "
+            "charge and cannot hold back. Losing a round ends it."
         ),
         "Hatred": tr("Re-rolls misses against the hated enemy in the first round."),
         "Horde": tr("Can count one more rank than its troop type allows."),
@@ -47,10 +48,12 @@ def _applied() -> dict[str, str]:
         "Indomitable": tr("Loses that many fewer Wounds for being Unstable."),
         "Infested": tr("When it dies, every unit touching it takes D6 hits at Strength 2, AP -1."),
         "Invocation of Nehek": tr(
-            'In the Command step, if unengaged: pass a Leadership test to restore Wounds to an undead unit within 12".'
+            "In the Command step, if unengaged: pass a Leadership test to restore Wounds to an undead "
+            'unit within 12".'
         ),
         "Killing Blow": tr(
-            "In combat, a natural 6 to wound slays infantry or cavalry outright. Only a ward save can stop it."
+            "In combat, a natural 6 to wound slays infantry or cavalry outright. Only a ward save can "
+            "stop it."
         ),
         "Large Target": tr("Has no cover, and one more rank can shoot at it."),
         "Magic Weapon": tr("Its wielder's Poisoned Attacks do not work with it."),
@@ -59,14 +62,14 @@ def _applied() -> dict[str, str]:
         "Multiple Shots": tr("May shoot that many times, at -1 to hit."),
         "Multiple Wounds": tr("Each unsaved wound takes that many Wounds from one model."),
         "Necromantic Undead": tr(
-            "Has Fear, Immune to Psychology, Unbreakable and Unstable. Marches only by flying, and never mixes with the "
-            "living."
+            "Has Fear, Immune to Psychology, Unbreakable and Unstable. Marches only by flying, and never "
+            "mixes with the living."
         ),
         "On the Charge": tr("Used only in a turn that its wielder charged."),
         "One Attack": tr("One of the model's attacks is made with this."),
         "Open Order": tr(
-            "May form loose ranks that terrain does not disrupt and that can pivot after moving, without the Close "
-            "Order bonus."
+            "May form loose ranks that terrain does not disrupt and that can pivot after moving, without "
+            "the Close Order bonus."
         ),
         "Parry": tr("In combat, a hand weapon and shield improve armour by 1 more, to 3+ at best."),
         "Poisoned Attacks": tr("A natural 6 to hit has +2 to wound, unless the attack needed 7 or more."),
@@ -90,12 +93,12 @@ def _applied() -> dict[str, str]:
         "Stubborn": tr("May fall back in good order in place of its first Break test."),
         "Swiftstride": tr("May add a D6 when it charges, flees or pursues."),
         "Terror": tr(
-            "Causes Fear. A unit that it charges flees unless it passes a Leadership test, and one that it beats has -1 "
-            "Leadership."
+            "Causes Fear. A unit that it charges flees unless it passes a Leadership test, and one that "
+            "it beats has -1 Leadership."
         ),
         "The Hunger": tr(
-            "After a Combat phase, each unsaved wound that it caused heals a Wound on a 5+ (one at most for a Behemoth). "
-            "It pursues only 1D6 unless it passes a Leadership test."
+            "After a Combat phase, each unsaved wound that it caused heals a Wound on a 5+ (one at most "
+            "for a Behemoth). It pursues only 1D6 unless it passes a Leadership test."
         ),
         "Unbreakable": tr("Takes no Break test, and gives ground when beaten."),
         "Undisciplined": tr("Cannot use the General's Leadership or the Battle Standard."),
@@ -103,8 +106,8 @@ def _applied() -> dict[str, str]:
         "Vanguard": tr("May make a basic move after deployment, but then cannot charge in its first turn."),
         "Volley Fire": tr("If the unit stood still, half of each rear rank shoots as well."),
         "Wailing Dirge": tr(
-            'In its Shooting phase, an enemy within 8" tests at -2 Leadership and takes a wound for each point that it '
-            "fails by. Only wards save."
+            'In its Shooting phase, an enemy within 8" tests at -2 Leadership and takes a wound for each '
+            "point that it fails by. Only wards save."
         ),
         "Ward Save": tr("Rolled for a wound that armour did not stop. AP never changes it."),
     }

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from companion.rules.force import Force
 from companion.rules.hidden_models import HiddenModelRules
-from companion.rules.old_world import charts, movement, reference, undead
+from companion.rules.old_world import charts, fighting, movement, reference, undead
 from companion.rules.old_world.book import BOOK
 from companion.rules.panel import Option
 from companion.rules.play import Play
@@ -24,6 +24,8 @@ class OldWorld(RankedGame):
     secrets = HiddenModelRules()
 
     book = BOOK
+    fighting = fighting.OldWorldFighting()
+    counts_reaction_shots = True
     rally_phase = "strategy"
     narrowest = 1
     wounds_reach_champion = True
@@ -73,6 +75,11 @@ class OldWorld(RankedGame):
                 undead.LASTING_WOUNDS_FEED,
                 tr("Regenerated wounds do not feed The Hunger"),
                 tr("Otherwise every wound that passes armour and ward gives a die."),
+            ),
+            HouseRule(
+                fighting.EARLY_RANKS,
+                tr("Ranks are counted before casualties"),
+                tr("Otherwise the rank bonus is counted once all blows are struck."),
             ),
             HouseRule(
                 charts.HIGHER_BANE,

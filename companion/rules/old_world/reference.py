@@ -25,48 +25,51 @@ def _troop_types() -> Chart:
 def topics() -> list[Topic]:
     combat, nerve, undead = tr("Combat"), tr("Leadership"), tr("The undead")
     fights = tr(
-        "Models in contact make all their Attacks, and the rest of the fighting rank one each. Highest Initiative "
-        "goes first, and equals strike together. A charge adds 1 for each full inch, up to 3, or 4 against a flank "
-        "or rear. Each casualty is one fighter fewer."
+        "Models in contact make all their Attacks, and the rest of the fighting rank one each. Highest "
+        "Initiative goes first, and equals strike together. A charge adds 1 for each full inch, up to 3, "
+        "or 4 against a flank or rear. Each casualty is one fighter fewer."
     )
     saves = tr(
-        "Light armour is 6+, heavy 5+ and full plate 4+; a shield and barding each improve it by 1, to 2+ at best. "
-        "AP worsens it, and Strength does not. Then come the ward save and Regeneration."
+        "Light armour is 6+, heavy 5+ and full plate 4+; a shield and barding each improve it by 1, to 2+ "
+        "at best. AP worsens it, and Strength does not. Then come the ward save and Regeneration."
     )
     result = tr(
-        "1 for each Wound. +1 for each full rank behind the first, a standard, the Battle Standard, a flank, higher "
-        "ground, each Close Order unit and Massed Infantry; +2 for a rear. Overkill in a challenge adds up to 5. A "
-        "musician wins a tie."
+        "1 for each Wound. +1 for each full rank behind the first, a standard, the Battle Standard, a "
+        "flank, higher ground, each Close Order unit and Massed Infantry; +2 for a rear. Overkill in a "
+        "challenge adds up to 5. A musician wins a tie."
     )
     test = tr(
-        "Roll 2D6. Above Leadership, the unit breaks. Above it only with the margin added, it falls back in good "
-        "order, or breaks if the enemy has more than twice its Unit Strength. Otherwise, and on a double 1, it "
-        'gives 2" of ground. The winner follows up or pursues 2D6 unless a Leadership test holds it back.'
+        "Roll 2D6. Above Leadership, the unit breaks. Above it only with the margin added, it falls back "
+        "in good order, or breaks if the enemy has more than twice its Unit Strength. Otherwise, and on a "
+        'double 1, it gives 2" of ground. The winner follows up or pursues 2D6 unless a Leadership test '
+        "holds it back."
     )
     shots = tr(
-        "-1 each for moving, long range, standing and shooting, skirmishers and partial cover; -2 for full cover. "
-        "For 7, 8 or 9, roll a 6 and then 4+, 5+ or 6."
+        "-1 each for moving, long range, standing and shooting, skirmishers and partial cover; -2 for "
+        "full cover. For 7, 8 or 9, roll a 6 and then 4+, 5+ or 6."
     )
     tests = tr(
-        "Roll no more than Leadership on 2D6; a 2 always passes and a 12 always fails. The General and the Battle "
-        "Standard reach as many inches as their Leadership. A unit rallies at -1 below half its models, and only on "
-        "a double 1 below a quarter."
+        "Roll no more than Leadership on 2D6; a 2 always passes and a 12 always fails. The General and "
+        "the Battle Standard reach as many inches as their Leadership. A unit rallies at -1 below half "
+        "its models, and only on a double 1 below a quarter."
     )
     panic = tr(
-        'Test on losing more than a quarter to shooting, or when friends of Unit Strength 5 within 6" are destroyed, '
-        "break or fall back. On a failure a unit above half strength falls back, and any other flees."
+        'Test on losing more than a quarter to shooting, or when friends of Unit Strength 5 within 6" are '
+        "destroyed, break or fall back. On a failure a unit above half strength falls back, and any other "
+        "flees."
     )
     terrain = tr(
-        "Difficult terrain costs 1 Movement and disrupts close ranks that have a quarter of their models in it. In "
-        "dangerous terrain each model also rolls a D6 and loses a Wound on a 1."
+        "Difficult terrain costs 1 Movement and disrupts close ranks that have a quarter of their models "
+        "in it. In dangerous terrain each model also rolls a D6 and loses a Wound on a 1."
     )
     raising = tr(
-        "Restored Wounds heal characters, then hurt models, then bring back the champion, the standard bearer, the "
-        "musician and the rest, each in full before the next, up to the unit's starting size."
+        "Restored Wounds heal characters, then hurt models, then bring back the champion, the standard "
+        "bearer, the musician and the rest, each in full before the next, up to the unit's starting size."
     )
     master = tr(
-        "When he dies, undead units without Dark Vitality stop regenerating. They test Leadership at the end of that "
-        "phase and the start of each of their turns, and lose a Wound for each point that they fail by."
+        "When he dies, undead units without Dark Vitality stop regenerating. They test Leadership at the "
+        "end of that phase and the start of each of their turns, and lose a Wound for each point that "
+        "they fail by."
     )
     return [
         Topic(tr("Who fights"), fights, combat, on_sheet=True),

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from msgspec import Struct, to_builtins
 from msgspec.structs import replace
 
-from companion.rules.derived import printed
+from companion.rules.derived import Derived, printed
 from companion.rules.panel import Band, Row, Tag
 from companion.rules.play import Play, faces_from
-from companion.rules.ranked.blows import AUTOMATIC, CANNOT_HIT, CANNOT_WOUND, Attack, Blows
+from companion.rules.ranked.blows import AUTOMATIC, CANNOT_HIT, CANNOT_WOUND, Attack, Blows, Toll, Underway
 from companion.rules.ranked.book import NO_SAVE, Amount
 from companion.rules.ranked.fighter import Fighter
 from companion.rules.ranked.regiment import rules_for
@@ -19,15 +19,6 @@ from companion.rules.words import plural, tr
 class Hits(Struct, frozen=True):
     plain: int = 0
     poisoned: int = 0
-
-
-class Toll(Struct, frozen=True):
-    lost: int = 0  # Wounds gone for good
-    regenerated: int = 0
-    excess: int = 0  # beyond what the target had left
-    slain: int = 0
-    spared: int = 0  # of the Wounds lost, those that slaying blows took beyond their first
-    unsaved: int = 0  # the wounds that passed armour and ward
 
 
 def told(row: Row) -> str:
@@ -47,11 +38,29 @@ def roll_amount(
     return total
 
 
+def reasoned(
+    play: Play,
+    key: str,
+    label: str,
+    number: Derived | int,
+    suffix: str = "",
+    *,
+    least: int = 0,
+    most: int,
+    seat: int,
+) -> int:
+    """A figure whose working does not repeat it: "3+ (S4 v T3)"."""
+    value = play.figure(key, label, number, suffix, least=least, most=most, seat=seat)
+    shown = play.current.figures[-1]
+    play.current.figures[-1] = replace(shown, working=shown.working.removeprefix(f"{value}{suffix}, "))
+    return value
+
+
 class Batch:
     """Shows an attack's figures in the current section, rolls it, and takes the casualties."""
 
-    def __init__(self, play: Play, key: str, seat: int, target: Target) -> None:
-        self.play, self.key, self.seat, self.target = play, key, seat, target
+    def __init__(self, play: Play, key: str, seat: int, target: Target, attacker: str = "") -> None:
+        self.play, self.key, self.seat, self.target, self.attacker = play, key, seat, target, attacker
         self.story: list[str] = []
 
     def show(self, attack: Attack, attacker: Fighter, defender: Fighter) -> Blows:
@@ -66,11 +75,11 @@ class Batch:
         def score(name: str, label: str, most: int, mine: bool) -> int:
             value = attack.working.get(name) or printed(getattr(blows, name))
             seat = self.seat if mine else self.target.unit.seat
-            result = play.figure(f"{self.key}.{name}-score", label, value, "+", least=2, most=most, seat=seat)
-            shown = play.current.figures[-1]
-            if result == value.printed or value.printed == NO_SAVE:
-                shown = replace(shown, working=shown.working.removeprefix(f"{value.printed}+, "))
-            play.current.figures[-1] = replace(shown, text=tr("none")) if result == most else shown
+            result = reasoned(
+                play, f"{self.key}.{name}-score", label, value, "+", least=2, most=most, seat=seat
+            )
+            if result == most:
+                play.current.figures[-1] = replace(play.current.figures[-1], text=tr("none"))
             return result
 
         hit = score("hit", tr("Hit"), CANNOT_HIT, True) if blows.hit else AUTOMATIC
@@ -106,7 +115,11 @@ class Batch:
     def resolve(self, blows: Blows, others: Sequence[Blows] = ()) -> Toll:
         """`others` hit on their own scores, and then wound along with the rest."""
         play, room = self.play, self.target.wounds_left
-        play.facts["blows"] = (self.seat, self.target.id, (blows, *others), room)
+        left_out = tuple(tag.name for tag in play.current.tags if not tag.applied)
+        underway = Underway(
+            self.key, self.seat, self.attacker, self.target.id, (blows, *others), room, left_out
+        )
+        play.facts["blows"] = underway
         if not blows.attacks and not others:
             toll = Toll()
         elif play.depth == "damage":
@@ -116,7 +129,7 @@ class Batch:
             hits = Hits(sum(each.plain for each in rolled), sum(each.poisoned for each in rolled))
             unsaved = self._saves(blows, *self._wounds(blows, hits))
             toll = replace(self._losses(blows, *unsaved), unsaved=sum(unsaved))
-        del play.facts["blows"]
+        underway.toll = toll
         play.records.append(
             {"seat": self.seat, "blows": to_builtins([blows, *others]), "room": room, "caused": toll.lost}
         )

@@ -51,6 +51,28 @@ class Moment(Struct, frozen=True):
     house: frozenset[str] = frozenset()  # the house rules that are on
 
 
+class Toll(Struct, frozen=True):
+    lost: int = 0  # Wounds gone for good
+    regenerated: int = 0
+    excess: int = 0  # beyond what the target had left
+    slain: int = 0
+    spared: int = 0  # of the Wounds lost, those that slaying blows took beyond their first
+    unsaved: int = 0  # the wounds that passed armour and ward
+
+
+class Underway(Struct):
+    """The batch that is being rolled."""
+
+    key: str  # the start of the key of each of its rolls
+    seat: int
+    attacker_id: str
+    target_id: str
+    blows: tuple[Blows, ...]  # any after the first differ only in how they hit
+    room: int  # the Wounds that it can take
+    left_out: tuple[str, ...] = ()  # the rules shown as not applied
+    toll: Toll | None = None
+
+
 def charted(score: int, reason: str) -> Derived:
     """A score read from a chart, with the figures that it was read for."""
     return printed(score).becomes(score, reason)

@@ -86,6 +86,8 @@ class Book:
         self._spellings = {each: each for each in self._names} | {
             slug(alias): slug(name) for alias, name in aliases.items()
         }
+        self._language = ""
+        self._tags: dict[str, Tag] = {}
         self._read: dict[str, tuple[str, str] | None] = {}
 
     def read(self, name: str) -> tuple[str, str] | None:
@@ -103,10 +105,13 @@ class Book:
         return self._read[name]
 
     def tag(self, rule: str, parameter: str = "") -> Tag:
-        name = self._names[rule]
-        text = self.applied().get(name)
-        shown = f"{name} ({parameter})" if parameter else name
-        return Tag(shown, text or self.reminded()[name], text is not None)
+        # A translated word stands for the language, which can change while the app runs.
+        if self._language != (language := tr("Special rules")):
+            self._language = language
+            self._tags = {slug(name): Tag(name, text, False) for name, text in self.reminded().items()}
+            self._tags |= {slug(name): Tag(name, text) for name, text in self.applied().items()}
+        plain = self._tags[rule]
+        return Tag(f"{plain.name} ({parameter})", plain.text, plain.applied) if parameter else plain
 
     def topics(self) -> list[Topic]:
         groups = {

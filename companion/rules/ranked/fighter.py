@@ -52,6 +52,10 @@ class Fighter(Struct, frozen=True):
         )
 
     @property
+    def attacks(self) -> int:
+        return self["A"] + self.figure("extra-attacks")
+
+    @property
     def shielded(self) -> bool:
         """Whether a hand is free for its shield in close combat."""
         return "shield" in self.gear and "requires-two-hands" not in self.weapon.rules

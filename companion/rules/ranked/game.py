@@ -10,10 +10,22 @@ from companion.rules.force import Force, Unit
 from companion.rules.game import Game
 from companion.rules.panel import Option, Tag
 from companion.rules.play import Action, Call, Play
-from companion.rules.ranked import datacard, hits, nerve, orders, scoring, tiles, turns
+from companion.rules.ranked import (
+    charge,
+    combat,
+    datacard,
+    hits,
+    nerve,
+    orders,
+    scoring,
+    shooting,
+    tiles,
+    turns,
+)
 from companion.rules.ranked.blows import Attack, Moment
 from companion.rules.ranked.book import LABELS, ROLLS, Book, Boost
 from companion.rules.ranked.fighter import Fighter
+from companion.rules.ranked.fighting import Fighting
 from companion.rules.ranked.nerve import Nerve, Outcome
 from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.troops import Arm, troop_of
@@ -28,6 +40,9 @@ ACTIONS: dict[str, Action] = {
     "end": scoring.end,
     "victory-points": scoring.award,
     "set-victory-points": scoring.set_total,
+    "charge": charge.charge,
+    "shoot": shooting.shoot,
+    "fight": combat.fight,
     "hits": hits.take_hits,
     "test": nerve.any_test,
     "panic": turns.settles("panic", nerve.owed_panic),
@@ -44,10 +59,12 @@ class RankedGame(Game):
     vocabulary = Boost
 
     book: Book
+    fighting: Fighting
     rally_phase: str
     narrowest: int  # the width that a unit starts with, where its troop type asks for no more
     wounds_reach_champion: bool  # whether wounds left over from his unit fall on him
     banner_steadies: bool  # whether the Battle Standard also re-rolls Panic and Rally tests
+    counts_reaction_shots: bool  # whether wounds from standing and shooting score in the combat
     mount_rules: frozenset[str]  # those of a unit that its mounts share
     phase_rules: Mapping[str, tuple[str, ...]]  # the rules to remind of in each phase
 

@@ -9,8 +9,8 @@ from companion.rules.derived import printed
 from companion.rules.panel import Option
 from companion.rules.play import Play
 from companion.rules.ranked import nerve
-from companion.rules.ranked.batch import Batch, Toll
-from companion.rules.ranked.blows import Moment
+from companion.rules.ranked.batch import Batch
+from companion.rules.ranked.blows import Moment, Toll
 from companion.rules.ranked.book import NO_SAVE
 from companion.rules.ranked.fighter import bare
 from companion.rules.ranked.regiment import Regiment, regiments

@@ -78,14 +78,22 @@ def ask_general(play: Play, unit: Regiment) -> None:
     unit.piece.set("near_general", near or None)
 
 
+def _banner(unit: Regiment) -> Regiment | None:
+    bearers = (each for each in regiments(unit.table, unit.seat) if each.troop.battle_standard)
+    return None if unit.has("undisciplined") else next((each for each in bearers if not each.fleeing), None)
+
+
+def has_banner(unit: Regiment) -> bool:
+    """Whether the Battle Standard is in the unit itself, and so surely near."""
+    return _banner(unit) in unit.party
+
+
 def battle_standard(play: Play, key: str, unit: Regiment) -> bool:
     """Whether a roll is made again under the Battle Standard."""
-    bearers = [each for each in regiments(play.table, unit.seat) if each.troop.battle_standard]
-    bearer = next((each for each in bearers if not each.fleeing), None)
-    if bearer is None or unit.has("undisciplined"):
+    if (bearer := _banner(unit)) is None:
         return False
-    reach_text = tr('within {n}"', n=unit.game.command_range(bearer))
-    return play.offer(f"{key}.banner", tr("Battle Standard: re-roll"), reach_text, seat=unit.seat)
+    near = tr('within {n}"', n=unit.game.command_range(bearer))
+    return play.offer(f"{key}.banner", tr("Battle Standard: re-roll"), near, seat=unit.seat)
 
 
 def test(
@@ -117,6 +125,18 @@ def test(
             break
     del play.facts["leadership"]
     return 0 if passed else max(1, total - needed)
+
+
+def fear_test(play: Play, unit: Regiment) -> bool:
+    """Whether it is afraid. It tests once in a turn."""
+    if not unit.did("fear_tested"):
+        section = play.section(tr("Fear: {unit}"), unit=unit.piece)
+        section.tags.append(unit.game.book.tag("fear"))
+        failed = test(play, f"fear.{unit.id}", tr("Fear test"), unit)
+        section.summary = tr("Afraid") if failed else tr("Passed")
+        unit.piece.set("fear_tested", True)
+        unit.piece.set("afraid", bool(failed) or None)
+    return unit.did("afraid")
 
 
 def panic(play: Play, unit: Regiment, key: str = "panic") -> str:

@@ -5,7 +5,7 @@ The marks that last:
   width, formation, joined, waiting                    how it stands
   fate, fleeing                                        "destroyed", "fled" off the table, or "lost" in hiding
   gone_in, fell_among, fell_at                         in which turn it went, beside whom, how strong
-  lost_rules, dealt                                    the rules that it no longer has; the Wounds it has caused
+  lost_rules, dealt                                    the rules that it has lost; the Wounds it has caused
   engaged, flanks, rears, rounds, won, weapon, duel    its close combat
   owes, at_phase_end                                   the actions that the rules still demand of it
 Those of one turn are listed in `turns`.
@@ -24,11 +24,17 @@ from companion.rules.words import slug, tr
 if TYPE_CHECKING:
     from companion.rules.ranked.game import RankedGame
 
-_COMBAT_MARKS = ("engaged", "flanks", "rears", "rounds", "won", "weapon", "duel")
+_COMBAT_MARKS = ("engaged", "flanks", "rears", "rounds", "won", "weapon", "duel", "obstacle")
 
 
 def rules_for(table: Table) -> "RankedGame":
     return cast("RankedGame", game(table.game))
+
+
+def house_rules_on(table: Table) -> frozenset[str]:
+    return frozenset(
+        key.removeprefix("house.") for key, on in table.marks.items() if on and key.startswith("house.")
+    )
 
 
 def regiments(table: Table, seat: int | None = None) -> list["Regiment"]:

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from companion.rules.panel import Option
 from companion.rules.play import Play
-from companion.rules.ranked.regiment import Regiment
+from companion.rules.ranked.regiment import Regiment, regiments
 from companion.rules.ranked.troops import CHAMPION, MACHINE
 from companion.rules.words import tr
 
@@ -42,3 +42,19 @@ def targets_in(unit: Regiment) -> list[Target]:
 def choose_target(play: Play, key: str, among: Sequence[Target]) -> Target:
     chosen = play.select(key, tr("At"), [Option(each.id, each.name) for each in among], hotkey="T")
     return next(each for each in among if each.id == chosen)
+
+
+def pick_enemy(
+    play: Play, unit: Regiment, title: str, question: str, joined: bool = False
+) -> Regiment | None:
+    """Ask whom an attack is on. Characters inside units are on offer only if `joined`."""
+    enemies = [
+        each.piece for each in regiments(play.table, 1 - unit.seat) if joined or not each.piece.word("joined")
+    ]
+    if unit.gone or not enemies:
+        play.say(tr("{unit} has nobody to attack.", unit=unit.name))
+        return None
+    play.section(title, unit=unit.piece)
+    enemy = Regiment(play.table, play.pick("target", question, enemies))
+    play.sections.pop()
+    return enemy

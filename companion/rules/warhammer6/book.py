@@ -18,34 +18,37 @@ def _applied() -> dict[str, str]:
             'Three or more that charge at least 6" open with one Strength 4 hit for each model in contact.'
         ),
         "Cry of War": tr(
-            "A unit that he charges tests its Leadership, and on a failure has 1 less Weapon Skill for the phase."
+            "A unit that he charges tests its Leadership, and on a failure has 1 less Weapon Skill for "
+            "the phase."
         ),
         "Dance of Doom": tr("Gives a 5+ ward save."),
         "Eternal Hatred": tr("Re-rolls misses in every round, against any enemy, and always pursues."),
         "Extra Attacks": tr("Adds that many Attacks."),
         "Fast Cavalry": tr("Never has a rank bonus."),
         "Fear": tr(
-            "Enemies test Leadership to charge it, or when it charges them. One that it beats and outnumbers breaks "
-            "with no test."
+            "Enemies test Leadership to charge it, or when it charges them. One that it beats and "
+            "outnumbers breaks with no test."
         ),
         "Fight in Two Ranks": tr(
-            "On foot, the second rank fights to the front too, unless the unit moved. Mounted, +1 Strength on the charge."
+            "On foot, the second rank fights to the front too, unless the unit moved. Mounted, +1 "
+            "Strength on the charge."
         ),
         "First Round Only": tr("Its Strength bonus counts only in the first round of a combat."),
         "Frenzy": tr(
             "+1 Attack and no psychology tests. It must charge and pursue. Losing a round ends the Frenzy."
         ),
         "Hand of Khaine": tr(
-            "One model that he touches, or its mount, makes one attack fewer. Models immune to psychology ignore it."
+            "One model that he touches, or its mount, makes one attack fewer. Models immune to psychology "
+            "ignore it."
         ),
         "Hatred": tr("Re-rolls misses in the first round of a combat, and always pursues the hated enemy."),
         "Heart of Woe": tr(
-            "When he is slain, centre the large template on him: a Strength 3 hit on each model wholly under it, and "
-            "on a 4+ on each model partly under."
+            "When he is slain, centre the large template on him: a Strength 3 hit on each model wholly "
+            "under it, and on a 4+ on each model partly under."
         ),
         "Hidden": tr(
-            "May start inside a unit, noted in secret. Revealed at the start of his own turn or of any Close Combat "
-            "phase, he strikes first in that turn."
+            "May start inside a unit, noted in secret. Revealed at the start of his own turn or of any "
+            "Close Combat phase, he strikes first in that turn."
         ),
         "Immune to Poison": tr("Poisoned Attacks have to roll to wound it as usual."),
         "Immune to Psychology": tr(
@@ -69,7 +72,8 @@ def _applied() -> dict[str, str]:
         "Requires Two Hands": tr("No shield can be used with it in close combat."),
         "Rune of Khaine": tr("+1 Attack, and he always pursues."),
         "Scouts": tr(
-            'Deploys after both armies: in its own zone, or unseen in or behind terrain at least 10" from the enemy.'
+            'Deploys after both armies: in its own zone, or unseen in or behind terrain at least 10" from '
+            "the enemy."
         ),
         "Skirmishers": tr("A loose formation with no rank bonus. Shots at it have -1 to hit."),
         "Strikes Last": tr("Strikes after everyone else, unless its user charged."),

@@ -8,10 +8,10 @@ from companion.rules.play import Call, Play
 from companion.rules.ranked import nerve
 from companion.rules.ranked.game import ACTIONS, RankedGame
 from companion.rules.ranked.regiment import Regiment
-from companion.rules.ranked.troops import troop_of
+from companion.rules.ranked.troops import Arm, troop_of
 from companion.rules.table import Effect, Table
 from companion.rules.views import Badge, Button, HouseRule, Topic
-from companion.rules.warhammer6 import charts, hidden, reference
+from companion.rules.warhammer6 import assassins, charts, fighting, hidden, reference
 from companion.rules.warhammer6.book import BOOK
 from companion.rules.words import tr
 
@@ -20,11 +20,13 @@ COMMAND_RANGE = 12
 
 class Warhammer6(RankedGame):
     id = "warhammer-6"
-    actions = {**ACTIONS, **hidden.ACTIONS}
+    actions = {**ACTIONS, **assassins.ACTIONS, **hidden.ACTIONS}
     weapon_labels = ("R", "S")
     secrets = hidden.SECRETS
 
     book = BOOK
+    fighting = fighting.SixthEdition()
+    counts_reaction_shots = False
     rally_phase = "movement"
     narrowest = 5
     wounds_reach_champion = False
@@ -52,7 +54,19 @@ class Warhammer6(RankedGame):
         return [*reference.topics(), *hidden.topics()]
 
     def house_rules(self) -> Sequence[HouseRule]:
-        return [*hidden.house_rules()]
+        return [
+            *hidden.house_rules(),
+            HouseRule(
+                fighting.DOUBLE_ONE,
+                tr("A double 1 always passes a Break test"),
+                tr("As in later editions. Otherwise it is a roll of 2 like any other."),
+            ),
+            HouseRule(
+                fighting.KILLING_BLOW_SCORES_ONE,
+                tr("A Killing Blow scores 1"),
+                tr("Otherwise it adds all the Wounds that its victim had left to the combat result."),
+            ),
+        ]
 
     # Leadership
 
@@ -90,6 +104,9 @@ class Warhammer6(RankedGame):
             else [ranks, loose]
         )
 
+    def can_wield(self, unit: Regiment, arm: Arm) -> bool:
+        return arm.id != "two-hand-weapons" or unit.troop.kind.family != "cavalry"
+
     def states(self, unit: Regiment, part: str) -> list[Effect]:
         rules = ("frenzy",) if part in unit.troop.mounts else ("frenzy", "rune-of-khaine")
         return [Effect(BOOK.name(rule), unit.id, stat="A", amount=1) for rule in rules if unit.has(rule)]
@@ -104,7 +121,7 @@ class Warhammer6(RankedGame):
             unit.note("owes", "heart-of-woe")
 
     def own_buttons(self, unit: Regiment) -> list[Button]:
-        return [*hidden.buttons(unit.table, unit.piece)]
+        return [*assassins.buttons(unit), *hidden.buttons(unit.table, unit.piece)]
 
     def own_badges(self, unit: Regiment) -> list[Badge]:
         return hidden.badges(unit.table, unit.piece)
@@ -146,7 +163,7 @@ class Warhammer6(RankedGame):
         return hidden.due(table) or super().due(table)
 
     def banner_buttons(self, table: Table) -> list[Button]:
-        return [*hidden.banner_buttons(table)]
+        return [*hidden.banner_buttons(table), *assassins.banner_buttons(table)]
 
     def reminders(self, table: Table) -> list[Tag]:
         return [*super().reminders(table), *hidden.reminders(table)]

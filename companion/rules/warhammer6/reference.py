@@ -13,8 +13,9 @@ def topics() -> list[Topic]:
         Topic(
             tr("Strike order"),
             tr(
-                "Models that always strike first, then chargers, then the rest by Initiative, and great weapons "
-                "last. A tie goes to last round's winner, or to a roll-off. Each casualty is one fighter fewer."
+                "Models that always strike first, then chargers, then the rest by Initiative, and great "
+                "weapons last. A tie goes to last round's winner, or to a roll-off. Each casualty is one "
+                "fighter fewer."
             ),
             fighting,
             on_sheet=True,
@@ -32,8 +33,9 @@ def topics() -> list[Topic]:
         Topic(
             tr("Armour saves"),
             tr(
-                "From 7, take 1, 2 or 3 for light, heavy or full plate armour, and 1 each for a shield, a mount, "
-                "barding, and a hand weapon with a shield on foot in combat. A 1 always fails. A ward save follows."
+                "From 7, take 1, 2 or 3 for light, heavy or full plate armour, and 1 each for a shield, a "
+                "mount, barding, and a hand weapon with a shield on foot in combat. A 1 always fails. A "
+                "ward save follows."
             ),
             fighting,
             Chart(
@@ -45,10 +47,10 @@ def topics() -> list[Topic]:
         Topic(
             tr("Combat result"),
             tr(
-                "1 for each wound. +1 for each rank of four behind the first (up to 3, counted before any blows), "
-                "for higher Unit Strength, a standard, higher ground and a flank; +2 for a rear. Flank and rear "
-                "need Unit Strength 5, and cancel the enemy's ranks. Overkill in a challenge adds up to 5. A "
-                "musician wins a tie."
+                "1 for each wound. +1 for each rank of four behind the first (up to 3, counted before any "
+                "blows), for higher Unit Strength, a standard, higher ground and a flank; +2 for a rear. "
+                "Flank and rear need Unit Strength 5, and cancel the enemy's ranks. Overkill in a "
+                "challenge adds up to 5. A musician wins a tie."
             ),
             fighting,
             on_sheet=True,
@@ -56,9 +58,9 @@ def topics() -> list[Topic]:
         Topic(
             tr("Break test"),
             tr(
-                "The loser breaks if 2D6 plus the margin is more than its Leadership. It flees 2D6, or 3D6 with "
-                "Movement above 6, and is destroyed by a pursuer that rolls as much or more. A Leadership test "
-                "holds a winner back."
+                "The loser breaks if 2D6 plus the margin is more than its Leadership. It flees 2D6, or "
+                "3D6 with Movement above 6, and is destroyed by a pursuer that rolls as much or more. A "
+                "Leadership test holds a winner back."
             ),
             fighting,
             on_sheet=True,
@@ -66,9 +68,9 @@ def topics() -> list[Topic]:
         Topic(
             tr("To hit with a shot"),
             tr(
-                "-1 each for moving, long range, standing and shooting, skirmishers or a lone character, multiple "
-                "shots and soft cover; -2 for hard cover; +1 for a large target. For 7, 8 or 9, roll a 6 and then "
-                "4+, 5+ or 6. A 1 always misses."
+                "-1 each for moving, long range, standing and shooting, skirmishers or a lone character, "
+                "multiple shots and soft cover; -2 for hard cover; +1 for a large target. For 7, 8 or 9, "
+                "roll a 6 and then 4+, 5+ or 6. A 1 always misses."
             ),
             shooting,
             Chart(("BS", *map(str, skills)), ((tr("Needs"), *(f"{charts.to_shoot(bs)}+" for bs in skills)),)),
@@ -77,8 +79,9 @@ def topics() -> list[Topic]:
         Topic(
             tr("Leadership tests"),
             tr(
-                "Roll no more than Leadership on 2D6, using the best in the unit or the General's within 12\". The "
-                'Battle Standard re-rolls Break tests within 12". Below a quarter of its models, a unit cannot rally.'
+                "Roll no more than Leadership on 2D6, using the best in the unit or the General's within "
+                '12". The Battle Standard re-rolls Break tests within 12". Below a quarter of its models, '
+                "a unit cannot rally."
             ),
             nerve,
             on_sheet=True,
@@ -86,9 +89,10 @@ def topics() -> list[Topic]:
         Topic(
             tr("Panic"),
             tr(
-                'Test, and flee on a failure, when: a quarter of the unit is lost to shooting or magic; friends within 6" '
-                'break or are wiped out in combat; friends within 4" are shot down, or are fleeing at the start of the '
-                "turn and stronger; or it is engaged and charged in the flank or rear."
+                "Test, and flee on a failure, when: a quarter of the unit is lost to shooting or magic; "
+                'friends within 6" break or are wiped out in combat; friends within 4" are shot down, or '
+                "are fleeing at the start of the turn and stronger; or it is engaged and charged in the "
+                "flank or rear."
             ),
             nerve,
             on_sheet=True,

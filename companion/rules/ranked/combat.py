@@ -1,0 +1,280 @@
+"""A round of close combat, from the first toggle to the last blow."""
+
+from itertools import count
+
+from msgspec.structs import replace
+
+from companion.rules.panel import Option, Section
+from companion.rules.play import Play
+from companion.rules.ranked import result
+from companion.rules.ranked.batch import Batch, reasoned, roll_amount
+from companion.rules.ranked.blows import charted
+from companion.rules.ranked.regiment import Regiment, regiments
+from companion.rules.ranked.round import Plan, Round, engaged_with
+from companion.rules.ranked.target import Target, choose_target, pick_enemy
+from companion.rules.ranked.troops import CHAMPION
+from companion.rules.ranked.turns import follow, roll_off
+from companion.rules.words import listed, plural, tr
+
+
+def fight(play: Play, forecast: bool = False) -> None:
+    """A `forecast` stops once the round is set up."""
+    unit = Regiment(play.table, play.piece).leader
+    enemies = unit.enemies
+    opponent = (
+        enemies[0] if enemies else pick_enemy(play, unit, tr("{unit} fights"), tr("Against which unit?"))
+    )
+    if opponent is None:
+        return
+    play.label = tr("{unit} fights {enemy}", unit=unit.name, enemy=opponent.leader.name)
+    opening = play.section(tr("{unit} fights {enemy}"), unit=unit.piece, enemy=opponent.leader.piece)
+    round, undeclared = _set_up(play, unit, opponent.leader, fresh=not enemies)
+    play.facts["round"] = (round,)
+    if forecast:
+        return
+    round.rules.before_blows(play, round, undeclared)
+    while round.queue:
+        if round.tied():
+            _break_tie(play, round)
+        if plan := round.upcoming():
+            _strike(play, round, plan)
+        round.advance()
+        play.facts.pop("blows", None)
+        if any(section.rows for section in play.sections):
+            _fold(opening, round)
+        for fallen in (round[each] for party in round.company.values() for each in party):
+            if fallen.gone:
+                round.rules.death_throes(play, fallen)
+    for each in (each for leader in round.company for each in round.party(leader)):
+        each.piece.set("fought", True)
+        each.piece.set("shot_down", None)
+        if each.enemies:
+            each.piece.add("rounds")
+    play.table.set("fought", True)
+    result.settle(play, round)
+
+
+def _fold(opening: Section, round: Round) -> None:
+    chargers = [unit.name for unit in round.leaders if unit.piece.flag("charged")]
+    opening.summary = tr("Charged: {units}", units=listed(chargers)) if chargers else tr("No charge")
+
+
+def _set_up(play: Play, unit: Regiment, opponent: Regiment, fresh: bool) -> tuple[Round, list[Regiment]]:
+    """What only the table can tell. Every answer has a default."""
+    known = [*engaged_with(unit), *engaged_with(opponent)]
+    for each in (each for leader in known if leader.did("fought") for each in leader.party):
+        # Revealed after this turn's blows, so it was for the next turn's.
+        if not each.piece.flag("fought"):
+            each.note("carries_over", "strikes_first")
+    charging = fresh and bool(play.answers.get(f"charged.{unit.id}", True))
+    follow(play, "combat", unit.seat, again=any(each.did("fought") for each in known), either=not charging)
+    if fresh:
+        unit.engage(opponent)
+    newcomers = _reinforcements(play, unit)
+    leaders, undeclared = engaged_with(unit), []
+    for each in leaders:
+        play.involved += [model.id for model in each.party]
+        if each.charged or not each.piece.count("rounds"):
+            usual = each.charged or each in newcomers or (fresh and each == unit)
+            hotkey = {unit: "C", opponent: "V"}.get(each, "")
+            charged = play.toggle(f"charged.{each.id}", tr("{unit} charged", unit=each.name), usual, hotkey)
+            undeclared += [each] if charged and not each.charged else []
+            each.piece.set("charged", charged or None)
+    pairs = [(each, enemy) for each in leaders if each.seat == unit.seat for enemy in each.enemies]
+    for one, other in pairs:
+        _facing(play, one, other, named=len(pairs) > 1)
+    for model in (model for each in leaders for model in each.party):
+        _weapon(play, model)
+    round = Round(play.table, leaders)
+    for (own, foe), front in round.fronts.items():
+        if not round[own].single:
+            label = tr("{unit} touching", unit=round[own].name)
+            label += f" #{round[foe].piece.number}" if len(round.foes(own)) > 1 else ""
+            most, seat = max(front.contact, round[own].bodies), round[own].seat
+            contact = play.figure(f"contact.{own}.{foe}", label, front.contact, most=most, seat=seat)
+            round.fronts[own, foe] = replace(front, contact=contact)
+    _challenge(play, round)
+    round.rules.set_up(play, round)
+    return round, undeclared
+
+
+def _reinforcements(play: Play, unit: Regiment) -> list[Regiment]:
+    newcomers: list[Regiment] = []
+    for n in count():
+        inside = engaged_with(unit)
+        others = [
+            each.piece
+            for each in regiments(play.table)
+            if each not in inside and not each.piece.word("joined")
+        ]
+        if not others or not play.offer(f"joins.{n}", tr("Another unit is in this combat"), hotkey="U"):
+            break
+        newcomer = Regiment(play.table, play.pick(f"joins.{n}.unit", tr("Which unit is in it too?"), others))
+        foes = [Option(each.id, each.name) for each in inside if each.seat != newcomer.seat]
+        foe = play.select(f"joins.{newcomer.id}.foe", tr("{unit} against", unit=newcomer.name), foes)
+        newcomer.engage(Regiment(play.table, play.table.piece(foe)))
+        newcomers.append(newcomer)
+    return newcomers
+
+
+def _facing(play: Play, one: Regiment, other: Regiment, named: bool) -> None:
+    ways = {"front": (one, other, "front")}
+    options = [Option("front", tr("front to front"))]
+    for attacker, victim in ((one, other), (other, one)):
+        for arc, text in (("flank", tr("{unit} in the flank")), ("rear", tr("{unit} in the rear"))):
+            ways[f"{attacker.id}.{arc}"] = (attacker, victim, arc)
+            options.append(Option(f"{attacker.id}.{arc}", text.format(unit=attacker.name)))
+    now = next((key for key, (a, b, arc) in ways.items() if arc != "front" and a.arc(b) == arc), "front")
+    label = f"#{one.piece.number} – #{other.piece.number}" if named else tr("Facing")
+    attacker, victim, arc = ways[play.select(f"facing.{one.id}.{other.id}", label, options, now, "F")]
+    victim.engage(attacker)
+    attacker.engage(victim, arc)
+
+
+def _weapon(play: Play, unit: Regiment) -> None:
+    usual, kept = unit.weapon(), unit.piece.word("weapon")
+    arms = [
+        arm
+        for arm in unit.troop.weapons()
+        if "one-attack" not in arm.rules and unit.game.can_wield(unit, arm)
+    ]
+    if len(arms) > 1:
+        options = [Option(arm.id, arm.name) for arm in arms]
+        chosen = play.select(f"weapon.{unit.id}", unit.name, options, usual.id, "WE"[unit.seat])
+        unit.piece.set("weapon", chosen)
+        if kept == usual.id != chosen:
+            play.warn(tr("A unit keeps the weapon that it began the combat with."))
+
+
+def _challenge(play: Play, round: Round) -> None:
+    able: list[list[Target]] = [[], []]
+    for unit in (each for leader in round.company for each in round.party(leader)):
+        if unit.troop.character and not unit.piece.flag("waiting"):
+            able[unit.seat].insert(0, Target(unit))
+        elif CHAMPION in unit.command:
+            able[unit.seat].append(Target(unit, CHAMPION))
+    going_on = [next((t for t in side if t.unit.piece.word("duel") == t.id), None) for side in able]
+    for target in (*able[0], *able[1]):
+        target.unit.piece.set("duel", None)
+    if not all(able) or not play.offer("challenge", tr("Challenge"), default=all(going_on), hotkey="H"):
+        return
+    for seat, side in enumerate(able):
+        options = [Option(each.id, each.name) for each in side]
+        usual = going_on[seat]
+        chosen = play.select(f"duellist.{seat}", tr("Duellist"), options, usual.id if usual else "")
+        target = next(each for each in side if each.id == chosen)
+        target.unit.piece.set("duel", target.id)
+        round.duel += ((target.unit.id, target.part),)
+    first, second = (Target(round[unit], part).name for unit, part in round.duel)
+    play.note(tr("Challenge: {first} and {second} fight only each other.", first=first, second=second))
+
+
+def _break_tie(play: Play, round: Round) -> None:
+    first = round.rules.wins_tie(round)
+    if first is None:
+        section = play.section(tr("Who strikes first?"))
+        play.note(tr("Both sides strike at the same moment: {when}.", when=round.queue[0].when))
+        first = roll_off(play, "tie." + ".".join(map(str, round.queue[0].order)))
+        section.summary = play.table.seats[first].name
+    round.favour(first)
+
+
+def _striker(round: Round, plan: Plan) -> str:
+    """What stands in a section's title after the unit's name."""
+    strike = plan.strike
+    if strike.kind != "blows":
+        return f", {plan.attacker.weapon.name}"
+    return f", {plan.attacker.name}" if strike.part else ""
+
+
+def _strike(play: Play, round: Round, plan: Plan) -> None:
+    strike = plan.strike
+    unit, targets = round[strike.unit], round.targets(strike)
+    if not targets or (unit.gone and not plan.attacks + plan.champion_attacks):
+        return
+    key = ".".join(filter(None, (strike.unit, strike.part, strike.kind, "" if unit.single else strike.foe)))
+    section = _heading(play, round, plan, targets[0])
+    main = choose_target(play, f"{key}.at", targets)
+    section.title = _heading(play, round, plan, main).title
+    play.sections.pop()
+    play.current.notes.append(" · ".join((strike.when, plan.attacker.weapon.name)))
+    total, his = _attacks(play, key, round, plan, main)
+    shares = _shares(play, key, total, main, targets)
+    for n, (target, attacks) in enumerate(shares.items()):
+        if n and attacks and target.wounds_left:
+            _heading(play, round, plan, target)
+            _blows(play, f"{key}>{target.id}", round, plan, target, attacks, 0)
+        elif not n and attacks + his:
+            _blows(play, f"{key}>{target.id}", round, plan, target, attacks, his)
+        elif not n:
+            section.summary = tr("no attacks") if total or not plan.working else tr("nobody left to strike")
+
+
+def _heading(play: Play, round: Round, plan: Plan, target: Target) -> Section:
+    unit, part = round[plan.strike.unit], target.unit.troop.lines.get(target.part) if target.part else None
+    names = {"who": _striker(round, plan), "part": f", {part.name}" if part else ""}
+    return play.section(
+        tr("{unit}{who} at {target}{part}"), unit=unit.piece, target=target.unit.piece, **names
+    )
+
+
+def _attacks(play: Play, key: str, round: Round, plan: Plan, target: Target) -> tuple[int, int]:
+    """The attacks of the rank and file, and those of a champion who hits on a different score."""
+    seat, working, attacks, his = plan.strike.seat, [*plan.working], plan.attacks, plan.champion_attacks
+    if plan.strike.kind == "automatic":
+        attacks = roll_amount(play, f"{key}.hits", plan.attacker.weapon.name, plan.each, attacks, seat)
+        return play.figure(f"{key}.attacks", tr("Hits"), attacks, most=300, seat=seat), 0
+    if plan.champion and his:
+        defender = target.unit.fighter(target.part)
+        hits = {
+            round.attack(plan, each, defender, target, 1).blows.hit for each in (plan.champion, plan.attacker)
+        }
+        if len(hits) == 1:
+            working.append(tr("champion {n}", n=his))
+            attacks, his = attacks + his, 0
+    figure = charted(attacks, ", ".join(working)) if working else attacks
+    attacks = reasoned(play, f"{key}.attacks", tr("Attacks"), figure, most=300, seat=seat)
+    return attacks, his and play.figure(f"{key}.champion", tr("Champion's attacks"), his, seat=seat)
+
+
+def _shares(play: Play, key: str, total: int, main: Target, targets: list[Target]) -> dict[Target, int]:
+    shares = {main: total}
+    if len(targets) > 1 and total > 1 and play.toggle(f"{key}.split", tr("Split the attacks"), hotkey="S"):
+        for other in (each for each in targets if each != main):
+            label = tr("At {target}", target=other.name)
+            shares[other] = play.figure(f"{key}.at.{other.id}", label, 0, most=shares[main])
+            shares[main] -= shares[other]
+    return shares
+
+
+def _blows(play: Play, key: str, round: Round, plan: Plan, target: Target, attacks: int, his: int) -> None:
+    strike, defender = plan.strike, target.unit.fighter(target.part)
+    batch = Batch(play, key, strike.seat, target, strike.unit)
+    blows = batch.show(round.attack(plan, plan.attacker, defender, target, attacks), plan.attacker, defender)
+    others = []
+    if plan.champion and his:
+        hit = round.attack(plan, plan.champion, defender, target, his).blows.hit
+        others.append(replace(blows, attacks=his, hit=hit, reroll=hit if blows.reroll else 0))
+    toll = batch.resolve(blows, others)
+    round.count_losses(strike, target, toll.slain)
+    round.scored[strike.seat] += round.points(toll)
+    if strike.duel:
+        round.overkill[strike.seat] += toll.excess
+    if toll.lost:
+        round[strike.unit].piece.add("dealt", toll.lost)
+    made = attacks + his
+    made_text = (
+        plural(made, "{n} hit", "{n} hits")
+        if strike.kind == "automatic"
+        else plural(made, "{n} attack", "{n} attacks")
+    )
+    names = {"unit": round[strike.unit].name + _striker(round, plan), "target": target.name}
+    play.say(
+        tr(
+            "{unit} at {target}, {attacks}: {story}.",
+            attacks=made_text,
+            story=", ".join(batch.story),
+            **names,
+        )
+    )
+    round.rules.wounded(play, round, plan, target, toll)
