@@ -1,5 +1,7 @@
 """Dark Elves against the Empire, for the scenes about hidden models."""
 
+import re
+
 from msgspec.structs import replace
 
 from companion.rules.pack import ReadyForce, Recruit
@@ -77,8 +79,16 @@ def can_drink(scene):
 
 
 def fight(scene, piece_id):
-    raise NotImplementedError
+    """A round in which every die is a 1: no blow lands and every test is passed."""
+    scene.begin("fight", piece=piece_id).set("depth", "faces")
+    while scene.defaults().play.prompt:
+        scene.dice("1" * scene.play.prompt.dice)
+    return scene
 
 
 def strike_order(scene, piece_id):
-    raise NotImplementedError
+    """Who would strike in such a round, in order. It is not applied."""
+    lines = fight(scene, piece_id).play.lines
+    scene.battle.cancel()
+    strikers = (re.match(r"(.*? #\d+)(, .*?)? at .* #\d", line) for line in lines)
+    return list(dict.fromkeys(found[1] for found in strikers if found))

@@ -25,6 +25,7 @@ from companion.rules.secrets import (
     Private,
     Round,
     Secret,
+    during,
     too_many,
 )
 from companion.rules.table import Delta, Value
@@ -46,7 +47,9 @@ class Outcome(Struct, frozen=True):
 
 def reason_for(battle: Battle, seat: int, reason: str) -> str:
     """Once the battle is over, any look is the closing one."""
-    return reason or (END if battle.over and not seals.settled(battle, seat) else "")
+    if not reason and battle.over and not seals.settled(battle, seat):
+        return END
+    return reason or (during(battle.draft.call.action) if battle.draft else "")
 
 
 def unlock(

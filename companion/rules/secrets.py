@@ -22,6 +22,11 @@ SEALED = "sealed"  # the ids of its sealed rounds
 SETTLED = "settled"  # it has unlocked or declared at the end
 
 
+def during(action: str) -> str:
+    """The reason for a look that a player takes while that action is under way."""
+    return f"during-{action}"
+
+
 class Secret(Stored, frozen=True):
     """One slot of an envelope."""
 

@@ -44,6 +44,11 @@ class Assassins(HiddenModelRules):
         fielded = [unit for secret in private.held for unit in secret.units]
         fielded += [piece.unit for piece in private.table.pieces(private.seat)]
         taken = {SHADOWBLADE} & {hosts.kind_of(unit) for unit in fielded}  # there is only one of him
+        standing_in = private.pack is not None and private.pack.id == self.stand_in_pack
+        if standing_in and private.seat not in hosts.dark_elf_seats(private.table) + discovery.sought(
+            private.table
+        ):
+            taken = set(_KINDS)
         return [s for s in map(_with_kind, super().additions(private)) if s.kind not in taken]
 
     def settle(self, private: Private, secret: Secret) -> Secret:
@@ -65,7 +70,7 @@ class Assassins(HiddenModelRules):
             (*fields, *equipment),
             status=_status(private, secret),
             problems=(*_problems(secret, fields), *overspent),
-            why_not_reveal=reveal.why_not_now(table, private.seat, secret),
+            why_not_reveal=reveal.why_not_now(table, private.seat, secret, private.reason),
             reveal_now=reveal.is_discovered(table, private.seat, secret),
             public_once_sealed=way in (ON_TABLE, SCOUT),
         )

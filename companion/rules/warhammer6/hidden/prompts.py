@@ -90,12 +90,12 @@ def _deployment_buttons(table: Table, hiding: bool) -> list[Button]:
 
 
 def before_combat(play: Play) -> None:
-    if any(_engaged(play.table, seat) for seat in dark_elf_seats(play.table)) and reveal.before_blows(
-        play.table
-    ):
-        play.tag(
-            tr("Hidden models"), tr("They are revealed before the first blow of the phase: Esc, then V.")
+    table = play.table
+    if reveal.before_blows(table) and any(_engaged(table, seat) for seat in dark_elf_seats(table)):
+        text = tr(
+            "Reveal them before the first blow, with the padlock by the player's name. The combat waits."
         )
+        play.tag(tr("Hidden models"), text)
 
 
 def badges(table: Table, piece: Piece) -> list[Badge]:

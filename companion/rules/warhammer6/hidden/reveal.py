@@ -6,7 +6,7 @@ from companion.rules.games import game
 from companion.rules.play import Play
 from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.turns import active, phase, turn
-from companion.rules.secrets import Secret
+from companion.rules.secrets import Secret, during
 from companion.rules.table import Table
 from companion.rules.warhammer6.hidden.discovery import ALARM
 from companion.rules.warhammer6.hidden.hosts import ENEMY, OWN, SCOUT, SHADOWBLADE, host_of, way_of, why_never
@@ -39,14 +39,14 @@ def before_blows(table: Table) -> bool:
     return bool(turn(table)) and not table.flag("fought")
 
 
-def why_not_now(table: Table, seat: int, secret: Secret) -> str:
+def why_not_now(table: Table, seat: int, secret: Secret, reason: str) -> str:
     way, host = way_of(secret), host_of(table, secret)
     if is_lost(table, secret) or at_own_start(table, seat) or is_discovered(table, seat, secret):
         return ""
     if way == ENEMY:
         return tr("From an enemy unit he can be revealed only at the start of his own turn.")
     # Players who skip the bar are still in an earlier phase when the first combat begins.
-    fighting = phase(table) == "combat" or bool(host and host.enemies)
+    fighting = phase(table) == "combat" or bool(host and host.enemies) or reason == during("fight")
     if way == OWN and not (fighting and before_blows(table)):
         return tr("He can be revealed only at the start of his own turn or of a Close Combat phase.")
     return ""
@@ -85,10 +85,8 @@ def reveal(play: Play, seat: int, secret: Secret) -> None:
 
 def _spring(play: Play, model: Regiment, host: Regiment, secret: Secret) -> None:
     table = play.table
-    mistimed, discovered = (
-        why_not_now(table, model.seat, secret),
-        is_discovered(table, model.seat, secret),
-    )
+    mistimed = why_not_now(table, model.seat, secret, play.args["reason"])
+    discovered = is_discovered(table, model.seat, secret)
     if way_of(secret) == OWN:
         _step_out(play, model, host)
     else:
