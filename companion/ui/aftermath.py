@@ -64,7 +64,7 @@ class CarryOver(QFrame):
             title = tr("Changed since it was written to {name}") if stale else tr("Written to {name}")
             title, label = title.format(name=before.name), tr("Write again")
         self.title.setText(title)
-        self.lines.setText(lines or tr("Nothing to carry over. Roll for any casualties first."))
+        self.lines.setText(lines or tr("Nothing to carry over so far."))
         self.write.setText(label)
         self.write.setAccessibleName(f"{label}: {self._player}")
         self.write.setVisible(stale or (written is None and bool(lines)))

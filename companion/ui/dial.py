@@ -81,9 +81,12 @@ class Dial(QWidget):
         for tick in range(0, 360, STEP):
             painter.drawLine(QPointF(radius * (0.92 if tick % 90 else 0.82), 0), QPointF(radius - 2, 0))
             painter.rotate(STEP)
+        for hour, (x, y) in {12: (0, -1), 3: (1, 0), 6: (0, 1), 9: (-1, 0)}.items():
+            at = QRectF(x * radius * 0.7 - line, y * radius * 0.7 - line / 2, 2 * line, line)
+            painter.drawText(at, Qt.AlignmentFlag.AlignCenter, str(hour))
         painter.rotate(-self.degrees)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(colours.accent_text))
-        half = [(0.8, 0.0), (0.4, 0.22), (0.4, 0.06), (-0.55, 0.06)]
+        half = [(0.6, 0.0), (0.25, 0.2), (0.25, 0.06), (-0.45, 0.06)]
         outline = half + [(x, -y) for x, y in reversed(half)]
         painter.drawPolygon(QPolygonF([QPointF(x * radius, y * radius) for x, y in outline]))

@@ -49,9 +49,12 @@ class TableMap(QWidget):
         self._view.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._box = pyqtgraph.ViewBox(lockAspect=True, enableMouse=False, enableMenu=False)
         self._view.setCentralItem(self._box)
-        self._shapes = {name: QGraphicsPathItem() for name in ("table", "grid", "rings", "move", "head")}
+        self._shapes = {
+            name: QGraphicsPathItem() for name in ("table", "grid", "rings", "tape", "move", "head")
+        }
         self._dots = pyqtgraph.ScatterPlotItem()
-        for item in (*self._shapes.values(), self._dots):
+        self._lengths = [pyqtgraph.TextItem(), pyqtgraph.TextItem()]
+        for item in (*self._shapes.values(), *self._lengths, self._dots):
             self._box.addItem(item)
         self.setAccessibleName(tr("Map of the table"))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -112,10 +115,12 @@ class TableMap(QWidget):
             dots.append({"pos": self.marker, "size": theme.px(14), "brush": fill, "pen": colours.accent_text})
             if plan.moved_to and moved:
                 dots.append(self._arrow(paths, start, QPointF(*plan.moved_to)))
+        self._measure(paths["tape"])
         for name, colour, width, fill in (
             ("table", colours.quiet, 1.5, colours.ground),
             ("grid", colours.line, 1.0, ""),
             ("rings", colours.private, 1.2, ""),
+            ("tape", colours.accent_text, 1.0, ""),
             ("move", colours.text, 2.5, ""),
             ("head", colours.text, 1.0, colours.text),
         ):
@@ -134,6 +139,23 @@ class TableMap(QWidget):
             else tr("No marker")
         )
         self.update()
+
+    def _measure(self, tape: QPainterPath) -> None:
+        """Lines from where the marker ends to the two nearest edges, with their lengths."""
+        plan = self.plan
+        x, y = plan.moved_to or (-1, -1)
+        inside = 0 <= x <= plan.width and 0 <= y <= plan.depth
+        right, far = x > plan.width / 2, y > plan.depth / 2
+        # Each length stands at its edge, on the side of its line that has more room.
+        ends = ((plan.width * right, y, (right, not far)), (x, plan.depth * far, (right, not far)))
+        for label, (end_x, end_y, anchor) in zip(self._lengths, ends, strict=True):
+            label.setVisible(inside)
+            if inside:
+                tape.addPolygon(QPolygonF([QPointF(x, y), QPointF(end_x, end_y)]))
+                label.setFont(theme.font(16))
+                label.setText(f'{round(math.hypot(end_x - x, end_y - y), 1):g}"', theme.colours().accent_text)
+                label.setAnchor(anchor)
+                label.setPos(end_x, end_y)
 
     def _arrow(self, paths: dict[str, QPainterPath], start: QPointF, end: QPointF) -> dict[str, object]:
         """Draws the move, and returns the dot at its end: a cross if that is off the table."""
@@ -198,9 +220,10 @@ class TableMap(QWidget):
         bounds = self._bounds()
         top, bottom = self.point_at(0, bounds.bottom()).y(), self.point_at(0, bounds.top()).y()
         size = f'{plan.width:g}" × {plan.depth:g}"'
+        rings = tr('rings at {a:g}" to {b:g}"', a=plan.rings[0], b=plan.rings[-1]) if plan.rings else ""
         for y, text in (
             (top - line, plan.far_edge),
-            (bottom, " · ".join(filter(None, (plan.near_edge, size)))),
+            (bottom, " · ".join(filter(None, (plan.near_edge, size, self.marker and rings)))),
         ):
             painter.drawText(QRectF(0, y, self.width(), line), Qt.AlignmentFlag.AlignCenter, text)
         if self.hasFocus():

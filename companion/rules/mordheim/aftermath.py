@@ -13,7 +13,7 @@ from companion.rules.mordheim.warrior import warrior
 from companion.rules.panel import Option
 from companion.rules.play import Play
 from companion.rules.table import Piece
-from companion.rules.words import listed, tr
+from companion.rules.words import listed, slug, tr
 
 _NOBODY = "nobody"
 _NOT_AMONG_MANY = ("dead", "captured", "multiple")
@@ -101,6 +101,11 @@ class _Hero:
         roster.gain(self.piece, "injuries", rule)
         return (rule.text[:1].lower() + rule.text[1:]).rstrip(".")
 
+    def _has(self, injury: Rule) -> bool:
+        """An imported roster has it under its name alone."""
+        rules = (*self.piece.unit.rules, *roster.gained(self.piece, "injuries"))
+        return any(rule.id == injury.id or slug(rule.name) == slug(injury.name) for rule in rules)
+
     def _suffer(self, key: str, result: Result) -> str:
         piece = self.piece
         match result.id:
@@ -121,9 +126,7 @@ class _Hero:
                 if self._die(key, tr(result.name), tr("Frenzy on 4+")) <= 3:
                     return self._gain(lasting(result, tr("Suffers from Stupidity."), "Stupidity"))
                 return self._gain(lasting(result, tr("Suffers from Frenzy."), "Frenzy"))
-            case "eye" if lasting(result).id in {
-                r.id for r in (*piece.unit.rules, *roster.gained(piece, "injuries"))
-            }:
+            case "eye" if self._has(lasting(result)):
                 piece.set("fate", RETIRED)
                 return tr("his other eye, so he retires")
             case "old":

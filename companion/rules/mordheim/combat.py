@@ -10,7 +10,7 @@ from companion.rules.mordheim import order, setups, states
 from companion.rules.mordheim.arms import Arm, Hands
 from companion.rules.mordheim.attack import AUTOMATIC, IMPOSSIBLE, Attack, Blow
 from companion.rules.mordheim.blows import Blows
-from companion.rules.mordheim.glossary import recognise
+from companion.rules.mordheim.glossary import recognise, rule_id
 from companion.rules.mordheim.setups import Aim, Melee, Setup, Shot
 from companion.rules.mordheim.states import DOWN, STANDING, this_turn
 from companion.rules.mordheim.warrior import warrior
@@ -18,6 +18,9 @@ from companion.rules.panel import Option
 from companion.rules.play import Play
 from companion.rules.table import Piece, Table
 from companion.rules.words import plural, tr
+
+# Weapon rules that change nothing about an attack once the weapon is chosen.
+_UNSEEN = ("climb", "cumbersome", "difficult-to-use", "parry", "parry-re-roll", "two-handed", "unwieldy")
 
 
 def why_not_act(piece: Piece) -> str:
@@ -178,6 +181,8 @@ def shoot(play: Play) -> None:
         play.warn(why_not)
     if target.words("foes"):
         play.warn(tr("{name} is in close combat, and nobody may shoot into one.", name=target.name))
+    if claws := next((each for each in warrior(piece.unit).arms if "cumbersome" in each.rules), None):
+        play.warn(tr("With {weapon} he can use no other weapon.", weapon=claws.name))
     if "prepare-shot" in arm.rules and piece.count(f"fired.{arm.id}", -9) == table.count("turn") - 2:
         play.warn(tr("He fired it last turn, so it is still being loaded."))
     attack = show(play, "", piece, target, setups.shot_setup(table, piece, target, how))
@@ -246,7 +251,7 @@ def show(play: Play, key: str, attacker: Piece | None, target: Piece, setup: Set
         for n, (aim, blow) in enumerate(zip(setup.aims, attack.blows, strict=True))
     )
     for name in (name for aim in setup.aims for name in aim.arm.printed):
-        if known := recognise(name):
+        if rule_id(name) not in _UNSEEN and (known := recognise(name)):
             play.tag(known.name, known.text)
     arms = [aim.arm for aim in setup.aims]
     for rule in (*(setups.not_applied(attacker, arms) if attacker else ()), *setups.not_applied(target)):

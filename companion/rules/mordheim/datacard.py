@@ -1,17 +1,22 @@
 """A warrior's card, with his lasting injuries and, in a battle, his current stats."""
 
+import re
+
 from msgspec.structs import replace
 
-from companion.rules.card import Card, Stat, StatLine, Track
+from companion.rules.card import Card, Stat, StatLine, Track, WeaponLine
+from companion.rules.derived import Derived
 from companion.rules.force import Unit
 from companion.rules.mordheim import roster, states
+from companion.rules.mordheim.arms import Arm
 from companion.rules.mordheim.effects import LABELS
 from companion.rules.mordheim.injuries import ADVANCE, INJURY
 from companion.rules.mordheim.warrior import NO_SAVE, Warrior, warrior
 from companion.rules.table import Effect, Piece, Table
-from companion.rules.words import number_in, tr
+from companion.rules.words import tr
 
 _LABELS = {label.lower(): label for label in LABELS}
+_USERS = re.compile(r"(S|As user|User) ?([-+] ?[0-9])?", re.IGNORECASE)
 
 
 def datacard(plain: Card, unit: Unit, table: Table | None, piece: Piece | None) -> Card:
@@ -34,6 +39,10 @@ def datacard(plain: Card, unit: Unit, table: Table | None, piece: Piece | None) 
         plain,
         title=piece.name if piece else plain.title,
         profiles=profiles,
+        weapons=tuple(
+            _weapon(line, arm, fighter, effects)
+            for line, arm in zip(plain.weapons, fighter.arms, strict=True)
+        ),
         abilities=abilities,
         notes=(*_notes(unit, piece is not None), *plain.notes),
         tracks=(track,) if unit.profiles else (),
@@ -44,7 +53,7 @@ def _stats(fighter: Warrior, line: StatLine, effects: list[Effect], slow: bool) 
     stats = []
     for stat in line.stats:
         label = _LABELS.get(stat.label.lower())
-        if label and stat.value.strip('"').isdecimal() and number_in(stat.value) is not None:
+        if label and stat.value.strip('"').isdecimal():
             now = fighter.stat(label, effects)
             if label == "M" and slow:
                 why = now.becomes(0, tr("just stood up")).working()
@@ -57,6 +66,19 @@ def _stats(fighter: Warrior, line: StatLine, effects: list[Effect], slow: bool) 
         working = save.working("+").replace(f"{NO_SAVE}+", tr("none"))
         stats.append(Stat("Sv", f"{max(2, save.value)}+" if save.value < NO_SAVE else "–", working))
     return tuple(stats)
+
+
+def _weapon(line: WeaponLine, arm: Arm, fighter: Warrior, effects: list[Effect]) -> WeaponLine:
+    """With the Strength that it has in his hands, in place of "S+1"."""
+    if fighter.stats.get("s") is None:
+        return line
+    own = fighter.stat("S", effects)
+    strength = Derived(own.printed + arm.bonus, max(1, own.value + arm.bonus), own.reasons)
+    stats = (
+        Stat(stat.label, str(strength.value), strength.working()) if _USERS.fullmatch(stat.value) else stat
+        for stat in line.stats
+    )
+    return replace(line, stats=tuple(stats))
 
 
 def _notes(unit: Unit, in_battle: bool) -> list[str]:

@@ -18,20 +18,20 @@ class Ability(Stored, frozen=True):
     """A rule's `effect`. Every bonus is stated so that a positive number helps its owner."""
 
     when: When = "always"
-    weapon: str = ""  # only with a weapon that has this in its name
-    stats: dict[Label, Step] = {}
+    weapon: Annotated[str, Meta(description="Only with a weapon that has this in its name")] = ""
+    stats: Annotated[dict[Label, Step], Meta(description="Added to his profile")] = {}
     hit: Step = 0
     wound: Step = 0
-    piercing: Step = 0  # worsens the enemy's armour save
-    injury: Step = 0
+    piercing: Annotated[Step, Meta(description="Worsens the enemy's armour save")] = 0
+    injury: Annotated[Step, Meta(description="Added to the Injury rolls that he causes")] = 0
     reroll_misses: bool = False
-    save: Step = 0
-    ward: Annotated[int, Meta(ge=2, le=7)] = 7
-    hates: tuple[str, ...] = ()  # words among the enemy's keywords, name or warband
-    spared: str = ""  # what excuses a Stupidity test
-    one_handed: bool = False
-    absent_on: Annotated[int, Meta(ge=0, le=6)] = 0  # misses a battle on a D6 of this or less
-    misses: Annotated[int, Meta(ge=0)] = 0  # battles still to sit out
+    save: Annotated[Step, Meta(description="Improves his armour save")] = 0
+    ward: Annotated[int, Meta(ge=2, le=7, description="The score of his ward save; 7 is none")] = 7
+    hates: Annotated[tuple[str, ...], Meta(description="Words in an enemy's keywords, name or warband")] = ()
+    spared: Annotated[str, Meta(description="What excuses him a Stupidity test")] = ""
+    one_handed: Annotated[bool, Meta(description="He can hold just one one-handed weapon")] = False
+    absent_on: Annotated[int, Meta(ge=0, le=6, description="Misses a battle on a D6 of this or less")] = 0
+    misses: Annotated[int, Meta(ge=0, description="Battles still to sit out")] = 0
 
 
 def examples() -> dict[str, dict[str, Any]]:

@@ -41,9 +41,9 @@ def _test(play: Play, piece: Piece, name: str, label: str) -> tuple[bool, str]:
     return _roll_under(play, key, label, piece.seat, leadership)
 
 
-def _tell(play: Play, outcome: str, piece: Piece, dice: str = "", detail: str = "") -> None:
-    """`outcome` has a {name} to fill in."""
-    sentence = outcome.format(name=piece.name)
+def _tell(play: Play, outcome: str, piece: Piece, dice: str = "", detail: str = "", far: str = "") -> None:
+    """`outcome` has a {name} to fill in, and may have a distance, {far}."""
+    sentence = outcome.format(name=piece.name, far=far)
     play.label = play.label or sentence
     play.say(f"{sentence} ({dice})." if dice else f"{sentence}.")
     play.current.summary = sentence
@@ -53,9 +53,7 @@ def _tell(play: Play, outcome: str, piece: Piece, dice: str = "", detail: str = 
 def plain_test(play: Play) -> None:
     piece = play.piece
     play.section(tr("{a} takes a test"), a=piece)
-    options = [
-        Option(label, label) for label in ("Ld", "I", *(each for each in LABELS if each not in "I Ld"))
-    ]
+    options = [Option(label, label) for label in dict.fromkeys(("Ld", "I", *LABELS))]
     label = play.select("stat", tr("On"), options, hotkey="S")
     if label == "Ld":
         passed, dice = _test(play, piece, "test", tr("Leadership"))
@@ -245,10 +243,8 @@ def _flee(play: Play, piece: Piece, dice: str = "") -> None:
     row = play.roll(f"flee.{piece.id}", tr("Flees"), 2, seat=piece.seat, detail=tr("inches"))
     row.summary = f'{sum(row.faces)}"'
     states.set_state(play.table, piece, states.FLED if gone else FLEEING)
-    outcome = (
-        tr("{name} flees off the table") if gone else tr("{name} flees {far}", name="{name}", far=row.summary)
-    )
-    _tell(play, outcome, piece, dice)
+    outcome = tr("{name} flees {far} and leaves the table") if gone else tr("{name} flees {far}")
+    _tell(play, outcome, piece, dice, far=row.summary)
 
 
 def rally(play: Play, piece: Piece) -> None:
@@ -286,6 +282,6 @@ def stupidity(play: Play, piece: Piece) -> None:
         _tell(play, tr("{name} turns stupid"), piece, dice, detail)
     elif play.die(f"shamble.{piece.id}", tr("Shambles"), piece.seat, tr("on 1 to 3")) <= 3:
         half = f'{stat(play.table, piece, "M").value / 2:g}"'
-        _tell(play, tr("{name} shambles {far} straight ahead", name="{name}", far=half), piece, dice, detail)
+        _tell(play, tr("{name} shambles {far} straight ahead"), piece, dice, detail, half)
     else:
         _tell(play, tr("{name} stands and stares"), piece, dice, detail)

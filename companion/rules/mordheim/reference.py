@@ -2,7 +2,7 @@
 
 from companion.rules.mordheim import attack, glossary, injuries, scatter
 from companion.rules.mordheim.attack import IMPOSSIBLE, Column
-from companion.rules.mordheim.states import KNOCKED_DOWN, OUT, STUNNED, state_name
+from companion.rules.mordheim.states import FLEEING, KNOCKED_DOWN, OUT, STUNNED, state_name, state_text
 from companion.rules.views import Chart, HouseRule, Topic
 from companion.rules.words import tr
 
@@ -150,6 +150,11 @@ def _damage() -> list[Topic]:
         (tr("Armour saves"), armour),
         (tr("Injury roll"), rolls, injury),
         (tr("Warriors who are down"), down),
+    ) + _grouped(
+        tr("Damage"),
+        *((state_name(state), state_text(state)) for state in (KNOCKED_DOWN, STUNNED, OUT, FLEEING)),
+        (tr("Just stood up"), tr("Half Move, no run or charge, and he strikes last. He may shoot.")),
+        sheet=False,
     )
 
 

@@ -57,7 +57,7 @@ class Marker(Struct, frozen=True):
         left, near = self.x <= self.width / 2, self.y <= self.depth / 2
         across = tr("{x} from {player}'s left") if left else tr("{x} from {player}'s right")
         return tr(
-            "{across}, {y} from {player}'s edge",
+            "{across} and {y} from {player}'s edge",
             across=across.format(x=inches(self.x if left else self.width - self.x), player=owner),
             y=inches(self.y if near else self.depth - self.y),
             player=owner if near else other,

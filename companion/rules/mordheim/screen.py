@@ -128,7 +128,11 @@ def _badges(table: Table, piece: Piece, state: str) -> list[Badge]:
         badges.append(Badge(roster.fate_name(fate), "heart" if fate == roster.LIVES else "skull"))
     if state != STANDING:
         better = {STUNNED: KNOCKED_DOWN, KNOCKED_DOWN: STANDING, FLEEING: STANDING}.get(state)
-        hint = tr("Click for: {state}", state=state_name(better)) if better else ""
+        hint = (
+            tr("{text} Click for: {state}.", text=states.state_text(state), state=state_name(better))
+            if better
+            else ""
+        )
         badges.append(
             Badge(state_name(state), *LOOKS[state], _becomes(piece, better) if better else None, hint)
         )
@@ -166,10 +170,19 @@ def buttons(table: Table, piece: Piece) -> list[Button]:
     for each, key in keys.items():
         # A state's key also takes it back.
         new = STANDING if each == state else each
-        found.append(Button(state_name(each), _becomes(piece, new), key, on=each == state, group=group))
+        found.append(
+            Button(
+                state_name(each),
+                _becomes(piece, new),
+                key,
+                hint=states.state_text(each),
+                on=each == state,
+                group=group,
+            )
+        )
     if state == FLEEING:
         found.append(Button(state_name(FLED), _becomes(piece, FLED), group=group))
-    if state in (LOST, STANDING) and "tunnelling" in warrior(piece.unit).rules and not table.count("turn"):
+    if state == STANDING and "tunnelling" in warrior(piece.unit).rules and not table.count("turn"):
         found.append(Button(state_name(UNDERGROUND), _becomes(piece, UNDERGROUND), group=group))
     return found + (_rolls(table, piece) if state in ON_TABLE else [])
 
@@ -189,6 +202,8 @@ def _deeds(table: Table, piece: Piece) -> list[Button]:
     if engaged:
         held = any(states.state(foe) == STANDING for foe in states.foes(table, piece))
         why_not = tr("He may leave only if all his opponents are down.") if held else ""
+        if this_turn(table, piece, "stood"):
+            why_not = tr("He cannot leave in the turn that he stood up.")
         return [*found, button(tr("Leave combat"), "leave-combat", "V", "", why_not)]
     lame = "cannot-run" in warrior(piece.unit).rules
     why_not = tr("His injury stops him running.") if lame else nerve.why_not_charge(table, piece)

@@ -32,6 +32,15 @@ def state_name(state: str) -> str:
     }[state]
 
 
+def state_text(state: str) -> str:
+    return {
+        FLEEING: tr("In his Recovery he tests to rally, or runs 2D6 for the nearest edge."),
+        KNOCKED_DOWN: tr('He can only crawl 2". He stands up in his Recovery.'),
+        STUNNED: tr("He does nothing. In his Recovery he becomes knocked down."),
+        OUT: tr("Off the table. Roll for him after the battle."),
+    }.get(state, "")
+
+
 def state(piece: Piece) -> str:
     return piece.word("state", STANDING)
 

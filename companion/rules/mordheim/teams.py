@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
+from companion.rules.errors import CompanionError
 from companion.rules.force import Force, Unit
+from companion.rules.mordheim import scatter
 from companion.rules.mordheim.warrior import warrior
 from companion.rules.words import listed, slug, tr
 
@@ -60,4 +62,11 @@ def review(force: Force) -> tuple[list[str], list[str]]:
         tr("Starting underground: {names}. Tell your opponent before the battle.", names=listed(team)),
         tr("The emergence table is taken from Warhammer 6th edition. A house rule changes it."),
     ]
-    return warnings(force, force.units), notes
+    if len(team) > 1:
+        notes.append(tr("They share one marker and come up together."))
+    problems = warnings(force, force.units)
+    try:
+        scatter.read_scores(str(force.data.get("emergence", scatter.SIXTH_EDITION)))
+    except CompanionError as error:
+        problems.append(str(error))
+    return problems, notes

@@ -12,7 +12,7 @@ from companion.rules.errors import CompanionError
 from companion.rules.mordheim import scatter, states, teams
 from companion.rules.mordheim.scatter import ARTILLERY, AUTOMATIC, Marker, inches
 from companion.rules.mordheim.states import LOST, OUT, STANDING, UNDERGROUND
-from companion.rules.panel import Die, Option, Plan
+from companion.rules.panel import Option, Plan
 from companion.rules.play import Call, Play, call
 from companion.rules.secrets import DEPLOYMENT, SEALED
 from companion.rules.table import Piece, Seat, Table
@@ -186,10 +186,8 @@ def _scatter(play: Play, seat: Seat) -> None:
     if hit:
         outcome = tr("A Hit: the marker stays where it is")
     else:
-        question = tr("Which way does the arrow point, as {player} sees the table?", player=seat.name)
-        distance, degrees = int(shown), play.bearing("arrow", question, seat.index)
-        play.figure("arrow", tr("Arrow, anticlockwise from the right"), degrees, "°", most=359)
-        outcome = tr('The marker scatters {n}" {way}', n=distance, way=_way(play, seat, degrees))
+        distance, degrees = int(shown), _arrow(play, seat)
+        outcome = tr('The marker scatters {n}" {way}', n=distance, way=_way(seat, degrees))
     seat.set("tunnel", RISING)
     seat.set("scatter", (str(distance), str(degrees)))
     play.say(f"{outcome}.")
@@ -197,7 +195,18 @@ def _scatter(play: Play, seat: Seat) -> None:
     play.conclude(outcome, "" if seat.flag("marker_shown") else secret)
 
 
-def _way(play: Play, seat: Seat, degrees: int) -> str:
+def _arrow(play: Play, seat: Seat) -> int:
+    question = tr("Click the dial where the arrow points, as {player} sees the table", player=seat.name)
+    key = "arrow"
+    while True:
+        degrees = play.bearing(key, question, seat.index)
+        key += "+"
+        if not play.toggle(f"{key}again", tr("Set the arrow again"), hotkey="A"):
+            return degrees
+        play.current.controls.pop()
+
+
+def _way(seat: Seat, degrees: int) -> str:
     """As a clock face, which is how players point across a table."""
     hour = round((90 - degrees) / 30) % 12 or 12
     return tr("towards {player}'s {hour} o'clock", player=seat.name, hour=hour)
@@ -261,16 +270,13 @@ def surface(play: Play) -> None:
         play.conclude(tr("Off the table"), lost)
         return
     where = _where(play, end, seat)
-    row = play.row(
-        tr("Marker"), seat.index, tr('scattered {n}"', n=distance) if distance else tr("on target")
-    )
-    row.dice.append(Die(None, icon="map-pin"))
-    row.summary = where
+    moved = tr('The marker scatters {n}".', n=distance) if distance else tr("The marker is on target.")
+    play.note(tr("{moved} It ends {where}.", moved=moved, where=where))
     play.say(tr("The marker ends {where}.", where=where))
-    _locate(play, seat)
+    _locate(play, seat, where)
 
 
-def _locate(play: Play, seat: Seat) -> None:
+def _locate(play: Play, seat: Seat, where: str) -> None:
     table = play.table
     enemies = states.in_state(table, 1 - seat.index, *states.ON_TABLE)
     options = [
@@ -279,8 +285,8 @@ def _locate(play: Play, seat: Seat) -> None:
         Option("friend", tr("A friend"), hotkey="F"),
         Option("obstacle", tr("Impassable terrain"), hotkey="T"),
     ]
-    under = play.choose("under", tr("Measure to that spot. What is there?"), options, "open", seat.index)
-    play.select("under", tr("There"), options)
+    under = play.choose("under", tr("What is at {where}?", where=where), options, "open", seat.index)
+    play.select("under", tr("At the marker"), options)
     free = tr("They act as usual this turn, and may charge.")
     if under == "enemy":
         _engage(play, seat, play.pick("enemy", tr("Who stands on that spot?"), enemies, seat=seat.index))
