@@ -209,9 +209,7 @@ def experience(play: Play) -> None:
     options = [Option("none", tr("none")), *(Option(label, f"+1 {label}") for label in LABELS)]
     label = play.select("advance", tr("Advance"), options, hotkey="A")
     skill = play.text("skill", tr("New skill or note")).strip()
-    points = play.count(
-        "points", tr("Experience from this battle"), 9, piece.count("experience") or 1, piece.seat
-    )
+    points = play.count("points", tr("Experience gained"), 9, piece.count("experience") or 1, piece.seat)
     gains = [injuries.advance(label)] * (label != "none") + [injuries.skill(skill)] * bool(skill)
     for each in group:
         each.set("experience", points)

@@ -47,12 +47,12 @@ class Hands(Struct, frozen=True):
 
     @property
     def id(self) -> str:
-        return "+".join(filter(None, (self.main.id, self.second and self.second.id, self.guard)))
+        return "+".join(filter(None, (*(arm.id for arm in self.arms), self.guard)))
 
     @property
     def name(self) -> str:
         guard = {"": "", "shield": tr("Shield"), "buckler": tr("Buckler")}[self.guard]
-        return " + ".join(filter(None, (self.main.name, self.second and self.second.name, guard)))
+        return " + ".join(filter(None, (*(arm.name for arm in self.arms), guard)))
 
     @property
     def arms(self) -> tuple[Arm, ...]:

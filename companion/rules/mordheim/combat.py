@@ -20,7 +20,16 @@ from companion.rules.table import Piece, Table
 from companion.rules.words import plural, tr
 
 # Weapon rules that change nothing about an attack once the weapon is chosen.
-_UNSEEN = ("climb", "cumbersome", "difficult-to-use", "parry", "parry-re-roll", "two-handed", "unwieldy")
+_UNSEEN = (
+    "climb",
+    "cumbersome",
+    "difficult-to-use",
+    "parry",
+    "parry-re-roll",
+    "prepare-shot",
+    "two-handed",
+    "unwieldy",
+)
 
 
 def why_not_act(piece: Piece) -> str:

@@ -92,6 +92,8 @@ def _tunnel_hint(table: Table, seat: int) -> str:
 
 def side(table: Table, seat: int) -> Side:
     out, limit = states.rout_count(table, seat)
+    if table.flag("over"):
+        return Side((), (Badge(tr("{n} out of action", n=out), "skull"),))
     hint = tr("With {n} or more out of action, each of this player's turns starts with a Rout test.", n=limit)
     if out >= limit:
         badges = [Badge(tr("{n} out: Rout tests", n=out), "flag", "bad", hint=hint)]

@@ -102,7 +102,7 @@ def _point_out(play: Play, seat: Seat, rings: tuple[float, ...] = ()) -> Marker:
     depth = play.figure("depth-of-table", tr("depth"), int(known.depth), '"', **sizes)
     plan = replace(_plan(play, seat, width, depth), marker=(width // 2, depth // 2), rings=rings, key="spot")
     dragged = play.point(plan) or (0, 0)
-    spot = []
+    spot: list[float] = []
     for label, at, most in (
         (tr("From the left"), dragged[0], width),
         (tr("From the edge"), dragged[1], depth),
@@ -264,7 +264,9 @@ def surface(play: Play) -> None:
     plan = play.current.plan or _plan(play, seat, start.width, start.depth)
     play.current.plan = replace(plan, marker=start.point, moved_to=end.point)
     if not end.on_table:
-        play.note(tr('It scatters {n}" from {where}.', n=distance, where=_where(play, start, seat)))
+        play.note(
+            tr('The marker was {where}. It scatters {n}".', n=distance, where=_where(play, start, seat))
+        )
         lost = _lose(table, seat)
         play.say(tr("The marker scatters off the table. {lost}", lost=lost))
         play.conclude(tr("Off the table"), lost)
@@ -328,6 +330,7 @@ def misplace(play: Play) -> None:
     other = table.seats[1 - seat.index]
     play.section(tr("{other} places {player}'s tunnel team"), other=other, player=seat)
     play.note(tr('Anywhere on open ground: within 2" of each other, and touching no enemy.'))
+    play.note(tr("Click the map if you want the spot in the log."))
     marker = _point_out(play, other)
     pieces = _bring_up(table, seat, "astray")
     play.select_next = pieces[0].id
