@@ -1,16 +1,24 @@
 """Draws a `Sheet`, repainting only what changed. Each spot is a real button, for keys and screen readers."""
 
 from collections.abc import Callable
-from functools import lru_cache
 
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen, QRegion, QStaticText
+from PySide6.QtCore import QEvent, QRect, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QEnterEvent,
+    QFocusEvent,
+    QKeyEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QRegion,
+)
 from PySide6.QtWidgets import QAbstractButton, QFrame, QScrollArea, QWidget
 
-from companion.cards.fonts import font
 from companion.ui import theme
 from companion.ui.forms import tooltip
-from companion.ui.sheet import Box, Icon, Pips, Rect, Shape, Sheet, Spot, Text
+from companion.ui.painting import Brush
+from companion.ui.sheet import Rect, Sheet, Spot, Text
 
 _PRESSING = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 
@@ -28,17 +36,18 @@ class Hotspot(QAbstractButton):
     def __init__(self, canvas: "Canvas") -> None:
         super().__init__(canvas)
         self.spot: Spot | None = None
-        self.place = QRect()
+        self.place: tuple[Rect, float] | None = None
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        # It has nothing to paint until it is pointed at or has the focus, so Qt need not ask.
+        self.setUpdatesEnabled(False)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.clicked.connect(canvas.press)
 
     def become(self, spot: Spot) -> None:
         old, self.spot = self.spot, spot
-        if (place := pixels(spot.at)) != self.place:
+        if (place := (spot.at, zoom())) != self.place:
             self.place = place
-            self.setGeometry(place)
+            self.setGeometry(pixels(spot.at))
         if old is None or (old.name, old.tip) != (spot.name, spot.tip):
             self.setAccessibleName(spot.name)
             self.setToolTip(tooltip(spot.tip))
@@ -52,6 +61,25 @@ class Hotspot(QAbstractButton):
             self.click()
         else:
             event.ignore()
+
+    def _outline(self, shown: bool) -> None:
+        self.setUpdatesEnabled(shown)
+        if canvas := self.parentWidget():
+            canvas.update(self.geometry())
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self._outline(True)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._outline(self.hasFocus())
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._outline(True)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._outline(self.underMouse())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if focused := self.hasFocus():
@@ -83,8 +111,10 @@ class Canvas(QWidget):
 
     def draw(self, sheet: Sheet) -> None:
         old, self.sheet = self.sheet, sheet
+        if sheet is old:
+            return
         changed = set(old.shapes).symmetric_difference(sheet.shapes) if old.shapes != sheet.shapes else ()
-        if len(changed) > 150 or self._zoom != zoom():
+        if len(changed) > 60 or self._zoom != zoom():
             self.update()
         elif changed:
             region = QRegion()
@@ -140,11 +170,11 @@ class Canvas(QWidget):
                 QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
             )
             painter.scale(z, z)
-            density = z * self.devicePixelRatioF()
+            brush = Brush(painter, z * self.devicePixelRatioF())
             for shape in self.sheet.shapes:
                 at = shape.at
                 if at.y < bottom and at.y + at.h > top and at.x < right and at.x + at.w > left:
-                    _paint(painter, shape, density)
+                    brush.paint(shape)
 
 
 class Scroller(QScrollArea):
@@ -187,56 +217,3 @@ class Scroller(QScrollArea):
         if share < 1:
             top = round(self.verticalScrollBar().value() * share)
             self._thumb.setGeometry(self.width() - 4, top, 4, round(self.height() * share))
-
-
-@lru_cache(maxsize=64)
-def _colour(name: str) -> QColor:
-    return QColor(name)
-
-
-@lru_cache(maxsize=1024)
-def _laid_out(text: str, size: int, bold: bool) -> QStaticText:
-    made = QStaticText(text)
-    made.setTextFormat(Qt.TextFormat.PlainText)
-    made.prepare(font=font(size, bold))
-    return made
-
-
-def _paint(painter: QPainter, shape: Shape, density: float) -> None:
-    at = shape.at
-    if isinstance(shape, Text):
-        painter.setFont(font(shape.size, shape.bold))
-        painter.setPen(_colour(shape.colour))
-        top = at.y + (at.h - shape.size * 1.26) / 2
-        painter.drawStaticText(QPointF(at.x, round(top)), _laid_out(shape.text, shape.size, shape.bold))
-        if shape.underline:
-            painter.fillRect(QRectF(at.x, at.bottom - 2, at.w, 1), _colour(shape.colour))
-    elif isinstance(shape, Box):
-        inset = shape.weight / 2 if shape.edge else 0
-        style = Qt.PenStyle.DashLine if shape.dashed else Qt.PenStyle.SolidLine
-        painter.setPen(QPen(_colour(shape.edge), shape.weight, style) if shape.edge else Qt.PenStyle.NoPen)
-        painter.setBrush(_colour(shape.fill) if shape.fill else Qt.BrushStyle.NoBrush)
-        box = QRectF(at.x + inset, at.y + inset, at.w - 2 * inset, at.h - 2 * inset)
-        painter.drawRoundedRect(box, shape.radius, shape.radius)
-    elif isinstance(shape, Icon):
-        painter.drawPixmap(QPointF(at.x, at.y), theme.pixmap(shape.name, round(at.w), shape.colour, density))
-    else:
-        _paint_pips(painter, shape)
-
-
-def _paint_pips(painter: QPainter, pips: Pips) -> None:
-    at = pips.at
-    step_x, step_y = at.w / pips.across, at.h / -(-pips.cells // pips.across)
-    gap = 3 if step_x >= 10 else 1 if step_x >= 3 else 0
-    height = step_y - gap if pips.cells > pips.across and step_y >= 3 else step_y
-    painter.setPen(Qt.PenStyle.NoPen)
-    for colour, cells in ((pips.colour, range(pips.filled)), (pips.unlit, range(pips.filled, pips.cells))):
-        painter.setBrush(_colour(colour))
-        for cell in cells:
-            row, column = divmod(cell, pips.across)
-            shift = step_x / 2 if pips.loose and row % 2 else 0
-            box = QRectF(at.x + column * step_x + shift, at.y + row * step_y, step_x - gap, height)
-            if gap > 1 or pips.loose:
-                painter.drawRoundedRect(box, 2, 2)
-            else:
-                painter.fillRect(box, _colour(colour))

@@ -130,6 +130,13 @@ class Controls:
         else:
             self._finish_first()
 
+    def press_on_tile(self, piece_id: str, pressed: Callable[[], object]) -> None:
+        """While a piece is being picked, any part of its tile picks it."""
+        if self.prompt and self.prompt.kind == "piece":
+            self.press_tile(piece_id)
+        else:
+            pressed()
+
     def show_seat(self, seat: int) -> None:
         self.seat_shown = None if self.seat_shown == seat else seat
 

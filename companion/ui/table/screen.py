@@ -10,19 +10,21 @@ from PySide6.QtGui import QCursor, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from companion.battle.battle import Battle
+from companion.rules.card import Card
 from companion.rules.panel import Tag
 from companion.rules.play import Play, call
 from companion.rules.table import Value
-from companion.rules.views import Banner, Side, Tile
+from companion.rules.views import Banner, Button, Side, Tile
 from companion.rules.words import tr
 from companion.ui import theme
 from companion.ui.canvas import Canvas, Scroller, pixels, zoom
 from companion.ui.datacard import DatacardView
 from companion.ui.page import Page
 from companion.ui.sheet import Chip, Rect, Sheet, width_of
-from companion.ui.table import bar, idle, sides
+from companion.ui.table import bar, idle
 from companion.ui.table.action import GAP, ActionSheet
 from companion.ui.table.asking import Advice, draw_asking, draw_depths, option_hotkeys
+from companion.ui.table.column import Column
 from companion.ui.table.controls import Controls, Menu, Number
 from companion.ui.table.inserts import Inserts
 from companion.ui.table.popups import draw_popup
@@ -41,6 +43,7 @@ class _Views(Struct):
     banner: Banner
     sides: list[Side]
     tiles: dict[str, Tile]
+    chosen: dict[str, tuple[Card, list[Button]]] = {}  # of the pieces selected so far
 
 
 def _upper_room(wanted: float, lower: Sheet, at: Rect, log: float) -> int:
@@ -58,24 +61,20 @@ class TableScreen(Page):
         self.battle, self._commands = battle, commands
         self.controls = Controls(battle, self.hand_over.emit)
         self._bar, self._foot = Canvas(self, self.press), Canvas(self, self.press)
-        self._heads = [Canvas(self, self.press) for _ in (0, 1)]
-        self._columns = [Scroller(self, self.press) for _ in (0, 1)]
+        self._columns = [Column(self, self.press, self.controls, seat) for seat in (0, 1)]
         self._upper, self._lower = Scroller(self, self.press), Scroller(self, self.press)
         self._popup = Canvas(self, self.press)
         self._card = DatacardView(self._upper.canvas)
         self._card.explained.connect(self._explain)
-        self._card_shown: tuple[int, str] | None = None
         self._inserts = Inserts(self._upper.canvas, self._answer)
         self._odds: TableOdds | None = None
         self._views: _Views | None = None
-        self._tiles: dict[str, tuple[sides.TileState, Sheet]] = {}
-        self._look = theme.appearance()
         self._followed: object = None
         self._scrolled_for: object = None
 
     def canvases(self) -> list[Canvas]:
-        sides_ = [part for n in (0, 1) for part in (self._heads[n], self._columns[n].canvas)]
-        return [self._popup, self._upper.canvas, self._lower.canvas, self._foot, self._bar, *sides_]
+        sides = [canvas for column in self._columns for canvas in column.canvases]
+        return [self._popup, self._upper.canvas, self._lower.canvas, self._foot, self._bar, *sides]
 
     def stop(self) -> None:
         if self._odds:
@@ -122,9 +121,6 @@ class TableScreen(Page):
 
     def redraw(self) -> None:
         battle, controls = self.battle, self.controls
-        if self._look != theme.appearance():
-            self._look, self._card_shown = theme.appearance(), None
-            self._tiles.clear()
         if not battle.table.find(controls.selected):
             controls.selected = next((piece.id for piece in battle.table.pieces()), "")
         width, height = self.room
@@ -138,13 +134,14 @@ class TableScreen(Page):
         column = round(max(230, min(400, width * 0.236)))
         top = bar.HEIGHT + _MARGIN
         for seat, x in enumerate((_MARGIN, width - _MARGIN - column)):
-            self._draw_side(seat, views, advice, Rect(x, top - 2, column, height - top - _MARGIN + 2))
+            at = Rect(x, top - 2, column, height - top - _MARGIN + 2)
+            self._columns[seat].draw(views.sides[seat], views.banner.acting == seat, views.tiles, advice, at)
         left = column + 2 * _MARGIN + 2
         centre = Rect(left, top, max(200, int(width - 2 * left)), height - top - _FOOT)
         if battle.play and controls.seat_shown is None:
             self._draw_action(battle.play, advice, centre)
         else:
-            self._draw_idle(views.banner, centre)
+            self._draw_idle(views, centre)
         self._draw_foot(Rect(centre.x, centre.bottom, centre.w, _FOOT))
         self._draw_popup()
 
@@ -174,38 +171,6 @@ class TableScreen(Page):
             self._odds.blockSignals(False)
         return Advice(self._odds.tile_notes, self._odds.worth, frozenset(self._odds.best))
 
-    def _draw_side(self, seat: int, views: _Views, advice: Advice, at: Rect) -> None:
-        controls, play = self.controls, self.battle.play
-        head = sides.draw_head(controls, seat, views.sides[seat], at.w, views.banner.acting == seat)
-        self._heads[seat].setGeometry(pixels(Rect(at.x, at.y, at.w, head.height)))
-        self._heads[seat].draw(head)
-        at = Rect(at.x, at.y + head.height, at.w, at.h - head.height)
-        pieces = self.battle.table.pieces(seat)
-        pitch = sides.tile_pitch(len(pieces), at.h)
-        prompt = controls.prompt if controls.prompt and controls.prompt.kind == "piece" else None
-        able = {option.id for option in prompt.options} if prompt else set()
-        outlined = play.involved if play else [controls.selected]
-        sheet = Sheet()
-        for n, piece in enumerate(pieces):
-            state = sides.TileState(
-                sides.tile_rect(n, pitch, at.w),
-                views.tiles[piece.id],
-                piece.id in outlined,
-                prompt is not None and piece.id == (controls.cursor or prompt.default),
-                prompt is not None,
-                prompt is not None and piece.id not in able and piece.id not in outlined,
-                advice.tile_notes.get(piece.id, ""),
-            )
-            if piece.id not in self._tiles or self._tiles[piece.id][0] != state:
-                self._tiles[piece.id] = (state, sides.draw_tile(controls, piece, state))
-                if state.aimed or state.outlined:
-                    self._columns[seat].ensureVisible(
-                        0, round((state.at.y + pitch / 2) * zoom()), 0, round(pitch)
-                    )
-            sheet.add(self._tiles[piece.id][1])
-            sheet.height = state.at.bottom
-        self._columns[seat].draw(sheet, at)
-
     def _draw_action(self, play: Play, advice: Advice, at: Rect) -> None:
         controls, prompt = self.controls, play.prompt
         if prompt:
@@ -228,7 +193,7 @@ class TableScreen(Page):
             self._upper.scroll_to(upper.height)
             self._lower.scroll_to(0)
 
-    def _draw_idle(self, banner: Banner, at: Rect) -> None:
+    def _draw_idle(self, views: _Views, at: Rect) -> None:
         battle, controls = self.battle, self.controls
         piece, seat = battle.table.find(controls.selected), controls.seat_shown
         upper, lower = Sheet(), Sheet()
@@ -237,14 +202,15 @@ class TableScreen(Page):
         if seat is not None:
             upper = idle.draw_seat(controls, seat, self._seat_extras(seat), self.hotkeys, at.w)
         else:
-            buttons = idle.piece_buttons(battle, piece) if piece else []
-            idle.draw_buttons(lower, controls, buttons, banner, self.hotkeys, at.w)
+            if piece and piece.id not in views.chosen:
+                force = battle.table.seats[piece.seat].force
+                card = battle.game.card(force, piece.unit, battle.table, piece)
+                views.chosen[piece.id] = card, idle.piece_buttons(battle, piece)
+            buttons = views.chosen[piece.id][1] if piece else []
+            idle.draw_buttons(lower, controls, buttons, views.banner, self.hotkeys, at.w)
         log = idle.log_room(battle, at.w)
         if piece and seat is None:
-            if self._card_shown != (battle.revision, piece.id):
-                self._card_shown = (battle.revision, piece.id)
-                force = battle.table.seats[piece.seat].force
-                self._card.show_card(battle.game.card(force, piece.unit, battle.table, piece))
+            self._card.show_card(views.chosen[piece.id][0])
             room = _upper_room(at.h, lower, at, log)
             upper.height = self._card.height_for(round(at.w * zoom()), int(room * zoom())) / zoom()
             upper.widgets.append((self._card, Rect(0, 0, at.w, upper.height)))

@@ -19,7 +19,6 @@ class TileState(Struct, frozen=True):
     tile: Tile
     outlined: bool
     aimed: bool
-    picking: bool  # the whole tile picks it, so nothing on it may be pressed
     faded: bool
     note: str
 
@@ -104,7 +103,7 @@ def draw_tile(controls: Controls, piece: Piece, state: TileState) -> Sheet:
         f"/{gauge.most}", at.right - 10, middle + size * 0.2, 16 if large else 13, c.quiet, align=1
     )
     right = sheet.text(str(gauge.value), most.x - 1, middle - 1, size, hurt, bold=True, align=1).x - 8
-    if gauge.call and not state.picking:
+    if gauge.call:
         anchor = f"gauge:{piece.id}"
         pressed = partial(controls.edit_gauge, gauge, piece.name, anchor)
         name = f"{piece.name}: {gauge.label}"
@@ -136,6 +135,8 @@ def draw_tile(controls: Controls, piece: Piece, state: TileState) -> Sheet:
                 Pips(bar, cells, min(cells, lit), cells, paint if gauge.tone == "plain" else hurt, c.line)
             )
     _badges(sheet, controls, piece, state, badges, Rect(left, 0, right - left, 0), lines, 15 if large else 14)
+    for spot in sheet.spots[1:]:
+        spot.pressed = partial(controls.press_on_tile, piece.id, spot.pressed)
     return sheet
 
 
@@ -184,7 +185,7 @@ def _badges(
         key, start = f"badge:{piece.id}:{n}", x
         x = _badge(
             sheet,
-            None if state.picking else controls,
+            controls,
             badge,
             key,
             x,
@@ -193,7 +194,7 @@ def _badges(
             size,
             words,
         )
-        if second and second.call and n == 0 and not state.picking:
+        if second and second.call and n == 0:
             anchor = f"second:{piece.id}"
             pressed = partial(controls.edit_gauge, second, piece.name, anchor)
             sheet.spot(
@@ -204,7 +205,7 @@ def _badges(
 
 def _badge(
     sheet: Sheet,
-    controls: Controls | None,
+    controls: Controls,
     badge: Badge,
     key: str,
     left: float,
@@ -217,7 +218,7 @@ def _badge(
     x = sheet.icon(badge.icon, left, middle, size, colour) if badge.icon else left - 3
     if words:
         x = sheet.text(badge.text, x + 3, middle, size, colour, room=left + room - x - 2).right
-    if controls and (badge.call or (badge.hint and key.startswith("side"))):
+    if badge.call or (badge.hint and key.startswith("side")):
         pressed = partial(controls.begin, badge.call) if badge.call else controls.forget
         at = Rect(left - 3, middle - 10, x - left + 6, 20)
         sheet.spot(key, at, badge.text, pressed, badge.hint or badge.text)
