@@ -7,7 +7,7 @@ from typing import Literal
 
 import msgspec
 
-from companion import __version__
+from companion.forces.shelves import stamp_of
 from companion.rules.errors import CompanionError
 from companion.rules.force import Force, Unit, Weapon
 from companion.rules.pack import Datacard, Pack
@@ -47,7 +47,7 @@ class Index:
     def entries(self, files: tuple[Path, ...], read: Callable[[], Iterable[Entry]]) -> tuple[Entry, ...]:
         """Calls `read` only if one of the files has changed. The first names the record."""
         key = f"{files[0].parent.name}/{files[0].name}"
-        stamp = " ".join((__version__, *map(_stamp, files)))
+        stamp = stamp_of(files)
         if key not in self._known or self._known[key].stamp != stamp:
             self._known[key] = _Known(stamp, tuple(read()))
             self._unsaved = True
@@ -58,14 +58,6 @@ class Index:
             with suppress(CompanionError):
                 write_bytes(self._path, msgspec.json.encode(self._known))
             self._unsaved = False
-
-
-def _stamp(path: Path) -> str:
-    try:
-        found = path.stat()
-    except OSError:
-        return "-"
-    return f"{found.st_mtime_ns}:{found.st_size}:{found.st_ino}"
 
 
 def dated(version: str, date: str) -> str:

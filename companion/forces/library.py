@@ -12,7 +12,13 @@ from msgspec.structs import replace
 from companion.forces import corrections, shelves
 from companion.forces.checks import check_as_played, check_force, check_pack
 from companion.forces.index import Entry, Index, force_entry, pack_entries
-from companion.forces.packs import built_in, built_in_paths, read_pack, with_includes, without_includes
+from companion.forces.packs import (
+    built_in_paths,
+    built_in_quickly,
+    read_pack,
+    with_includes,
+    without_includes,
+)
 from companion.rules.changes import at_version, differences, fitted
 from companion.rules.errors import CompanionError
 from companion.rules.force import Force
@@ -110,7 +116,7 @@ class Library:
 
     def uncorrected(self, pack_id: str) -> Pack:
         if (path := self._pack_file(pack_id)) is None:
-            return built_in(pack_id)
+            return built_in_quickly(pack_id, self.home)
         pack = with_includes(shelves.read(path, Pack)) if path.suffix == ".json" else read_pack(path)
         return replace(pack, id=slug(path.stem))
 

@@ -1,6 +1,6 @@
 """Packs as TOML: the built-in ones, those that players write, and export."""
 
-import tomllib
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,11 +9,12 @@ import msgspec
 from msgspec.structs import replace
 
 from companion.forces.checks import check_as_played, check_pack
+from companion.forces.shelves import stamp_of
 from companion.rules.changes import fitted
 from companion.rules.errors import CompanionError
 from companion.rules.pack import Pack, Version
 from companion.rules.words import slug, tr
-from companion.storage.files import decode, read_bytes
+from companion.storage.files import decode, make_folder, read_bytes, write_bytes
 from companion.storage.formats import up_to_date
 from companion.storage.home import resource
 
@@ -29,9 +30,30 @@ def built_in_paths() -> dict[str, Path]:
 @cache
 def built_in(pack_id: str) -> Pack:
     """Checked by the tests, so that a launch need not do it."""
+    import tomllib
+
     if pack_id not in built_in_paths():
         raise CompanionError(tr("There is no pack called “{id}”.", id=pack_id))
     return with_includes(msgspec.convert(tomllib.loads(decode(read_bytes(built_in_paths()[pack_id]))), Pack))
+
+
+@cache
+def built_in_quickly(pack_id: str, home: Path) -> Pack:
+    """Parsing TOML takes a good part of a launch, so the result is kept as JSON. Deleting it loses nothing."""
+    if pack_id not in built_in_paths() or not home.is_dir():
+        return built_in(pack_id)
+    folder = built_in_paths()[pack_id].parent
+    stamp = stamp_of(path for path in built_in_paths().values() if path.parent == folder).encode()
+    kept = home / "cache" / f"{pack_id}.pack"
+    with suppress(OSError, ValueError):
+        stamped, _, body = kept.read_bytes().partition(b"\n")
+        if stamped == stamp:
+            return msgspec.json.decode(body, type=Pack)
+    pack = built_in(pack_id)
+    with suppress(CompanionError):
+        make_folder(kept.parent)
+        write_bytes(kept, stamp + b"\n" + msgspec.json.encode(pack))
+    return pack
 
 
 def read_pack(path: Path) -> Pack:

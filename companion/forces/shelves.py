@@ -1,13 +1,14 @@
 """The library's files: where each lies, reading one, and writing several as one step."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
+from companion import __version__
 from companion.rules.errors import CompanionError
 from companion.rules.force import Force, Stored
 from companion.rules.pack import Change, Pack
@@ -38,6 +39,18 @@ _KINDS: dict[type, str] = {Pack: "pack", Force: "force", Corrections: "correctio
 
 def place(folder: Path, shelf: str, item_id: str) -> Path:
     return folder / shelf / f"{slug(item_id)}.json"
+
+
+def stamp_of(paths: Iterable[Path]) -> str:
+    """Differs once any of the files, or the app, has changed."""
+    stamps = [__version__]
+    for path in paths:
+        try:
+            found = path.stat()
+            stamps.append(f"{found.st_mtime_ns}:{found.st_size}:{found.st_ino}")
+        except OSError:
+            stamps.append("-")
+    return " ".join(stamps)
 
 
 def read(path: Path, kind: type[_T]) -> _T:

@@ -12,7 +12,7 @@ from companion.rules.table import Table
 from companion.rules.words import slug, tr
 from companion.ui import forms
 from companion.ui.library.loadout import Loadout
-from companion.ui.library.widgets import CardPane, Rows, fit, line, note, shares
+from companion.ui.library.widgets import CardPane, Rows, Search, fit, note, shares
 
 
 class AddModel(forms.Dialog):
@@ -30,25 +30,27 @@ class AddModel(forms.Dialog):
         self.rows.on_enter(lambda _: self._add())
         self.loadout, self.card = Loadout(), CardPane()
         self.loadout.changed.connect(self._show_card)
-        search = line(tr("Search"), "", self._list, tr("Search"))
+        self._search = Search(self.rows, self._list)
         self.add = forms.button(tr("Add to the battle"), self._add, "plus", primary=True)
         self.add.setDefault(True)
         self.setLayout(
             forms.column(
                 note(tr("Add a model for {player}", player=table.seats[seat].name), "title"),
-                shares((forms.panel(search, self.rows), 4), (forms.panel(self.loadout), 4), (self.card, 5)),
+                shares(
+                    (forms.panel(self._search, self.rows), 4), (forms.panel(self.loadout), 4), (self.card, 5)
+                ),
                 forms.row(forms.STRETCH, forms.button(tr("Cancel"), self.reject), self.add),
                 margin=16,
                 spacing=12,
             )
         )
         fit(self, 1180, 620)
-        self._list("")
+        self._list()
 
-    def _list(self, query: str) -> None:
+    def _list(self) -> None:
         rows = [(key, (card.name, ""), "id-card") for key, card in self._cards.items()]
         rows += [(key, (piece.name, tr("a copy")), "copy") for key, piece in self._copies.items()]
-        rows = [row for row in rows if slug(query) in slug(row[1][0])]
+        rows = [row for row in rows if slug(self._search.text()) in slug(row[1][0])]
         self.rows.fill(rows, rows[0][0] if rows else "")
         self._select(self.rows.key)
 

@@ -7,7 +7,7 @@ import unicodedata
 import pytest
 
 from companion.forces.checks import check_force, check_pack
-from companion.forces.packs import built_in, built_in_paths, pack_toml, parse_pack
+from companion.forces.packs import built_in, built_in_paths, built_in_quickly, pack_toml, parse_pack
 from companion.rules.errors import CompanionError
 from companion.rules.games import game
 from companion.rules.limits import problems
@@ -181,3 +181,18 @@ def test_a_mangled_pack_is_refused_clearly_or_can_be_used(source, runs):
                 assert game(pack.game).card(force, unit).title == (unit.nickname or unit.name), seed
         assert catalogue(parse_pack(pack_toml(pack), "again.toml")) == catalogue(pack), seed
     assert used
+
+
+def test_a_shipped_pack_is_parsed_once_and_then_kept_until_it_changes(tmp_path):
+    def launch():
+        built_in_quickly.cache_clear()
+        return built_in_quickly("blades-of-khaine", tmp_path)
+
+    kept = tmp_path / "cache" / "blades-of-khaine.pack"
+    assert launch() == launch() == built_in("blades-of-khaine")
+    marked = kept.read_bytes().replace(b'"Blades of Khaine"', b'"As kept"')
+    kept.write_bytes(marked)
+    assert launch().name == "As kept"
+    for spoilt in (b"0" + marked, marked[:-9]):
+        kept.write_bytes(spoilt)
+        assert launch() == built_in("blades-of-khaine")

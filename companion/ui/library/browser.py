@@ -1,12 +1,10 @@
 """The library's first page: a search over its forces, packs and datacards, with what is found alongside."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QWidget
 
 from companion.forces.index import Entry, matching
@@ -18,28 +16,32 @@ from companion.rules.recruit import by_id, force_of, showcase
 from companion.rules.words import plural, tr
 from companion.ui import forms, theme
 from companion.ui.library.editor import cover_card, pack_cover
-from companion.ui.library.widgets import CardPane, Combo, Holder, Rows, button, line, note, say, shares
+from companion.ui.library.widgets import (
+    CardPane,
+    Combo,
+    Holder,
+    Rows,
+    Search,
+    button,
+    note,
+    say,
+    shares,
+)
 
 Commands = Mapping[str, Callable[[], object]]
 
 _ICONS = {"force": "users", "pack": "layers", "datacard": "id-card"}
-_MOST_ROWS = 400
+_MOST_ROWS = 250
 
 
 class Browser(QWidget):
     def __init__(self, library: Library, commands: Commands) -> None:
         super().__init__()
         self._library, self._commands = library, commands
+        self._pack = lru_cache(maxsize=8)(library.pack)
         self._entries: list[Entry] = []
         self._shown: dict[str, Entry] = {}
         self._kind = self.game = ""
-        self.search = line(
-            tr("Search"), "", lambda _: self._list(), tr("Search by name, weapon, rule or keyword")
-        )
-        self.search.addAction(
-            theme.icon("search", theme.colours().quiet), self.search.ActionPosition.LeadingPosition
-        )
-        self.search.returnPressed.connect(self._open)
         self._games = Combo(tr("Game"), self._choose_game)
         self._games.offer([("", tr("Every game")), *((key, each.name) for key, each in GAMES.items())])
         self._kinds = QButtonGroup(self)
@@ -54,10 +56,11 @@ class Browser(QWidget):
             choice.setChecked(not kind)
         self.rows = Rows(tr("What the library holds"), 5, lambda _: self._show())
         self.rows.show_headings(
-            [tr("Name"), tr("Kind"), tr("Game"), tr("Source"), tr("Date")], (96, 160, 160, 130)
+            [tr("Name"), tr("Kind"), tr("Game"), tr("Source"), tr("Date")], (11, 19, 22, 21)
         )
         self.rows.on_enter(lambda _: self._open())
         self.rows.on_delete(lambda: self._can_delete() and commands["delete"]())
+        self.search = Search(self.rows, self._list, tr("Search by name, weapon, rule or keyword"))
         self.count, self.notice, self.about = note(), note(role="good"), note()
         self.card, self._actions = CardPane(), Holder()
 
@@ -103,6 +106,7 @@ class Browser(QWidget):
     def refresh(self, kind: str = "", entry_id: str = "") -> None:
         """Reads the library again. An entry that is named is selected, whatever was hiding it."""
         self._entries = self._library.entries()
+        self._pack.cache_clear()
         self._list(f"{kind}:{entry_id}")
         if (
             entry_id
@@ -114,12 +118,6 @@ class Browser(QWidget):
             self._games.setCurrentIndex(0)
             self._kinds.buttons()[0].setChecked(True)
             self._list(f"{kind}:{entry_id}")
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down) and self.search.hasFocus():
-            self.rows.keyPressEvent(event)
-        else:
-            super().keyPressEvent(event)
 
     def _choose_game(self, game_id: str) -> None:
         self.game = game_id
@@ -175,7 +173,7 @@ class Browser(QWidget):
         if entry.kind == "force":
             return cover_card(self._library.force(entry.id)), ""
         pack_id, _, card_id = entry.id.partition("/")
-        pack = self._library.pack(pack_id)
+        pack = self._pack(pack_id)
         count = self._library.corrected(pack_id)
         about = plural(
             count,

@@ -16,7 +16,7 @@ from companion.rules.games import game
 from companion.rules.recruit import by_id, free_id, recruit
 from companion.rules.refit import follow
 from companion.rules.words import slug, tr
-from companion.ui import forms, theme
+from companion.ui import forms
 from companion.ui.library.draft import Draft, Workbench
 from companion.ui.library.editor import cover_card, rules_card
 from companion.ui.library.tick import Tick
@@ -26,12 +26,12 @@ from companion.ui.library.widgets import (
     KEY,
     CardPane,
     Combo,
+    Holder,
     Number,
     Pane,
     Rows,
-    button,
+    Search,
     icon_button,
-    line,
     note,
     shares,
 )
@@ -54,7 +54,7 @@ class Builder(Workbench[Force]):
         self.offer = Rows(tr("Datacards to add"), 2)
         self.offer.on_enter(self._add)
         self.offer.itemClicked.connect(lambda item: self._add(item.data(0, KEY)))
-        self._search = line(tr("Search the datacards"), "", lambda _: self._list_offer(), tr("Search"))
+        self._search = Search(self.offer, self._list_offer)
         self.units = Rows(tr("The force"), 2, self._select)
         self.verdict, self.card = Verdict(), CardPane()
         self._equipment = Pane()
@@ -63,19 +63,18 @@ class Builder(Workbench[Force]):
         self.unit.edit_wanted.connect(lambda: self.edit_unit.emit(self.unit.value.id))
         self._total = forms.label(role="heading")
         self._tools = [
-            button(tr("Copy"), self._copy, "copy"),
+            icon_button("copy", tr("Copy"), self._copy),
             icon_button("arrow-up", tr("Move up"), partial(self._move, -1)),
             icon_button("arrow-down", tr("Move down"), partial(self._move, 1)),
             icon_button("trash-2", tr("Remove"), self._remove),
         ]
         self.units.on_delete(self._remove)
-        self._head = Pane()
-        self._head.setFixedHeight(theme.px(38))
+        self._head = Holder()
 
         pack_name = self._pack.name if self._pack else tr("No pack")
         adding = forms.panel(note(pack_name, "heading"), self._search, self.offer, margin=10)
         top = forms.row(forms.label(tr("Your force"), "heading"), forms.STRETCH, self._total)
-        tools = shares((self._tools[0], 1), *((each, 0) for each in self._tools[1:]), spacing=4)
+        tools = shares(*((each, 1) for each in self._tools), spacing=4)
         force = forms.panel(top, self.units, tools, self.verdict, margin=10)
         self._hint = note(tr("Click a datacard on the left to add it."))
         chosen = forms.panel(self.unit, self._equipment, self._hint, margin=10)

@@ -11,7 +11,7 @@ from companion.forces.library import Library
 from companion.rules.games import GAMES
 from companion.rules.words import slug, tr
 from companion.ui import forms
-from companion.ui.library.widgets import Combo, Rows, button, captioned, fit, line, note
+from companion.ui.library.widgets import Combo, Rows, Search, button, captioned, fit, line, note
 
 Row = tuple[str, tuple[str, str], str]
 
@@ -33,7 +33,7 @@ class Picker(forms.Dialog):
         self._rows, self._picked, self._stays = rows, picked, stays
         self.rows = Rows(title, 2)
         self.rows.on_enter(lambda _: self._pick())
-        self._search = line(tr("Search"), "", lambda _: self._list(), tr("Search"))
+        self._search = Search(self.rows, self._list)
         self._do = forms.button(verb, self._pick, primary=True)
         self._do.setDefault(True)
         self._empty = note(tr("There is nothing here."))

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QTabBar, QWidget
 
 from companion.rules.card import Card
 from companion.rules.force import Force, Rule, Unit, Weapon
@@ -13,13 +13,14 @@ from companion.rules.games import game
 from companion.rules.pack import Pack
 from companion.rules.recruit import force_of
 from companion.rules.words import tr
-from companion.ui import forms, theme
+from companion.ui import forms
 from companion.ui.library.draft import Draft, Workbench
 from companion.ui.library.fields import Listing, spoken
 from companion.ui.library.widgets import CardPane, Pane, Rows, note, shares, type_first
 
 T = TypeVar("T", bound=Pack | Force)
 Row = tuple[str, tuple[str], str]
+Pages = dict[str, Callable[[], QWidget]]  # by the title of their tab, and made when it is opened
 
 
 class Editor(Workbench[T]):
@@ -29,15 +30,19 @@ class Editor(Workbench[T]):
         super().__init__(draft)
         self.game = game(draft.value.game)
         self.outline = Rows(tr("Contents"), 1, self.open)
-        self.tabs, self.card = QTabWidget(), CardPane()
+        self.tabs, self.card = QTabBar(), CardPane()
         self.tabs.setAccessibleName(tr("Parts of the entry"))
-        self.tabs.setStyleSheet(f"QTabWidget::pane {{ padding-top: {theme.px(10)}px; }}")
+        self.tabs.setExpanding(False)
+        self.tabs.setDrawBase(False)
         self.tabs.currentChanged.connect(self._show_tab)
+        self._pages: Pages = {}
+        self._page = QWidget()
+        self._middle = forms.panel(self.tabs, self._page, margin=12, spacing=10)
         self.key = ""
         self._title = note(role="heading")
         left = forms.panel(self.outline, *tools, margin=10)
         heading = shares((forms.column(self._title, note(about), spacing=0), 1))
-        self.lay_out([heading], shares((left, 24), (forms.panel(self.tabs, margin=12), 46), (self.card, 36)))
+        self.lay_out([heading], shares((left, 24), (self._middle, 46), (self.card, 36)))
         draft.changed.connect(self._follow)
         draft.restored.connect(self._restore)
         self.setFocusProxy(self.outline)
@@ -46,7 +51,7 @@ class Editor(Workbench[T]):
     def rows(self) -> list[Row]:
         raise NotImplementedError
 
-    def pages(self) -> dict[str, QWidget]:
+    def pages(self) -> Pages:
         raise NotImplementedError
 
     def shown(self) -> tuple[Force, Unit | None]:
@@ -57,36 +62,38 @@ class Editor(Workbench[T]):
         keys = [row[0] for row in self.rows()]
         tab = self.tabs.tabText(self.tabs.currentIndex())
         self.key = key if key in keys else keys[0]
+        self._pages = self.pages()
         self.tabs.blockSignals(True)
-        while page := self.tabs.widget(0):
+        while self.tabs.count():
             self.tabs.removeTab(0)
-            page.deleteLater()
-        for title, page in self.pages().items():
-            self.tabs.addTab(page, title)
-            if isinstance(page, Listing):
-                page.selected.connect(self._show_card)
+        for title in self._pages:
+            place = self.tabs.addTab(title)
             if title == tab:
-                self.tabs.setCurrentWidget(page)
+                self.tabs.setCurrentIndex(place)
         self.tabs.blockSignals(False)
-        self._follow()
+        self._show_tab()
 
     def start_typing(self) -> None:
         self.tabs.setCurrentIndex(0)
-        type_first(self.tabs.currentWidget())
+        type_first(self._page)
 
     def _restore(self) -> None:
-        page = self.tabs.currentWidget()
-        place = page.place if isinstance(page, Listing) else 0
+        place = self._page.place if isinstance(self._page, Listing) else 0
         self.outline.setFocus()
         self.open(self.key)
-        if isinstance(page := self.tabs.currentWidget(), Listing):
-            page.select(place)
+        if isinstance(self._page, Listing):
+            self._page.select(place)
 
     def _show_tab(self) -> None:
-        # One tab can change what another lists.
-        if isinstance(page := self.tabs.currentWidget(), Listing):
-            page.select(page.place)
-        self._show_card()
+        old, self._page = self._page, list(self._pages.values())[self.tabs.currentIndex()]()
+        old.hide()
+        old.deleteLater()
+        if layout := self._middle.layout():
+            layout.addWidget(self._page)
+        if isinstance(self._page, Listing):
+            self._page.selected.connect(self._show_card)
+        self._page.show()
+        self._follow()
 
     def _follow(self) -> None:
         rows = self.rows()
@@ -97,8 +104,7 @@ class Editor(Workbench[T]):
 
     def _show_card(self) -> None:
         force, unit = self.shown()
-        page = self.tabs.currentWidget()
-        item: Any = page.item if isinstance(page, Listing) else None
+        item: Any = self._page.item if isinstance(self._page, Listing) else None
         if unit is not None:
             self.card.show_card(self.game.card(force, unit))
         elif isinstance(item, Weapon):

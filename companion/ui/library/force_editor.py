@@ -1,7 +1,5 @@
 """The editor for one force. What is changed here leaves the force's pack as it is."""
 
-from typing import Any
-
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
@@ -14,7 +12,7 @@ from companion.rules.words import tr
 from companion.ui import forms
 from companion.ui.library import kinds
 from companion.ui.library.draft import Draft
-from companion.ui.library.editor import Editor, Row, pane
+from companion.ui.library.editor import Editor, Pages, Row, pane
 from companion.ui.library.fields import Fields, Listing
 from companion.ui.library.widgets import shares
 
@@ -35,13 +33,13 @@ class ForceEditor(Editor[Force]):
     def shown(self) -> tuple[Force, Unit | None]:
         return self.draft.value, None if self.key == "force" else self._unit()
 
-    def pages(self) -> dict[str, QWidget]:
+    def pages(self) -> Pages:
         return self._force_pages() if self.key == "force" else self._unit_pages()
 
     def _unit(self) -> Unit:
         return next(unit for unit in self.draft.value.units if _UNIT + unit.id == self.key)
 
-    def _force_pages(self) -> dict[str, QWidget]:
+    def _force_pages(self) -> Pages:
         force = self.draft.fields()
 
         def swap_rule(old: Rule | None, new: Rule | None) -> None:
@@ -57,11 +55,11 @@ class ForceEditor(Editor[Force]):
             self.game.id, lambda: (weapon.id for weapon in force.value.armoury), self.glossary
         )
         return {
-            tr("Rules"): Listing(rules, lambda: force.value.rules, swap_rule),
-            tr("Weapons that rules give"): Listing(weapons, lambda: force.value.armoury, swap_weapon),
+            tr("Rules"): lambda: Listing(rules, lambda: force.value.rules, swap_rule),
+            tr("Weapons that rules give"): lambda: Listing(weapons, lambda: force.value.armoury, swap_weapon),
         }
 
-    def _unit_pages(self) -> dict[str, QWidget]:
+    def _unit_pages(self) -> Pages:
         unit, game_id = self._unit, self.game.id
         fields = Fields(
             unit, self.edit(lambda force, old, new: replace(force, units=swapped(force.units, old, new)))
@@ -88,26 +86,28 @@ class ForceEditor(Editor[Force]):
         def ids(*names: str) -> kinds.Ids:
             return lambda: (unit().id, *(each.id for name in names for each in getattr(unit(), name)))
 
-        points = self.game.points_name
-        price: list[Any] = [(fields.number("points", points, 0, MOST_POINTS), 0)] if points else []
-        profile = pane(
-            shares((fields.text("name", tr("Name")), 3), (fields.text("base", tr("Base")), 1), *price),
-            Fields(main, swap_main).stats(self.game.stat_labels),
-            *description(fields, game_id),
-        )
+        def profile() -> QWidget:
+            points = self.game.points_name
+            price = [(fields.number("points", points, 0, MOST_POINTS), 0)] if points else []
+            return pane(
+                shares((fields.text("name", tr("Name")), 3), (fields.text("base", tr("Base")), 1), *price),
+                Fields(main, swap_main).stats(self.game.stat_labels),
+                *description(fields, game_id),
+            )
+
         return {
             tr("Profile"): profile,
-            tr("Weapons"): Listing(
+            tr("Weapons"): lambda: Listing(
                 kinds.weapons(game_id, ids("weapons"), lambda: unit().glossary, lambda: unit().profiles[1:]),
                 lambda: unit().weapons,
                 swap_weapon,
             ),
-            tr("Rules"): Listing(
+            tr("Rules"): lambda: Listing(
                 kinds.rules(game_id, ids("rules", "glossary")),
                 lambda: unit().rules + unit().glossary,
                 swap_rule,
             ),
-            tr("Further profiles"): Listing(
+            tr("Further profiles"): lambda: Listing(
                 kinds.profiles(game_id, ids("profiles"), lambda: unit().stats),
                 lambda: unit().profiles[1:],
                 swap_profile,

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import get_args, get_type_hints
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QLayout
 
 from companion.forces import blanks
@@ -128,7 +129,7 @@ def groups(pack: Callable[[], Pack], card: Callable[[], Datacard]) -> Kind[Optio
             [fields.ceiling("budget", tr("Budget"), MOST_POINTS)] if game(pack().game).points_name else []
         )
         numbers = (fields.number("least", tr("At least"), 0, 99), fields.ceiling("most", tr("At most"), 99))
-        inner = Listing(_choices(pack, card), lambda: fields.value.choices, swap, scrolls=False)
+        inner = Listing(_choices(pack, card, fields), lambda: fields.value.choices, swap, scrolls=False)
         shared = tr("Other datacards share this group, and change with it.")
         return [
             shares((fields.text("name", tr("Group name")), 1), *((each, 0) for each in (*numbers, *budget))),
@@ -149,15 +150,17 @@ def groups(pack: Callable[[], Pack], card: Callable[[], Datacard]) -> Kind[Optio
     )
 
 
-def _choices(pack: Callable[[], Pack], card: Callable[[], Datacard]) -> Kind[Choice]:
+def _choices(pack: Callable[[], Pack], card: Callable[[], Datacard], group: Fields[Options]) -> Kind[Choice]:
     book = game(pack().game)
 
     def form(fields: Fields[Choice]) -> Sequence[forms.Part]:
         def put(field: str, ids: list[str]) -> None:
             fields.set(field, tuple(ids))
 
-        arms = {w.id: w.name for w in weapons_of(pack(), card()) if w in pack().weapons}
-        gifts = {r.id if r in pack().rules else r.name: r.name for r in rules_of(pack(), card())}
+        # What the datacard always has, or the group gives. Its other groups may hold hundreds more.
+        near = replace(card(), options=(group.value,))
+        arms = {w.id: w.name for w in weapons_of(pack(), near) if w in pack().weapons}
+        gifts = {r.id if r in pack().rules else r.name: r.name for r in rules_of(pack(), near)}
         parts: list[forms.Part] = [
             shares((fields.text("name", tr("Choice name")), 1), *((p, 0) for p in prices(fields, book.id)))
         ]

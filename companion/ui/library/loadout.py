@@ -16,9 +16,9 @@ from companion.rules.refit import datacard_of, refit
 from companion.rules.words import plural, tr
 from companion.ui import forms
 from companion.ui.library.tick import Tick
-from companion.ui.library.widgets import Combo, Number, Pane, button, note, priced, shares
+from companion.ui.library.widgets import Combo, Number, Pane, button, captioned, note, priced, shares
 
-_LONG = 7  # a longer group shows only what is taken, and offers the rest in a menu
+_LONG = 7  # past this many choices or groups, those not taken are put away in a menu or behind a button
 
 
 class Loadout(Pane):
@@ -44,9 +44,11 @@ class Loadout(Pane):
         if unit.size > 1 or (card and card.most != 1):
             size = Number(tr("Models"), unit.size, 1, MOST_MODELS, self._resize)
             allowed = allowed_range(card.least, card.most or None) if card else ""
-            parts.append(forms.row(forms.label(tr("Models")), size.stepper(), note(allowed), forms.STRETCH))
+            caption = " · ".join(filter(None, (tr("Models"), allowed)))
+            parts.append(captioned(forms.row(size.stepper(), forms.STRETCH), caption))
         self._groups = options_of(pack, card) if pack and card else []
-        shown = [g for g in self._groups if self._unfolded or g.on_card or g.least or self._taken(g)]
+        every = self._unfolded or len(self._groups) <= _LONG
+        shown = [g for g in self._groups if every or g.on_card or g.least or self._taken(g)]
         for group in shown:
             self._headings.append((group, heading := note()))
             parts.append(forms.column(heading, *self._group(group), spacing=2))

@@ -15,7 +15,7 @@ from companion.rules.words import tr
 from companion.ui import forms
 from companion.ui.library import kinds
 from companion.ui.library.draft import Draft
-from companion.ui.library.editor import Editor, Row, pack_cover, pane
+from companion.ui.library.editor import Editor, Pages, Row, pack_cover, pane
 from companion.ui.library.fields import Fields, Listing
 from companion.ui.library.force_editor import description
 from companion.ui.library.widgets import button, captioned, icon_button, note, shares
@@ -46,7 +46,7 @@ class PackEditor(Editor[Pack]):
             return pack_cover(pack), None
         return force_of(pack, pack.id, pack.name), showcase(pack, self._datacard())
 
-    def pages(self) -> dict[str, QWidget]:
+    def pages(self) -> Pages:
         for tool in (self._copy, self._remove):
             tool.setEnabled(self.key != "pack")
         return self._pack_pages() if self.key == "pack" else self._card_pages()
@@ -67,65 +67,68 @@ class PackEditor(Editor[Pack]):
     def _rule_ids(self) -> list[str]:
         return [rule.id for rule in self._pack().rules]
 
-    def _pack_pages(self) -> dict[str, QWidget]:
+    def _pack_pages(self) -> Pages:
         pack, fields = self._pack, self.draft.fields()
 
         def swap_limit(old: Limit | None, new: Limit | None) -> None:
             fields.set("limits", editing.swapped(pack().limits, old, new))
 
-        about = pane(
-            fields.text("name", tr("Pack name")),
-            shares(
-                (fields.text("version", tr("Version")), 1),
-                (fields.text("date", tr("Date")), 1),
-                (captioned(fields.accent()), 1),
-            ),
-            *map(note, pack().notes),
-        )
+        def about() -> QWidget:
+            return pane(
+                fields.text("name", tr("Pack name")),
+                shares(
+                    (fields.text("version", tr("Version")), 1),
+                    (fields.text("date", tr("Date")), 1),
+                    (captioned(fields.accent()), 1),
+                ),
+                *map(note, pack().notes),
+            )
+
         return {
             tr("About"): about,
-            tr("Weapons"): Listing(
+            tr("Weapons"): lambda: Listing(
                 kinds.weapons(self.game.id, self._weapon_ids, self.glossary),
                 lambda: pack().weapons,
                 self.edit(editing.swap_weapon, ""),
                 fixed=lambda weapon: weapon not in without_includes(pack()).weapons,
             ),
-            tr("Rules"): Listing(
+            tr("Rules"): lambda: Listing(
                 kinds.rules(self.game.id, self._rule_ids, "faction"),
                 lambda: pack().rules,
                 self.edit(editing.swap_rule, ""),
                 fixed=lambda rule: rule not in without_includes(pack()).rules,
             ),
-            tr("Limits"): Listing(
+            tr("Limits"): lambda: Listing(
                 kinds.limits(lambda: (limit.name for limit in pack().limits)),
                 lambda: pack().limits,
                 swap_limit,
             ),
         }
 
-    def _card_pages(self) -> dict[str, QWidget]:
+    def _card_pages(self) -> Pages:
         pack, card, game_id = self._pack, self._datacard, self.game.id
         fields = Fields(card, self.edit(editing.swap_datacard))
-        numbers = kinds.prices(fields, game_id)
-        if numbers:
-            numbers += [
-                fields.number("size", tr("Models"), 1, MOST_MODELS),
-                fields.number("least", tr("At least"), 1, MOST_MODELS),
-                fields.ceiling("most", tr("At most"), MOST_MODELS),
-            ]
-        profile = pane(
-            shares((fields.text("name", tr("Name")), 3), (fields.text("base", tr("Base")), 1)),
-            fields.stats(self.game.stat_labels),
-            forms.row(*numbers, forms.STRETCH),
-            *description(fields, game_id),
-        )
+
+        def profile() -> QWidget:
+            if numbers := kinds.prices(fields, game_id):
+                numbers += [
+                    fields.number("size", tr("Models"), 1, MOST_MODELS),
+                    fields.number("least", tr("At least"), 1, MOST_MODELS),
+                    fields.ceiling("most", tr("At most"), MOST_MODELS),
+                ]
+            return pane(
+                shares((fields.text("name", tr("Name")), 3), (fields.text("base", tr("Base")), 1)),
+                fields.stats(self.game.stat_labels),
+                forms.row(*numbers, forms.STRETCH),
+                *description(fields, game_id),
+            )
 
         def profile_ids() -> list[str]:
             return [card().id, *(each.id for each in editing.profiles_of(pack(), card()))]
 
         return {
             tr("Profile"): profile,
-            tr("Weapons"): Listing(
+            tr("Weapons"): lambda: Listing(
                 kinds.weapons(
                     game_id, self._weapon_ids, self.glossary, lambda: editing.profiles_of(pack(), card())
                 ),
@@ -133,19 +136,19 @@ class PackEditor(Editor[Pack]):
                 self.edit(editing.swap_weapon, card().id),
                 pack().weapons,
             ),
-            tr("Rules"): Listing(
+            tr("Rules"): lambda: Listing(
                 kinds.rules(game_id, self._rule_ids),
                 lambda: editing.rules_of(pack(), card()),
                 self.edit(editing.swap_rule, card().id),
                 [rule for rule in pack().rules if rule.kind in UNIT_KINDS and rule.kind != "weapon"],
             ),
-            tr("Options"): Listing(
+            tr("Options"): lambda: Listing(
                 kinds.groups(pack, card),
                 lambda: options_of(pack(), card()),
                 self.edit(editing.swap_group, card().id),
                 pack().options,
             ),
-            tr("Further profiles"): Listing(
+            tr("Further profiles"): lambda: Listing(
                 kinds.profiles(game_id, profile_ids, lambda: card().stats),
                 lambda: editing.profiles_of(pack(), card()),
                 self.edit(editing.swap_profile, card().id),

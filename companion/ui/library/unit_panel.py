@@ -58,7 +58,7 @@ class UnitPanel(QWidget):
 
     def _show_photo(self) -> None:
         photo = self.value.photo
-        text = tr("Remove photo") if photo else tr("Add a photo")
+        text = tr("No photo") if photo else tr("Photo…")
         self._photo.setText(text)
         self._photo.setAccessibleName(text)
         self._photo.setIcon(QIcon(str(self._library.photo(photo))) if photo else theme.icon("image"))

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from PySide6.QtCore import QPoint, QSize, Qt
-from PySide6.QtGui import QColor, QCursor, QIcon, QKeyEvent, QResizeEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPoint, QSize, Qt
+from PySide6.QtGui import QColor, QCursor, QHelpEvent, QIcon, QKeyEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QHeaderView,
@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 
 from companion.rules.card import Card
 from companion.rules.panel import Tag
+from companion.rules.words import tr
 from companion.ui import forms, theme
 from companion.ui.datacard import DatacardView, explanation
 
@@ -94,6 +95,7 @@ class Rows(QTreeWidget):
         self.header().setMinimumSectionSize(0)
         self.header().setResizeContentsPrecision(200)
         self._entered: Callable[[str], object] | None = None
+        self._percentages: Sequence[int] = ()
         self._deleted: Callable[[], object] | None = None
         if selected:
             self.itemSelectionChanged.connect(lambda: selected(self.key))
@@ -110,16 +112,36 @@ class Rows(QTreeWidget):
         if item := self.currentItem():
             self.scrollToItem(item)
 
+    def viewportEvent(self, event: QEvent) -> bool:
+        """A cell's tooltip is its own text, which may be cut short."""
+        if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
+            QToolTip.showText(event.globalPos(), forms.tooltip(self.indexAt(event.pos()).data() or ""), self)
+            return True
+        return super().viewportEvent(event)
+
+    def steer(self, event: QKeyEvent) -> None:
+        """A key from a search field. With no row current, it starts at the first."""
+        if first := None if self.currentItem() else self.topLevelItem(0):
+            self.setCurrentItem(first)
+        if not first or event.key() in ENTER:
+            self.keyPressEvent(event)
+        event.accept()
+
     def on_delete(self, deleted: Callable[[], object]) -> None:
         self._deleted = deleted
 
-    def show_headings(self, names: Sequence[str], widths: Sequence[int]) -> None:
-        """`widths` are those of every column but the first."""
+    def show_headings(self, names: Sequence[str], percentages: Sequence[int]) -> None:
+        """With the share of the width that each column but the first takes."""
         self.setHeaderLabels(list(names))
         self.setHeaderHidden(False)
-        for column, width in enumerate(widths, 1):
-            self.header().setSectionResizeMode(column, QHeaderView.ResizeMode.Interactive)
-            self.setColumnWidth(column, theme.px(width))
+        self._percentages = percentages
+        for column in range(1, self.columnCount()):
+            self.header().setSectionResizeMode(column, QHeaderView.ResizeMode.Fixed)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        for column, share in enumerate(self._percentages, 1):
+            self.setColumnWidth(column, self.viewport().width() * share // 100)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self._entered and event.key() in ENTER and (item := self.currentItem()):
@@ -143,7 +165,6 @@ class Rows(QTreeWidget):
         for key, cells, icon in rows:
             item = items[key] = QTreeWidgetItem(list(cells))
             item.setData(0, KEY, key)
-            item.setToolTip(0, forms.tooltip(item.text(0)))
             for column in range(1, self.columnCount()):
                 item.setForeground(column, quiet)
             if self.columnCount() == 2:
@@ -156,6 +177,24 @@ class Rows(QTreeWidget):
         if current in items:
             self.setCurrentItem(items[current])
         self.blockSignals(False)
+
+
+class Search(QLineEdit):
+    """Up and Down go through the rows that it narrows, and Enter takes one."""
+
+    def __init__(self, rows: Rows, edited: Callable[[], object], hint: str = "") -> None:
+        super().__init__()
+        self._rows = rows
+        self.setAccessibleName(tr("Search"))
+        self.setPlaceholderText(hint or tr("Search"))
+        self.addAction(theme.icon("search", theme.colours().quiet), self.ActionPosition.LeadingPosition)
+        self.textEdited.connect(lambda: edited())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down, *ENTER):
+            self._rows.steer(event)
+        else:
+            super().keyPressEvent(event)
 
 
 def _row_icon(name: str) -> QIcon:
@@ -185,13 +224,12 @@ class Holder(QWidget):
 
 
 class Pane(QScrollArea):
-    """A holder that scrolls up and down."""
+    """A holder that scrolls."""
 
     def __init__(self) -> None:
         super().__init__()
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._holder = Holder()
         self._holder.setContentsMargins(0, 0, theme.px(4), 0)
         self.setWidget(self._holder)
@@ -203,10 +241,11 @@ class Pane(QScrollArea):
 class CardPane(Pane):
     def __init__(self) -> None:
         super().__init__()
-        self.view = DatacardView()
+        self.view = DatacardView(size=15)
         self.view.explained.connect(self._explain)
         self.hold(self.view)
-        self.setMinimumWidth(theme.px(260))
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setMinimumWidth(theme.px(256))
 
     def show_card(self, card: Card | None) -> None:
         self.view.setVisible(card is not None)
@@ -297,4 +336,4 @@ def fit(dialog: QWidget, width: int, height: int) -> None:
 
 
 def priced(name: str, points: int, unit: str) -> str:
-    return f"{name} · {points} {unit}" if points and unit else name
+    return f"{name} · {points} {unit.removesuffix('s') if points == 1 else unit}" if points and unit else name

@@ -228,7 +228,7 @@ class LibraryWindow(forms.Dialog):
     def _community(self) -> None:
         from companion.ui.importing.community import CommunityDialog
 
-        self._over(CommunityDialog(self, self.library))
+        CommunityDialog(self, self.library, self._refresh).open()
 
     def _back_up(self) -> None:
         def write(path: Path) -> None:

@@ -29,7 +29,7 @@ def test_a_kill_team_from_nothing(player):
         player.row(ADD, "Howling Banshee Warrior")
     assert "Warriors: 6 taken, exactly 7 needed." in player.words
     player.click("Copy").row(FORCE, "Equipment").click("Rune of Prophecy").click("Wraithbone Talisman")
-    assert "Legal" in player.words and "Recon" in player.words and "Equipment 2 of 4" in player.words
+    assert "Legal by" in player.words and "Recon" in player.words and "Equipment 2 of 4" in player.words
     player.click("Done")
     team = saved(player)
     assert (team.name, len(team.units), team.units[0].nickname) == ("The <Silent> Shrine", 8, "Jain")
@@ -109,12 +109,21 @@ def test_a_force_whose_pack_is_gone_can_still_be_edited(player):
 
 
 def test_options_kept_off_the_card_are_folded_away(player):
-    group = "datacards/captain/options/loadout"
-    off = ((f"{group}/on_card", False), (f"{group}/least", 0), (f"{group}/choices/epee/default", None))
-    player.library.store([harbour_watch(*off)])
+    relics = [
+        {
+            "id": f"{n}",
+            "name": "Relics",
+            "on_card": False,
+            "choices": [{"id": f"{n}", "name": f"Relic {n}", "gear": [f"Relic {n}"]}],
+        }
+        for n in range(10)
+    ]
+    player.library.store(
+        [harbour_watch(*((f"datacards/captain/options/{each['id']}", each) for each in relics))]
+    )
     build(player, "harbour").row(ADD, "Watch Captain")
-    assert "Épée" not in player.words
-    assert "Épée" in player.click("One more group").click("Épée").card
+    assert "Épée" in player.words and "Relic" not in player.words
+    assert "Relic 9" in player.click("10 more groups").click("Relic 9").card
 
 
 def test_a_photo_is_copied_into_the_library_at_printing_size(player, tmp_path):
@@ -122,9 +131,9 @@ def test_a_photo_is_copied_into_the_library_at_printing_size(player, tmp_path):
     picture.fill("red")
     picture.save(str(tmp_path / "model.png"))
     (tmp_path / "notes.png").write_text("not a picture")
-    build(player, "blades").row(ADD, "Dire Avenger Exarch").click("Add a photo").file(tmp_path / "notes.png")
+    build(player, "blades").row(ADD, "Dire Avenger Exarch").click("Photo").file(tmp_path / "notes.png")
     assert player.message == "notes.png is not a picture that the app can read."
-    player.press("Esc").click("Add a photo").file(tmp_path / "model.png").settle()
+    player.press("Esc").click("Photo").file(tmp_path / "model.png").settle()
     assert QImage(str(player.library.photo(saved(player).units[0].photo))).size().toTuple() == (900, 600)
 
 

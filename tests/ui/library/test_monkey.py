@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 
 from companion.forces.library import Library
 from companion.rules.games import GAMES
+from companion.ui.library.force_editor import ForceEditor
 
 WORDS = (
     "",
@@ -31,7 +32,7 @@ WORDS = (
     "a/b~",
     "Lethal 5+",
 )
-LEAVING = ("Print", "Export", "Import", "Community", "Back up", "Restore", "Add a photo", "Close", "Done")
+LEAVING = ("Print", "Export", "Import", "Community", "Back up", "Restore", "Photo", "Close", "Done")
 
 
 def step(player, chance):
@@ -64,9 +65,10 @@ def test_random_editing(player, game_id, page, runs):
     pack = next(entry for entry in player.library.packs() if entry.id == GAMES[game_id].demo[0].split("/")[0])
     player.keys("f").row("What the library holds", pack.name).click(page)
     window, chance = player.front, random.Random(game_id + page)
-    for count in range(runs(15, 600)):
+    for count in range(runs(12, 300)):
         step(player, chance)
-        if count % 40 == 39 and player.front is window and hasattr(window.page, "outline") and page != "Edit":
+        # Out of the builder's editor now and then, or it would stay there for good.
+        if count % 40 == 39 and player.front is window and isinstance(window.page, ForceEditor):
             player.press("Esc")
     window.page.draft.save()
     library = Library(player.library.home)

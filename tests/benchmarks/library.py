@@ -1,0 +1,49 @@
+"""Launch with an empty library and a full one, and how quickly the full one lists and searches."""
+
+import os
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+from companion.forces.index import matching
+from companion.forces.library import Library
+from tests.benchmarks.launch import APP, launch
+from tests.libraries import fill
+
+RUNS, PACKS, FORCES = 11, 200, 500
+
+
+def timed(work):
+    began = time.perf_counter()
+    work()
+    return (time.perf_counter() - began) * 1000
+
+
+def main():
+    if "DISPLAY" not in os.environ:
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    with tempfile.TemporaryDirectory() as empty, tempfile.TemporaryDirectory() as full:
+        fill(Library(Path(full)), PACKS, FORCES)
+        print(
+            f"A library of {PACKS} packs and {FORCES} forces, median of {RUNS}. Target: no slower to launch."
+        )
+        for name, arguments in (("home screen", ()), ("demo", ("--demo", "kill-team"))):
+            # In turns, so that a slow moment falls on both alike.
+            rounds = [[launch(APP, home, *arguments)[0] for home in (empty, full)] for _ in range(RUNS)]
+            bare, filled = (median(each) * 1000 for each in zip(*rounds, strict=True))
+            print(
+                f"  launch to the {name:14}{filled:6.0f} ms, {filled / bare:.2f} times that with an empty one"
+            )
+        print(f"  {'first listing':28}{timed(Library(Path(full)).entries):6.0f} ms")
+        print(
+            f"  {'later listings':28}{median(timed(Library(Path(full)).entries) for _ in range(RUNS)):6.0f} ms"
+        )
+        entries = Library(Path(full)).entries()
+        print(
+            f"  {'a search':28}{median(timed(lambda: matching(entries, 'power sw')) for _ in range(RUNS)):6.0f} ms"
+        )
+
+
+if __name__ == "__main__":
+    main()
