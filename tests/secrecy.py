@@ -170,7 +170,7 @@ def _start(battle, chance):
         return _keep_quiet(battle, chance.randrange(2), None)
     if due:
         battle.begin(due)
-    elif onward and chance.random() < 0.4:
+    elif onward and chance.random() < 0.25:
         battle.begin(onward[0])
     elif calls := on_offer(battle, chance):
         battle.begin(chance.choice(calls))

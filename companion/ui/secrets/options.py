@@ -19,6 +19,7 @@ class OptionButton(QPushButton):
         super().__init__()
         self.chip = chip
         self.option = option
+        self._heights: dict[int, tuple[int, int]] = {}  # by width: a layout asks again and again
         self.setCheckable(True)
         self.setAutoDefault(False)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
@@ -35,7 +36,9 @@ class OptionButton(QPushButton):
         self.setAccessibleName(option.label)
         self.setAccessibleDescription(option.why_not or option.detail)
         if changed:
-            self.updateGeometry()
+            self._heights.clear()
+            if self.heightForWidth(self.width()) != self.height():
+                self.updateGeometry()
             self.update()
 
     def sizeHint(self) -> QSize:
@@ -81,8 +84,11 @@ class OptionButton(QPushButton):
 
     def _boxes(self, width: int) -> tuple[QRect, QRect]:
         left, top = theme.px(_PAD_X), theme.px(_PAD_Y)
-        room = QRect(0, 0, max(1, width - 2 * left - theme.px(_TICK)), 10_000)
-        label = QFontMetrics(theme.font(17, True)).boundingRect(room, _WRAP, self.option.label).height()
-        text = self._detail()
-        detail = QFontMetrics(theme.font(14)).boundingRect(room, _WRAP, text).height() if text else 0
-        return QRect(left, top, room.width(), label), QRect(left, top + label, room.width(), detail)
+        room = max(1, width - 2 * left - theme.px(_TICK))
+        if room not in self._heights:
+            space, text = QRect(0, 0, room, 10_000), self._detail()
+            label = QFontMetrics(theme.font(17, True)).boundingRect(space, _WRAP, self.option.label).height()
+            detail = QFontMetrics(theme.font(14)).boundingRect(space, _WRAP, text).height() if text else 0
+            self._heights[room] = label, detail
+        label, detail = self._heights[room]
+        return QRect(left, top, room, label), QRect(left, top + label, room, detail)

@@ -110,7 +110,8 @@ class PrivateView(QWidget):
     def _refresh(self, message: str = "") -> None:
         opened = self.opened
         current = {secret.id: opened.form(secret.id) for secret in opened.at_hand}
-        self._show_additions()
+        if self._offered is None or current.keys() != self.cards.keys():
+            self._show_additions()
         for secret_id in self.cards.keys() - current.keys():
             parts.discard(self.cards.pop(secret_id))
         for secret_id, form in current.items():
