@@ -77,7 +77,12 @@ def missing(card, faces):
         for name in names_on(card)
         if not (_in_order(name, found) if len(name) > 40 else squeezed(name) in found)
     ]
-    texts = (card.text, *card.notes, *(tag.text for tag in card.abilities))
+    texts = (
+        card.text,
+        *card.notes,
+        *card.caveats,
+        *(t.text for t in card.abilities if t.name not in card.common),
+    )
     return lost + [text for text in texts if not _in_order(text, found)]
 
 

@@ -1,9 +1,15 @@
-"""The middle of a card: stat lines, weapons and the text of its rules."""
+"""The middle of a card: stat lines, weapons and the text of its rules.
+
+The cards of a force have many parts in common, so those are laid out once. Nobody may change them.
+"""
 
 from collections.abc import Sequence
+from functools import lru_cache
+
+from msgspec.structs import replace
 
 from companion.cards.flow import Group, Section
-from companion.cards.grid import Column, Row, grid
+from companion.cards.grid import Column, Row, grid, sentences
 from companion.cards.shapes import Ink, Scale
 from companion.cards.text import Run, caps, wrap
 from companion.rules.card import Card, Stat, StatLine, WeaponLine
@@ -25,28 +31,44 @@ def _labels(lines: Sequence[StatLine | WeaponLine]) -> list[str]:
     return list(dict.fromkeys(stat.label for line in fullest_first for stat in line.stats))
 
 
+@lru_cache(maxsize=256)
 def profile_tables(
-    lines: Sequence[StatLine], width: float, scale: Scale, large: bool = True
+    lines: tuple[StatLine, ...], width: float, scale: Scale, large: bool = True
 ) -> list[Section]:
-    named = len(lines) > 1
     tables: dict[tuple[str, ...], list[StatLine]] = {}
     together = _labels(lines)
     for line in lines:
-        tables.setdefault(tuple(together if len(together) <= _MOST_LABELS else _labels([line])), []).append(
-            line
-        )
-    sections = []
-    for labels, members in tables.items():
-        size = 1 if not large else 1.55 if not named else 1.15
+        labels = together if len(together) <= _MOST_LABELS else _labels([line])
+        tables.setdefault(tuple(labels), []).append(line)
+    return [
+        section
+        for labels, members in tables.items()
+        for section in _profile_table(labels, members, len(lines) > 1, width, scale, large)
+    ]
+
+
+def _profile_table(
+    labels: Sequence[str], lines: Sequence[StatLine], named: bool, width: float, scale: Scale, large: bool
+) -> list[Section]:
+    """With the largest figures that stand side by side; failing that, with each name above its line."""
+    names = [[Run(line.name, True)] for line in lines]
+    figures = []
+    for line in lines:
+        values = {s.label: Run(s.value, True, "changed" if s.working else "text") for s in line.stats}
+        figures.append([[values.get(label) or Run("–", ink="quiet")] for label in labels])
+    rows = [Row([name] * named + cells) for name, cells in zip(names, figures, strict=True)]
+    for size in (1.15 if named else 1.55, 1) if large else (1,):
         columns = [Column("", False)] * named + [Column(caps(label), size=size) for label in labels]
-        rows = []
-        for line in members:
-            values = {s.label: Run(s.value, True, "changed" if s.working else "text") for s in line.stats}
-            cells = [[values.get(label) or Run("–", ink="quiet")] for label in labels]
-            rows.append(Row([[Run(line.name, True)]] * named + cells))
-        if columns:
-            sections.append(grid(columns, rows, width, scale, 0.1, tinted=large))
-    return sections
+        if columns and (table := grid(columns, rows, width, scale, 0.1, large)):
+            return [table]
+    if (
+        named
+        and labels
+        and (table := grid(columns[1:], [Row(cells) for cells in figures], width, scale, 0.1, large))
+    ):
+        titles = (wrap(name, scale.small, width) for name in names)
+        return [replace(table, groups=[[*a, *b] for a, b in zip(titles, table.groups, strict=True)])]
+    return [sentences(columns, rows, width, scale)]
 
 
 def workings(lines: Sequence[StatLine], width: float, scale: Scale) -> Section:
@@ -64,7 +86,8 @@ def workings(lines: Sequence[StatLine], width: float, scale: Scale) -> Section:
     return Section([wrap(runs, scale.em, width)], before=0.35 * scale.em)
 
 
-def weapon_table(weapons: Sequence[WeaponLine], width: float, scale: Scale, padding: float) -> Section:
+@lru_cache(maxsize=256)
+def weapon_table(weapons: tuple[WeaponLine, ...], width: float, scale: Scale, padding: float) -> Section:
     labels = _labels(weapons)
     columns = [Column(caps(tr("Weapon")), False), *(Column(caps(label)) for label in labels)]
     rows = []
@@ -77,7 +100,8 @@ def weapon_table(weapons: Sequence[WeaponLine], width: float, scale: Scale, padd
         icon = "crosshair" if weapon.kind == "ranged" else "swords"
         rows.append(Row([*cells, rule_names(weapon.rules, scale)], icon))
     ruled = any(weapon.rules for weapon in weapons)
-    return grid([*columns, Column(caps(tr("Rules")) if ruled else "", False)], rows, width, scale, padding)
+    columns.append(Column(caps(tr("Rules")) if ruled else "", False))
+    return grid(columns, rows, width, scale, padding) or sentences(columns, rows, width, scale)
 
 
 def _figure(stat: Stat) -> list[Run]:
@@ -99,6 +123,7 @@ def rule_names(tags: Sequence[Tag], scale: Scale, bold: bool = False) -> list[Ru
     return runs
 
 
+@lru_cache(maxsize=1024)
 def paragraph(tag: Tag, width: float, scale: Scale, ink: Ink = "text") -> Group:
     stop = "" if tag.name.endswith((".", "!", "?", ":")) else "."
     lead = [Run(f"{_name(tag, scale)}{stop} ", True, ink, tag if scale.screen else None)] if tag.name else []
@@ -120,3 +145,10 @@ def rule_groups(card: Card, extra: Sequence[str], width: float, scale: Scale) ->
 def useful_reminders(card: Card) -> list[Tag]:
     told = {word for tag in card.abilities if tag.text for word in (tag.name, tag.text)}
     return [tag for tag in card.reminders if tag.text and tag.name not in told and tag.text not in told]
+
+
+def with_common_rules_named(card: Card) -> Card:
+    """Their texts become reminders."""
+    common = tuple(tag for tag in card.abilities if tag.name in card.common)
+    abilities = tuple(replace(tag, text="") if tag in common else tag for tag in card.abilities)
+    return replace(card, abilities=abilities, reminders=(*common, *card.reminders))

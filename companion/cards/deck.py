@@ -1,7 +1,7 @@
 """All that can be printed for a force, or for one side of a battle."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from msgspec import Struct
@@ -13,7 +13,7 @@ from companion.cards.text import dotted
 from companion.rules.card import Card, Token
 from companion.rules.force import Force, Rule, Unit
 from companion.rules.games import game
-from companion.rules.table import Piece, Placed, Table
+from companion.rules.table import Piece, Placed, Seat, Table
 from companion.rules.views import Topic
 from companion.rules.words import tr
 
@@ -29,31 +29,37 @@ class Deck:
         self.force, self.owner, self.mark = force, owner, mark
         self.game = game(force.game)
         self._numbers, self._photos = numbers, photos
-        self.numbered = any(numbers)  # a force to field, and not a whole pack
+        self._rulebook = cache(lambda name: self.game.explain(name).text)
+        self.points = 0  # never known of a force in a battle
 
     @classmethod
     def of_force(cls, force: Force, photos: Photos, owner_copy: bool = False) -> "Deck":
-        """Hidden units too. They get no number, so that the others have the ones of their tiles."""
-        whole_pack = force.id == force.source.pack and all(unit.id == unit.datacard for unit in force.units)
+        """Mustered as for a battle, so that each card has the number of its tile. Hidden units have none."""
+        mark = tr("Owner's copy") if owner_copy else ""
+        if force.id == force.source.pack and all(unit.id == unit.datacard for unit in force.units):
+            return cls(force, [0] * len(force.units), photos, mark=mark)  # a whole pack
         rules = game(force.game)
         public, _ = rules.secrets.split(force, {rule.id: rule.default for rule in rules.house_rules()})
-        tiles = {} if whole_pack else {unit.id: number for number, unit in enumerate(public.units, 1)}
-        numbers = [tiles.get(unit.id, 0) for unit in force.units]
-        return cls(force, numbers, photos, mark=tr("Owner's copy") if owner_copy else "")
+        table = Table(force.game, (Seat(index, "", public) for index in (0, 1)))
+        for unit in public.units:
+            rules.enlist(table, 0, unit)
+        shown = {unit.id for unit in public.units}
+        units = (*(p.unit for p in table.pieces(0)), *(unit for unit in force.units if unit.id not in shown))
+        deck = cls(replace(force, units=units), _numbers(table, 0, len(units)), photos, mark=mark)
+        deck.points = sum(unit.points for unit in force.units)
+        return deck
 
     @classmethod
     def of_seat(cls, table: Table, seat: int, photos: Photos) -> "Deck":
-        """The opponent's copy: it is made from the public table alone, and shows no points."""
-        pieces, player = table.pieces(seat), table.seats[seat]
-        units = tuple(replace(piece.unit, points=0) for piece in pieces)
-        force = replace(player.force, units=units, equipment=())
-        return cls(force, [piece.number for piece in pieces], photos, player.name)
+        """The opponent's copy: it is made from the public table alone."""
+        player = table.seats[seat]
+        force = replace(player.force, units=tuple(piece.unit for piece in table.pieces(seat)), equipment=())
+        return cls(force, _numbers(table, seat, len(force.units)), photos, player.name)
 
     @classmethod
     def of_owner(cls, table: Table, seat: int, force: Force, photos: Photos) -> "Deck":
         """The owner's copy. `force` has the units of the seat's pieces, and then the hidden ones."""
-        numbers = [piece.number for piece in table.pieces(seat)]
-        numbers += [0] * (len(force.units) - len(numbers))
+        numbers = _numbers(table, seat, len(force.units))
         return cls(force, numbers, photos, table.seats[seat].name, tr("Owner's copy"))
 
     @cached_property
@@ -66,7 +72,8 @@ class Deck:
         texts = {rule.text for rule in unit.glossary if not self.game.recognise(rule.name)}
         texts -= {tag.text for tag in card.abilities}
         own = {tag.text: tag for tag in card.reminders if tag.text in texts}
-        return replace(card, abilities=(*card.abilities, *own.values())) if own else card
+        common = (tag.name for tag in card.abilities if tag.text == self._rulebook(tag.name) != "")
+        return replace(card, abilities=(*card.abilities, *own.values()), common=tuple(common))
 
     def datacards(self, share: bool, photos: bool) -> dict[int, Card]:
         """By the index of their first unit."""
@@ -142,6 +149,11 @@ def items(decks: Sequence[Deck], options: PrintOptions) -> list[Item]:
     if decks[0].reference:
         found.append(Item("reference", "reference", tr("Rules reference"), decks[0]))
     return sorted(found, key=lambda item: PARTS.index(item.part))
+
+
+def _numbers(table: Table, seat: int, count: int) -> list[int]:
+    numbers = [piece.number for piece in table.pieces(seat)]
+    return numbers + [0] * (count - len(numbers))
 
 
 def _ranges(numbers: Iterable[int]) -> str:

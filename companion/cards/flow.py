@@ -26,7 +26,10 @@ class Poured(Struct):
     height: float = 0
 
 
-def pour(sections: Sequence[Section], first_room: float, later_room: Callable[[], float]) -> list[Poured]:
+def pour(
+    sections: Sequence[Section], first_room: float, later_room: Callable[[], float], even: bool = True
+) -> list[Poured]:
+    """`even` levels the columns where a section ends."""
     faces, room = [Poured([])], first_room
     for section in sections:
         left = [group for group in section.groups if group]
@@ -34,7 +37,7 @@ def pour(sections: Sequence[Section], first_room: float, later_room: Callable[[]
             face = faces[-1]
             top = face.height + section.before if face.parts else 0
             parts, height, rest = _fill(section, left, top, room - top)
-            if not rest and section.columns > 1:
+            if even and not rest and section.columns > 1:
                 parts, height = _balance(section, left, top, parts, height)
             if not parts and not face.parts and len(faces) > 1:
                 # Not even an empty face holds it whole.
@@ -50,7 +53,7 @@ def pour(sections: Sequence[Section], first_room: float, later_room: Callable[[]
 
 def least_height(sections: Sequence[Section]) -> float:
     """No pouring can make them shorter, so a size that cannot fit is passed over quickly."""
-    return sum(sum(map(tall, section.groups)) / section.columns for section in sections)
+    return sum([sum(map(tall, section.groups)) / section.columns for section in sections])
 
 
 def _fill(
@@ -99,10 +102,13 @@ def _balance(
 ) -> tuple[list[Placed], float]:
     """The same groups in columns of about one height."""
     low = sum(map(tall, groups)) / section.columns
-    step = max(min(group[0].height for group in groups) / 2, (height - low) / 24, 1)
-    while low < height:
-        even, even_height, rest = _fill(section, groups, top, low)
-        if not rest:
-            return even, even_height
-        low += step
+    # By halves: more room never leaves more over.
+    high = height
+    while high - low > 8:
+        middle = (low + high) / 2
+        even, even_height, rest = _fill(section, groups, top, middle)
+        if rest:
+            low = middle
+        else:
+            parts, height, high = even, even_height, min(even_height, middle)
     return parts, height

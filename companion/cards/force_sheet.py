@@ -14,6 +14,7 @@ from companion.rules.panel import Tag
 from companion.rules.words import tr
 
 _FEW_STATS = 5  # so many stand beside the name, and more get a table
+_MOST_IN_FULL = 30  # no more units than this go into two columns
 
 
 @lru_cache(maxsize=16)
@@ -41,6 +42,12 @@ def force_sheet(
         ]
 
     def attempts() -> Iterator[list[Section]]:
+        if len(cards) <= _MOST_IN_FULL:
+            yield from in_full()
+            yield [units(SMALLEST, 2, True)]
+        yield [units(SMALLEST, 3, True)]
+
+    def in_full() -> Iterator[list[Section]]:
         # Estimates from the smallest size save laying out those that are far too large.
         least = sum(map(tall, units(SMALLEST).groups)) / 2 / SMALLEST
         sizes = [em for em in (36, 32, 28, 25, SMALLEST) if least * em < size[1]]
@@ -51,8 +58,6 @@ def force_sheet(
                     yield [units(em), *(s for title, each in texts.items() for s in rules(title, each, em))]
         for em in sizes:
             yield [units(em)]
-        yield [units(SMALLEST, 2, True)]
-        yield [units(SMALLEST, 3, True)]
 
     return sheet(name, subtitle, cards[0].accent, size, attempts())
 
@@ -72,7 +77,7 @@ def _entry(card: Card, width: float, scale: Scale, brief: bool) -> Group:
         strips += wrap([run for weapon in card.weapons for run in _in_a_line(weapon)], scale.small, width)
     counts = [f"{track.label} {track.boxes}" for track in card.tracks if brief and len(card.tracks) <= 2]
     strips += wrap(body.rule_names(card.abilities, scale, True), scale.small, width)
-    strips += wrap([Run(dotted(*counts, *card.notes), ink="quiet")], scale.small, width)
+    strips += wrap([Run(dotted(*counts, *card.notes, *card.caveats), ink="quiet")], scale.small, width)
     boxes = [] if brief else track_strips(card.tracks, width, scale, tight=True)
     return strips + [Strip(0.15 * scale.em, [])] * bool(boxes) + boxes
 

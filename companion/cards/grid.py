@@ -32,17 +32,18 @@ def grid(
     scale: Scale,
     padding: float,
     tinted: bool = False,
-) -> Section:
+) -> Section | None:
+    """None where the columns cannot stand side by side without breaking words."""
     em = scale.em
     indent = 1.25 * em if any(row.icon for row in rows) else 0.4 * em * tinted
-    gap = 0.6 * em
+    gap = min(0.6 * em, width / len(columns) / 6)
     heads = Row([[Run(column.head, True, "quiet")] for column in columns])
     sizes = [scale.size(column.size) for column in columns]
     widths = _widths(
         columns, heads, rows, sizes, width - indent - 0.4 * em * tinted - gap * (len(columns) - 1), scale
     )
     if widths is None:
-        return Section([_sentence(columns, row, width, scale) for row in rows], 0.25 * em, 0.4 * em)
+        return None
 
     def strips(row: Row, sizes: Sequence[int], pad: float) -> Group:
         cells, x = [], indent
@@ -80,7 +81,6 @@ def grid(
 def _widths(
     columns: Sequence[Column], heads: Row, rows: Sequence[Row], sizes: list[int], room: float, scale: Scale
 ) -> list[float] | None:
-    """None where the columns cannot stand side by side without breaking words."""
     wanted, needed = [], []
     for index, size in enumerate(sizes):
         cells = [(heads.cells[index], scale.small), *((row.cells[index], size) for row in rows)]
@@ -113,6 +113,11 @@ def _spread(columns: Sequence[Column], widths: list[float], spare: float, em: in
         widths = [width + each * (index in figures) for index, width in enumerate(widths)]
         spare -= each * len(figures)
     return [width + (spare / len(words) if index in words else 0) for index, width in enumerate(widths)]
+
+
+def sentences(columns: Sequence[Column], rows: Sequence[Row], width: float, scale: Scale) -> Section:
+    """A table as running text, which fits any width."""
+    return Section([_sentence(columns, row, width, scale) for row in rows], 0.25 * scale.em, 0.4 * scale.em)
 
 
 def _sentence(columns: Sequence[Column], row: Row, width: float, scale: Scale) -> Group:

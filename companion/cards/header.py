@@ -39,7 +39,13 @@ def _stat_widths(stats: Sequence[Stat], scale: Scale) -> list[float]:
 
 @lru_cache(maxsize=64)
 def header(
-    title: str, subtitle: str, width: float, scale: Scale, stats: tuple[Stat, ...] = (), photo: str = ""
+    title: str,
+    subtitle: str,
+    width: float,
+    scale: Scale,
+    stats: tuple[Stat, ...] = (),
+    photo: str = "",
+    tight: bool = False,
 ) -> Header:
     em, edge = scale.em, margin(scale)
     widths = _stat_widths(stats, scale)
@@ -51,7 +57,9 @@ def header(
     name, below = shortened(title, size, room, 2, True), shortened(subtitle, scale.small, room, 2)
     name_runs, below_runs = [Run(name, True, "on_band")], [Run(below, ink="on_band")]
     name_height = block(name_runs, size, room).height
-    words = name_height + block(below_runs, scale.small, room).height
+    both = natural_width(name_runs, size) + em + natural_width(below_runs, scale.small)
+    beside = tight and not (stats or photo) and both <= room and "\n" not in name + below
+    words = name_height + (0 if beside else block(below_runs, scale.small, room).height)
     figures = (scale.size(0.74) + scale.size(1.9)) * 1.1 if stats else 0
     over, under = (0.55 * em, 0.55 * em) if scale.screen else (22, 0.42 * em)
     height = max(max(words, figures) + over + under, picture)
@@ -62,7 +70,8 @@ def header(
         inset = 0 if scale.screen else 16
         shapes.append(Photo(inset * 1.5, inset * 1.5, picture - inset * 1.5, height - inset * 2.2, photo))
     shapes += block(name_runs, size, room, left, middle - words / 2).shapes
-    shapes += block(below_runs, scale.small, room, left, middle - words / 2 + name_height).shapes
+    drop = (size - scale.small) * 0.94 if beside else name_height
+    shapes += block(below_runs, scale.small, room, left, middle - words / 2 + drop, beside).shapes
     x = right
     for stat, each in zip(stats, widths, strict=True):
         shapes += _stat(stat, x, middle - figures / 2, each, figures, scale)

@@ -31,8 +31,8 @@ class _Draft:
         # The cards of a deck have the same band, unless the text needs every line.
         self.band = Scale(round(usual * 0.88) if self.tight else usual, scale.screen)
         stats = band_stats(card, width, self.band)
-        self.head = header(card.title, card.subtitle, width, self.band, stats, card.photo)
-        self.tables = [] if stats else body.profile_tables(card.profiles, inner, scale)
+        self.head = header(card.title, card.subtitle, width, self.band, stats, card.photo, self.tight)
+        self.tables = [] if stats else [*body.profile_tables(card.profiles, inner, scale)]
         self.tables.append(body.workings(card.profiles, inner, scale))
         if card.weapons:
             padding = 0.26 if scale.screen or scale.em > _COMFORTABLE + 2 else 0.14
@@ -64,41 +64,48 @@ class _Draft:
         return body.rule_groups(self.card, self.head.cut, self.pitch - self.scale.em, self.scale)
 
     @cached_property
+    def caveats(self) -> list[Group]:
+        width = self.pitch - self.scale.em
+        return [wrap([Run(text, ink="quiet")], self.scale.small, width) for text in self.card.caveats]
+
+    @cached_property
     def reminders(self) -> list[Group]:
         width = self.pitch - self.scale.em
         return [body.paragraph(tag, width, self.scale, "quiet") for tag in body.useful_reminders(self.card)]
-
-    @property
-    def tables_fit(self) -> bool:
-        return least_height(self.tables) <= self.room
 
     def sections(self, reminders: Sequence[Group]) -> list[Section]:
         em = self.scale.em
         text = Section(self.text, 0.3 * self.text_size, keep=4.8 * em)
         rules = Section(
-            [*self.rules, *reminders], 0.24 * em, 0.5 * em, self.columns, self.pitch, keep=4.8 * em
+            [*self.rules, *reminders, *self.caveats],
+            0.24 * em,
+            0.5 * em,
+            self.columns,
+            self.pitch,
+            keep=4.8 * em,
         )
         return [text, *self.tables, rules, Section(self.late, 0.3 * em, 0.5 * em)]
 
-    def poured(self, reminders: Sequence[Group], most: float = inf) -> list[Poured] | None:
+    def poured(self, reminders: Sequence[Group], most: float = inf, even: bool = True) -> list[Poured] | None:
         """None if it takes more than `most` faces."""
         sections = self.sections(reminders)
         if most == 1 and least_height(sections) > self.room:
             return None
-        faces = pour(sections, self.room, lambda: self._later_room)
+        faces = pour(sections, self.room, lambda: self._later_room, even)
         return faces if len(faces) <= most else None
 
     def filled(self, most: int) -> list[Poured] | None:
         """With as many of the reminders as there is room for."""
-        if whole := self.poured(self.reminders, most):
-            return whole
-        best = self.poured([], most)
+        if not self.poured([], most, even=False):
+            return None
         kept: list[Group] = []
-        for reminder in self.reminders if best else ():
-            if fuller := self.poured([*kept, reminder], most):
-                best = fuller
+        too_tall = inf
+        for reminder in self.reminders:
+            if len(reminder) < too_tall and self.poured([*kept, reminder], most, even=False):
                 kept.append(reminder)
-        return best
+            else:
+                too_tall = min(too_tall, len(reminder))
+        return self.poured(kept, most)
 
     def grown(self, reminders: Sequence[Group]) -> list[Poured]:
         """On one face, which takes the height that it needs."""
@@ -180,29 +187,50 @@ def paper_faces(card: Card, width: float, height: float, two_sided: bool = False
     """The front, and whatever faces its text runs on to. A back that is printed anyway takes reminders."""
     usual = round(min(height / 22.5, 38))
     larger = [round(usual * times) for times in (1.55, 1.35, 1.15)] if card.text else []
-    drafts = []
-    for em in (*larger, *range(usual, _COMFORTABLE + 1, -3), _COMFORTABLE):
-        drafts.append(draft := _Draft(card, width, height, Scale(em), usual))
-        if draft.tables_fit and (poured := draft.poured(draft.reminders, 1)):
-            if em > usual and poured[0].height > 0.8 * draft.room:
-                continue  # large text wants air around it
+    sizes = (*larger, *range(usual, _COMFORTABLE + 1, -3))
+    for em in (em for em in sizes if _least_height(card, width, em, usual) < height):
+        draft = _Draft(card, width, height, Scale(em), usual)
+        # Large text wants air around it.
+        if (poured := draft.poured(draft.reminders, 1)) and (
+            em <= usual or poured[0].height < 0.8 * draft.room
+        ):
             return draft.faces(poured)
+    drafts = [_Draft(card, width, height, Scale(_COMFORTABLE), usual)]
+    if poured := drafts[0].poured(drafts[0].reminders, 1) if two_sided else drafts[0].filled(1):
+        return drafts[0].faces(poured)
     drafts.append(_Draft(card, width, height, Scale(SMALLEST), usual))
-    for draft in () if two_sided else drafts[-2:]:
-        if poured := draft.filled(1):
-            return draft.faces(poured)
+    if not two_sided and (poured := drafts[1].filled(1)):
+        return drafts[1].faces(poured)
+    if card.common and not two_sided:
+        brief = _Draft(body.with_common_rules_named(card), width, height, Scale(SMALLEST), usual)
+        if poured := brief.filled(1):
+            return brief.faces(poured)
 
-    for draft in drafts[-3:]:
+    if two_sided:
+        drafts.insert(0, _Draft(card, width, height, Scale(min(usual, 28)), usual))
+    for draft in drafts:
         draft.set_foot(tr("see the back") if two_sided else tr("continued"))
-    fewest = max(2, len(drafts[-1].poured([]) or ()))
+    fewest = max(2, len(drafts[-1].poured([], even=False) or ()))
     fewest += fewest % 2 if two_sided else 0
-    for draft in drafts[-3:]:
+    for draft in drafts:
         if poured := draft.poured(draft.reminders, fewest):
             break
     poured = poured or draft.filled(fewest) or []
     if len(poured) == 1:
         draft.set_foot("")
     return draft.faces(poured)
+
+
+def _least_height(card: Card, width: float, em: int, usual: int) -> float:
+    """A low guess from its rows and letters, to pass over the sizes at which a card cannot fit."""
+    size = min(em, usual)
+    rows = len(card.weapons) + bool(card.weapons) + (len(card.profiles) > 1) * (len(card.profiles) + 1)
+    tags = (*card.abilities, *body.useful_reminders(card))
+    letters = sum([len(tag.name) + len(tag.text) + 10 for tag in tags if tag.text]) + sum(
+        map(len, card.notes)
+    )
+    area = 0.42 * letters * size**2 + 0.46 * len(card.text) * em**2
+    return 3.6 * usual + (2.6 + 2 * bool(card.tracks) + 1.5 * rows) * size + area / (width - 70)
 
 
 def plain_back(card: Card, width: float, height: float) -> Face:

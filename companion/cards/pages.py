@@ -200,8 +200,7 @@ def _sheet(item: Item, size: sheets.Size) -> tuple[Face, ...]:
         return sheets.reference_sheet(game_name, tr("Rules reference"), force.accent, deck.reference, size)
     if item.part == "tokens":
         return token_sheet(tr("Tokens"), force.name, force.accent, deck.tokens, size)
-    points = sum(unit.points for unit in force.units) if deck.numbered and deck.game.points_name else 0
-    total = f"{points} {deck.game.points_name}" if points else ""
+    total = f"{deck.points} {deck.game.points_name}" if deck.points and deck.game.points_name else ""
     source = force.source
     about = dotted(deck.owner, game_name, source.name, total, source.version, source.date, deck.mark)
     shared = tuple(card for _, card in deck.rule_cards)

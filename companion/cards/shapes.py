@@ -11,6 +11,7 @@ Ink = Literal["paper", "text", "quiet", "line", "band", "on_band", "band_line", 
 
 MM = 10
 SMALLEST = 22  # the first whole size above 6 pt
+_SMALLEST_ON_SCREEN = 12
 
 
 class Text(Struct, frozen=True):
@@ -104,7 +105,7 @@ class Scale(Struct, frozen=True):
     screen: bool = False
 
     def size(self, times: float) -> int:
-        return max(round(self.em * times), 1 if self.screen else SMALLEST)
+        return max(round(self.em * times), _SMALLEST_ON_SCREEN if self.screen else SMALLEST)
 
     @property
     def small(self) -> int:
@@ -124,4 +125,4 @@ def stack(x: float, y: float, strips: list[Strip]) -> list[Placed]:
 
 
 def tall(strips: list[Strip]) -> float:
-    return sum(strip.height for strip in strips)
+    return sum([strip.height for strip in strips])

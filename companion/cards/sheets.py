@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from companion.cards import body
 from companion.cards.flow import Group, Section, least_height, pour
-from companion.cards.grid import Column, Row, grid
+from companion.cards.grid import Column, Row, grid, sentences
 from companion.cards.header import header
 from companion.cards.shapes import MM, SMALLEST, Face, Line, Placed, Scale, Strip
 from companion.cards.text import Run, wrap
@@ -29,10 +29,9 @@ def sheet(
     whole = Section([wrap([Run(text)], SMALLEST, width) for text in head.cut])
     for attempt in attempts:
         sections = [whole, *attempt]
-        if least_height(sections) <= room and len(poured := pour(sections, room, lambda: room)) == 1:
+        if least_height(sections) <= room and len(pour(sections, room, lambda: room, even=False)) == 1:
             break
-    else:
-        poured = pour(sections, room, lambda: room)
+    poured = pour(sections, room, lambda: room)
     return tuple(
         Face(
             width,
@@ -71,7 +70,7 @@ def reference_sheet(
         grouped.setdefault(topic.group, []).append(topic)
 
     def attempts() -> Iterator[list[Section]]:
-        for em in (36, 33, 30, 28, 26, 24, SMALLEST):
+        for em in (40, 36, 33, 30, 28, 26, 24, SMALLEST):
             scale = Scale(em)
             groups: list[Group] = []
             for title, members in grouped.items():
@@ -83,7 +82,8 @@ def reference_sheet(
 
 
 def _topic(topic: Topic, width: float, scale: Scale) -> Group:
-    strips = body.paragraph(Tag(topic.name, topic.text), width, scale)
+    listed = "\n" in topic.text  # its steps begin under the name, not beside it
+    strips = body.paragraph(Tag(topic.name, "\n" * listed + topic.text), width, scale)
     return [*strips, *_chart(topic.chart, width, scale), Strip(0.2 * scale.em, [])] if topic.chart else strips
 
 
@@ -93,4 +93,4 @@ def _chart(chart: Chart, width: float, scale: Scale) -> Group:
     short = [all(len(row[index]) <= 7 for row in rows) for index in range(count)]
     cols = [Column(head, centred, 0.94) for head, centred in zip(heads, short, strict=True)]
     cells = [Row([[Run(text, index == 0)] for index, text in enumerate(row)]) for row in rows]
-    return flat(grid(cols, cells, width, scale, 0.06))
+    return flat(grid(cols, cells, width, scale, 0.06) or sentences(cols, cells, width, scale))

@@ -19,6 +19,7 @@ _IDEOGRAPHS = "\u2e80-\u9fff\uf900-\ufaff"
 # A line may end after a space, and after any Chinese or Japanese character but before its punctuation.
 _WORD = re.compile(f"\n|[{_IDEOGRAPHS}][、。，）」]* ?|[^ \n{_IDEOGRAPHS}]+ ?| ")
 _BLANKS = re.compile(r"[^\S\n\xa0]+|[\x00-\x09\x0b-\x1f\x7f]+")
+_BREAKS = re.compile(r" ?\n\s*")
 
 
 class Run(Struct, frozen=True):
@@ -39,22 +40,34 @@ def ems(text: str, bold: bool = False) -> float:
     return _metrics(bold).horizontalAdvance(text) / _MEASURED_AT
 
 
+class _Measured(Struct, frozen=True):
+    words: tuple[tuple[str, float, float], ...]  # each, its width, and its width with the space after it
+    line: str  # all of them, if they may stand on one line
+    width: float  # without the last space
+    advance: float
+    longest: float
+
+
 @lru_cache(maxsize=4096)
-def _words(text: str, bold: bool) -> tuple[tuple[str, float, float], ...]:
-    """Each word, its width, and its width with the space after it."""
-    found = []
-    for word in _WORD.findall(re.sub(r" ?\n\s*", "\n", _BLANKS.sub(" ", text))):
+def _measured(text: str, bold: bool) -> _Measured:
+    text = _BREAKS.sub("\n", _BLANKS.sub(" ", text))
+    words, space, advance, end, longest = [], ems(" ", bold), 0.0, 0.0, 0.0
+    for word in _WORD.findall(text):
         width = ems(word.rstrip(" \n"), bold)
-        found.append((word, width, width + ems(" ", bold) * word.endswith(" ")))
-    return tuple(found)
+        end = advance + width
+        words.append((word, width, step := width + space if word[-1] == " " else width))
+        advance += step
+        if width > longest:
+            longest = width
+    return _Measured(tuple(words), "" if "\n" in text or text.isspace() else text, end, advance, longest)
 
 
 def natural_width(runs: Iterable[Run], size: int) -> float:
-    return size * sum(word[2] for run in runs for word in _words(run.text, run.bold))
+    return size * sum([_measured(run.text, run.bold).advance for run in runs])
 
 
 def longest_word(runs: Iterable[Run], size: int) -> float:
-    return size * max((word[1] for run in runs for word in _words(run.text, run.bold)), default=0)
+    return size * max([_measured(run.text, run.bold).longest for run in runs], default=0)
 
 
 def _letters(word: str, bold: bool) -> Iterator[tuple[str, float, float]]:
@@ -72,8 +85,13 @@ def _break(runs: Sequence[Run], room: float) -> list[list[tuple[Run, str, float,
     lines: list[list[tuple[Run, str, float, float]]] = [[]]
     at = 0.0
     for run in runs:
-        words = _words(run.text, run.bold)
-        if any(word[1] > room for word in words):
+        whole = _measured(run.text, run.bold)
+        if whole.line and at + whole.width <= room:
+            lines[-1].append((run, whole.line, at, at + whole.width))
+            at += whole.advance
+            continue
+        words = whole.words
+        if whole.longest > room:
             words = tuple(p for w in words for p in (_letters(w[0], run.bold) if w[1] > room else (w,)))
         text, start, end = "", at, at
         for word, width, advance in words:
@@ -113,7 +131,7 @@ def wrap(
         for run, text, start, end in line:
             at = left + (length - end if backwards else start) * size
             # Qt would put the space after such a text on its left, and push it along.
-            shown = text.rstrip() if _right_to_left(text) else text
+            shown = text.rstrip() if not text.isascii() and _right_to_left(text) else text
             shapes.append(Text(at, y, (end - start) * size, shown, size, run.bold, run.ink, run.tag))
         strips.append(Strip(size * LEADING, shapes))
     return strips

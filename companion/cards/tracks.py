@@ -1,6 +1,7 @@
 """Rows of boxes to cross off: wounds and casualties."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from companion.cards.shapes import Box, Line, Scale, Shape, Strip, Text
 from companion.cards.text import LEADING, Run, block, ems, natural_width, wrap
@@ -10,19 +11,20 @@ _MOST_BOXES = 200  # beyond this nobody crosses boxes off, and the number is pri
 _LONGEST_LABEL = 0.3  # of the width; a longer one gets a line of its own
 
 
-def track_strips(tracks: Sequence[Track], width: float, scale: Scale, tight: bool = False) -> list[Strip]:
+@lru_cache(maxsize=128)
+def track_strips(every: tuple[Track, ...], width: float, scale: Scale, tight: bool = False) -> list[Strip]:
     """Short tracks stand side by side, and a long one runs on over several rows."""
-    tracks = [track for track in tracks if track.boxes > 0]
+    tracks = [track for track in every if track.boxes > 0]
     if not tracks:
         return []
     em, small = scale.em, scale.small
-    named = len(tracks) > 1 or not tracks[0].caption
+    named = len(tracks) > 1 or not tracks[0].hatched
     label = max(natural_width([Run(track.label, True)], small) for track in tracks) if named else 0
     beside = label <= width * _LONGEST_LABEL
     indent = label + 0.4 * em if label and beside else 0
     most = min(max(track.boxes for track in tracks), _MOST_BOXES)
     least = max(1.3 * small, ems(str(most)) * small + 0.45 * small)
-    largest = least if tight else 2 * em if len(tracks) < 3 else 1.45 * em
+    largest = least if tight else 2 * em if len(tracks) < 3 and most > 3 else 1.45 * em
     side = max(least, min(largest, (width - indent) / most / 1.14))
     pitch = side * 1.14
     across = max(1, int((width - indent + pitch - side) / pitch + 1e-6))

@@ -41,12 +41,14 @@ class Card(Struct, frozen=True):
     weapons: tuple[WeaponLine, ...] = ()
     abilities: tuple[Tag, ...] = ()  # always printed in full
     reminders: tuple[Tag, ...] = ()  # printed where there is room
-    notes: tuple[str, ...] = ()  # gear, lasting injuries, unconfirmed figures
+    notes: tuple[str, ...] = ()  # gear, saves, lasting injuries
     tracks: tuple[Track, ...] = ()
     keywords: tuple[str, ...] = ()
     footer: str = ""  # "28 mm · v1.2, April 2025"
     photo: str = ""
     text: str = ""  # the rule that a ploy's card is for, set as large as it will go
+    caveats: tuple[str, ...] = ()  # such as unconfirmed figures: always printed, but last and in grey
+    common: tuple[str, ...] = ()  # abilities from the rulebook: cut to their names to save a second card
 
 
 class Token(Struct, frozen=True):

@@ -16,7 +16,6 @@ from companion.rules.panel import Tag
 from companion.rules.words import tr
 from companion.ui import forms, theme
 
-_READING_SIZE = 18
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 
 
@@ -25,8 +24,10 @@ class DatacardView(QWidget):
 
     explained = Signal(Tag)
 
-    def __init__(self, parent: QWidget | None = None) -> None:
+    def __init__(self, parent: QWidget | None = None, size: int = 18) -> None:
+        """`size` is that of the type, before zoom."""
         super().__init__(parent)
+        self._size = size
         self.card: Card | None = None
         self._current = 0
         self._room: float = inf
@@ -129,7 +130,7 @@ class DatacardView(QWidget):
 
     def _face(self, width: int) -> Face:
         assert self.card
-        return screen_face(self.card, max(width, theme.px(240)), theme.px(_READING_SIZE), self._room)
+        return screen_face(self.card, max(width, theme.px(240)), theme.px(self._size), self._room)
 
 
 def _palette(accent: str) -> Palette:
@@ -156,7 +157,7 @@ def describe(card: Card) -> str:
     lines += [f"{line.name}: {', '.join(figures(line.stats))}" for line in card.profiles]
     lines += [f"{w.name}: {', '.join([*figures(w.stats), *map(name, w.rules)])}" for w in card.weapons]
     lines += [f"{name(tag)}. {tag.text}".strip() for tag in card.abilities]
-    lines += card.notes
+    lines += (*card.notes, *card.caveats)
     for track in card.tracks:
         left = track.boxes if track.left is None else track.left
         lines += [

@@ -108,6 +108,15 @@ def test_with_a_back_to_use_the_text_stays_larger_and_keeps_its_reminders():
     assert body_size(front) > body_size(alone)
 
 
+def test_rules_from_the_rulebook_are_cut_to_their_names_to_save_a_second_card():
+    rules = tuple(Tag(f"Rule {n}", SENTENCE * 3) for n in range(10))
+    card = replace(SCOUT, abilities=(*SCOUT.abilities, *rules))
+    assert len(paper_faces(card, *TAROT)) == 2
+    (face,) = paper_faces(replace(card, common=tuple(rule.name for rule in rules)), *TAROT)
+    assert ", ".join(rule.name for rule in rules) in words(face)
+    assert f"Slip away. {SENTENCE}" in words(face)
+
+
 def test_a_ploy_is_set_larger_than_an_ability():
     (ploy,) = paper_faces(Card("Slip away", "Firefight ploy", text=SENTENCE), *TAROT)
     assert body_size(ploy) > 1.3 * body_size(paper_faces(SCOUT, *TAROT)[0])
@@ -185,6 +194,7 @@ cards = st.builds(
     abilities=few(tags, 6),
     reminders=few(tags, 4),
     notes=few(names, 3),
+    caveats=few(names, 1),
     tracks=few(st.builds(Track, names, st.integers(0, 250), st.none(), st.integers(0, 9), names), 3),
     keywords=few(names, 8),
     footer=names,
@@ -212,6 +222,6 @@ def test_nor_on_screen_at_any_width(runs):
         face = screen_face(card, width, 18)
         assert not faults(face, margin=0, smallest=12)
         assert not missing(card, [face])
-        assert not faults(screen_face(card, width, 18, 200), margin=0, smallest=11)
+        assert not faults(screen_face(card, width, 18, 200), margin=0, smallest=12)
 
     check()

@@ -39,6 +39,7 @@ class Preview(QAbstractScrollArea):
     def show_pages(self, pages: Iterator[Page], low_ink: bool) -> None:
         self._pages, self._coming, self._low_ink, self._sought = [], pages, low_ink, ""
         self._timer.start()
+        self.viewport().update()
         self._lay_out_more()
 
     def pages(self) -> list[Page]:
@@ -87,7 +88,7 @@ class Preview(QAbstractScrollArea):
         widest = max((page.width for page in self._pages), default=1)
         scale = min((view.width() - 2 * gap) / widest, _LARGEST) * (_CLOSER if self._close else 1)
         width = max(view.width(), round(widest * scale) + 2 * gap)
-        self._boxes, y = [], float(gap)
+        before, self._boxes, y = self._in_view(), [], float(gap)
         for page in self._pages:
             self._boxes.append(
                 QRectF((width - page.width * scale) // 2, y, page.width * scale, page.height * scale)
@@ -99,7 +100,12 @@ class Preview(QAbstractScrollArea):
         down.setPageStep(view.height())
         self.horizontalScrollBar().setRange(0, width - view.width())
         self.horizontalScrollBar().setPageStep(view.width())
-        self.viewport().update()
+        if self._in_view() != before:
+            self.viewport().update()
+
+    def _in_view(self) -> list[QRectF]:
+        foot = self.verticalScrollBar().value() + self.viewport().height()
+        return [box for box in self._boxes if box.top() < foot]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 from msgspec.structs import replace
-from PySide6.QtCore import QFileInfo, QLocale, QStandardPaths, Qt
+from PySide6.QtCore import QFileInfo, QLocale, QStandardPaths, Qt, QTimer
 from PySide6.QtGui import QPageSize
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFileDialog, QFormLayout, QGridLayout, QWidget
 
@@ -51,6 +51,9 @@ class PrintWindow(forms.Dialog):
         self._decks = self._sides[:1]
         self._private = owner_copy
         self.options = _last_options()
+        # Settings wait a moment, so that the disk cannot hold up the preview.
+        self._unsaved = QTimer(self, singleShot=True, interval=400)
+        self._unsaved.timeout.connect(self._save_options)
         self.fields: dict[str, QComboBox | QCheckBox] = {}
         self.choice = Choice(self.options.parts)
         self.preview = Preview()
@@ -175,7 +178,16 @@ class PrintWindow(forms.Dialog):
             self._offer()
         else:
             self._show()
+        self._unsaved.start()
+
+    def _save_options(self) -> None:
+        self._unsaved.stop()
         self._remember(_SECTION, self.options)
+
+    def done(self, result: int) -> None:
+        if self._unsaved.isActive():
+            self._save_options()
+        super().done(result)
 
     def _remember(self, section: str, value: Struct) -> None:
         # What an owner ticks could tell the next player what there was to tick.

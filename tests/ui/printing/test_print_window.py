@@ -171,5 +171,6 @@ def test_what_an_owner_ticks_leaves_no_trace(themed, qtbot, home):
     qtbot.keyClick(window.fields["low_ink"], Qt.Key.Key_Space)
     assert window.options.low_ink
     assert words(window.preview.pages()[-1].spots[-1].face).startswith("Lurker")
+    window.reject()
     assert not (home / "settings.json").exists()
     scene.close()
