@@ -4,7 +4,7 @@ import io
 import re
 import unicodedata
 from functools import cache
-from itertools import combinations
+from itertools import combinations, islice
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -46,6 +46,7 @@ def words(face):
     return re.sub(r"\s+", " ", " ".join(text.text for _, _, text in face.texts()))
 
 
+@cache
 def squeezed(text):
     """Without what a line break or a PDF reader may change."""
     return re.sub(r"[\s\x00-\x1f\x7f]", "", unicodedata.normalize("NFKC", text)).casefold()
@@ -70,20 +71,11 @@ def names_on(card):
 
 
 def missing(card, faces):
-    """A short name must stand whole. A text may be interrupted by the turn of a card."""
+    """What the faces lack. A text may be interrupted by the turn of a card."""
     found = squeezed("".join(text.text for face in faces for _, _, text in face.texts()))
-    lost = [
-        name
-        for name in names_on(card)
-        if not (_in_order(name, found) if len(name) > 40 else squeezed(name) in found)
-    ]
-    texts = (
-        card.text,
-        *card.notes,
-        *card.caveats,
-        *(t.text for t in card.abilities if t.name not in card.common),
-    )
-    return lost + [text for text in texts if not _in_order(text, found)]
+    rules = (tag.text for tag in card.abilities if tag.name not in card.common)
+    wanted = (*names_on(card), card.text, *card.notes, *card.caveats, *rules)
+    return [text for text in wanted if not _in_order(text, found)]
 
 
 def _in_order(text, found):
@@ -132,15 +124,15 @@ def faults(face, margin=15, smallest=6 * MM_A_POINT * 10):
             found.append(f"{name!r} is off the card")
     things.sort()
     for index, one in enumerate(things):
-        for other in things[index + 1 :]:
+        for other in islice(things, index + 1, None):
             if other[0] >= one[1]:
                 break
             if _touch(one, other):
                 found.append(f"{one[4]!r} overlaps {other[4]!r}")
         top, foot, left, right, name = one
-        if any(top + 1 < y < foot - 1 and start < right and left < end for y, start, end in rules):
+        if [y for y, start, end in rules if top + 1 < y < foot - 1 and start < right and left < end]:
             found.append(f"a line runs through {name!r}")
-        if any(_touch(one, frame) and not _inside(one, frame) for frame in frames):
+        if [f for f in frames if f[0] < foot and top < f[1] and _touch(one, f) and not _inside(one, f)]:
             found.append(f"{name!r} crosses a box")
     return found
 

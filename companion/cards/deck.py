@@ -72,18 +72,17 @@ class Deck:
         texts = {rule.text for rule in unit.glossary if not self.game.recognise(rule.name)}
         texts -= {tag.text for tag in card.abilities}
         own = {tag.text: tag for tag in card.reminders if tag.text in texts}
-        common = (tag.name for tag in card.abilities if tag.text == self._rulebook(tag.name) != "")
-        return replace(card, abilities=(*card.abilities, *own.values()), common=tuple(common))
+        return replace(card, abilities=(*card.abilities, *own.values()))
 
-    def datacards(self, share: bool, photos: bool) -> dict[int, Card]:
+    def datacards(self, options: PrintOptions) -> dict[int, Card]:
         """By the index of their first unit."""
         alike: dict[object, list[int]] = {}
         for index, card in enumerate(self._printed):
-            plain = share and self._numbers[index] and not self.force.units[index].nickname
+            plain = options.share and self._numbers[index] and not self.force.units[index].nickname
             alike.setdefault(card if plain else index, []).append(index)
-        return {members[0]: self._datacard(members, photos) for members in alike.values()}
+        return {members[0]: self._datacard(members, options) for members in alike.values()}
 
-    def _datacard(self, members: list[int], photos: bool) -> Card:
+    def _datacard(self, members: list[int], options: PrintOptions) -> Card:
         card, unit = self._printed[members[0]], self.force.units[members[0]]
         numbers = [self._numbers[index] for index in members]
         if len(members) > 1:
@@ -95,9 +94,17 @@ class Deck:
             card = replace(card, title=f"{unit.name} #{_ranges(numbers)}", tracks=tracks)
         elif numbers[0]:
             card = replace(card, title=Piece(Placed(0, numbers[0], unit)).name)
-        photo = str(self._photos(card.photo)) if photos and card.photo else ""
+        photo = str(self._photos(card.photo)) if options.photos and card.photo else ""
+        abilities = tuple(
+            replace(tag, text=self._rulebook(tag.name) or tag.text)
+            if options.short_rules and tag.text
+            else tag
+            for tag in card.abilities
+        )
         return replace(
             card,
+            abilities=abilities,
+            common=tuple(tag.name for tag in abilities if tag.text and tag.text == self._rulebook(tag.name)),
             subtitle=dotted(card.subtitle, self.mark),
             photo=photo if photo and not picture(photo).isNull() else "",
         )
@@ -137,7 +144,7 @@ def items(decks: Sequence[Deck], options: PrintOptions) -> list[Item]:
     found: list[Item] = []
     for side, deck in enumerate(decks):
         whose = f"{deck.owner}: " if len(decks) > 1 else ""
-        for index, card in deck.datacards(options.share, options.photos).items():
+        for index, card in deck.datacards(options).items():
             found.append(Item(f"{side}/unit/{index}", "datacards", whose + card.title, deck, card))
         for index, (rule, card) in enumerate(deck.rule_cards):
             kind = rule.kind.replace("-", " ").capitalize()

@@ -25,6 +25,7 @@ class PrintOptions(Struct, frozen=True):
     low_ink: bool = False
     share: bool = False  # identical models have one card between them
     photos: bool = True
+    short_rules: bool = False  # the app's own reminder, where an import has the rulebook's full wording
     parts: tuple[Part, ...] = ("datacards",)
 
     @property

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.cards import sheets
 from companion.cards.deck import Item
@@ -102,7 +103,7 @@ def pages(chosen: Sequence[Item], options: PrintOptions) -> Iterator[Page]:
     count = 0
     for item in (item for item in chosen if not item.card):
         ruler = _ruler(_SHEET_MARGIN, height - _SHEET_MARGIN + 2 * MM) if item.part == "tokens" else []
-        for index, face in enumerate(_sheet(item, inside)):
+        for index, face in enumerate(_sheet(item, inside, options)):
             if options.duplex and count % 2 and (not index or ruler):
                 # Each sheet begins its own leaf, and nothing is printed behind tokens.
                 yield Page(width, height, [], [])
@@ -193,7 +194,7 @@ def _ruler(x: float, y: float) -> list[Shape]:
     return marks + block([caption], SMALLEST, 29 * MM, x + (_RULER + 1.5) * MM, y - 2).shapes
 
 
-def _sheet(item: Item, size: sheets.Size) -> tuple[Face, ...]:
+def _sheet(item: Item, size: sheets.Size, options: PrintOptions) -> tuple[Face, ...]:
     deck, force = item.deck, item.deck.force
     game_name = GAMES[force.game].name
     if item.part == "reference":
@@ -204,4 +205,5 @@ def _sheet(item: Item, size: sheets.Size) -> tuple[Face, ...]:
     source = force.source
     about = dotted(deck.owner, game_name, source.name, total, source.version, source.date, deck.mark)
     shared = tuple(card for _, card in deck.rule_cards)
-    return force_sheet(force.name, about, tuple(deck.datacards(True, False).values()), shared, size)
+    units = tuple(deck.datacards(replace(options, share=True, photos=False)).values())
+    return force_sheet(force.name, about, units, shared, size)

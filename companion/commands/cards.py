@@ -31,6 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--bleed", action="store_true", help="run the colour 3 mm past each cut")
     add("--low-ink", action="store_true", help="black and white, with no filled band")
     add("--share", action="store_true", help="one card for identical models")
+    add("--short-rules", action="store_true", help="a line or two in place of an import's full wording")
     add("--no-photos", action="store_true", help="leave out the photos of your models")
     add(
         "--parts",
@@ -77,6 +78,7 @@ def run(args: argparse.Namespace) -> int:
         bleed=args.bleed,
         low_ink=args.low_ink,
         share=args.share,
+        short_rules=args.short_rules,
         photos=not args.no_photos,
         parts=args.parts or (("datacards", "rules") if args.only else ("datacards",)),
     )

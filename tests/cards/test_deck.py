@@ -73,6 +73,15 @@ def test_a_teams_own_weapon_rule_is_printed_however_little_room_there_is():
     assert " ".join(fronts(altered(team, witch), size="poker")).count("Then it forgets them.") == 1
 
 
+def test_short_rules_replace_the_wording_of_rules_that_the_game_knows_and_no_others():
+    army = ready("empire/muster")
+    rules = (Rule("fear", "Fear", "A page about dread."), Rule("oath", "Oath", "A page about vows."))
+    force = altered(army, replace(army.units[0], rules=rules))
+    assert "Fear. A page about dread." in fronts(force)[0]
+    (short,) = fronts(force, short_rules=True)
+    assert "Fear. " in short and "dread" not in short and "Oath. A page about vows." in short
+
+
 def test_ploys_techniques_and_the_equipment_taken_get_cards():
     team = ready(MIXED)
     taken, left, *_ = (rule for rule in team.rules if rule.kind == "equipment")

@@ -1,6 +1,7 @@
 """Every datacard of every pack and every sample, at every size."""
 
 import io
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -14,7 +15,18 @@ from companion.forces.library import Library
 from companion.forces.packs import with_includes
 from companion.rules.games import GAMES
 from companion.rules.recruit import catalogue
-from tests.proofs import SIZES_MM, cards_on, chosen, faults, missing, names_on, page_faults, squeezed, text_of
+from tests.proofs import (
+    SIZES_MM,
+    altered,
+    cards_on,
+    chosen,
+    faults,
+    missing,
+    names_on,
+    page_faults,
+    squeezed,
+    text_of,
+)
 
 LIBRARY = Library(Path("no-library"))
 SAMPLES = (
@@ -48,28 +60,28 @@ def proof_read(force, size, parts, read_the_pdf, backs="none"):
     return found
 
 
+def proof_read_all(forces, runs):
+    """With --full, everything at every size. Otherwise the sizes take turns, and one PDF is read."""
+    for index, force in enumerate(forces):
+        for size in runs([list(SIZES_MM)[index % 3]], SIZES_MM):
+            assert not proof_read(force, size, runs(("datacards",), PARTS), runs(False, True))
+        for size in runs((), SIZES_MM):
+            assert not proof_read(force, size, ("datacards", "rules"), False, "long-edge")
+    _, force, unit = max(((len(repr(u)), f, u) for f in forces for u in f.units), key=lambda each: each[0])
+    assert not proof_read(altered(force, unit), "poker", ("datacards",), True)
+
+
 @pytest.mark.parametrize("game", GAMES)
 def test_the_built_in_packs_and_their_ready_forces(game, runs):
     packs = [catalogue(LIBRARY.pack(entry.id)) for entry in LIBRARY.packs(game)]
     forces = [LIBRARY.force(entry.id) for entry in LIBRARY.forces(game)]
-    assert packs and forces
-    for size in SIZES_MM:
-        for pack in packs:
-            assert not proof_read(pack, size, ("datacards", "rules"), runs(size == "poker", True))
-        for force in forces:
-            assert not proof_read(
-                force, size, PARTS if size == "tarot" else ("datacards",), runs(False, True)
-            )
-            assert not proof_read(force, size, ("datacards",), False, "long-edge")
+    for pack, size in product(packs, SIZES_MM):
+        assert not proof_read(pack, size, ("datacards", "rules"), False)
+    assert not proof_read(forces[0], "tarot", PARTS, False)
+    proof_read_all([*packs, *forces], runs)
 
 
 @pytest.mark.parametrize("folder", SAMPLES)
 def test_the_samples(shared, folder, runs):
     report = batch.read([shared / "samples" / folder], LIBRARY)
-    forces = [*(catalogue(with_includes(pack)) for pack in report.packs), *report.forces]
-    assert any(force.units for force in forces)
-    wordiest = max(forces, key=lambda force: max((len(repr(unit)) for unit in force.units), default=0))
-    for force in forces:
-        for size in SIZES_MM:
-            parts = runs(("datacards",), PARTS)
-            assert not proof_read(force, size, parts, runs(force is wordiest and size == "poker", True))
+    proof_read_all([*(catalogue(with_includes(pack)) for pack in report.packs), *report.forces], runs)

@@ -1,8 +1,9 @@
 """Whatever a card says, all of it is printed, legibly and inside the card."""
 
+from math import inf
+from random import Random
+
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from companion.cards.layout import paper_faces, plain_back, screen_face
@@ -171,57 +172,52 @@ WORDS = [
     "W" * 45,
     SENTENCE,
 ]
-texts = st.lists(st.sampled_from(WORDS), max_size=40).map(" ".join)
-names = st.lists(st.sampled_from(WORDS), max_size=4).map(" ".join)
-figures = st.sampled_from(["", "3", "4+", "2D6+10", '12"/24"', "As the user, or 10 against walls"])
-labels = st.sampled_from(
-    ["M", "WS", "BS", "S", "T", "W", "I", "A", "Ld", "APL", "Move", "Unit strength", "Special"]
-)
-lines = st.dictionaries(labels, figures, max_size=13).map(lambda values: stats(**values))
+FIGURES = ["", "3", "4+", "2D6+10", '12"/24"', "As the user, or 10 against walls"]
+LABELS = ["M", "WS", "BS", "S", "T", "W", "I", "A", "Ld", "APL", "Move", "Unit strength", "Special"]
 
 
-def few(strategy, most):
-    return st.lists(strategy, max_size=most).map(tuple)
+def odd_card(seed):
+    chance = Random(seed)
 
+    def few(make, most):
+        return tuple(make() for _ in range(chance.choice((0, 1, chance.randint(0, most)))))
 
-tags = st.builds(Tag, names, texts)
-cards = st.builds(
-    Card,
-    title=names,
-    subtitle=names,
-    profiles=few(st.builds(StatLine, names, lines), 5),
-    weapons=few(st.builds(WeaponLine, names, st.just("melee"), lines, few(st.builds(Tag, names), 6)), 8),
-    abilities=few(tags, 6),
-    reminders=few(tags, 4),
-    notes=few(names, 3),
-    caveats=few(names, 1),
-    tracks=few(st.builds(Track, names, st.integers(0, 250), st.none(), st.integers(0, 9), names), 3),
-    keywords=few(names, 8),
-    footer=names,
-    photo=st.sampled_from(["", "model.png"]),
-    text=st.just("") | texts,
-)
+    def text(most=4):
+        return " ".join(few(lambda: chance.choice(WORDS), most))
+
+    def line():
+        return tuple(
+            Stat(label, chance.choice(FIGURES)) for label in chance.sample(LABELS, chance.randint(0, 13))
+        )
+
+    return Card(
+        title=text(8),
+        subtitle=text(),
+        profiles=few(lambda: StatLine(text(), line()), 6),
+        weapons=few(lambda: WeaponLine(text(), "melee", line(), few(lambda: Tag(text()), 6)), 10),
+        abilities=few(lambda: Tag(text(), text(80)), 8),
+        reminders=few(lambda: Tag(text(), text(40)), 4),
+        notes=few(text, 3),
+        caveats=few(text, 1),
+        tracks=few(lambda: Track(text(), chance.randint(0, 250), None, chance.randint(0, 9), text()), 3),
+        keywords=few(text, 8),
+        footer=text(),
+        photo=chance.choice(("", "model.png")),
+        text=chance.choice(("", text(80))),
+    )
 
 
 @pytest.mark.parametrize("size", CARD_SIZES.values(), ids=CARD_SIZES)
 def test_nothing_is_ever_clipped(size, runs):
-    @settings(max_examples=runs(20, 300))
-    @given(cards, st.booleans())
-    def check(card, two_sided):
-        faces = paper_faces(card, *size, two_sided)
-        assert not [fault for face in (*faces, plain_back(card, *size)) for fault in faults(face)]
-        assert not missing(card, faces)
-
-    check()
+    for seed in range(runs(30, 600)):
+        card = odd_card(seed)
+        faces = paper_faces(card, *size, bool(seed % 2))
+        found = [fault for face in (*faces, plain_back(card, *size)) for fault in faults(face)]
+        assert found + missing(card, faces) == [], seed
 
 
 def test_nor_on_screen_at_any_width(runs):
-    @settings(max_examples=runs(20, 300))
-    @given(cards, st.integers(240, 1200))
-    def check(card, width):
-        face = screen_face(card, width, 18)
-        assert not faults(face, margin=0, smallest=12)
-        assert not missing(card, [face])
-        assert not faults(screen_face(card, width, 18, 200), margin=0, smallest=12)
-
-    check()
+    for seed in range(runs(30, 600)):
+        card = odd_card(seed)
+        face = screen_face(card, Random(seed).randint(240, 1200), 18, 300 if seed % 2 else inf)
+        assert faults(face, margin=0, smallest=12) + missing(card, [face]) == [], seed

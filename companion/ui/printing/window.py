@@ -157,6 +157,7 @@ class PrintWindow(forms.Dialog):
             ("photos", tr("Photos"), tr("Of your own models, where the force has them.")),
             ("share", tr("Share cards"), tr("Identical models have one card, with boxes for each.")),
             ("one_a_page", tr("One card a page"), tr("Pages the size of a card, for a print shop.")),
+            ("short_rules", tr("Short rules"), tr("A line or two in place of an import's full wording.")),
         )
         for index, (key, name, hint) in enumerate(switches):
             box = self.fields[key] = QCheckBox(name)
@@ -174,7 +175,7 @@ class PrintWindow(forms.Dialog):
 
     def _change(self, **changes: Any) -> None:
         self.options = replace(self.options, **changes)
-        if changes.keys() & {"share", "photos"}:
+        if changes.keys() & {"share", "photos", "short_rules"}:
             self._offer()
         else:
             self._show()
