@@ -17,6 +17,7 @@ VERSIONS = {
     "settings": 1,
     "corrections": 1,
     "backup": 1,
+    "results": 1,
 }
 
 # (format, version) to the step that lifts a document of that version to the next.

@@ -61,6 +61,10 @@ def _question(sheet: Sheet, controls: Controls, prompt: Prompt, advice: Advice, 
         aside.append(
             Chip("default", label, partial(controls.answer, prompt.key, prompt.default), tr("Enter"), on=True)
         )
+    faces = _faces(controls) if prompt.kind == "faces" else []
+    beside = sum(chip.width + 7 for chip in (*aside, *faces)) + width_of(prompt.question, 21, True)
+    if beside < width - 2 * PAD - 8:
+        aside, faces = [*aside, *reversed(faces)], []
     x = width - PAD
     for chip in aside:
         x -= (chip_width := round(min(chip.width, width * 0.45) + 1)) + 6
@@ -71,8 +75,8 @@ def _question(sheet: Sheet, controls: Controls, prompt: Prompt, advice: Advice, 
         keys = option_hotkeys(prompt)
         chips = [_option(controls, prompt, option, keys[option.id], advice) for option in prompt.options]
         y = sheet.chips(chips, PAD, y + 4, room, 38) + 2
-    elif prompt.kind == "faces":
-        y = sheet.chips(_faces(controls), PAD, y + 5, room, 32) + 2
+    elif faces:
+        y = sheet.chips(faces, PAD, y + 5, room, 32) + 2
     elif prompt.kind == "piece":
         y = sheet.paragraph(tr("Click its tile, or type its number."), PAD, y - 4, room, 15, c.quiet)
     y = max(y + 10, top + 58)
@@ -85,7 +89,7 @@ def _faces(controls: Controls) -> list[Chip]:
     return [
         Chip(
             f"face:{face}",
-            f" {face} ",
+            face,
             partial(controls.key, face, {}),
             size=19,
             name=tr("Die shows {n}", n=face),

@@ -32,7 +32,7 @@ from companion.ui.table.popups import draw_popup
 if TYPE_CHECKING:
     from companion.ui.odds.at_table import TableOdds
 
-_MARGIN, _FOOT, _ODDS_HEIGHT = 8, 34, 130
+_MARGIN, _FOOT, _ODDS_HEIGHT = 8, 34, 104
 _ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down)
 
 
