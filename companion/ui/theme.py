@@ -184,6 +184,13 @@ def style_sheet() -> str:
         background: {c.accent}; image: url("{_icon_file("minus")}"); }}
     QScrollArea {{ border: 0; background: transparent; }}
     QScrollArea > QWidget > QWidget {{ background: transparent; }}
+    QScrollBar {{ background: transparent; border: 0; }}
+    QScrollBar:vertical {{ width: {px(10)}px; }}
+    QScrollBar:horizontal {{ height: {px(10)}px; }}
+    QScrollBar::handle {{ background: {c.quiet}; border-radius: {px(3)}px; margin: 2px; }}
+    QScrollBar::handle:vertical {{ min-height: {px(28)}px; }}
+    QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+    QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
     QTabWidget::pane {{ border: 0; }}
     QTabBar::tab {{ padding: {px(7)}px {px(14)}px; color: {c.quiet}; border-bottom: 2px solid {c.line}; }}
     QTabBar::tab:selected {{ color: {c.text}; border-color: {c.accent}; }}

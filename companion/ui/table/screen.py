@@ -50,6 +50,15 @@ def _upper_room(wanted: float, lower: Sheet, at: Rect, log: float) -> int:
     return int(min(wanted, max(at.h - lower.height - (log + GAP if log else 0), at.h * 0.42)))
 
 
+def _hint(play: Play) -> str:
+    kind = play.prompt.kind if play.prompt else ""
+    if kind == "faces":
+        return tr("Type the faces that you rolled")
+    if kind == "count":
+        return tr("Type the number, or click the question mark")
+    return tr("Click a die or a number to change it") if any(s.rows for s in play.sections) else ""
+
+
 class TableScreen(Page):
     hand_over = Signal(object)
     add_model = Signal(int)
@@ -247,7 +256,7 @@ class TableScreen(Page):
         elif controls.die:
             hint = tr("Type its new face, or R to re-roll it")
         elif play:
-            hint = tr("Click a die or a number to change it")
+            hint = _hint(play)
         else:
             hint = tr("Arrows or a number select · W sets wounds · ? shows every key")
         colour = c.warning if controls.notice else c.accent_text if typing or controls.die else c.quiet
