@@ -3,7 +3,7 @@
 An offer or an option is weighed by replaying the action with it taken, so the rules say what it does.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 from msgspec import Struct
@@ -11,7 +11,8 @@ from msgspec import Struct
 from companion.battle.events import Draft
 from companion.odds.adviser import KINDS, Adviser, Forecast, Matchup, Standing, percent
 from companion.odds.advisers import adviser
-from companion.odds.tables import Check, standing_pieces
+from companion.odds.tables import standing_pieces
+from companion.odds.waiting import check
 from companion.rules.errors import CompanionError
 from companion.rules.games import game
 from companion.rules.hatches import HATCHES
@@ -32,11 +33,13 @@ class Advice(Struct):
     best: set[str] = set()
 
 
-def advise(table: Table, draft: Draft | None, selected: str | None, check: Check = lambda: None) -> Advice:
+def advise(table: Table, draft: Draft | None, selected: str | None) -> Advice:
     odds = adviser(table.game)
     if draft is None:
-        return Advice(tile_notes=_threats(odds, table, selected or "", check))
+        return Advice(tile_notes=_threats(odds, table, selected or ""))
     action = game(table.game).actions.get(draft.call.action) or HATCHES[draft.call.action]
+
+    still_offered: dict[str, set[str]] = {}
 
     def replayed(answers: dict[str, Value]) -> Play:
         check()
@@ -44,7 +47,9 @@ def advise(table: Table, draft: Draft | None, selected: str | None, check: Check
 
     def what_if(key: str, value: Value) -> Standing | None:
         with suppress(CompanionError):
-            return odds.standing(table, replayed({key: value}))
+            then = replayed({key: value})
+            still_offered[key] = {offer.key for offer in then.offers}
+            return odds.standing(table, then)
         return None
 
     play, advice = replayed({}), Advice()
@@ -58,11 +63,16 @@ def advise(table: Table, draft: Draft | None, selected: str | None, check: Check
         advice.standing = odds.standing(table, play)
     except CompanionError as error:
         return Advice(refusal=str(error))
+    offers = sorted((o for o in play.offers if not (o.why_not or o.taken)), key=lambda o: not o.listed)
     if advice.standing:
         if prompt and prompt.kind == "choice":
             _weigh_options(advice, prompt, what_if)
-        offers = [offer for offer in play.offers if not (offer.why_not or offer.taken)]
-        _weigh_offers(advice, advice.standing, offers, what_if)
+        taken = [(offer, then) for offer in offers if (then := what_if(offer.key, True))]
+        _weigh_offers(advice, advice.standing, taken, still_offered)
+    else:
+        # Such as the re-roll of a Break test, which opens the odds again.
+        reopened = ((offer.key, what_if(offer.key, True)) for offer in offers)
+        advice.worth = {key: then.forecast.measures[0].brief for key, then in reopened if then}
     return advice
 
 
@@ -70,7 +80,7 @@ def _tile_note(forecast: Forecast) -> str:
     return forecast.measures[0].brief + "*" * bool(forecast.notes)
 
 
-def _threats(odds: Adviser, table: Table, selected: str, check: Check) -> dict[str, str]:
+def _threats(odds: Adviser, table: Table, selected: str) -> dict[str, str]:
     """With the default weapon: a ranged one if it has one."""
     piece, notes = table.find(selected), {}
     if piece and (kind := next((kind for kind in KINDS if odds.usual_weapons(table, piece, kind)), None)):
@@ -100,20 +110,24 @@ def _weigh_options(advice: Advice, prompt: Prompt, what_if: _WhatIf) -> None:
         advice.best |= {key for key, value in values.items() if value == max(values.values())}
 
 
-def _weigh_offers(advice: Advice, now: Standing, offers: Sequence[Offer], what_if: _WhatIf) -> None:
-    """Each player's best offer is marked, if it gains anything. Of equal ones, a listed one is preferred."""
-    gains: dict[int | None, dict[str, _Gain]] = {}
-    for offer in sorted(offers, key=lambda offer: not offer.listed):
-        then = what_if(offer.key, True)
-        if not then or then.target != now.target or now.has_passed(then):
-            continue
+def _weigh_offers(
+    advice: Advice, now: Standing, taken: Sequence[tuple[Offer, Standing]], left: Mapping[str, set[str]]
+) -> None:
+    """Each player's best offer is marked, the first of equals, if it gains anything."""
+    taken = [(offer, then) for offer, then in taken if then.target == now.target and not now.has_passed(then)]
+    gains: dict[int, dict[str, _Gain]] = {}
+    for offer, then in taken:
         side = _side(now, offer.seat)
-        stakes = zip(then.forecast.stakes[side], now.forecast.stakes[side], strict=True)
-        gain = tuple(round(after - before, _DIGITS) for after, before in stakes)
-        if changes := _changes(now.forecast, then.forecast):
+        # An offer that forbids the enemy's is weighed against the best of those.
+        forbidden = [s for o, s in taken if _side(now, o.seat) != side and o.key not in left[offer.key]]
+        forbidden *= then.forecast.stakes == now.forecast.stakes
+        before = max([now, *forbidden], key=lambda each: each.forecast.stakes[1 - side]).forecast
+        stakes = zip(then.forecast.stakes[side], before.stakes[side], strict=True)
+        gain = tuple(round(new - old, _DIGITS) for new, old in stakes)
+        if changes := _changes(before, then.forecast):
             advice.worth[offer.key] = changes
         if gain > (0,) * len(gain):
-            gains.setdefault(offer.seat, {})[offer.key] = gain
+            gains.setdefault(side, {})[offer.key] = gain
     advice.best |= {max(own, key=own.__getitem__) for own in gains.values()}
 
 

@@ -1,6 +1,6 @@
 """Odds for whole teams, and luck through a battle. The same for every game."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
 from msgspec import Struct, ValidationError
@@ -9,16 +9,11 @@ from msgspec.structs import replace
 from companion.battle.events import Event
 from companion.odds.adviser import Forecast, Kind, Matchup
 from companion.odds.advisers import adviser
+from companion.odds.waiting import check
 from companion.rules.errors import CompanionError
 from companion.rules.force import Force
 from companion.rules.games import game
 from companion.rules.table import Piece, Seat, Table, Value
-
-Check = Callable[[], None]  # raises `Abandoned` once nobody waits for the answer
-
-
-class Abandoned(Exception):
-    pass
 
 
 class Cell(Struct, frozen=True):
@@ -52,7 +47,7 @@ def standing_pieces(table: Table, seat: int) -> list[Piece]:
 
 
 def grid(
-    table: Table, seat: int, kind: Kind, conditions: Mapping[str, Value], check: Check = lambda: None
+    table: Table, seat: int, kind: Kind, conditions: Mapping[str, Value]
 ) -> Grid:
     """Each of a seat's pieces against each enemy, with the weapon that does best against that enemy."""
     advice = adviser(table.game)
@@ -87,7 +82,7 @@ class LuckLines(Struct):
     skipped: int = 0  # attacks past a limit of dice, or recorded in a shape that is no longer read
 
 
-def luck_lines(game_id: str, log: Iterable[Event], check: Check = lambda: None) -> LuckLines:
+def luck_lines(game_id: str, log: Iterable[Event]) -> LuckLines:
     advice = adviser(game_id)
     lines = LuckLines(([0.0], [0.0]), ([0.0], [0.0]))
     for event in log:

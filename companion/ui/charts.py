@@ -75,9 +75,9 @@ class Spot(Struct, frozen=True):
 class Chart(QWidget):
     """A subclass sets `title` and `keys`, and its `draw` fills `plot` and `spots`."""
 
-    def __init__(self, title: str = "") -> None:
+    def __init__(self, title: str = "", compact: bool = False) -> None:
         super().__init__()
-        self.title = title
+        self.title, self.compact = title, compact
         self.keys: Sequence[Key] = ()
         self.spots: list[Spot] = []
         self.reading = ""  # the values under the pointer
@@ -108,8 +108,9 @@ class Chart(QWidget):
         self.plot.clear()
         self.spots = []
         self.draw()
-        self._layout.setContentsMargins(2, theme.px(_HEADER) if self.title or self.keys else 2, 2, 2)
-        self._tip.setFont(theme.font(15))
+        edge = 0 if self.compact else 2
+        self._layout.setContentsMargins(edge, theme.px(_HEADER) if self.title or self.keys else edge, edge, edge)
+        self._tip.setFont(theme.font(13 if self.compact else 15))
         self._tip.setColor(now.text)
         self._tip.fill, self._tip.border = pg.mkBrush(now.raised), pg.mkPen(now.quiet)
         self.plot.addItem(self._tip, ignoreBounds=True)
@@ -131,6 +132,9 @@ class Chart(QWidget):
         axis.enableAutoSIPrefix(False)
         axis.label.setFont(theme.font(13))
         axis.setLabel(escape(label), color=now.quiet)
+        if self.compact:
+            axis.setStyle(tickFont=theme.font(12), tickLength=0, tickTextOffset=0 if side == "bottom" else 3)
+            (axis.setWidth if side == "left" else axis.setHeight)(theme.px(44 if side == "left" else 28))
         (self.plot.setYRange if side == "left" else self.plot.setXRange)(*span, padding=0)
         return axis
 

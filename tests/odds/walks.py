@@ -56,6 +56,19 @@ def walk(table, call, answers, result, by_band=lambda key: True):
     return found
 
 
+def after_rerolls(table, call, answers, roll, worth):
+    """Kill Team's free re-rolls of a roll, tried one die at a time. `worth` gives an array to make the most of."""
+    ways = [worth(answers)]
+    for offer in replay(table, call, answers).offers:
+        rolled, _, die = offer.key.partition(".reroll.")
+        if rolled == roll and die.isdecimal() and not offer.taken:
+            taken = answers | {offer.key: True}
+            play = replay(table, call, taken)
+            again = ((taken | {play.prompt.roll_key: face}, share) for face, share in throws_of(play, True))
+            ways.append(sum(share * after_rerolls(table, call, each, roll, worth) for each, share in again))
+    return max(ways, key=lambda way: tuple(way.round(11)))
+
+
 def close(chances):
     """For comparing a distribution, as a list or a mapping, to 1e-9."""
     return pytest.approx(likely(chances), abs=1e-9)

@@ -13,8 +13,7 @@ from msgspec.structs import replace
 from companion.odds.chances import Floats, binomials, within_limit
 from companion.odds.so_far import FACES, UNTHROWN, Throws
 from companion.rules.errors import CompanionError
-from companion.rules.ranked.batch import Toll
-from companion.rules.ranked.blows import AUTOMATIC, CANNOT_HIT, Blows
+from companion.rules.ranked.blows import AUTOMATIC, CANNOT_HIT, Blows, Toll
 from companion.rules.ranked.book import NO_SAVE
 from companion.rules.words import tr
 

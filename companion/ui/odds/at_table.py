@@ -13,8 +13,9 @@ from companion.ui import forms, theme
 from companion.ui.odds.background import Background
 from companion.ui.odds.histogram import Histogram
 
-_FIGURES = 250  # the width beside the histogram
-_LINE = 21
+_FIGURES = 196  # the width beside the histograms
+_LINE = 19
+_REMARK = 15
 
 
 class TableOdds(QWidget):
@@ -26,10 +27,12 @@ class TableOdds(QWidget):
         self._asked: object = None
         self._advice = Advice()
         self.background = Background(self)
-        self.histogram = Histogram()
-        self.histogram.setParent(self)
-        self.histogram.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.histograms = Histogram(compact=True), Histogram(compact=True)
+        for histogram in self.histograms:
+            histogram.setParent(self)
+            histogram.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAccessibleName(tr("Odds"))
+        self.hide()
 
     @property
     def has_chart(self) -> bool:
@@ -73,42 +76,49 @@ class TableOdds(QWidget):
 
     def _show(self, advice: Advice) -> None:
         before, self._advice = self._advice.standing, advice
+        self._lay_out()
         if advice.standing and advice.standing != before:
             forecast = advice.standing.forecast
-            self.histogram.show_spreads(forecast.across, forecast.spreads, forecast.names)
-        self.histogram.setVisible(bool(advice.standing))
+            for histogram, spread in zip(self.histograms, forecast.spreads, strict=False):
+                across = f"{spread.name}: {forecast.across.lower()}" if forecast.spreads[1:] else forecast.across
+                histogram.show_spreads(across, (spread,), forecast.names)
         self.setToolTip(forms.tooltip(self.text))
         self.setAccessibleDescription(self.text)
         self.update()
         self.changed.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.histogram.setGeometry(0, 0, self.width() - theme.px(_FIGURES), self.height())
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        forecast = self._advice.standing.forecast if self._advice.standing else None
+        shown = len(forecast.spreads) if forecast else 0
+        width = (self.width() - theme.px(_FIGURES)) // max(1, shown)
+        height = self.height() - theme.px(_REMARK) * bool(forecast and forecast.remarks)
+        for n, histogram in enumerate(self.histograms):
+            histogram.setVisible(n < shown)
+            histogram.setGeometry(n * width, 0, width, height)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         now, painter, flag = theme.colours(), QPainter(self), Qt.AlignmentFlag
         painter.fillRect(self.rect(), QColor(now.panel))
+
+        def write(text: str, box: QRect, size: int, colour: str, figure: bool = False) -> None:
+            painter.setFont(theme.font(size, figure))
+            painter.setPen(QColor(colour))
+            fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.width())
+            painter.drawText(box, flag.AlignVCenter | (flag.AlignRight if figure else flag.AlignLeft), fitted)
+
         if not self._advice.standing:
-            painter.setFont(theme.font(16))
-            painter.setPen(QColor(now.quiet))
-            painter.drawText(self.rect(), flag.AlignCenter | Qt.TextFlag.TextWordWrap, self._advice.refusal)
+            write(self._advice.refusal, self.rect().adjusted(theme.px(10), 0, 0, 0), 16, now.quiet)
             return
         forecast = self._advice.standing.forecast
-        left, line, top = self.width() - theme.px(_FIGURES - 6), theme.px(_LINE), 0
-        room = self.width() - left
-        for n, measure in enumerate(forecast.measures[: 4]):
-            painter.setFont(theme.font(19, True))
-            painter.setPen(QColor(now.text if n else now.accent_text))
-            painter.drawText(QRect(left, top, theme.px(46), line), flag.AlignRight | flag.AlignVCenter, measure.text)
-            painter.setFont(theme.font(15))
-            painter.setPen(QColor(now.text))
-            box = QRect(left + theme.px(54), top, room - theme.px(54), line)
-            label = painter.fontMetrics().elidedText(measure.label, Qt.TextElideMode.ElideRight, box.width())
-            painter.drawText(box, flag.AlignVCenter, label)
-            top += line
-        painter.setFont(theme.font(12))
-        painter.setPen(QColor(now.quiet))
-        lines = max(1, (self.height() - top - 2) // painter.fontMetrics().lineSpacing())
-        fits = int(room * (lines - 0.5))
-        notes = painter.fontMetrics().elidedText(" ".join(forecast.remarks), Qt.TextElideMode.ElideRight, fits)
-        painter.drawText(QRect(left, top + 2, room, self.height() - top), Qt.TextFlag.TextWordWrap, notes)
+        measures, height = forecast.measures[:4], self.histograms[0].height()
+        line = min(theme.px(_LINE + 5), height // len(measures))
+        left, top = self.width() - theme.px(_FIGURES), (height - line * len(measures)) // 2
+        for n, measure in enumerate(measures):
+            y = top + n * line
+            write(measure.text, QRect(left, y, theme.px(50), line), 19, now.text if n else now.accent_text, True)
+            write(measure.label, QRect(left + theme.px(56), y, theme.px(_FIGURES - 56), line), 14, now.text)
+        foot = QRect(theme.px(6), height, self.width() - theme.px(6), self.height() - height)
+        write(" ".join(forecast.remarks), foot, 12, now.warning if forecast.notes else now.quiet)

@@ -1,6 +1,7 @@
 """Solving off the window's thread."""
 
 import gc
+import sys
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
@@ -10,13 +11,14 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, QTimer
 from shiboken6 import isValid
 
-from companion.odds.tables import Abandoned, Check
+from companion.odds.waiting import unless
 from companion.rules.errors import CompanionError
 
 _T = TypeVar("_T")
 # The window repaints first: a solver that held the interpreter meanwhile would slow that down.
 _DELAY_MS = 20
 _POLL_MS = 8
+_TURN_SECONDS = 0.0002  # the longest that the window waits for the interpreter while a solver runs
 
 
 class _Workers:
@@ -25,13 +27,14 @@ class _Workers:
     def __init__(self) -> None:
         self._pool = ThreadPoolExecutor(2, "odds")
         self._running: dict[Future[Any], Callable[[Future[Any]], None]] = {}
-        self._collecting = False
+        self._collecting, self._usual_turn = False, sys.getswitchinterval()
 
     def start(self, job: Callable[[], object], finished: Callable[[Future[Any]], None]) -> None:
         if not self._running:
             # A collection runs on whichever thread sets it off, and would destroy widgets there.
             self._collecting = gc.isenabled()
             gc.disable()
+            sys.setswitchinterval(_TURN_SECONDS)
             QTimer.singleShot(_POLL_MS, self._poll)
         self._running[self._pool.submit(job)] = finished
 
@@ -39,8 +42,10 @@ class _Workers:
         done = [(future, self._running.pop(future)) for future in list(self._running) if future.done()]
         if self._running:
             QTimer.singleShot(_POLL_MS, self._poll)
-        elif self._collecting:
-            gc.enable()
+        else:
+            sys.setswitchinterval(self._usual_turn)
+            if self._collecting:
+                gc.enable()
         for future, finished in done:
             finished(future)
 
@@ -60,19 +65,10 @@ class Background(QObject):
         self._timer.timeout.connect(self._begin)
 
     def ask(
-        self, job: Callable[[Check], _T], answered: Callable[[_T], None], refused: Callable[[str], None]
+        self, job: Callable[[], _T], answered: Callable[[_T], None], refused: Callable[[str], None]
     ) -> None:
-        """A long job calls its argument now and then, which ends it once nobody is waiting."""
         self.stop()
         self._abandoned = abandoned = Event()
-
-        def check() -> None:
-            if abandoned.is_set():
-                raise Abandoned
-
-        def work() -> _T:
-            check()
-            return job(check)
 
         def finished(future: Future[_T]) -> None:
             if abandoned.is_set() or not isValid(self):
@@ -84,7 +80,7 @@ class Background(QObject):
                 answered(future.result())
 
         self.busy = True
-        self._start = lambda: _workers().start(work, finished)
+        self._start = lambda: _workers().start(lambda: unless(abandoned, job), finished)
         self._timer.start()
 
     def stop(self) -> None:

@@ -11,7 +11,7 @@ from PySide6.QtGui import QFontMetrics, QResizeEvent
 from companion.odds.tables import Grid
 from companion.rules.words import tr
 from companion.ui import theme
-from companion.ui.charts import Chart, Spot
+from companion.ui.charts import Chart, Spot, pen
 
 _MOST_FIGURES = 900  # in a larger map the cells are too small to write in
 
@@ -37,18 +37,22 @@ class HeatMap(Chart):
         left.setWidth(theme.px(190))
         ticks = self._columns(grid.targets)
         bottom = self.axis("bottom", tr("Target"), (-0.5, max(1, columns) - 0.5), ticks)
-        bottom.setHeight(theme.px(80))
+        bottom.setHeight(theme.px(72))
         figures = [[cell and cell.forecast.measures[self.measure] for cell in row] for row in grid.cells]
         every = [figure for row in figures for figure in row if figure]
         if not every:
             return
-        most = 1.0 if every[0].chance else max(0.1, *(figure.value for figure in every))
+        most = max(0.1, *(figure.value for figure in every))
         shades = np.array([[figure.value / most if figure else 0.0 for figure in row] for row in figures])
         pixels = self._colours.map(shades.ravel()).reshape(rows, columns, 4)
         pixels[..., 3] *= np.array([[bool(figure) for figure in row] for row in figures])
         image = pg.ImageItem(pixels, axisOrder="row-major", levels=(0, 255))
         image.setRect(QRectF(-0.5, -0.5, columns, rows))
         self.plot.addItem(image)
+        gap = pen(now.panel, width=2)
+        for angle, count in (90, columns), (0, rows):
+            for n in range(1, count):
+                self.plot.addItem(pg.InfiniteLine(n - 0.5, angle, gap))
         for y, row in enumerate(grid.cells):
             for x, cell in enumerate(row):
                 figure = figures[y][x]
@@ -80,7 +84,7 @@ class HeatMap(Chart):
         ticks: list[tuple[float, str]] = []
         for n, name in enumerate(names):
             *words, last = name.split() or [""]
-            lines = [*words[:1], " ".join(words[1:]), last]
+            lines = [" ".join(words[:-1]), *words[-1:], last]
             ticks.append((n, "\n".join(_fitted(line, room) for line in lines if line)))
         return ticks
 

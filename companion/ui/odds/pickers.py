@@ -20,15 +20,19 @@ class Choice(QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(8)
         self.setMaxVisibleItems(20)
+        self._picked = "", ""
+        self.activated.connect(self._remember)
+
+    def _remember(self) -> None:
+        self._picked = self.chosen, self.currentText()
 
     @property
     def chosen(self) -> str:
         return str(self.currentData() or "")
 
     def offer(self, options: Iterable[tuple[str, str]], default: int = 0, empty: str = "") -> None:
-        """Ids and labels. The choice stands if it is still on offer under the same name."""
-        was = self.chosen, self.currentText()
-        listed = list(options)
+        """Ids and labels. The player's last choice stands whenever it is on offer under the same name."""
+        was, listed = self._picked, list(options)
         self.clear()
         for option, label in listed or [("", empty)]:
             self.addItem(label, option)

@@ -21,8 +21,9 @@ class SideBySide(QWidget):
         self._table.setVerticalSpacing(theme.px(2))
         self._table.setContentsMargins(theme.px(10), 0, theme.px(10), 0)
         self._cells: list[QLabel] = []
-        layout = forms.column(forms.row(*self.histograms), self._table)
-        layout.setStretch(0, 1)
+        layout = forms.column(*self.histograms, self._table, spacing=4)
+        for n in range(len(self.histograms)):
+            layout.setStretch(n, 1)
         self.setLayout(layout)
 
     def compare(self, names: Sequence[str], forecasts: Sequence[Forecast], titles: Sequence[str]) -> None:
@@ -47,7 +48,7 @@ class SideBySide(QWidget):
         self._cells = []
         for y, row in enumerate(self.figures):
             for x, text in enumerate(row):
-                cell = forms.label(text, "quiet" if not y else "heading" if x else "", wrap=not (x and y))
+                cell = forms.label(text, "quiet" if not y else "heading" if x else "", wrap=not x)
                 across = Qt.AlignmentFlag.AlignRight if x else Qt.AlignmentFlag.AlignLeft
                 cell.setAlignment(across | (Qt.AlignmentFlag.AlignVCenter if y else Qt.AlignmentFlag.AlignBottom))
                 self._table.addWidget(cell, y, x)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QScrollArea, QStackedWidget, QTabBar, QWidget
 from companion.forces.library import Library
 from companion.odds.adviser import KINDS, Forecast, Kind, Matchup
 from companion.odds.advisers import ADVISERS, adviser
-from companion.odds.tables import Check, Grid, grid, practice_table, standing_pieces
+from companion.odds.tables import Grid, grid, practice_table, standing_pieces
 from companion.rules.errors import CompanionError
 from companion.rules.force import Force
 from companion.rules.games import GAMES
@@ -175,7 +175,7 @@ class OddsWindow(forms.Dialog):
             raise CompanionError(tr("Nobody in this force has such an attack, or there is no target."))
         titles = tr("Against {target}", target=target.model.currentText()), tr("The attacker, in return")
 
-        def forecasts(check: Check) -> list[Forecast]:
+        def forecasts() -> list[Forecast]:
             return [odds.forecast(table, matchup) for table, matchup in asked]
 
         self.background.ask(forecasts, partial(self._show_comparison, names, titles), self._say)
@@ -203,7 +203,7 @@ class OddsWindow(forms.Dialog):
             second=self.target.force.currentText(),
         )
         self.heat_map.show_grid(found, self.measure.currentIndex(), title)
-        notes = [tr("Each attacker uses the weapon that does best against that target."), *found.refusals]
+        notes = [tr("Each attacker uses the weapon that does best against that target. Brighter is higher."), *found.refusals]
         notes += _optional(forecasts)
         if any(forecast.notes for forecast in forecasts):
             notes.append(tr("A figure marked * leaves something out or assumes something: point at it to see what."))

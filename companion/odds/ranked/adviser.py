@@ -1,0 +1,184 @@
+"""The odds of the two games of ranked regiments, as the table and the Odds window show them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, cast
+
+import msgspec
+import numpy as np
+from msgspec.structs import replace
+
+from companion.odds.adviser import (
+    Adviser,
+    Forecast,
+    Kind,
+    Luck,
+    Matchup,
+    Measure,
+    Profiles,
+    Spread,
+    Standing,
+    left_out,
+    toggle,
+)
+from companion.odds.chances import Floats, mean
+from companion.odds.ranked.blows import casualties, tolls, wounds_lost
+from companion.odds.ranked.round import Rolling, RoundOdds, break_chances, play_out
+from companion.odds.so_far import UNTHROWN, throws
+from companion.rules.errors import CompanionError
+from companion.rules.games import game as rules_of
+from companion.rules.panel import Control, Option
+from companion.rules.play import Play
+from companion.rules.ranked import forecast as staging
+from companion.rules.ranked.blows import Blows, Underway
+from companion.rules.ranked.nerve import Nerve
+from companion.rules.ranked.regiment import rules_for
+from companion.rules.ranked.result import outcome_name
+from companion.rules.ranked.round import Round
+from companion.rules.table import Piece, Table
+from companion.rules.words import tr
+
+_NEVER_RUNS_OUT = 10_000  # models
+# What happens between the strikes of a round, which is not played forward.
+_MID_ROUND = ("cry-of-war", "black-lotus", "heart-of-woe", "infested")
+
+
+def _of_batch(lost: Floats, room: int, each: int, unknown: Iterable[str] = ()) -> Forecast:
+    dead = casualties(lost, room, each)
+    slain = Measure(tr("Mean models slain"), mean(dead), False, tr("slain"))
+    wounds = Measure(tr("Mean Wounds lost"), mean(lost), False, tr("Wounds"))
+    wiped = Measure(tr("All slain"), float(lost[room:].sum()), unit=tr("kill"))
+    # Where models have several Wounds, the lines give the casualties.
+    firsts = range((room - 1) % each + 1, min(room, len(lost)), each) if each > 1 else ()
+    marks = [(at, tr("{n} slain", n=n)) for n, at in enumerate(firsts, 1)]
+    marks += [(room, tr("all slain") if room > each else tr("slain"))] * (room < len(lost))
+    return Forecast(
+        tr("Wounds lost"),
+        (Spread(tr("Target"), tuple(lost.tolist()), tuple(marks)),),
+        (slain, wounds, Measure(tr("Any slain"), float(dead[1:].sum())), wiped),
+        ((wounds.value,), (-wounds.value,)),
+        left_out(unknown),
+    )
+
+
+def _of_round(odds: RoundOdds, seat: int, so_far: Sequence[int], notes: tuple[str, ...]) -> Forecast:
+    enemy = 1 - seat
+    own, theirs = (np.pad(odds.lost[n], (so_far[n], 0)) for n in (seat, enemy))
+    edge = odds.wins[seat] - odds.wins[enemy], odds.broken[enemy] - odds.broken[seat]
+    standard = (tr("Assumes that a Battle Standard is in range."),) * odds.rerolls
+    return Forecast(
+        tr("Wounds lost"),
+        (Spread(tr("Target"), tuple(theirs.tolist())), Spread(tr("Attacker"), tuple(own.tolist()))),
+        (
+            Measure(tr("Attacker wins the round"), odds.wins[seat], unit=tr("win")),
+            Measure(tr("Target breaks or dies"), odds.broken[enemy], unit=tr("break")),
+            Measure(tr("Target wins the round"), odds.wins[enemy]),
+            Measure(tr("Attacker breaks or dies"), odds.broken[seat]),
+            Measure(tr("Target falls back"), odds.falls_back[enemy]),
+            Measure(tr("Mean Wounds dealt"), mean(theirs), False),
+        ),
+        (edge, (-edge[0], -edge[1])),
+        (*notes, *standard),
+    )
+
+
+def _not_played(round: Round, tests_due: bool) -> list[str]:
+    book = rules_for(round.table).book
+    units = [unit for leader in round.company for unit in round.party(leader)]
+    names = [tag.name for unit in units for tag in unit.troop.unknown]
+    rules = _MID_ROUND if tests_due else _MID_ROUND[1:]
+    names += [book.name(rule) for rule in rules if any(unit.fighter().has(rule) for unit in units)]
+    if tests_due and any(round.rules.fears(unit, enemy) for unit in round.leaders for enemy in unit.enemies):
+        names.append(tr("Fear tests"))
+    return names + [tr("Overkill")] * bool(round.duel)
+
+
+def _of_break_test(play: Play, unit: Piece, test: Nerve) -> Forecast:
+    rolls = throws(play, f"break.{unit.id}")
+    game = rules_for(play.table)
+    chances = break_chances(game, test, thrown=rolls.get(".again") or rolls.get("", UNTHROWN))
+    possible = dict.fromkeys(game.breaks(test, total) for total in range(2, 13))
+    measures = [Measure(outcome_name(each), chances.get(each, 0.0)) for each in reversed(possible)]
+    breaks = chances.get("breaks", 0.0)
+    return Forecast(
+        tr("Break test"),
+        (Spread(tr("Target"), tuple(chances.get(each, 0.0) for each in possible)),),
+        (replace(measures[0], unit=measures[0].label.lower()), *measures[1:]),
+        ((breaks,), (-breaks,)),
+        names=tuple(map(outcome_name, possible)),
+    )
+
+
+class RankedOdds(Adviser):
+    def weapons(self, table: Table, piece: Piece, kind: Kind) -> Sequence[Option]:
+        return staging.weapons_of(table, piece, kind)
+
+    def conditions(self, kind: Kind) -> Sequence[Control]:
+        if kind == "melee":
+            return [replace(toggle("charged", tr("The attacker charged")), value=True)]
+        cover = Option("0", tr("None")), Option("1", tr("Light")), Option("2", tr("Heavy"))
+        return [
+            toggle("long", tr("Long range")),
+            toggle("moved", tr("Moved")),
+            Control("select", "cover", tr("Cover"), "0", cover),
+        ]
+
+    def forecast(self, table: Table, matchup: Matchup) -> Forecast:
+        attacker, target, given = table.piece(matchup.attacker), table.piece(matchup.target), matchup.conditions
+        if matchup.kind == "ranged":
+            how = matchup.has("long"), matchup.has("moved"), int(str(given.get("cover", 0)))
+            batch, room, unknown = staging.volley_between(table, attacker, target, matchup.weapon, *how)
+            if batch:
+                return _of_batch(wounds_lost(batch, room), room, batch[0].wounds, unknown)
+        else:
+            charged = bool(given.get("charged", True))
+            for round in staging.rounds_between(table, attacker, target, matchup.weapon, matchup.reply, charged)[0]:
+                return _of_round(play_out(round), attacker.seat, (0, 0), left_out(_not_played(round, True)))
+        raise CompanionError(tr("{unit} cannot make this attack.", unit=attacker.name))
+
+    def between_profiles(self, game_id: str, asked: Profiles) -> Forecast:
+        blows = staging.blows_from_stats(
+            game_id, asked.attacker, asked.target, asked.rules, asked.target_rules, asked.piercing, asked.ward
+        )
+        room = _NEVER_RUNS_OUT * blows.wounds
+        lost = wounds_lost([blows], room)
+        tags = map(rules_of(game_id).recognise, (*asked.rules, *asked.target_rules))
+        forecast = _of_batch(lost, room, blows.wounds, (tag.name for tag in tags if tag and not tag.applied))
+        dead = Spread("casualties", tuple(casualties(lost, room, blows.wounds).tolist()))
+        return replace(forecast, spreads=(*forecast.spreads, dead), measures=forecast.measures[:-1])
+
+    def standing(self, table: Table, play: Play) -> Standing | None:
+        batch, rounds = play.facts.get("blows"), cast(tuple[Round, ...], play.facts.get("round", ()))
+        if "nerve" in play.facts:
+            unit_id, test = cast(tuple[str, Nerve], play.facts["nerve"])
+            unit = play.table.piece(unit_id)
+            return Standing(_of_break_test(play, unit, test), 1 - unit.seat, unit_id)
+        if not isinstance(batch, Underway):
+            return self._in_round(play, rounds[0], None) if rounds else None
+        so_far = throws(play, f"{batch.key}.")
+        strike, aimed, _ = batch.key.partition(">")
+        unknown = list(batch.left_out)
+        if rounds and aimed and not play.answers.get(f"{strike}.split"):
+            return self._in_round(play, rounds[0], Rolling(batch.target_id, tolls(batch.blows, batch.room, so_far)))
+        if rounds:
+            unknown.append(tr("the rest of the round"))
+        if batch.toll:
+            lost = np.eye(1, batch.toll.lost + 1, batch.toll.lost)[0]
+        else:
+            lost = wounds_lost(batch.blows, batch.room, so_far)
+        return Standing(_of_batch(lost, batch.room, batch.blows[0].wounds, unknown), batch.seat, batch.target_id)
+
+    def _in_round(self, play: Play, round: Round, rolling: Rolling | None) -> Standing:
+        seat = play.piece.seat
+        so_far = [sum(r["caused"] for r in play.records if "blows" in r and r["seat"] != n) for n in (0, 1)]
+        notes = left_out(_not_played(round, not (rolling or play.records)))
+        forecast = _of_round(play_out(round, rolling), seat, so_far, notes)
+        return Standing(forecast, seat, str(play.answers.get("target", "")))
+
+    def luck(self, record: Mapping[str, Any]) -> Sequence[Luck]:
+        if "blows" not in record:
+            return ()
+        lost = wounds_lost(msgspec.convert(record["blows"], tuple[Blows, ...]), record["room"])
+        return [Luck(record["seat"], mean(lost), record["caused"])]
+
+
+ADVISER = RankedOdds()
