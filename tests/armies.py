@@ -1,5 +1,7 @@
 """Armies and battles of the two ranked games, put together for a scene."""
 
+import re
+
 from msgspec.structs import replace
 
 from companion.forces.packs import built_in
@@ -10,6 +12,7 @@ from companion.rules.words import slug
 from tests.scenes import Scene
 
 PACKS = {"warhammer-6": ("dark-elves", "empire"), "old-world": ("vampire-counts", "empire-of-man")}
+_STRIKE = re.compile(r"(.*) at .*?, (\d+) (attack|hit)s?:")
 COMMAND = ("champion", "standard-bearer", "musician")
 
 
@@ -153,3 +156,19 @@ def sixth(first, second, **house_rules):
 
 def old_world(first, second, **house_rules):
     return Field(army("old-world", 0, first), army("old-world", 1, second), **house_rules)
+
+
+def cells(chart):
+    """(row, column, figure) for a chart of single digits, counted from 1."""
+    rows = enumerate(chart.split(), 1)
+    return [(down, across, int(figure)) for down, row in rows for across, figure in enumerate(row, 1)]
+
+
+def order(scene):
+    """Who strikes, when everybody misses."""
+    return [found[1] for line in scene.misses().play.lines if (found := _STRIKE.match(line))]
+
+
+def attacks(scene):
+    """How many attacks each striker makes, when everybody misses."""
+    return {found[1]: int(found[2]) for line in scene.misses().play.lines if (found := _STRIKE.match(line))}

@@ -7,6 +7,7 @@ from companion.rules.words import tr
 def _applied() -> dict[str, str]:
     return {
         "Armour Bane": tr("A natural 6 to wound worsens the armour save by that much more."),
+        "Armoured Hide": tr("Its armour is better by that much (unconfirmed)."),
         "Bestial Fury": tr("Enemies score nothing for being in its flank or rear."),
         "Cleaving Blow": tr(
             "In combat, a natural 6 to wound allows no armour or Regeneration to ordinary infantry, "

@@ -41,6 +41,7 @@ def passes(total: int, leadership: int) -> bool:
 
 def armour(fighter: Fighter, shooting: bool) -> Derived:
     worn = min([fighter.armour, *(_BODY_ARMOUR.get(item, NO_SAVE) for item in fighter.gear)])
+    worn -= fighter.figure("armoured-hide")
     shield = "shield" in fighter.gear if shooting else fighter.shielded
     save = printed(max(2, worn - shield - ("barding" in fighter.gear))).under(fighter.effects, "Save")
     if not shooting and shield and fighter.weapon.plain and fighter.has("parry") and save.value > 3:

@@ -14,11 +14,13 @@ from companion.rules.ranked.blows import Toll
 from companion.rules.ranked.book import Amount, amount
 from companion.rules.ranked.fighter import Fighter
 from companion.rules.ranked.fighting import Fighting, Modifiers
+from companion.rules.ranked.fronts import Front
 from companion.rules.ranked.nerve import Nerve
 from companion.rules.ranked.orders import object_to
 from companion.rules.ranked.regiment import Regiment
-from companion.rules.ranked.round import Front, Kind, Line, Plan, Round
+from companion.rules.ranked.round import Round
 from companion.rules.ranked.shooting import cover, ranks_of_shooters, ticked
+from companion.rules.ranked.strikes import Kind, Line, Plan
 from companion.rules.ranked.target import Target
 from companion.rules.ranked.troops import STANDARD, Arm
 from companion.rules.table import Table

@@ -9,11 +9,13 @@ from companion.rules.play import Play
 from companion.rules.ranked import result
 from companion.rules.ranked.batch import Batch, reasoned, roll_amount
 from companion.rules.ranked.blows import charted
+from companion.rules.ranked.fronts import engaged_with
 from companion.rules.ranked.regiment import Regiment, regiments
-from companion.rules.ranked.round import Plan, Round, engaged_with
+from companion.rules.ranked.round import Round
+from companion.rules.ranked.strikes import Plan
 from companion.rules.ranked.target import Target, choose_target, pick_enemy
 from companion.rules.ranked.troops import CHAMPION
-from companion.rules.ranked.turns import follow, roll_off
+from companion.rules.ranked.turns import follow, roll_off, withdraw_offers
 from companion.rules.words import listed, plural, tr
 
 
@@ -51,6 +53,7 @@ def fight(play: Play, forecast: bool = False) -> None:
         if each.enemies:
             each.piece.add("rounds")
     play.table.set("fought", True)
+    withdraw_offers(play, "joins.", "challenge")
     result.settle(play, round)
 
 
@@ -88,7 +91,7 @@ def _set_up(play: Play, unit: Regiment, opponent: Regiment, fresh: bool) -> tupl
     round = Round(play.table, leaders)
     for (own, foe), front in round.fronts.items():
         if not round[own].single:
-            label = tr("{unit} touching", unit=round[own].name)
+            label = tr("{unit} in contact", unit=round[own].name)
             label += f" #{round[foe].piece.number}" if len(round.foes(own)) > 1 else ""
             most, seat = max(front.contact, round[own].bodies), round[own].seat
             contact = play.figure(f"contact.{own}.{foe}", label, front.contact, most=most, seat=seat)

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from companion.rules.card import Card, Stat, StatLine, Track
-from companion.rules.derived import Derived
 from companion.rules.force import Force, Profile, Unit
 from companion.rules.panel import Tag
 from companion.rules.ranked.book import NO_SAVE
@@ -22,6 +21,7 @@ if TYPE_CHECKING:
 
 def card(game: "RankedGame", force: Force, unit: Unit, table: Table | None, piece: Piece | None) -> Card:
     plain, live = game.plain_card(force, unit), bool(table and piece)
+    plain = replace(plain, title=piece.name) if piece else plain
     if not unit.profiles:
         return plain
     if table is None or piece is None:
@@ -32,7 +32,6 @@ def card(game: "RankedGame", force: Force, unit: Unit, table: Table | None, piec
     brought = _brought(game, troop, plain.abilities)
     return replace(
         plain,
-        title=piece.name if live else plain.title,
         subtitle=" · ".join(filter(None, (troop.kind.name, plain.subtitle))),
         profiles=tuple(_line(regiment, profile, live) for profile in unit.profiles),
         reminders=(*brought, *plain.reminders),
@@ -47,9 +46,11 @@ def _brought(game: "RankedGame", troop: Troop, shown: tuple[Tag, ...]) -> list[T
     return [game.book.tag(rule, value) for rule, value in troop.rules.items() if rule not in named]
 
 
-def _score(label: str, save: Derived, live: bool) -> Stat:
-    text = f"{save.value}+" if save.value < NO_SAVE else "-"
-    return Stat(label, text, ", ".join(save.reasons) if live else "")
+def _save(unit: Regiment, fighter: Fighter) -> Stat:
+    """In close combat, with the weapon that it would use."""
+    save = unit.game.armour(fighter, False).value
+    changes = [effect.name for effect in fighter.effects if effect.stat == "Save" and effect.amount]
+    return Stat(tr("Save"), f"{save}+" if save < NO_SAVE else "-", ", ".join(changes))
 
 
 def _line(unit: Regiment, profile: Profile, live: bool) -> StatLine:
@@ -64,9 +65,7 @@ def _line(unit: Regiment, profile: Profile, live: bool) -> StatLine:
             stats.append(Stat(label, text))
     if tr("Save") not in profile.stats:
         own = part is not None and part != MACHINE and part not in unit.troop.mounts
-        stats.append(
-            _score(tr("Save"), unit.game.armour(fighter, False), live) if own else Stat(tr("Save"), "-")
-        )
+        stats.append(_save(unit, fighter) if own else Stat(tr("Save"), "-"))
     return StatLine(profile.name, tuple(stats))
 
 
@@ -85,7 +84,7 @@ def _other_saves(unit: Regiment, fighter: Fighter) -> list[str]:
 def _notes(unit: Regiment, live: bool) -> list[str]:
     notes = []
     if saves := _other_saves(unit, unit.fighter()):
-        notes.append(tr("Saves: {saves}.", saves=listed(saves)))
+        notes.append(tr("Other saves: {saves}.", saves=listed(saves)))
     if unit.troop.wizard:
         notes.append(tr("Level {n} Wizard.", n=unit.troop.wizard))
     if live and (lost := [command_names()[role] for role in unit.troop.command if role not in unit.command]):

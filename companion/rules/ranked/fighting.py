@@ -8,9 +8,11 @@ from companion.rules.play import Play
 from companion.rules.ranked.blows import Toll
 from companion.rules.ranked.book import Amount
 from companion.rules.ranked.fighter import Fighter
+from companion.rules.ranked.fronts import Front
 from companion.rules.ranked.nerve import Nerve
 from companion.rules.ranked.regiment import Regiment
-from companion.rules.ranked.round import Front, Kind, Line, Plan, Round
+from companion.rules.ranked.round import Round
+from companion.rules.ranked.strikes import Kind, Line, Plan
 from companion.rules.ranked.target import Target
 from companion.rules.ranked.troops import Arm
 from companion.rules.table import Table

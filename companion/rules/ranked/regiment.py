@@ -253,7 +253,11 @@ class Regiment:
             name=line.name,
             stats=stats,
             kind=troop.kind,
-            rules=rules if rider else {rule: rules[rule] for rule in rules.keys() & self.game.mount_rules},
+            rules={
+                rule: value
+                for rule, value in rules.items()
+                if (rule in troop.mount_only) != rider or rule in self.game.mount_rules
+            },
             weapon=weapon,
             gear=troop.gear,
             armour=troop.armour,

@@ -4,13 +4,14 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from companion.rules.panel import Option, Span
+from companion.rules.panel import Option, Section, Span
 from companion.rules.play import Play
 from companion.rules.ranked import nerve
 from companion.rules.ranked.batch import told
 from companion.rules.ranked.nerve import Nerve, Outcome, midway
 from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.round import Round
+from companion.rules.ranked.turns import withdraw_offers
 from companion.rules.words import tr
 
 
@@ -28,13 +29,15 @@ def settle(play: Play, round: Round) -> None:
     play.facts.pop("blows", None)
     play.facts["round"] = (round.copy(),)
     alive = [seat for seat in (0, 1) if round.standing(seat)]
-    totals = _score(play, round) if len(alive) == 2 else None
+    totals, itemised = _score(play, round) if len(alive) == 2 else (None, [])
     winner = (alive[0] if alive else None) if totals is None else _higher(totals)
     fates: dict[Regiment, str] = {}
     outcomes: dict[Regiment, Outcome] = {}
     if winner is not None and totals:
         outcomes = _break_tests(play, round, winner, abs(totals[0] - totals[1]), fates)
     del play.facts["round"]
+    for section, items in itemised if any(outcome != "holds" for outcome in outcomes.values()) else ():
+        section.summary = items
     for unit in (each for leader in round.company for each in round.party(leader)):
         unit.piece.set("won", True if unit.seat == winner and unit.enemies else None)
     fates |= {unit: tr("slain") if unit.single else tr("wiped out") for unit in round.leaders if unit.gone}
@@ -55,8 +58,9 @@ def _higher(totals: list[int]) -> int | None:
     return None if totals[0] == totals[1] else int(totals[1] > totals[0])
 
 
-def _score(play: Play, round: Round) -> list[int]:
-    sides, sections = [], []
+def _score(play: Play, round: Round) -> tuple[list[int], list[tuple[Section, str]]]:
+    """Each side's total, and its section with the words that it can be folded into."""
+    sides, sections, itemised = [], [], []
     for seat in play.table.seats:
         sections.append(play.section("{player}", player=seat))
         shown = {name: n for name, n in round.items(seat.index).items() if n or name == tr("Wounds")}
@@ -73,7 +77,8 @@ def _score(play: Play, round: Round) -> list[int]:
         section.title = (*section.title, Span(" " + tr("scores {n}", n=total)))
         parts = ", ".join(f"{name} {n}" for name, n in items.items() if n)
         play.say(tr("{player} scores {n}", player=seat.name, n=total) + (f": {parts}." if parts else "."))
-    return [sum(items.values()) for items in sides]
+        itemised.append((section, parts))
+    return [sum(items.values()) for items in sides], itemised
 
 
 def _break_tests(
@@ -141,6 +146,7 @@ def _break_test(play: Play, round: Round, unit: Regiment, margin: int) -> Outcom
         if step != key or not (worth and nerve.battle_standard(play, key, unit)):
             break
     del play.facts["nerve"]
+    withdraw_offers(play, f"{key}.skip")
     return outcome
 
 
@@ -171,6 +177,8 @@ def _aftermath(
     if moves and play.offer("no-pursuit", tr("Skip flight and pursuit"), hotkey="K"):
         return
     fled = {unit: _withdraw(play, round, unit, outcomes[unit], fates) for unit in routed}
+    if fled:
+        withdraw_offers(play, "no-pursuit")
     for unit, foes in victors.items():
         if not unit.gone and not unit.fleeing and all(outcomes.get(foe, "holds") != "holds" for foe in foes):
             _go_after(play, round, unit, foes, fled, fates)
@@ -274,4 +282,4 @@ def _pursue(
     elif caught:
         unit.engage(quarry)
         _next_turn_too(unit, "charged")
-        _tell(play, fates, quarry, tr("caught, and counts as charged next turn"))
+        _tell(play, fates, quarry, tr("is caught and charged again"))

@@ -4,77 +4,25 @@ It asks nothing, so the odds can copy it and play it forward.
 """
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from copy import copy
-from typing import Literal
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.rules.ranked.blows import Attack, Blows, Moment, Toll
 from companion.rules.ranked.book import Amount
 from companion.rules.ranked.fighter import Fighter
+from companion.rules.ranked.fronts import fronts_of
 from companion.rules.ranked.nerve import Nerve, has_banner
 from companion.rules.ranked.regiment import Regiment, house_rules_on, rules_for
+from companion.rules.ranked.strikes import Cut, Kind, Line, Plan, Strike
 from companion.rules.ranked.target import Target
 from companion.rules.ranked.troops import CHAMPION, MACHINE, MUSICIAN
 from companion.rules.table import Table
 from companion.rules.words import plural, tr
 
-Kind = Literal["blows", "one-attack", "automatic"]
 Model = tuple[str, str]  # a piece's id and one of its parts
 MOST_OVERKILL = 5
-
-
-class Front(Struct, frozen=True):
-    """Where a unit meets one enemy, as the round begins."""
-
-    side: str  # of this unit: "front", "flank" or "rear"
-    ranks: tuple[int, ...]  # the models in each of the three lines that face that way
-    contact: int  # those touching the enemy
-    heroes: int = 0  # of those, the characters and the champion
-
-
-class Line(Struct, frozen=True):
-    """Models that fight alike."""
-
-    models: int
-    full: bool  # each makes all its Attacks, not just one
-    name: str
-
-
-class Strike(Struct, frozen=True):
-    order: tuple[int, ...]  # the lowest goes first
-    seat: int
-    unit: str
-    part: str
-    kind: Kind
-    foe: str
-    when: str  # why it comes at this point: "Initiative 6"
-    duel: bool = False
-    led: bool = False  # the champion's attacks are made along with these
-
-
-class Cut(Struct, frozen=True):
-    """One attack that a model loses for the round."""
-
-    unit: str
-    part: str
-    kind: Kind
-    foe: str
-    reason: str
-
-
-class Plan(Struct, frozen=True):
-    """A strike as it stands when its moment comes."""
-
-    strike: Strike
-    attacker: Fighter
-    attacks: int
-    working: tuple[str, ...] = ()
-    champion: Fighter | None = None
-    champion_attacks: int = 0
-    each: Amount = Amount(1)  # of automatic hits: `attacks` is then the models that make them
 
 
 class Round:
@@ -82,7 +30,7 @@ class Round:
         self.table, self.rules = table, rules_for(table).fighting
         self._units: dict[str, Regiment] = {}
         self.company = {unit.id: [each.id for each in unit.party] for unit in leaders}
-        self.fronts = {(u.id, foe): front for u in leaders for foe, front in _fronts(u).items()}
+        self.fronts = {(u.id, foe): front for u in leaders for foe, front in fronts_of(u).items()}
         self.ranks = {unit.id: self.rules.rank_bonus(unit) for unit in leaders}
         self.first_round = {unit.id for unit in leaders if not unit.piece.count("rounds")}
         self.house = house_rules_on(table)
@@ -354,11 +302,13 @@ class Round:
         self.count_losses(strike, target, target.unit.lose(lost, target.part))
         self.advance()
 
-    def verdict(self) -> tuple[int | None, int, tuple[tuple[str, Nerve | None, bool], ...]]:
+    def verdict(
+        self, scores: Sequence[int] = ()
+    ) -> tuple[int | None, int, tuple[tuple[str, Nerve | None, bool], ...]]:
         """The winner, the margin, and each loser with its test (none if it is wiped out) and re-roll."""
         after = self.copy()
         alive = [bool(after.standing(seat)) for seat in (0, 1)]
-        totals = [sum(after.items(seat).values()) for seat in (0, 1)]
+        totals = list(scores or (sum(after.items(seat).values()) for seat in (0, 1)))
         if totals[0] == totals[1] and (band := after.musician()) is not None:
             totals[band] += 1
         if not any(alive) or (all(alive) and totals[0] == totals[1]):
@@ -372,39 +322,3 @@ class Round:
             (u.id, self.rules.nerve(after, u, margin), has_banner(u)) for u in after.standing(1 - winner)
         ]
         return winner, margin, (*wiped, *tests)
-
-
-def _facing(unit: Regiment, side: str) -> tuple[int, ...]:
-    if unit.loose:
-        return (unit.bodies, 0, 0)
-    if side == "flank":
-        return tuple(unit.depth - (n >= unit.rank(unit.depth)) if n < unit.width else 0 for n in range(3))
-    return tuple(unit.rank(n) for n in (1, 2, 3))
-
-
-def _fronts(unit: Regiment) -> dict[str, Front]:
-    """The most models that can touch, corners included. Enemies on one side of it share that side."""
-    enemies = sorted(unit.enemies, key=lambda enemy: enemy.arc(unit) != "front")
-    sides = [enemy.arc(unit) for enemy in enemies]
-    fronts: dict[str, Front] = {}
-    for n, (enemy, side) in enumerate(zip(enemies, sides, strict=True)):
-        sharing, place = sides.count(side), sides[:n].count(side)
-        ranks = tuple((models + sharing - 1 - place) // sharing for models in _facing(unit, side))
-        theirs = unit.arc(enemy)
-        reach = _facing(enemy, theirs)[0] * _base(enemy, theirs)
-        heroes = 0 if n or unit.single or side == "rear" else len(unit.in_front) + (CHAMPION in unit.command)
-        fronts[enemy.id] = Front(side, ranks, min(ranks[0], reach // _base(unit, side) + 2), heroes)
-    return fronts
-
-
-def _base(unit: Regiment, side: str) -> int:
-    kind = unit.troop.kind
-    return kind.base * (2 if side == "flank" and kind.family in ("cavalry", "beast", "chariot") else 1)
-
-
-def engaged_with(unit: Regiment) -> list[Regiment]:
-    """Every unit that is linked to it by contact, itself first."""
-    found = [unit.leader]
-    for each in found:
-        found += [enemy for enemy in each.enemies if enemy not in found]
-    return found

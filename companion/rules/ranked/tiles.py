@@ -57,7 +57,7 @@ def _badges(unit: Regiment) -> list[Badge]:
         badges += _states(unit)
     if not host:
         badges.append(Badge(tr("US {n}", n=unit.strength), hint=tr("Unit Strength")))
-    if not host and not unit.single:
+    if not host and not unit.single and unit.troop.kind.family != "machine":
         badges.append(_shape(unit))
     if unit.troop.general:
         badges.append(Badge(tr("General"), "crown"))

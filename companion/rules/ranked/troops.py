@@ -63,6 +63,7 @@ class Troop(Struct, frozen=True):
     lines: dict[str, Line]  # "" for the main one; "champion", "machine", and each mount or crew by its id
     mounts: tuple[str, ...]  # the keys of the lines that strike beside the main one
     rules: dict[str, str]  # each slug with its parameter
+    mount_only: frozenset[str]  # those printed as "(Cold One only)"
     unknown: tuple[Tag, ...]
     boosts: tuple[tuple[str, Boost], ...]
     gear: frozenset[str]
@@ -128,11 +129,16 @@ def _troop(book: Book, unit: Unit) -> Troop:
     arms = {
         (arm.id, arm.ranged, arm.profile): arm for arm in (arm_of(book, w) for w in (*carried, *unit.weapons))
     }
+    rules = rules_of(book, [*kind.rules, *names, *granted])
+    beasts = [slug(name).removesuffix("s") for name in steeds]
     return Troop(
         kind=kind,
         lines=lines,
         mounts=tuple(key for key in lines if key not in ("", CHAMPION, MACHINE)),
-        rules=rules_of(book, [*kind.rules, *names, *granted]),
+        rules=rules,
+        mount_only=frozenset(
+            rule for rule, text in rules.items() if "only" in text and any(b in slug(text) for b in beasts)
+        ),
         unknown=tuple(unknown),
         boosts=boosts,
         gear=gear,

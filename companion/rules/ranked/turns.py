@@ -68,6 +68,11 @@ def settles(action: str, settle: Callable[[Play, Regiment], None]) -> Action:
     return run
 
 
+def withdraw_offers(play: Play, *starts: str) -> None:
+    """Offers whose moment has passed would only crowd out those that matter now."""
+    play.offers[:] = [offer for offer in play.offers if offer.taken or not offer.key.startswith(starts)]
+
+
 def roll_off(play: Play, key: str) -> int:
     """The seat that rolls higher. Ties are rolled again."""
     for attempt in count():
@@ -150,6 +155,8 @@ def follow(
             return
         next_turn(play)
         if not either and seat != active(table):
+            if rules_for(table).due(table) != owed(table):
+                play.warn(tr("This passes over a roll that is due in the other player's turn."))
             next_turn(play)
     reach(play, wanted)
 

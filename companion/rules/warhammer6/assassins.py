@@ -5,7 +5,8 @@ from companion.rules.play import Action, Play, call
 from companion.rules.ranked import nerve
 from companion.rules.ranked.hits import automatic_hits, caught_nearby
 from companion.rules.ranked.regiment import Regiment, regiments
-from companion.rules.ranked.round import Cut, Kind, Round
+from companion.rules.ranked.round import Round
+from companion.rules.ranked.strikes import Cut, Kind
 from companion.rules.ranked.target import Target
 from companion.rules.ranked.troops import CHAMPION, Arm
 from companion.rules.ranked.turns import phase, settles

@@ -71,6 +71,7 @@ def _applied() -> dict[str, str]:
         ),
         "Requires Two Hands": tr("No shield can be used with it in close combat."),
         "Rune of Khaine": tr("+1 Attack, and he always pursues."),
+        "Scaly Skin": tr("Its hide gives that armour save, which armour improves as usual (unconfirmed)."),
         "Scouts": tr(
             'Deploys after both armies: in its own zone, or unseen in or behind terrain at least 10" from '
             "the enemy."
@@ -104,6 +105,7 @@ BOOK = Book(
         "Strike First": "Always Strikes First",
         "Strike Last": "Strikes Last",
         "Always Strikes Last": "Strikes Last",
+        "Leadership": "Assassin's Leadership",
         "Poison": "Poisoned Attacks",
         "Poisoned": "Poisoned Attacks",
         "Cause Fear": "Fear",

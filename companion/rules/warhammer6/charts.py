@@ -35,6 +35,8 @@ def armour(fighter: Fighter, shooting: bool) -> Derived:
         bonus += "shield" in gear
     elif fighter.shielded:
         bonus += 1 + (fighter.weapon.plain and fighter.kind.family == "infantry")
+    if fighter.has("scaly-skin"):
+        bonus += max(0, NO_SAVE - fighter.figure("scaly-skin", 6))
     if mounted:
         bonus += 1 + ("cold-one" in gear)
     if "sea-dragon-cloak" in gear:
@@ -85,7 +87,7 @@ def attack(attacker: Fighter, defender: Fighter, attacks: int, moment: Moment) -
     if wound.value < CANNOT_WOUND:
         wound = wound.under(attacker.effects, "Wound").within(2, 6)
     save = armour(defender, moment.shooting)
-    if save.value < NO_SAVE:
+    if armoured := save.value < NO_SAVE:
         piercing = max(attacker.weapon.piercing, attacker.has("armour-piercing"))
         save = save.plus(save_modifier(strength), f"S{strength}").plus(piercing, tr("piercing"))
     save = save.within(2, NO_SAVE)
@@ -98,7 +100,7 @@ def attack(attacker: Fighter, defender: Fighter, attacks: int, moment: Moment) -
         "hatred": close and attacker.first_round and attacker.hates(defender),
         "manbane": close,
         "black-lotus": close,
-        "armour-piercing": True,
+        "armour-piercing": armoured,
         "multiple-wounds": True,
     }
     rules = tuple(rule for rule, applies in holds.items() if applies and attacker.has(rule))

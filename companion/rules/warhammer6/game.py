@@ -7,8 +7,9 @@ from companion.rules.panel import Option, Tag
 from companion.rules.play import Call, Play
 from companion.rules.ranked import nerve
 from companion.rules.ranked.game import ACTIONS, RankedGame
-from companion.rules.ranked.regiment import Regiment
+from companion.rules.ranked.regiment import Regiment, regiments
 from companion.rules.ranked.troops import Arm, troop_of
+from companion.rules.ranked.turns import active, phase
 from companion.rules.table import Effect, Table
 from companion.rules.views import Badge, Button, HouseRule, Topic
 from companion.rules.warhammer6 import assassins, charts, fighting, hidden, reference
@@ -166,4 +167,8 @@ class Warhammer6(RankedGame):
         return [*hidden.banner_buttons(table), *assassins.banner_buttons(table)]
 
     def reminders(self, table: Table) -> list[Tag]:
-        return [*super().reminders(table), *hidden.reminders(table)]
+        tags = [*super().reminders(table), *hidden.reminders(table)]
+        if phase(table) == "start" and any(unit.fleeing for unit in regiments(table, active(table))):
+            text = tr('A unit within 4" of fleeing friends of higher Unit Strength tests for Panic.')
+            tags.append(Tag(tr("Fleeing friends"), text))
+        return tags
