@@ -45,6 +45,11 @@ def order_name(piece: Piece) -> str:
     return tr("Conceal") if piece.word("order") == "conceal" else tr("Engage")
 
 
+def order_is_settled(table: Table, piece: Piece) -> bool:
+    """An order is free to choose until a player or a rule names it in the operative's activation."""
+    return piece.flag("expended") or (table.word("active") == piece.id and piece.flag("activation.order"))
+
+
 def active(table: Table) -> Piece | None:
     return table.find(table.word("active"))
 
@@ -115,7 +120,7 @@ def _repeats(table: Table, piece: Piece, action: str) -> bool:
 def why_not_action(
     table: Table, piece: Piece, action: str, cost: int | None = None, needs_engage: bool = False
 ) -> str:
-    how, done, name = footing(table, piece, action), piece.words("activation.done"), action_name(action)
+    how, done = footing(table, piece, action), piece.words("activation.done")
     cost = cost_of(table, piece, action) if cost is None else cost
     if not wounds(piece):
         return tr("It is incapacitated.")
@@ -125,12 +130,12 @@ def why_not_action(
     if how == "counteract":
         return why_not_counteract(table, piece) or (tr("A counteraction is one 1 AP action.") * (cost != 1))
     if action != "mission" and _repeats(table, piece, action):
-        return tr("{action} has been done in this activation.", action=name)
+        return tr("{action} has been done in this activation.", action=action_name(action))
     if barred := [earlier for earlier in done if earlier in _BARRED_BY.get(action, ())]:
-        return tr("No {action} after {earlier}.", action=name, earlier=action_name(barred[0]))
+        return tr("No {action} after {earlier}.", action=action_name(action), earlier=action_name(barred[0]))
     if action in MOVES and piece.word("activation.heavy", action) != action:
-        return tr("No {action} after shooting a Heavy weapon.", action=name)
-    if needs_engage and piece.word("order") == "conceal" and piece.flag("activation.order"):
+        return tr("No {action} after shooting a Heavy weapon.", action=action_name(action))
+    if needs_engage and piece.word("order") == "conceal" and order_is_settled(table, piece):
         return tr("Not on a Conceal order.")
     if cost > (left := ap_left(table, piece)):
         return tr("It takes {cost} AP, and {left} is left.", cost=cost, left=left)
@@ -206,6 +211,8 @@ def perform(
         table.seats[piece.seat].set("activation.interrupted", True)
         play.say(tr("{piece} interrupts from Guard.", piece=named(table, piece)))
         return
+    if how == "ready" and _out_of_turn(table, piece):
+        play.note(tr("It was {player}'s turn to activate.", player=table.seats[1 - piece.seat].name))
     take_turn(play, piece, needs_engage)
     # An order that nobody has named yet follows from the first action that needs one.
     if needs_engage and how == "active" and piece.word("order") == "conceal" and not problem:
@@ -215,6 +222,14 @@ def perform(
     piece.add("activation.ap", cost_of(table, piece, action) if cost is None else cost)
     piece.set("activation.paid", (*piece.words("activation.paid"), action))
     count_as_done(table, piece, action)
+
+
+def _out_of_turn(table: Table, piece: Piece) -> bool:
+    if acting := active(table):
+        due = 1 - acting.seat
+    else:
+        due = table.count("turn" if table.word("step") == "firefight" else "initiative", piece.seat)
+    return due != piece.seat and bool(ready(table, due))
 
 
 def count_as_done(table: Table, piece: Piece, action: str) -> None:

@@ -2,7 +2,7 @@
 
 from companion.rules.force import Weapon
 from companion.rules.kill_team import uses
-from companion.rules.kill_team.operative import in_force, rules_of, team_rules, weapon_rules
+from companion.rules.kill_team.operative import in_force, rules_of, supplies, weapon_rules
 from companion.rules.panel import Option
 from companion.rules.play import Play
 from companion.rules.table import Piece, Table
@@ -16,8 +16,7 @@ def family(weapon: Weapon) -> str:
 
 def weapons_of(table: Table, piece: Piece, kind: str) -> list[Weapon]:
     """The default first: the one that it used last, if that can be used again."""
-    extra = {name for held in team_rules(table, piece.seat) for name in held.effect.supplies}
-    extra |= {held.effect.grants for held in in_force(table, piece)}
+    extra = {*supplies(table, piece.seat), *(held.effect.grants for held in in_force(table, piece))}
     carried = (*piece.unit.weapons, *(w for w in table.seats[piece.seat].force.armoury if w.id in extra))
     found = {weapon.id: weapon for weapon in carried if weapon.kind == kind}.values()
     return sorted(found, key=lambda w: (bool(why_not_weapon(table, piece, w)), w.id != piece.word(kind)))
@@ -30,9 +29,7 @@ def has_weapon(table: Table, piece: Piece, kind: str) -> bool:
 
 
 def _is_supply(table: Table, piece: Piece, weapon: Weapon) -> bool:
-    return weapon not in piece.unit.weapons and any(
-        weapon.id in held.effect.supplies for held in team_rules(table, piece.seat)
-    )
+    return weapon.id in supplies(table, piece.seat) and weapon not in piece.unit.weapons
 
 
 def why_not_weapon(table: Table, piece: Piece, weapon: Weapon) -> str:
@@ -67,7 +64,7 @@ def granted_weapon(play: Play, piece: Piece, kind: str, unarmed: bool) -> Weapon
     for held in rules_of(play.table, piece):
         weapon = armoury.get(held.effect.grants)
         if weapon and held.effect.when == "attack":
-            does = tr("its own weapon, {stats}", stats=" ".join(weapon.stats.values()))
+            does = ", ".join(f"{label} {value}" for label, value in weapon.stats.items())
             if uses.offered(play, f"use.{held.rule.id}", piece, held, does, unarmed):
                 return weapon
     return None

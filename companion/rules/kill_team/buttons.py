@@ -11,7 +11,7 @@ from companion.rules.kill_team.activation import (
 )
 from companion.rules.kill_team.arms import has_weapon
 from companion.rules.kill_team.operative import Held, rules_of, team_rules, wounds
-from companion.rules.kill_team.ploys import BY_OPERATIVE, why_not_now
+from companion.rules.kill_team.ploys import BY_OPERATIVE, BY_PLAYER, why_not_now
 from companion.rules.play import call
 from companion.rules.table import Piece, Table
 from companion.rules.views import Button
@@ -40,7 +40,10 @@ def piece_buttons(table: Table, piece: Piece) -> list[Button]:
     how = footing(table, piece)
     group = tr("Counteract") if how == "counteract" else tr("Actions")
     marker = "place" if piece.flag("carrying") else "pick-up"
-    buttons = [_action(table, piece, each, group) for each in ("shoot", "fight", *MOVES, marker, "mission")]
+    # The Strategy phase needs the room for gambits. Any of these actions ends it.
+    firefight = table.word("step") == "firefight"
+    actions = ("shoot", "fight", *MOVES, *(marker, "mission") * firefight)
+    buttons = [_action(table, piece, each, group) for each in actions]
     order = tr("To Engage") if piece.word("order") == "conceal" else tr("To Conceal")
     buttons.append(Button(order, call("order", piece=piece.id), "O", group=group))
     if how == "ready":
@@ -52,11 +55,10 @@ def piece_buttons(table: Table, piece: Piece) -> list[Button]:
         hint = tr("It has had its activation.")
         buttons.append(Button(tr("Done"), call("expend", piece=piece.id), "X", hint=hint, group=group))
     own = {rule.id for rule in piece.unit.rules}
-    buttons += [
-        rule_button(table, piece.seat, held, piece, tr("Rules"))
-        for held in rules_of(table, piece)
-        if held.effect.when in BY_OPERATIVE or (held.effect.when == "any-time" and held.rule.id in own)
-    ]
+    for held in rules_of(table, piece):
+        when = held.effect.when
+        if (firefight and when in BY_OPERATIVE) or (when in BY_PLAYER and held.rule.id in own):
+            buttons.append(rule_button(table, piece.seat, held, piece, tr("Rules")))
     return buttons
 
 

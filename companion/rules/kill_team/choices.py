@@ -200,7 +200,12 @@ def _tac_op(private: Private, secret: Secret) -> Form:
     )
     field = Field("one" if options else "text", "op", tr("Your tac op"), options)
     status = (tr("Reveal it when its own card says so."),)
-    return Form(tr("Tac op: {name}", name=op or tr("none")), (field,), status)
+    return Form(
+        tr("Tac op: {name}", name=op or tr("none")),
+        (field,),
+        status,
+        () if op else (tr("Choose one."),),
+    )
 
 
 def _primary_op(private: Private, secret: Secret) -> Form:
@@ -210,5 +215,6 @@ def _primary_op(private: Private, secret: Secret) -> Form:
         tr("Primary op: {name}", name=names.get(str(secret.data.get("op")), tr("none"))),
         (Field("one", "op", tr("Your primary op"), options),),
         (tr("It is chosen in turning point 1. At the end it adds half of that op's VP, rounded up."),),
+        () if secret.data.get("op") else (tr("Choose one."),),
         why_not_reveal="" if over else tr("The primary op stays secret until the battle ends."),
     )

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from companion.rules.derived import Derived
 from companion.rules.force import Weapon
 from companion.rules.kill_team import uses
 from companion.rules.kill_team.activation import action_name, active, count_as_done, inches
@@ -45,13 +46,18 @@ class Combatant:
         self.holding: list[Held] = []  # all that applies to it, once gathered
         self.rules: list[WeaponRule] = list(self.printed)
         self.left_out: list[str] = []
+        self._names = {slug(weapon.name), family(weapon)} if weapon else set()
+        self._optional: dict[str, list[Held]] = {}
+
+    @property
+    def player(self) -> str:
+        return self.play.table.seats[self.piece.seat].name
 
     def fits(self, effect: RuleEffect) -> bool:
         weapon, piece = self.weapon, self.piece
-        names = {slug(weapon.name), family(weapon)} if weapon else set()
         return (
             (not effect.roles or self.role in effect.roles)
-            and (not effect.weapons or any(slug(name) in names for name in effect.weapons))
+            and (not effect.weapons or any(slug(name) in self._names for name in effect.weapons))
             and (not effect.weapon_has or any(map(self._has, effect.weapon_has)))
             and (not effect.datacard_weapons or weapon in piece.unit.weapons)
             and is_in(piece, effect.self_is)
@@ -71,12 +77,19 @@ class Combatant:
         )
 
     def optional(self, when: str = "attack") -> list[Held]:
-        every = (*rules_of(self.play.table, self.piece), *self.own)
-        return [held for held in every if held.effect.when == when and self.fits(held.effect)]
+        """The rules of a window, as things stood when it first opened."""
+        if when not in self._optional:
+            every = (*rules_of(self.play.table, self.piece), *self.own)
+            self._optional[when] = [h for h in every if h.effect.when == when and self.fits(h.effect)]
+        return self._optional[when]
 
     def offered(self, held: Held, does: str = "", default: bool = False, part: str = "") -> bool:
         key = f"{self.key}use.{held.rule.id}{part}"
         return uses.offered(self.play, key, self.piece, held, does, default)
+
+    def has(self, word: str) -> bool:
+        """Whether a rule that holds already has this word in its effect."""
+        return any(getattr(held.effect, word) for held in self.holding)
 
     def uses_rule(self, word: str, does: str) -> Held | None:
         """The rule with this word in its effect that applies now: a standing one, or else one on offer."""
@@ -107,7 +120,7 @@ class Combatant:
         always = [held for held in self.own if held.effect.when == "always"]
         lasting = [held for held in in_force(self.play.table, self.piece) if held not in self.taken]
         found = [held for held in (*lasting, *always) if self.fits(held.effect) and self._confirmed(held)]
-        self.holding = [*self.taken, *found]
+        self.holding = [*(held for held in self.taken if self.fits(held.effect)), *found]
         gained = (rule for held in self.holding for name in held.effect.gains for rule in read_rules(name))
         self.rules = [*self.printed, *gained] if self.weapon else []
 
@@ -118,7 +131,8 @@ class Combatant:
         # Both sides of a Fight may ask the same, so the retaliator's key is the next letter.
         twin = self.role == "retaliating" and "fighting" in effect.roles and effect.hotkey
         hotkey = chr(ord(effect.hotkey) + 1).strip("[") if twin else effect.hotkey
-        return self.play.toggle(f"{self.key}ask.{held.rule.id}", effect.ask, False, hotkey, held.rule.text)
+        label = f"{self.player}: {effect.ask}" if self.role in ("fighting", "retaliating") else effect.ask
+        return self.play.toggle(f"{self.key}ask.{held.rule.id}", label, False, hotkey, held.rule.text)
 
     def shelter(self, foe: "Combatant") -> None:
         """Take up the auras of its friends, and strip the enemy's weapon of what it ignores."""
@@ -146,22 +160,35 @@ class Combatant:
 
     def attack(self, foe: "Combatant", assists: int = 0) -> Attack:
         """Show the weapon's figures, which the players may set, and its rules."""
-        play, weapon, key, now = self.play, self.weapon, self.key, self.modifiers(foe)
+        weapon, now = self.weapon, self.modifiers(foe)
         assert weapon
-        seat = None if self.role == "shooting" else self.piece.seat
         normal, critical = now.dmg(weapon)
-        hit = now.hit(weapon, -assists, tr("assisted"))
         attack = attack_with(
-            play.figure(f"{key}atk", "Atk", now.atk(weapon), most=MOST_DICE, seat=seat),
-            play.figure(f"{key}hit", "Hit", hit, "+", least=2, most=6, seat=seat),
-            play.figure(f"{key}normal", "Dmg", normal, most=MOST_DAMAGE, seat=seat),
-            play.figure(f"{key}critical", tr("Crit"), critical, most=MOST_DAMAGE, seat=seat),
+            self._figure(
+                "atk", "Atk" if self.role == "shooting" else f"{self.player}: Atk", now.atk(weapon), MOST_DICE
+            ),
+            self._figure("hit", "Hit", now.hit(weapon, -assists, tr("assisted")), 6, 2, "+"),
+            self._figure("normal", "Dmg", normal, MOST_DAMAGE),
+            self._figure("critical", tr("Crit"), critical, MOST_DAMAGE),
             self.rules,
         )
         self._tag_weapon(weapon)
         self.tag_rules()
         extra = sum(held.effect.rerolls for held in self.holding)
-        return replace(attack, rerolls=replace(attack.rerolls, single=attack.rerolls.single + extra))
+        rerolls = replace(attack.rerolls, single=attack.rerolls.single + extra)
+        return replace(
+            attack, rerolls=Rerolls() if foe.has("no_rerolls") else rerolls, keep_fail=self.has("keep_fail")
+        )
+
+    def _figure(
+        self, key: str, label: str, value: Derived, most: int, least: int = 0, suffix: str = ""
+    ) -> int:
+        """A number that was set by hand for the first target holds for the others too."""
+        shooting, earlier = self.role == "shooting", self.play.answers.get(key)
+        if shooting and self.key and isinstance(earlier, int) and earlier != value.value:
+            value = value.becomes(earlier, tr("by hand")).within(least, most)
+        seat = None if shooting else self.piece.seat
+        return self.play.figure(self.key + key, label, value, suffix, least=least, most=most, seat=seat)
 
     def _tag_weapon(self, weapon: Weapon) -> None:
         for rule in dict.fromkeys(self.rules):

@@ -255,5 +255,10 @@ def shot_damage(attack: Attack, defence: Defence, hits: Pool, saves: Pool) -> in
     return attack.devastating * hits.criticals + damage_of(attack, through, defence.ignore_normal)
 
 
+def most_damage(attack: Attack, wounds: int) -> int:
+    """The highest figure worth typing, so that a single digit seldom has to wait for a second."""
+    return max(wounds, attack.dice * (max(attack.normal, attack.critical) + attack.devastating))
+
+
 def is_injured(wounds: int, starting: int) -> bool:
     return 0 < 2 * wounds < starting

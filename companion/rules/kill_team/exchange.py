@@ -10,7 +10,7 @@ from companion.rules.kill_team.dice import Pool
 from companion.rules.kill_team.facts import Fight, Underway
 from companion.rules.kill_team.melee import Move
 from companion.rules.kill_team.operative import Held, is_in, named, rules_of
-from companion.rules.kill_team.throw import Throw, hits_in
+from companion.rules.kill_team.throw import Throw, hits_in, quieten
 from companion.rules.panel import Option
 from companion.rules.table import Piece
 from companion.rules.words import plural, tr
@@ -24,26 +24,26 @@ class Exchange:
         setup: Fight,
         facts: Underway,
         pools: Sequence[Pool],
-        first_roll_offer: int,
     ) -> None:
         self.play, self.sides, self.throws, self.facts = sides[0].play, sides, throws, facts
-        self.fighters, self.first = setup.sides, setup.first
+        self._setup, self.fighters = setup, setup.sides
         self.hands = [
             melee.opening_hand(self.fighters[n], pools[n], self.fighters[1 - n], pools[1 - n]) for n in (0, 1)
         ]
         self.dealt = [self.fighters[n].attack.devastating * pools[n].criticals for n in (0, 1)]
         self.struck = [False, False]
         self.ended_by: tuple[Combatant, Held] | None = None
-        self._roll_offers = slice(first_roll_offer, len(self.play.offers))
+        self._roll_offers = len(self.play.offers)
         self._shocks: list[Held | None] = [None, None]  # taken, and paid for at the first critical strike
         self._shield_offered = [False, False]
         self._criticals = [0, 0]
         self._steps = 0
+        self._names = [named(self.play.table, side.piece) for side in sides]
 
     def resolve(self) -> None:
         for n, side in enumerate(self.sides):
             if self.dealt[n]:
-                self.play.say(tr("Devastating: {piece} deals {n}.", piece=self._name(n), n=self.dealt[n]))
+                self.play.say(tr("Devastating: {piece} deals {n}.", piece=self._names[n], n=self.dealt[n]))
             self._offer_shock(n, side)
         for n, side in enumerate(self.sides):
             useful = any(move.cancels.size for move in self._moves(n)) and not melee.is_over(*self.hands)
@@ -51,7 +51,7 @@ class Exchange:
                 self._step(
                     n, f"first-block.{n}", [move for move in self._moves(n) if move.cancels.size], True
                 )
-        turn = self.first
+        turn = self._setup.first
         while not melee.is_over(*self.hands) and not self.ended_by:
             if self.hands[turn].dice:
                 self._steps += 1
@@ -59,14 +59,21 @@ class Exchange:
             turn = 1 - turn
         self._show(turn)
 
-    def _name(self, n: int) -> str:
-        return named(self.play.table, self.sides[n].piece)
-
     def _moves(self, n: int) -> list[Move]:
         return melee.moves(self.fighters[n], self.fighters[1 - n], self.hands[n], self.hands[1 - n])
 
     def _show(self, turn: int, first_block: bool = False) -> None:
         facts = self.facts
+        # The odds are told only of what is still to be used.
+        a, b = (
+            replace(
+                fighter,
+                ignore_normal=fighter.ignore_normal and not past,
+                first_block=fighter.first_block and first_block and n > turn,
+            )
+            for n, (fighter, past) in enumerate(zip(self.fighters, self._shield_offered, strict=True))
+        )
+        facts.setup = replace(self._setup, sides=(a, b))
         facts.hands, facts.turn, facts.first_block = (self.hands[0], self.hands[1]), turn, first_block
         for throw, hand in zip(self.throws, self.hands, strict=True):
             left = Pool(hand.criticals, hand.normals)
@@ -75,18 +82,24 @@ class Exchange:
 
     def _step(self, n: int, key: str, moves: list[Move], first_block: bool = False) -> None:
         play, side = self.play, self.sides[n]
-        self._show(n, first_block)
-        useful = [move for move in moves if move.strike or move.cancels.size]
-        move = melee.suggest(self.fighters[n], self.fighters[1 - n], self.hands[n], self.hands[1 - n], useful)
-        if self.hands[1 - n].dice or self._by_hand(n):
-            question = tr("{piece}: strike or block?", piece=side.piece.name)
-            if first_block:
-                question = tr("{piece}: which block comes first?", piece=side.piece.name)
-            options = [self._option(n, each, moves) for each in moves]
-            chosen = play.choose(key, question, options, move.id, side.piece.seat)
-            move = next(each for each in moves if each.id == chosen)
+        by_hand = self.hands[1 - n].dice or self._by_hand(n)
+        move = next((each for each in moves if by_hand and each.id == play.answers.get(key)), None)
+        if move is None:
+            useful = [each for each in moves if each.strike or each.cancels.size]
+            move = melee.suggest(
+                self.fighters[n], self.fighters[1 - n], self.hands[n], self.hands[1 - n], useful
+            )
+            if by_hand and len(moves) > 1:
+                self._show(n, first_block)
+                question = tr("{piece}: strike or block?", piece=side.piece.name)
+                if first_block:
+                    question = tr("{piece}: which block comes first?", piece=side.piece.name)
+                play.choose(
+                    key, question, [self._option(n, each, moves) for each in moves], move.id, side.piece.seat
+                )
         # Once a die is spent, the time for re-rolls is past.
-        play.offers[self._roll_offers] = [replace(o, listed=False) for o in play.offers[self._roll_offers]]
+        quieten(play, 0, self._roll_offers)
+        self._roll_offers = 0
         self._make(n, move)
 
     def _by_hand(self, n: int) -> bool:
@@ -99,18 +112,18 @@ class Exchange:
 
     def _option(self, n: int, move: Move, among: list[Move]) -> Option:
         damage = melee.damage_by(move, self.fighters[n])
-        detail = tr("{n} damage", n=damage) if damage else ""
-        if damage >= self.hands[1 - n].wounds:
-            detail = tr("{n} damage, kills", n=damage)
+        details = [tr("with a critical")] * move.critical
+        details += [tr("kills")] * (damage >= self.hands[1 - n].wounds)
         if move.strike:
-            label = tr("Strike: critical") if move.critical else tr("Strike: hit")
-            return Option(move.id, label, detail, hotkey="C" if move.critical else "S")
-        stops = tr("stops {hits}", hits=hits_in(move.cancels)) if move.cancels.size else tr("wasted")
-        label = tr("Block: critical") if move.critical else tr("Block: hit")
-        place = (
-            [each for each in among if each.critical and not each.strike].index(move) if move.critical else -1
-        )
-        return Option(move.id, label, ", ".join(filter(None, (stops, detail))), hotkey="XYQVB"[place])
+            label, hotkey = tr("Strike for {n}", n=damage), "C" if move.critical else "S"
+        else:
+            label = (
+                tr("Block {hits}", hits=hits_in(move.cancels)) if move.cancels.size else tr("Block nothing")
+            )
+            details += [tr("deals {n}", n=damage)] * bool(damage)
+            blocks = [each for each in among if each.critical and not each.strike]
+            hotkey = "XYQV"[blocks.index(move)] if move.critical else "B"
+        return Option(move.id, label, ", ".join(details), hotkey=hotkey)
 
     def _make(self, n: int, move: Move) -> None:
         play, side, foe, me = self.play, self.sides[n], self.sides[1 - n], self.fighters[n]
@@ -122,7 +135,7 @@ class Exchange:
         # Any normal strike is as good to ignore as another, so the first one stands for them all.
         if move == melee.STRIKE_NORMAL and not self._shield_offered[1 - n]:
             self._shield_offered[1 - n] = True
-            ignored = bool(foe.uses_rule("ignore_normal", tr("ignore a strike's {n}", n=damage)))
+            ignored = bool(foe.uses_rule("ignore_normal", tr("ignore {n} damage", n=damage)))
         self.hands[n], self.hands[1 - n] = melee.resolve(move, me, self.hands[n], theirs, ignored)
         damage *= not ignored
         self.dealt[n] += damage
@@ -143,7 +156,7 @@ class Exchange:
             self.throws[1 - n].restyle(
                 "critical" if look == "critical" else "hit", "spent", gone, unrolled=True
             )
-        told = {"piece": self._name(n), "die": tr("a critical") if move.critical else tr("a hit")}
+        told = {"piece": self._names[n], "die": tr("a critical") if move.critical else tr("a hit")}
         if move.strike:
             line = tr("{piece} strikes with {die} for {n}.", n=damage, **told)
             line += " " + tr("Shock takes {hits}.", hits=hits_in(lost)) if lost.size else ""

@@ -6,13 +6,13 @@ from companion.rules.force import Weapon
 from companion.rules.kill_team import arms
 from companion.rules.kill_team.activation import perform, wind_up
 from companion.rules.kill_team.combatant import Combatant
-from companion.rules.kill_team.dice import MOST_DAMAGE
+from companion.rules.kill_team.dice import most_damage
 from companion.rules.kill_team.exchange import Exchange
 from companion.rules.kill_team.facts import Fight, Underway, record
 from companion.rules.kill_team.harm import change, hurt, stun
 from companion.rules.kill_team.melee import Fighter
 from companion.rules.kill_team.operative import named, standing, starting_wounds, wounds
-from companion.rules.kill_team.throw import accurate_dice, attack_throw
+from companion.rules.kill_team.throw import accurate_dice, attack_throw, quieten
 from companion.rules.panel import Option
 from companion.rules.play import Play
 from companion.rules.table import Piece
@@ -35,11 +35,12 @@ def fight(play: Play) -> None:
     arms.use_weapon(play, piece, weapon)
     if not enemies:
         play.conclude(tr("There is nobody left to fight."))
+        wind_up(play)
         return
     enemy = play.pick("target", tr("Who is the enemy?"), enemies, seat=piece.seat)
     before = (wounds(piece), wounds(enemy))
     attacker = Combatant(play, piece, "fighting", enemy, weapon)
-    sides, fighters, kept = square_up(attacker)
+    sides, fighters, kept = _square_up(attacker)
     play.say(tr("{a} fights {b}.", a=named(table, piece), b=named(table, enemy)))
     said = len(play.lines)
     for side in sides:
@@ -61,7 +62,7 @@ def fight(play: Play) -> None:
     play.conclude(changes[1], detail, str(before[1] - wounds(enemy)), tr("damage"))
 
 
-def square_up(attacker: Combatant) -> tuple[Sides, list[Fighter], list[int]]:
+def _square_up(attacker: Combatant) -> tuple[Sides, list[Fighter], list[int]]:
     """Each side's figures stand in a section of its own, though each depends on the other's rules."""
     play, enemy = attacker.play, attacker.enemy
     attacker.open()
@@ -78,10 +79,12 @@ def square_up(attacker: Combatant) -> tuple[Sides, list[Fighter], list[int]]:
         play.sections[:] = sections[: n + 1]
         sides[1 - n].shelter(side)
         attack = side.attack(sides[1 - n], assists[n])
-        effects = [held.effect for held in side.holding]
-        blocks = max((effect.blocks for effect in effects), default=1)
-        fighters.append(Fighter(attack, 0, blocks, any(effect.riposte for effect in effects)))
+        blocks = max((held.effect.blocks for held in side.holding), default=1)
+        rights = (side.has(word) for word in ("riposte", "first_block", "ignore_normal"))
+        fighters.append(Fighter(attack, 0, blocks, *rights))
         kept.append(accurate_dice(side, attack))
+    # One line of toggles for both keeps the dice in view.
+    sections[1].controls[:0], sections[0].controls = sections[0].controls, []
     return sides, fighters, kept
 
 
@@ -96,22 +99,24 @@ def _reply(play: Play, enemy: Piece) -> Weapon:
 def _assists(side: Combatant, hotkey: str) -> int:
     hint = tr("Friends in control range of the enemy in this fight, and of no other enemy.")
     options = [Option(str(n), str(n), hint if not n else "") for n in range(MOST_ASSISTS + 1)]
-    return int(side.play.select(f"{side.key}assists", tr("Assists"), options, hotkey=hotkey))
+    label = tr("{player}'s assists", player=side.player)
+    return int(side.play.select(f"{side.key}assists", label, options, hotkey=hotkey))
 
 
-def as_rolled(sides: Sides, fighters: list[Fighter]) -> Fight:
+def _as_rolled(sides: Sides, fighters: list[Fighter]) -> Fight:
     a, b = sides[0].piece, sides[1].piece
     return Fight(
         (replace(fighters[0], wounds=wounds(a)), replace(fighters[1], wounds=wounds(b))),
         (starting_wounds(a.unit), starting_wounds(b.unit)),
-        int(any(held.effect.resolves_first for held in sides[1].holding)),
+        int(sides[1].has("resolves_first")),
         (*sides[0].left_out, *sides[1].left_out),
     )
 
 
 def _come_to_blows(sides: Sides, fighters: list[Fighter], kept: list[int]) -> None:
-    play, pieces, setup = sides[0].play, (sides[0].piece, sides[1].piece), as_rolled(sides, fighters)
+    play, pieces, setup = sides[0].play, (sides[0].piece, sides[1].piece), _as_rolled(sides, fighters)
     facts = play.facts["odds"] = Underway(setup, (pieces[0].id, pieces[1].id))
+    play.facts["sides"] = sides
     exchange = None
     if play.depth == "damage":
         stuns = [
@@ -119,7 +124,7 @@ def _come_to_blows(sides: Sides, fighters: list[Fighter], kept: list[int]) -> No
             and play.toggle(f"{side.key}stuns", tr("{piece} stuns", piece=side.piece.name))
             for side, fighter in zip(sides, fighters, strict=True)
         ]
-        dealt = [play.count(f"{s.key}total", _dealt_by(s), MOST_DAMAGE, seat=s.piece.seat) for s in sides]
+        dealt = [_count_damage(side, fighter) for side, fighter in zip(sides, fighters, strict=True)]
         struck = [damage > 0 for damage in dealt]
     else:
         exchange = _roll(sides, setup, facts, kept)
@@ -129,7 +134,13 @@ def _come_to_blows(sides: Sides, fighters: list[Fighter], kept: list[int]) -> No
         exchange.resolve()
         struck = exchange.struck
         dealt = [
-            play.figure(f"{side.key}damage", tr("Deals"), damage, most=999, seat=side.piece.seat)
+            play.figure(
+                f"{side.key}damage",
+                tr("{player} deals", player=side.player),
+                damage,
+                most=999,
+                seat=side.piece.seat,
+            )
             for side, damage in zip(sides, exchange.dealt, strict=True)
         ]
     facts.dealt = (hurt(pieces[1], dealt[0], pieces[0]), hurt(pieces[0], dealt[1], pieces[1]))
@@ -144,23 +155,27 @@ def _come_to_blows(sides: Sides, fighters: list[Fighter], kept: list[int]) -> No
         side.move_on(held)
 
 
-def _dealt_by(side: Combatant) -> str:
-    return tr("Damage by {piece}", piece=side.piece.name)
+def _count_damage(side: Combatant, fighter: Fighter) -> int:
+    label, most = (
+        tr("Damage by {piece}", piece=side.piece.name),
+        most_damage(fighter.attack, wounds(side.enemy)),
+    )
+    return side.play.count(f"{side.key}total", label, most, seat=side.piece.seat)
 
 
 def _roll(sides: Sides, setup: Fight, facts: Underway, kept: list[int]) -> Exchange:
     play = sides[0].play
     throws = [
-        attack_throw(side, facts, fighter.attack, accurate, play.table.seats[side.piece.seat].name)
+        attack_throw(side, facts, fighter.attack, accurate, side.player)
         for side, fighter, accurate in zip(sides, setup.sides, kept, strict=True)
     ]
-    play.offers[:] = [offer for offer in play.offers if not offer.why_not]
-    before = len(play.offers)
+    quieten(play)
     # The player with initiative is the first to re-roll.
     for n in (0, 1) if sides[0].piece.seat == play.table.count("initiative") else (1, 0):
         throws[n].reroll(sides[1 - n])
     retained = [throw.retain(fighter.attack) for throw, fighter in zip(throws, setup.sides, strict=True)]
     for side, throw in zip(sides, throws, strict=True):
         weapon = side.weapon.name if side.weapon else ""
-        play.say(f"{named(play.table, side.piece)}, {weapon}: {throw.told} ({throw.row.summary}).")
-    return Exchange(sides, throws, setup, facts, [pool for _, pool in retained], before)
+        told = throw.told if throw.told == throw.row.summary else f"{throw.told} ({throw.row.summary})"
+        play.say(f"{named(play.table, side.piece)}, {weapon}: {told}.")
+    return Exchange(sides, throws, setup, facts, [pool for _, pool in retained])

@@ -1,6 +1,6 @@
 """An operative's state, the rules that hold for it, and its stats as they are now."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Generic, TypeVar
 
@@ -11,7 +11,7 @@ from companion.rules.force import Force, Rule, Unit, Weapon
 from companion.rules.kill_team.dice import MOST_DAMAGE, MOST_DICE, is_injured
 from companion.rules.kill_team.vocabulary import RuleEffect, State, effect_of
 from companion.rules.kill_team.weapon_rules import WeaponRule, read_rules
-from companion.rules.table import Effect, Piece, Seat, Table
+from companion.rules.table import Effect, Piece, Seat, Table, Value
 from companion.rules.words import number_in, slug, tr
 
 INJURED_MOVE = 2
@@ -78,8 +78,10 @@ def has_keyword(unit: Unit, keyword: str) -> bool:
     return not keyword or slug(keyword) in map(slug, unit.keywords)
 
 
-def is_in(piece: Piece, states: Iterable[State]) -> bool:
+def is_in(piece: Piece, states: Sequence[State]) -> bool:
     """The active operative is ready until its activation ends."""
+    if not states:
+        return True
     now = {piece.word("order"), "expended" if piece.flag("expended") else "ready"}
     now |= {"standing"} if wounds(piece) else set()
     now |= {"wounded"} if wounds(piece) < starting_wounds(piece.unit) else set()
@@ -107,6 +109,16 @@ def _team_rules(force: _Same[Force], taken: tuple[str, ...], killzone: str) -> t
     return tuple(each for each in held if each.effect.killzone in ("", killzone))
 
 
+def supplies(table: Table, seat: int) -> tuple[str, ...]:
+    """The ids of the grenades and the like that the team brought, once for each use."""
+    return _supplies(_Same(team_rules(table, seat)))
+
+
+@lru_cache(maxsize=16)
+def _supplies(team: _Same[tuple[Held, ...]]) -> tuple[str, ...]:
+    return tuple(name for held in team.item for name in held.effect.supplies)
+
+
 def rules_of(table: Table, piece: Piece) -> tuple[Held, ...]:
     """Every rule that an operative has or may use."""
     return _rules_of(_Same(piece.unit), _Same(team_rules(table, piece.seat)))
@@ -120,12 +132,16 @@ def _rules_of(unit: _Same[Unit], team: _Same[tuple[Held, ...]]) -> tuple[Held, .
 
 def in_force(table: Table, piece: Piece) -> list[Held]:
     """The standing rules, and those that were used and still last."""
-    lasting = {e.data.get("rule") for e in table.effects() if e.on in (piece.id, str(piece.seat))}
-    return [
-        held
-        for held in rules_of(table, piece)
-        if held.rule.id in lasting or (held.effect.when == "always" and held.rule.effect)
-    ]
+    owners, rules = (piece.id, str(piece.seat)), rules_of(table, piece)
+    lasting = {effect.data.get("rule") for effect in table.effects() if effect.on in owners}
+    return list(_in_force(_Same(rules), frozenset(lasting)))
+
+
+@lru_cache(maxsize=256)
+def _in_force(rules: _Same[tuple[Held, ...]], lasting: frozenset[Value]) -> tuple[Held, ...]:
+    return tuple(
+        h for h in rules.item if h.rule.id in lasting or (h.effect.when == "always" and h.rule.effect)
+    )
 
 
 def named(table: Table, piece: Piece) -> str:

@@ -7,6 +7,7 @@ from companion.rules.kill_team.activation import (
     action_name,
     footing,
     inches,
+    order_is_settled,
     perform,
     take_turn,
     why_not_action,
@@ -29,7 +30,7 @@ from companion.rules.table import Effect, Piece, Table
 from companion.rules.words import listed, slug, tr
 
 BY_OPERATIVE = ("activation", "action", "move")
-_BY_PLAYER = ("start", "gambit", "any-time")
+BY_PLAYER = ("start", "gambit", "any-time")
 
 
 def why_not_now(table: Table, seat: int, held: Held, piece: Piece | None = None) -> str:
@@ -54,11 +55,10 @@ def _why_not_for(table: Table, piece: Piece, held: Held) -> str:
     effect = held.effect
     if not wounds(piece):
         return tr("It is incapacitated.")
-    # An order is free to choose until something in the activation has settled it.
-    settled = piece.flag("expended") or piece.flag("activation.order")
+    settled = order_is_settled(table, piece)
     needs = [state for state in effect.self_is if settled or state not in ("conceal", "engage")]
     if effect.when == "move" and not is_in(piece, needs):
-        return tr("only while it is {state}", state=listed(needs).replace("conceal", "on Conceal"))
+        return tr("only on Conceal") if "conceal" in needs else tr("only while {state}", state=listed(needs))
     carried = {slug(weapon.name) for weapon in piece.unit.weapons}
     if effect.when == "move" and effect.weapons and not carried & set(map(slug, effect.weapons)):
         return tr("it has no weapon for this")
@@ -67,8 +67,9 @@ def _why_not_for(table: Table, piece: Piece, held: Held) -> str:
     ):
         return tr("only in its activation")
     if effect.when == "move":
-        problems = [why_not_action(table, piece, move, None, move == "charge") for move in effect.moves]
-        return problems[0] if all(problems) else ""
+        problems = (why_not_action(table, piece, move, None, move == "charge") for move in effect.moves)
+        first = next(problems, "")
+        return first if first and all(problems) else ""
     if effect.when == "action":
         return why_not_action(table, piece, _action_id(held), effect.ap, effect.guard)
     return ""
@@ -108,8 +109,8 @@ def use(play: Play) -> None:
     if problem := why_not_now(table, seat, held, piece):
         play.warn(f"{problem[0].upper()}{problem[1:].rstrip('.')}.")
     _carry_out(play, seat, held, piece)
-    play.current.warnings[1:] = []
-    if effect.when not in (*BY_OPERATIVE, *_BY_PLAYER):
+    del play.current.warnings[1:]  # an action inside the rule finds the same fault again
+    if effect.when not in (*BY_OPERATIVE, *BY_PLAYER):
         detail = tr("To have it applied, take it when it is offered beside the dice.")
         play.conclude(tr("Only mark it as used"), detail)
     else:
@@ -126,7 +127,7 @@ def _carry_out(play: Play, seat: int, held: Held, piece: Piece | None) -> None:
         play.say(tr("The players apply it themselves."))
     if piece and move:
         tell_move(play, piece, move, effect.charge_bonus)
-    elif effect.inches and effect.when in (*_BY_PLAYER, "action"):
+    elif effect.inches and effect.when in (*BY_PLAYER, "action"):
         play.say(tr('It reaches {n}".', n=effect.inches))
     if effect.when == "gambit" and table.word("step") == "gambit":
         table.set("turn", 1 - seat)
@@ -140,7 +141,7 @@ def _carry_out(play: Play, seat: int, held: Held, piece: Piece | None) -> None:
         table.begin_effect(Effect(held.name, str(seat), "ready-step", data={"smoke": True}))
     if effect.cp_in_d3:
         _foresee(play, seat, held)
-    if effect.damage and effect.when in (*BY_OPERATIVE, *_BY_PLAYER):
+    if effect.damage and effect.when in (*BY_OPERATIVE, *BY_PLAYER):
         _damage(play, seat, held, piece)
     if effect.stun_on:
         _stun_around(play, seat, held)
@@ -168,8 +169,7 @@ def _start(play: Play, piece: Piece, held: Held) -> str:
     usual = next((option.id for option in options if not option.why_not), options[0].id)
     move = play.choose("move", tr("Which move?"), options, usual, piece.seat)
     order = next((state for state in effect.self_is if state in ("conceal", "engage")), "")
-    free_to_choose = not (piece.flag("expended") or piece.flag("activation.order"))
-    if order and free_to_choose:
+    if order and not order_is_settled(table, piece):
         piece.set("order", order)
     perform(play, piece, move, needs_engage=move == "charge")
     if order:
@@ -196,7 +196,8 @@ def _damage(play: Play, seat: int, held: Held, piece: Piece | None) -> None:
 
 
 def _stun_around(play: Play, seat: int, held: Held) -> None:
-    score, rolled = held.effect.stun_on, []
+    score = held.effect.stun_on
+    rolled: list[str] = []
     among = standing(play.table, 1 - seat)
     while among:
         key = f"target.{len(rolled)}" if rolled else "target"
@@ -210,5 +211,7 @@ def _stun_around(play: Play, seat: int, held: Held) -> None:
             play.say(tr("{piece} is not stunned.", piece=named(play.table, victim)))
         row.summary = tr("stunned") if row.at_least(score) else tr("unharmed")
         among = [each for each in standing(play.table) if each.id not in rolled]
-        if not play.offer(f"more.{len(rolled)}", tr("Another operative"), tr("near the target"), hotkey="T"):
+        if not uses.another(
+            play, f"more.{len(rolled)}", tr("Another operative"), tr("near the target"), seat
+        ):
             return

@@ -46,7 +46,7 @@ def banner(table: Table) -> Banner:
     if acting:
         ends = call("expend", piece=acting.id, onward=True)
         step = Button(tr("End activation"), ends, "E", icon="check", on=not ap_left(table, acting))
-        return Banner(title, tr("{player} is activating", player=player), turn, (step, onward), reminders)
+        return Banner(title, tr("{player} acts", player=player), turn, (step, onward), reminders)
     if ready(table, turn):
         return Banner(title, tr("Firefight · {player} to act", player=player), turn, (onward,), reminders)
     step = Button(
@@ -59,10 +59,8 @@ def _gambit(table: Table, title: str, onward: Button) -> Banner:
     turn = table.count("turn")
     hint = tr("Two passes in a row end the step, and so does any operative's action.")
     buttons = [Button(tr("Pass"), call("pass", seat=turn), "E", hint=hint, on=True), onward]
-    for seat in table.seats:
-        group = tr("{player}'s gambits", player=seat.name)
-        gambits = (held for held in team_rules(table, seat.index) if held.effect.when == "gambit")
-        buttons += [rule_button(table, seat.index, held, None, group) for held in gambits]
+    gambits = (held for held in team_rules(table, turn) if held.effect.when == "gambit")
+    buttons += [rule_button(table, turn, held, None, tr("Gambits")) for held in gambits]
     if table.count("turning_point") == 1:
         buttons += _secrets(table)
     detail = tr("Gambit · {player} to choose", player=table.seats[turn].name)

@@ -5,15 +5,15 @@ from functools import partial
 from msgspec.structs import replace
 
 from companion.rules.force import Weapon
-from companion.rules.kill_team import arms, dice
+from companion.rules.kill_team import arms, dice, uses
 from companion.rules.kill_team.activation import perform, wind_up
 from companion.rules.kill_team.combatant import Combatant
 from companion.rules.kill_team.dice import MOST_DAMAGE, MOST_DICE, Attack, Defence, Pool
 from companion.rules.kill_team.facts import Shot, Underway, record
 from companion.rules.kill_team.harm import change, hurt, stun, wound
 from companion.rules.kill_team.operative import named, standing, starting_wounds, weapon_rules, wounds
-from companion.rules.kill_team.sight import Sight, ask_sight, check_target
-from companion.rules.kill_team.throw import Throw, accurate_dice, attack_throw, hits_in, saves_in
+from companion.rules.kill_team.sight import Sight, ask_sight, judged
+from companion.rules.kill_team.throw import Throw, accurate_dice, attack_throw, hits_in, quieten, saves_in
 from companion.rules.kill_team.weapon_rules import WeaponRule
 from companion.rules.panel import Option
 from companion.rules.play import Play
@@ -29,6 +29,7 @@ def shoot(play: Play) -> None:
     weapon = _take_up(play, piece)
     if not enemies:
         play.conclude(tr("There is nobody left to shoot."))
+        wind_up(play)
         return
     target = play.pick("target", tr("Who is the target?"), enemies, seat=piece.seat)
     shooter = Combatant(play, piece, "shooting", target, weapon)
@@ -43,7 +44,7 @@ def shoot(play: Play) -> None:
         shots.append(AtTarget(again, shots[0]))
         shots[-1].resolve()
     after = _hot(shooter, shots[0].attack)
-    if any(held.effect.forgoes_retaliation for held in shooter.holding):
+    if shooter.has("forgoes_retaliation"):
         table.begin_effect(Effect(tr("Cannot retaliate"), piece.id, "activation", data={"no_dice": True}))
     if killer := next((shot.shooter for shot in shots if not wounds(shot.target.piece)), None):
         killer.follow_kill()
@@ -78,9 +79,9 @@ def _further_target(shots: list["AtTarget"]) -> Piece | None:
     if capped and not blast and len(shots) >= max(held.effect.most_targets for held in capped):
         return None
     if blast:
-        name, who = blast.name, tr("everyone that near the first target, friend or foe")
+        name, who = blast.name, tr("compulsory for anyone in reach")
     elif torrent and torrent.x:
-        name, who = torrent.name, tr("a valid target that near the first")
+        name, who = torrent.name, tr("a valid one, in reach of the first")
     elif capped:
         name, who = capped[0].name, tr("any valid target")
     else:
@@ -88,7 +89,7 @@ def _further_target(shots: list["AtTarget"]) -> Piece | None:
     done = {shot.target.piece.id for shot in shots}
     among = [p for p in standing(play.table, None if blast else 1 - shooter.piece.seat) if p.id not in done]
     label, seat = tr("{rule}: another target", rule=name), shooter.piece.seat
-    if not among or not play.offer(f"more.{len(shots)}", label, who, seat=seat, hotkey="T"):
+    if not among or not uses.another(play, f"more.{len(shots)}", label, who, seat):
         return None
     return play.pick(f"target.{len(shots)}", tr("Who else is shot?"), among, seat=seat)
 
@@ -111,8 +112,8 @@ def _conclude(play: Play, shots: list["AtTarget"], after: str) -> None:
         headline, details = shots[0].change.capitalize(), [shots[0].working]
     else:
         headline = tr("{n} targets", n=len(shots))
-        details = [f"{shot.target.piece.name}: {shot.change}." for shot in shots]
-    details += [line for shot in shots for line in shot.extras]
+        details = [f"{shot.target.piece.name}: {shot.change}" for shot in shots]
+    details += [line.rstrip(".") for shot in shots for line in shot.extras]
     total = str(sum(shot.damage for shot in shots))
     play.conclude(headline, " · ".join(filter(None, (*details, after))), total, tr("damage"))
 
@@ -125,6 +126,7 @@ class AtTarget:
         self.play, self.key, self.shooter = play, key, shooter
         self.target = target = Combatant(play, piece, "shot", shooter.piece, None, f"{key}their.")
         self.before = wounds(piece)
+        self._first_offer = len(play.offers) if primary else 0
         blasted = primary is not None and _rule(primary.shooter, "blast") is not None
         self.sight: Sight = primary.sight if primary and blasted else ask_sight(shooter)
         target.open()
@@ -135,13 +137,13 @@ class AtTarget:
         if blasted:
             play.note(tr("Blast: it is in cover or obscured exactly as the first target is."))
         else:
-            check_target(self.sight, shooter, target)
+            self.sight = judged(self.sight, shooter, target)
         shooter.strike_first()
         self.attack = self.sight.dulled(shooter.attack(target))
         target.tag_rules()
         self.defence = self._defence()
         self.facts = Underway(self.shot(), (shooter.piece.id, piece.id))
-        play.facts["odds"] = self.facts
+        play.facts |= {"odds": self.facts, "sides": (shooter, target)}
         self.damage, self.hits, self.dice_hurt = 0, Pool(), False
         self.working = self.told = self.change = ""
         self.extras: list[str] = []
@@ -149,7 +151,7 @@ class AtTarget:
     def _defence(self) -> Defence:
         play, target, piece = self.play, self.target, self.target.piece
         now, at_most = target.modifiers(self.shooter), None
-        if any(held.effect.saves_on_apl for held in self.shooter.holding):
+        if self.shooter.has("saves_on_apl"):
             apl = now.apl(piece.unit)
             at_most = play.figure(f"{self.key}apl", tr("Saves up to"), apl, most=5, seat=piece.seat)
             save = now.save(piece.unit).value
@@ -160,9 +162,17 @@ class AtTarget:
         pool = play.figure(
             f"{self.key}pool", tr("Defence dice"), dice.DEFENCE_DICE, most=MOST_DICE, seat=piece.seat
         )
-        sight, rerolls = self.sight, target.defence_rerolls()
         return Defence(
-            save, wounds(piece), sight.cover, sight.obscured, sight.improved, pool, rerolls, at_most=at_most
+            save,
+            wounds(piece),
+            self.sight.cover,
+            self.sight.obscured,
+            self.sight.improved,
+            pool,
+            target.defence_rerolls(),
+            target.has("keep_fail"),
+            target.has("ignore_normal"),
+            at_most,
         )
 
     def shot(self) -> Shot:
@@ -201,9 +211,8 @@ class AtTarget:
         if attack.stun or any(rule.reach for rule in self.shooter.rules):
             options = [Option(str(n), str(n)) for n in range(attack.dice + 1)]
             self.hits = Pool(int(play.select(f"{self.key}criticals", tr("Criticals"), options, hotkey="K")))
-        self.damage = play.count(
-            f"{self.key}total", tr("Damage dealt"), MOST_DAMAGE, seat=self.shooter.piece.seat
-        )
+        most = dice.most_damage(attack, self.defence.wounds)
+        self.damage = play.count(f"{self.key}total", tr("Damage dealt"), most, seat=self.shooter.piece.seat)
         self.dice_hurt = self.damage > 0
 
     def _by_dice(self) -> None:
@@ -211,7 +220,7 @@ class AtTarget:
         throw = attack_throw(
             shooter, self.facts, self.attack, accurate_dice(shooter, self.attack), tr("Attack")
         )
-        play.offers[:] = [offer for offer in play.offers if not offer.why_not]
+        quieten(play, self._first_offer)
         throw.reroll(self.target)
         self.attack, self.hits = throw.retain(self.attack, self.defence.obscured)
         self.told = tr(": attack {dice}", dice=throw.told)
@@ -224,7 +233,7 @@ class AtTarget:
         self.working = " + ".join(parts) or tr("nothing gets through")
         from_dice = dice.damage_of(attack, through, ignored)
         total = from_dice + attack.devastating * self.hits.criticals
-        self.damage = play.figure(f"{self.key}damage", tr("Damage"), total, most=max(total, MOST_DAMAGE))
+        self.damage = play.figure(f"{self.key}damage", tr("Total"), total, most=max(total, MOST_DAMAGE))
         self.dice_hurt = bool(from_dice and self.damage)
         if self.damage != total:
             self.working = tr("set by hand")
@@ -243,6 +252,7 @@ class AtTarget:
         notes = [tr("{n} fewer: Piercing", n=defence.dice - count)] * (count < defence.dice)
         notes += [tr("no cover save: Saturate")] * (defence.cover and attack.saturate)
         throw.throw(tr("Defence"), ", ".join(notes), count - cover.size)
+        quieten(play, self._first_offer)
         throw.reroll(self.shooter)
         if throw.roll.fails >= 2 and (rescue := target.uses_rule("keep_fail", tr("two fails make a save"))):
             self.defence = replace(defence, keep_fail=True)
@@ -258,7 +268,7 @@ class AtTarget:
     def _allocate(self, saves: Pool) -> Pool:
         """The least damage, unless the defender wants otherwise."""
         attack, ways = self.attack, dice.allocations(self.hits, saves)
-        ignore = tr("ignore a hit's {n}", n=attack.normal)
+        ignore = tr("ignore {n} damage", n=attack.normal)
         shielded = any(way.normals for way in ways) and bool(self.target.uses_rule("ignore_normal", ignore))
         best = through = dice.allocate(attack, self.hits, saves, shielded)
         for way in ways:
@@ -282,7 +292,7 @@ class AtTarget:
         ):
             key, damage = f"{self.key}splash.{len(struck)}", rule.x * self.hits.criticals
             label, detail = tr("{rule}: someone near", rule=rule.name), tr("{n} damage", n=damage)
-            if not play.offer(key, label, detail, seat=shooter.piece.seat, hint=rule.text, hotkey="N"):
+            if not uses.another(play, key, label, detail, shooter.piece.seat, "N"):
                 return
             victim = play.pick(f"{key}.piece", tr("Who else is near the target?"), among)
             struck.append(victim.id)

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from companion.rules.kill_team.combatant import Combatant
 from companion.rules.kill_team.dice import Attack
-from companion.rules.kill_team.weapon_rules import WeaponRule, read_rules
+from companion.rules.kill_team.weapon_rules import WeaponRule
 from companion.rules.panel import Option
 from companion.rules.table import Piece
 from companion.rules.words import tr
@@ -15,8 +15,8 @@ class Sight(Struct, frozen=True):
     cover: bool
     obscured: bool
     vantage: int  # 1 for a target 2" lower, 2 for one 4" lower
-    improved: bool  # the cover save that Vantage concedes
     smoke: bool
+    improved: bool = False  # the cover save that Vantage concedes
 
     def gains(self, target: Piece) -> list[WeaponRule]:
         return [WeaponRule("accurate", self.vantage)] * bool(
@@ -27,11 +27,6 @@ class Sight(Struct, frozen=True):
         if not self.smoke:
             return attack
         return replace(attack, piercing=min(1, attack.piercing), piercing_crits=min(1, attack.piercing_crits))
-
-
-def _seeks(shooter: Combatant) -> set[str]:
-    gained = (rule for held in shooter.taken for name in held.effect.gains for rule in read_rules(name))
-    return {rule.id for rule in (*shooter.rules, *gained)} & {"seek", "seek-light"}
 
 
 def ask_sight(shooter: Combatant) -> Sight:
@@ -47,17 +42,18 @@ def ask_sight(shooter: Combatant) -> Sight:
     smoke = any(effect.data.get("smoke") for effect in play.table.effects()) and play.toggle(
         f"{key}smoke", tr("In smoke"), hotkey="S", hint=tr('The target is wholly in smoke, over 2" away.')
     )
-    improved = cover and vantage > 0 and shooter.enemy.word("order") == "conceal" and not _seeks(shooter)
-    return Sight(cover, obscured or smoke, vantage, improved, smoke)
+    return Sight(cover, obscured or smoke, vantage, smoke)
 
 
-def check_target(sight: Sight, shooter: Combatant, target: Combatant) -> None:
+def judged(sight: Sight, shooter: Combatant, target: Combatant) -> Sight:
+    """Point out a target that cannot be chosen. One that only Vantage exposes has the better cover save."""
     if not sight.cover or target.piece.word("order") != "conceal":
-        return
-    play, seeks = shooter.play, _seeks(shooter)
+        return sight
+    play, seeks = shooter.play, {rule.id for rule in shooter.rules} & {"seek", "seek-light"}
     if hidden := next((held for held in target.holding if held.effect.unseen), None):
         play.warn(tr("{rule}: on Conceal and in cover, it is not a valid target.", rule=hidden.name))
     elif not seeks and not sight.vantage:
         play.warn(tr("On Conceal and in cover, it is not a valid target."))
     elif "seek" not in seeks:
         play.note(tr("On Conceal, it is a valid target only if its cover is Light."))
+    return replace(sight, improved=sight.vantage > 0 and not seeks)

@@ -12,6 +12,7 @@ from companion.rules.kill_team.dice import CRITICAL, FAIL, NORMAL, Attack, Pool,
 from companion.rules.kill_team.facts import Rolling, Underway
 from companion.rules.kill_team.operative import Held
 from companion.rules.panel import Band, Die, Look, Option, Row
+from companion.rules.play import Play
 from companion.rules.words import plural, tr
 
 _LOOKS: tuple[Look, ...] = ("miss", "hit", "critical")
@@ -97,7 +98,8 @@ class Throw:
     def told(self) -> str:
         """The dice, for the log."""
         if self.row.counted:
-            parts = [f"{tally.value} {tally.label}" for tally in self.row.tallies]
+            counted = Pool(self.roll.criticals, self.roll.normals)
+            parts = [saves_in(counted) if self.defends else hits_in(counted)]
         else:
             pairs = zip(self.first, self.facts.faces, self.facts.rerolled, strict=True)
             parts = [" ".join(f"{new} (was {old})" if again else str(old) for old, new, again in pairs)]
@@ -109,7 +111,8 @@ class Throw:
     def reroll(self, foe: Combatant) -> None:
         payers = [held for held in self.side.optional() if held.effect.reroll_die]
         able = self.first and (self.rerolls != Rerolls() or self._payer(payers))
-        if able and not self.defends and foe.uses_rule("no_rerolls", tr("no enemy re-rolls")):
+        hostile = not self.defends and foe.piece.seat != self.side.piece.seat
+        if able and hostile and foe.uses_rule("no_rerolls", tr("no enemy re-rolls")):
             self.facts.left = Rerolls()
         elif self.row.counted:
             self.facts.left = Rerolls()
@@ -127,7 +130,9 @@ class Throw:
         most = 1 if self.play.table.house_rule("one-command-re-roll") else len(self.first)
         for n in range(most):
             held = self._payer(payers)
-            if not held or not self.side.offered(held, tr("pay for it"), part=f".{self.key}.{n}"):
+            if not held or not self.side.offered(
+                held, tr("{player} pays", player=self.side.player), part=f".{self.key}.{n}"
+            ):
                 return
 
     def _sources(self, wished: Sequence[int]) -> list[str]:
@@ -186,7 +191,7 @@ class Throw:
         payer = None if source else self._payer(payers) or next(iter(payers), None)
         if not source and (payer is None or len(wish.dice) > 1):
             return False
-        face, detail, why_not = self.first[wish.dice[0]], tr("free"), ""
+        face, detail, why_not = self.first[wish.dice[0]], tr("free re-roll"), ""
         if payer:
             detail = uses.price(play.table, piece.seat, payer, piece)
             why_not = uses.why_not(play.table, piece.seat, payer, piece)
@@ -203,7 +208,7 @@ class Throw:
         taken = play.offer(
             key,
             label,
-            detail if payer else tr("free re-roll"),
+            f"{self.side.player}, {detail}",
             seat=piece.seat,
             why_not=why_not,
             hint=tr("To re-roll another die, click it and press R."),
@@ -296,3 +301,11 @@ def attack_throw(side: Combatant, facts: Underway, attack: Attack, kept: int, la
     throw = Throw(side, facts, grade, attack.rerolls, Pool(0, kept))
     throw.throw(label, side.weapon.name if side.weapon else "", attack.dice - kept)
     return throw
+
+
+def quieten(play: Play, first: int = 0, last: int | None = None) -> None:
+    """Offers whose moment is past give up their room. A forgotten rule can still be taken late."""
+    play.offers[first:last] = [
+        offer if offer.taken else replace(offer, detail="", listed="use." in offer.key and not offer.why_not)
+        for offer in play.offers[first:last]
+    ]

@@ -28,7 +28,14 @@ def next_turning_point(play: Play) -> None:
         for held in team_rules(table, seat)
         if held.effect.initiative_d3
         and uses.uses_left(table, seat, held) != 0
-        and uses.wanted(play, f"use.{seat}.{held.rule.id}", seat, held, None, tr("add or take away a D3"))
+        and uses.wanted(
+            play,
+            f"use.{seat}.{held.rule.id}",
+            seat,
+            held,
+            None,
+            tr("{player} ± D3", player=table.seats[seat].name),
+        )
     ]
     roll_off = Option("roll", tr("Roll off here"), tr("a D6 each"))
     named = roll_off.id

@@ -1,6 +1,8 @@
 """Using an optional rule: what it costs, how often it may be used, and how long it lasts."""
 
-from companion.rules.kill_team.operative import Held, chosen, has_keyword, named, team_rules
+from msgspec.structs import replace
+
+from companion.rules.kill_team.operative import Held, chosen, has_keyword, named, supplies
 from companion.rules.play import Play
 from companion.rules.table import Effect, Marked, Piece, Table
 from companion.rules.words import plural, tr
@@ -17,7 +19,7 @@ def forget_uses(table: Table, period: str) -> None:
 
 def supplies_left(table: Table, seat: int, supply: str) -> int:
     """Of a grenade or its like, which the whole team shares."""
-    carried = sum(held.effect.supplies.count(supply) for held in team_rules(table, seat))
+    carried = supplies(table, seat).count(supply)
     return max(0, carried - table.seats[seat].count(f"battle.{supply}"))
 
 
@@ -123,4 +125,11 @@ def offered(play: Play, key: str, piece: Piece, held: Held, does: str = "", defa
     """Put a rule on offer to an operative, and spend it if it is taken."""
     if taken := wanted(play, key, piece.seat, held, piece, does, default):
         spend(play, piece.seat, held, piece)
+    return taken
+
+
+def another(play: Play, key: str, label: str, detail: str, seat: int, hotkey: str = "T") -> bool:
+    """Offer one more target. Once it is taken, its letter passes to the offer of the next."""
+    if taken := play.offer(key, label, detail, seat=seat, hotkey=hotkey):
+        play.offers[-1] = replace(play.offers[-1], detail="", hotkey="")
     return taken

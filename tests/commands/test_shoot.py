@@ -1,0 +1,73 @@
+import json
+
+import pytest
+
+from companion.cli import main
+
+SEVERE = "4,3+,3/4,Devastating 3,Piercing Crits 1,Punishing,Rending,Severe"
+
+
+def shoot(weapon, rest):
+    return main(["shoot", weapon, *rest.split()])
+
+
+@pytest.mark.parametrize(
+    ("weapon", "rest", "result"),
+    [
+        ("4,3+,3/4,Rending", "--save 4 --wounds 8 --dice 6431 --saves 52 --cover", (7, 1, True)),
+        (
+            "4,3+,3/4,Balanced,Lethal 5+,Rending",
+            "--save 3 --wounds 14 --dice 5134 --saves 632",
+            (4, 10, False),
+        ),
+        (
+            "4,4+,3/5,Accurate 1,Punishing,Rending",
+            "--save 5 --wounds 12 --dice 621 --saves 531",
+            (8, 4, True),
+        ),
+        (SEVERE, "--save 3+ --wounds 14 --dice 5432 --saves 64", (6, 8, False)),
+        (SEVERE, "--save 3 --wounds 14 --dice 6642 --saves 421 --obscured", (3, 11, False)),
+        (
+            '4,4+,4/5,Blast 2",Hot,Piercing 1',
+            "--save 5 --wounds 7 --dice 5541 --saves 2 --cover",
+            (8, 0, False),
+        ),
+        ("4,3+,3/4,Piercing 2", "--save 4 --wounds 8 --dice 3,3,1,1 --cover", (3, 5, False)),
+        ("4,3+,3/4", "--save 4 --wounds 8 --dice 1111", (0, 8, False)),
+        ("4,3+,3/4", "--save 4 --wounds 8 --dice 1111 --saves 666", (0, 8, False)),
+    ],
+)
+def test_given_dice_are_resolved(capsys, weapon, rest, result):
+    assert shoot(weapon, f"{rest} --json") == 0
+    assert json.loads(capsys.readouterr().out) == dict(
+        zip(("damage", "wounds_left", "injured"), result, strict=True)
+    )
+
+
+def test_the_plain_output_shows_its_working(capsys):
+    shoot("4,3+,3/4,Rending", "--save 4 --wounds 8 --dice 6431 --saves 52 --cover")
+    assert capsys.readouterr().out.splitlines() == [
+        "Attack: 2 criticals, 1 hit",
+        "Defence: 2 saves",
+        "7 damage: 1 wound left, injured",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("weapon", "rest", "cause"),
+    [
+        ("4,3+,3/4", "--save 4 --wounds 8 --dice 6437 --saves 521", "“7”"),
+        ("4,3+,3/4", "--save 4 --wounds 8 --dice 643 --saves 521", "--dice needs 4 dice here, not 3"),
+        ("4,3+,3/4", "--save 4 --wounds 8 --dice 6431 --saves 521 --cover", "--saves needs 2 dice"),
+        ("4,3+,3/4,Spiteful", "--save 4 --wounds 8 --dice 6431 --saves 521", "Spiteful"),
+        ("4,3+", "--save 4 --wounds 8 --dice 6431 --saves 521", "not a weapon"),
+        ("4,3+,3/4", "--save 9 --wounds 8 --dice 6431 --saves 521", "Save is 2 to 6"),
+        ("4,3+,3/4", "--save 4 --wounds 0 --dice 6431 --saves 521", "Wounds is 1 to"),
+        ("4,3+,3/4", "--wounds 8 --dice 6431", "--save"),
+    ],
+)
+def test_bad_input_gets_one_message_that_names_the_cause(capsys, weapon, rest, cause):
+    assert shoot(weapon, rest) == 2
+    out, error = capsys.readouterr()
+    assert (out, error.count("\n")) == ("", 1)
+    assert cause in error
