@@ -38,6 +38,14 @@ def trait_names(game_id: str) -> list[str]:
     return list(dict.fromkeys(name for card in cards for name in card.traits))
 
 
+def word_lists(game_id: str) -> list[str]:
+    """The keys of `data` under which each faction lists words of its own, such as its archetypes."""
+    packs = _shipped(game_id)
+    shared = {key for pack in packs if not pack.datacards for key in pack.data}
+    lists = (key for pack in packs for key, value in pack.data.items() if isinstance(value, list))
+    return [key for key in dict.fromkeys(lists) if key not in shared]
+
+
 def rule_kinds(game_id: str) -> list[str]:
     kinds = (rule.kind for pack in _shipped(game_id) for rule in pack.rules)
     return list(dict.fromkeys(("ability", "faction", *kinds, "weapon")))

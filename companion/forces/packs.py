@@ -39,7 +39,7 @@ def built_in(pack_id: str) -> Pack:
 
 @cache
 def built_in_quickly(pack_id: str, home: Path) -> Pack:
-    """Parsing TOML takes a good part of a launch, so the result is kept as JSON. Deleting it loses nothing."""
+    """Parsing TOML takes a good part of a launch, so the result is kept in a cache."""
     if pack_id not in built_in_paths() or not home.is_dir():
         return built_in(pack_id)
     folder = built_in_paths()[pack_id].parent

@@ -35,14 +35,12 @@ def main():
             print(
                 f"  launch to the {name:14}{filled:6.0f} ms, {filled / bare:.2f} times that with an empty one"
             )
-        print(f"  {'first listing':28}{timed(Library(Path(full)).entries):6.0f} ms")
-        print(
-            f"  {'later listings':28}{median(timed(Library(Path(full)).entries) for _ in range(RUNS)):6.0f} ms"
-        )
+        first = timed(Library(Path(full)).entries)
+        later = median(timed(Library(Path(full)).entries) for _ in range(RUNS))
         entries = Library(Path(full)).entries()
-        print(
-            f"  {'a search':28}{median(timed(lambda: matching(entries, 'power sw')) for _ in range(RUNS)):6.0f} ms"
-        )
+        search = median(timed(lambda: matching(entries, "power sw")) for _ in range(RUNS))
+        for name, taken in (("first listing", first), ("later listings", later), ("a search", search)):
+            print(f"  {name:28}{taken:6.0f} ms")
 
 
 if __name__ == "__main__":

@@ -7,12 +7,12 @@ from companion.forces.checks import check_as_played
 from companion.forces.packs import built_in
 from companion.rules import editing
 from companion.rules.changes import changed, differences
-from companion.rules.recruit import catalogue, options_of, recruit, showcase
+from companion.rules.recruit import catalogue, options_of, recruit
 from tests.libraries import datacard, harbour_watch
 
 
 def arms(pack, card_id):
-    return {weapon.name: weapon.stats for weapon in showcase(pack, datacard(pack, card_id)).weapons}
+    return {weapon.name: weapon.stats for weapon in editing.weapons_of(pack, datacard(pack, card_id))}
 
 
 def test_a_shared_weapon_changes_everywhere_but_is_removed_from_one_datacard():

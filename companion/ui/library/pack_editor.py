@@ -16,9 +16,9 @@ from companion.ui import forms
 from companion.ui.library import kinds
 from companion.ui.library.draft import Draft
 from companion.ui.library.editor import Editor, Pages, Row, pack_cover, pane
-from companion.ui.library.fields import Fields, Listing
+from companion.ui.library.fields import Fields, Listing, split_words, spoken
 from companion.ui.library.force_editor import description
-from companion.ui.library.widgets import button, captioned, icon_button, note, shares
+from companion.ui.library.widgets import button, captioned, icon_button, line, note, shares
 
 _CARD = "datacard:"
 
@@ -73,6 +73,14 @@ class PackEditor(Editor[Pack]):
         def swap_limit(old: Limit | None, new: Limit | None) -> None:
             fields.set("limits", editing.swapped(pack().limits, old, new))
 
+        def word_list(key: str) -> forms.Part:
+            def put(text: str) -> None:
+                fields.set("data", pack().data | {key: list(split_words(text))})
+
+            words = pack().data.get(key)
+            text = ", ".join(map(str, words)) if isinstance(words, list) else ""
+            return captioned(line(spoken(key), text, put, tr("Separated by commas")))
+
         def about() -> QWidget:
             return pane(
                 fields.text("name", tr("Pack name")),
@@ -81,6 +89,7 @@ class PackEditor(Editor[Pack]):
                     (fields.text("date", tr("Date")), 1),
                     (captioned(fields.accent()), 1),
                 ),
+                *map(word_list, blanks.word_lists(self.game.id)),
                 *map(note, pack().notes),
             )
 

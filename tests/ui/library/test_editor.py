@@ -53,13 +53,13 @@ def test_a_loadout_and_a_limit_written_by_hand_reach_the_builder(player):
     player.tab("Options").click("New group").fill("At least", "1")
     player.click("New choice").write("With a pole").click("Pole")
     player.click("New choice").write("With a hook").click("Hook")
-    player.row("Contents", "The whole pack").tab("Limits").click("New limit").write("Crew").fill(
-        "At least", "3"
-    )
+    player.row("Contents", "The whole pack").fill("Archetypes", "Recon, Security")
+    player.tab("Limits").click("New limit").write("Crew").fill("At least", "3")
     player.click("Done").click("Build from it").row("Datacards to add", "Wick")
     assert "Pole" in player.card and "Hook" not in player.card
     assert "Hook" in player.click("With a hook").card and "Pole" not in player.card
     assert "Crew: 1 taken, at least 3 needed." in player.words
+    assert "Recon and Security" in player.words
 
 
 def test_a_correction_is_made_once_stays_through_an_import_and_can_be_taken_back(player):
