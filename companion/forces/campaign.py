@@ -16,8 +16,9 @@ from companion.rules.force import Force, Stored, Unit
 from companion.rules.refit import refit
 from companion.rules.words import listed, slug, tr
 from companion.storage.files import read_bytes
+from companion.storage.formats import VERSIONS, up_to_date
 
-SHELF, FORMAT = "results", 1
+SHELF = "results"
 
 
 class Written(Stored, frozen=True):
@@ -70,7 +71,7 @@ class Results:
         after = self._after(before)
         check_force(after)
         number = 1 + max((each.number for each in self._others(before.id)), default=0)
-        record = Written(FORMAT, self._battle, self._seat, number, before, after, self.copies)
+        record = Written(VERSIONS["results"], self._battle, self._seat, number, before, after, self.copies)
         shelves.write_all({self._file(after): shelves.encoded(after), self._path: shelves.encoded(record)})
         return after
 
@@ -124,12 +125,11 @@ class Results:
 
 def _read(path: Path) -> Written:
     try:
-        written = msgspec.json.decode(read_bytes(path), type=Written)
+        document = up_to_date("results", msgspec.json.decode(read_bytes(path)), path.name, path)
+        forces = {key: up_to_date("force", document.get(key), path.name) for key in ("before", "after")}
+        return msgspec.convert(document | forces, Written)
     except msgspec.DecodeError as error:
         raise CompanionError(tr("{name} is damaged: {why}", name=path.name, why=error)) from None
-    if written.format > FORMAT:
-        raise CompanionError(tr("These results were written by a newer version of the app. Update the app."))
-    return written
 
 
 def changes(before: Force, after: Force) -> list[str]:

@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import pytest
 from msgspec.structs import replace
 
@@ -131,3 +134,13 @@ def test_a_damaged_record_is_reported_and_changes_nothing(library):
     with pytest.raises(CompanionError, match="is damaged"):
         written.write()
     assert library.force("band") == after
+
+
+def test_results_in_the_first_format_can_still_be_taken_back(library):
+    (folder := library.folder / "results").mkdir()
+    shutil.copy(Path(__file__).parents[1] / "frozen" / "results-1.json", folder / "example-0.json")
+    old = Results(library, "example", 0, "band", lambda saved: saved)
+    library.save_force(old.written().after)
+    assert captains_skill(library) == "3"
+    old.take_back()
+    assert (captains_skill(library), library.force("band").units[1].size) == ("4", 3)
