@@ -92,7 +92,7 @@ def hosts_for(unit: Regiment) -> list[Regiment]:
 
 def join(play: Play) -> None:
     unit = Regiment(play.table, play.piece)
-    if unit.gone or not (hosts := hosts_for(unit)):
+    if unit.gone or unit.characters or not (hosts := hosts_for(unit)):
         play.say(tr("{unit} has no unit to join.", unit=unit.name))
         return
     play.section(tr("{unit} joins a unit"), unit=unit.piece)

@@ -2,7 +2,7 @@
 
 The marks that last:
   models, hurt, champion_hurt, machine_hurt, command   what is left of it; `starting` is its size at first
-  width, formation, joined, waiting                    how it stands
+  width, formation, joined, company, waiting           how it stands
   fate, fleeing                                        "destroyed", "fled" off the table, or "lost" in hiding
   gone_in, fell_among, fell_at                         in which turn it went, beside whom, how strong
   lost_rules, dealt                                    the rules that it has lost; the Wounds it has caused
@@ -66,6 +66,8 @@ class Regiment:
     def mostly_has(self, rule: str) -> bool:
         """Whether most of its models have a rule, joined characters included."""
         party = self.leader.party
+        if len(party) == 1:
+            return self.has(rule)
         return 2 * sum(each.models for each in party if each.has(rule)) > sum(each.models for each in party)
 
     def note(self, mark: str, word: str) -> None:
@@ -144,8 +146,8 @@ class Regiment:
 
     @property
     def host(self) -> "Regiment | None":
-        piece = self.table.find(self.piece.word("joined"))
-        return Regiment(self.table, piece) if piece else None
+        joined = self.piece.marks.get("joined")
+        return Regiment(self.table, self.table.piece(str(joined))) if joined else None
 
     @property
     def leader(self) -> "Regiment":
@@ -154,8 +156,7 @@ class Regiment:
 
     @property
     def characters(self) -> list["Regiment"]:
-        joined = (p for p in self.table.pieces(self.seat) if p.marks.get("joined") == self.id)
-        return [Regiment(self.table, piece) for piece in joined]
+        return [Regiment(self.table, self.table.piece(each)) for each in self.piece.words("company")]
 
     @property
     def party(self) -> list["Regiment"]:
@@ -189,7 +190,7 @@ class Regiment:
 
     @property
     def bodies(self) -> int:
-        return self.models + len(self.characters)
+        return self.models + len(self.piece.words("company"))
 
     @property
     def width(self) -> int:
@@ -210,7 +211,8 @@ class Regiment:
 
     def rank(self, number: int) -> int:
         """The models in a rank, the first being 1."""
-        return max(0, min(self.width, self.bodies - (number - 1) * self.width))
+        width = self.width
+        return max(0, min(width, self.bodies - (number - 1) * width))
 
     def full_ranks(self) -> int:
         """The ranks behind the first that are wide enough to count."""
@@ -321,7 +323,8 @@ class Regiment:
             else:
                 character.remove(fate)
         self.disengage()
-        for mark in ("joined", "waiting", "fleeing", "hurt", "champion_hurt", "machine_hurt", "command"):
+        self._step_out()
+        for mark in ("fleeing", "hurt", "champion_hurt", "machine_hurt", "command"):
             self.piece.set(mark, None)
         for mark in ("owes", "at_phase_end", "strikes_first"):
             self.piece.set(mark, None)
@@ -332,15 +335,21 @@ class Regiment:
 
     def join(self, host: "Regiment") -> None:
         self.disengage()
-        for mark in ("fleeing", "waiting"):
-            self.piece.set(mark, None)
+        self._step_out()
+        self.piece.set("fleeing", None)
         self.piece.set("joined", host.id)
+        host.note("company", self.id)
+
+    def _step_out(self) -> None:
+        if host := self.host:
+            host.forget("company", self.id)
+        for mark in ("joined", "waiting"):
+            self.piece.set(mark, None)
 
     def leave(self) -> None:
         """A character goes on alone, still in its host's combat or flight."""
         host = self.host
-        for mark in ("joined", "waiting"):
-            self.piece.set(mark, None)
+        self._step_out()
         if host:
             for mark in ("fleeing", "charged", "inches", "moved", "marched"):
                 self.piece.set(mark, host.piece.marks.get(mark) or self.piece.marks.get(mark))
