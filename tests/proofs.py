@@ -4,12 +4,13 @@ import io
 import re
 import unicodedata
 from functools import cache
-from itertools import combinations, islice
+from itertools import combinations, count, islice
 from pathlib import Path
 
 from msgspec.structs import replace
 from pypdf import PdfReader
-from PySide6.QtGui import QFontMetricsF
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QFontMetricsF, QTransform
 
 from companion.cards import output
 from companion.cards.deck import Deck, items
@@ -163,19 +164,46 @@ def page_size(page):
 def rectangles(page):
     """(left, top, width, height) in mm of each rectangle that a PDF page draws."""
     found, height = [], page_size(page)[1]
-
-    def visit(operator, numbers, matrix, _):
-        if operator == b"re":
-            x, y, w, h = map(float, numbers)
-            a, b, c, d, e, f = (value * MM_A_POINT for value in matrix)
-            xs, ys = zip(
-                *((a * u + c * v + e, height - (b * u + d * v + f)) for u, v in ((x, y), (x + w, y + h))),
-                strict=True,
-            )
-            found.append((min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys)))
-
-    page.extract_text(visitor_operand_before=visit)
+    saved = [QTransform.fromScale(MM_A_POINT, MM_A_POINT)]
+    for numbers, operator in re.findall(
+        rb"(?m)^([-0-9. ]*)(cm|re|Q q|q q|q|Q)$", page.get_contents().get_data()
+    ):
+        values = [float(number) for number in numbers.split()]
+        if operator == b"cm":
+            saved[-1] = QTransform(*values) * saved[-1]
+        elif operator == b"re":
+            box = saved[-1].mapRect(QRectF(*values))
+            found.append((box.left(), height - box.bottom(), box.width(), box.height()))
+        else:
+            for step in operator.split():
+                saved = [*saved, saved[-1]] if step == b"q" else saved[:-1]
     return found
+
+
+def letters_of(pdf):
+    """The text layer, read through each font's Unicode map: for thousands of pages, `text_of` is too slow."""
+    found, maps, letters = [], {}, {}
+    for page in pdf.pages:
+        for name, glyph in re.findall(
+            rb"(/F[0-9]+) [0-9.]+ Tf|<([0-9A-F]{4})> Tj", page.get_contents().get_data()
+        ):
+            if not name:
+                found.append(letters[int(glyph, 16)])
+                continue
+            if name not in maps:
+                maps[name] = _unicode_map(page["/Resources"]["/Font"][name.decode()])
+            letters = maps[name]
+    return squeezed("".join(found))
+
+
+def _unicode_map(pdf_font):
+    ranges = pdf_font["/ToUnicode"].get_data().decode().partition("beginbfrange")[2]
+    letters = {}
+    for first, last, listed, start in re.findall(r"<(\w{4})> <(\w{4})> (?:\[([^]]*)\]|<(\w{4})>)", ranges):
+        glyphs = range(int(first, 16), int(last, 16) + 1)
+        codes = [int(code, 16) for code in re.findall(r"\w{4}", listed)] or count(int(start, 16))
+        letters |= {glyph: chr(code) for glyph, code in zip(glyphs, codes, strict=False)}
+    return letters
 
 
 def cards_on(page, size):

@@ -29,7 +29,8 @@ class Poured(Struct):
 def pour(
     sections: Sequence[Section], first_room: float, later_room: Callable[[], float], even: bool = True
 ) -> list[Poured]:
-    """`even` levels the columns where a section ends."""
+    """Columns are levelled where a section ends. A trial need not make the last ones `even`."""
+    last = next((section for section in reversed(sections) if section.groups), None)
     faces, room = [Poured([])], first_room
     for section in sections:
         left = [group for group in section.groups if group]
@@ -37,7 +38,7 @@ def pour(
             face = faces[-1]
             top = face.height + section.before if face.parts else 0
             parts, height, rest = _fill(section, left, top, room - top)
-            if even and not rest and section.columns > 1:
+            if not rest and section.columns > 1 and (even or section is not last):
                 parts, height = _balance(section, left, top, parts, height)
             if not parts and not face.parts and len(faces) > 1:
                 # Not even an empty face holds it whole.

@@ -82,8 +82,9 @@ def reference_sheet(
 
 
 def _topic(topic: Topic, width: float, scale: Scale) -> Group:
+    name = "" if topic.name == topic.group else topic.name
     listed = "\n" in topic.text  # its steps begin under the name, not beside it
-    strips = body.paragraph(Tag(topic.name, "\n" * listed + topic.text), width, scale)
+    strips = body.paragraph(Tag(name, "\n" * listed + topic.text), width, scale)
     return [*strips, *_chart(topic.chart, width, scale), Strip(0.2 * scale.em, [])] if topic.chart else strips
 
 

@@ -21,11 +21,11 @@ from tests.proofs import (
     cards_on,
     chosen,
     faults,
+    letters_of,
     missing,
     names_on,
     page_faults,
     squeezed,
-    text_of,
 )
 
 LIBRARY = Library(Path("no-library"))
@@ -42,7 +42,7 @@ SAMPLES = (
 )
 
 
-def proof_read(force, size, parts, read_the_pdf, backs="none"):
+def proof_read(force, size, parts=("datacards",), backs="none"):
     items = chosen(force, size=size, parts=parts)
     made = list(pages(items, PrintOptions(size=size, backs=backs)))
     spots = [spot for page in made for spot in page.spots]
@@ -51,24 +51,15 @@ def proof_read(force, size, parts, read_the_pdf, backs="none"):
         faces = [spot.face for spot in spots if spot.key == item.key]
         found += [(item.name, fault) for face in faces for fault in faults(face, 15 if item.card else 0)]
         found += [(item.name, "lacks", name) for name in (missing(item.card, faces) if item.card else ())]
-    if read_the_pdf and made:
+    if made:
         pdf = PdfReader(io.BytesIO(output.pdf(made, force.name, False)))
-        text = squeezed(text_of(pdf))
+        text = letters_of(pdf)
         names = {name for item in items if item.card for name in names_on(item.card)}
         found += [(force.name, "the PDF lacks", name) for name in names if squeezed(name) not in text]
-        assert sum(len(cards_on(page, size)) for page in pdf.pages) == sum(page.cards for page in made)
+        assert sum(len(cards_on(page, size)) for page in pdf.pages) == sum(page.cards for page in made) * (
+            1 if backs == "none" else 2
+        )
     return found
-
-
-def proof_read_all(forces, runs):
-    """With --full, everything at every size. Otherwise the sizes take turns, and one PDF is read."""
-    for index, force in enumerate(forces):
-        for size in runs([list(SIZES_MM)[index % 3]], SIZES_MM):
-            assert not proof_read(force, size, runs(("datacards",), PARTS), runs(False, True))
-        for size in runs((), SIZES_MM):
-            assert not proof_read(force, size, ("datacards", "rules"), False, "long-edge")
-    _, force, unit = max(((len(repr(u)), f, u) for f in forces for u in f.units), key=lambda each: each[0])
-    assert not proof_read(altered(force, unit), "poker", ("datacards",), True)
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -76,12 +67,18 @@ def test_the_built_in_packs_and_their_ready_forces(game, runs):
     packs = [catalogue(LIBRARY.pack(entry.id)) for entry in LIBRARY.packs(game)]
     forces = [LIBRARY.force(entry.id) for entry in LIBRARY.forces(game)]
     for pack, size in product(packs, SIZES_MM):
-        assert not proof_read(pack, size, ("datacards", "rules"), False)
-    assert not proof_read(forces[0], "tarot", PARTS, False)
-    proof_read_all([*packs, *forces], runs)
+        assert not proof_read(pack, size, ("datacards", "rules"))
+    for force, size in runs([(forces[0], "poker")], product(forces, SIZES_MM)):
+        assert not proof_read(force, size, PARTS)
+        assert not proof_read(force, size, backs="long-edge")
 
 
 @pytest.mark.parametrize("folder", SAMPLES)
 def test_the_samples(shared, folder, runs):
+    """Every card with --full, and otherwise the three wordiest of each folder."""
     report = batch.read([shared / "samples" / folder], LIBRARY)
-    proof_read_all([*(catalogue(with_includes(pack)) for pack in report.packs), *report.forces], runs)
+    forces = [*(catalogue(with_includes(pack)) for pack in report.packs), *report.forces]
+    wordiest = sorted(((f, u) for f in forces for u in f.units), key=lambda each: len(repr(each[1])))[-3:]
+    assert wordiest
+    for force, size in product(runs([altered(*each) for each in wordiest], forces), SIZES_MM):
+        assert not proof_read(force, size, runs(("datacards",), PARTS))
