@@ -48,6 +48,8 @@ class Closing(Page):
             for seat in battle.table.seats
             if battle.game.carry_over(battle.table, seat.index, seat.force) is not None
         ]
+        for strip in self._carry:
+            strip.changed.connect(self.redraw)
         for widget in (self._progress, self._luck, *self._carry):
             widget.setParent(self._body.canvas)
             widget.setStyleSheet(theme.style_sheet())
