@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 import tracemalloc
+from itertools import pairwise
 from pathlib import Path
 
 from companion.forces.importers import batch
@@ -97,7 +98,7 @@ def in_the_window(folder, home):
     pulse.start()
     loop.exec()
     assert dialog.report, dialog.problem.text()
-    gaps = [later - earlier for earlier, later in zip(beats[1:], beats[2:], strict=False)]
+    gaps = [later - earlier for earlier, later in pairwise(beats[1:])]
     return len(dialog.report.packs), time.perf_counter() - beats[0], max(gaps)
 
 

@@ -37,7 +37,7 @@ def test_a_built_in_pack_has_an_entry_for_each_datacard(show):
 
 def test_a_file_is_shown_with_its_report_and_is_not_stored(show, desk):
     shown = show(desk.put(made_up.IMPORTS["kill-team-catalogue"])[0])
-    assert shown["units"][1]["weapons"][1]["not_applied"] == ["Poison*"]
+    assert shown["units"][1]["weapons"][0]["not_applied"] == ["Poison*"]
     assert any("taken as ranged: Oil sprayer" in note for note in shown["notes"])
     assert desk.stored() == {}
 

@@ -11,8 +11,8 @@ FILES = 5000
 ARCHIVE_DEPTH = 3  # a .catz in a download is 2
 NESTING = 100  # elements inside elements, and links inside links
 ELEMENTS = 1_000_000  # in one file
-UNIT_LINKS = 40_000  # entries and profiles that one unit's links lead to
-CATALOGUE_LINKS = 1_000_000
+UNIT_LINKS = 10_000  # entries and profiles that one unit's links lead to
+CATALOGUE_LINKS = 200_000
 UNITS = 500  # in one roster
 MODELS = 999  # in one unit
 
@@ -27,3 +27,7 @@ def too_large(name: str, most: int) -> str:
 
 def too_deep(name: str) -> CompanionError:
     return CompanionError(tr("{name} is nested more than {most} levels deep.", name=name, most=NESTING))
+
+
+def too_many_links(name: str) -> CompanionError:
+    return CompanionError(tr("The links in {name} lead to more entries than the app will follow.", name=name))

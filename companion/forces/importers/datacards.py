@@ -39,6 +39,8 @@ class CardMaker:
         self.watched = {w for pick in self.fixed.everything() for s in pick.sheets for w in s.watches}
         self.plain = outfitter.card(_settled(self.fixed), card_id)
         self.used: set[str] = set()
+        self._weight = sum(1 + len(pick.sheets) for pick in self.fixed.everything())
+        self._weighed = 0
 
     def datacard(self) -> Datacard:
         card, body = self.plain, self.body
@@ -155,6 +157,9 @@ class CardMaker:
             each.ids & self.watched or any(map(self.outfitter.is_stat_line, each.sheets)) for each in inside
         ):
             # What it changes shows only in the whole unit.
+            self._weighed += self._weight + len(inside)
+            if self._weighed > 5 * bounds.UNIT_LINKS:
+                raise bounds.too_many_links(self.fixed.name)
             whole = _settled(replace(self.fixed, children=[*self.fixed.children, pick]))
             kit, removes = _difference(self.outfitter.card(whole, self.id), self.plain)
         else:

@@ -18,8 +18,6 @@ from companion.forces.importers.picks import (
     profile_sheet,
     rule_sheet,
 )
-from companion.rules.errors import CompanionError
-from companion.rules.words import tr
 
 _ENTRIES = ("selectionEntries", "selectionEntryGroups", "entryLinks")
 _TARGETS = {
@@ -119,9 +117,7 @@ class Resolver:
     def _enter(self, node: Node) -> bool:
         self._spent += 1
         if self._spent - self._spent_before > bounds.UNIT_LINKS or self._spent > bounds.CATALOGUE_LINKS:
-            raise CompanionError(
-                tr("The links in {name} lead to more entries than the app will follow.", name=self.book.file)
-            )
+            raise bounds.too_many_links(self.book.file)
         if len(self._open) >= bounds.NESTING:
             raise bounds.too_deep(self.book.file)
         if node in self._open:

@@ -1,26 +1,25 @@
 """A finished pack or force, told as a reading."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
 from companion.forces.importers.outfit import Outfitter
 from companion.forces.importers.report import Notes, Reading
-from companion.forces.packs import with_includes
-from companion.rules.force import Force, Rule, Unit
+from companion.rules.force import Force, Rule, Unit, Weapon
 from companion.rules.game import Game
 from companion.rules.games import game
-from companion.rules.pack import Pack
-from companion.rules.recruit import catalogue
-from companion.rules.words import listed, plural, tr
+from companion.rules.pack import Datacard, Options, Pack
+from companion.rules.words import listed, plural, slug, tr
 
 
 def pack_reading(file: str, pack: Pack, notes: Notes) -> Reading:
-    whole = catalogue(with_includes(pack))
-    own = [rule for rule in pack.rules if rule.kind not in ("weapon", "reference")]
-    _not_applied(game(pack.game), whole.units, own, notes)
-    weapons = {(w.name, w.kind, w.rules, *w.stats.values()) for unit in whole.units for w in unit.weapons}
+    weapons = {(w.name, w.kind, w.rules, *w.stats.values()) for w in _weapons(pack)}
+    for card in pack.datacards:
+        if not card.stats and not any(c.stats for group in _groups(pack, card) for c in group.choices):
+            _no_stats(card.name, notes)
+    _not_applied(game(pack.game), _weapons(pack), pack.rules, notes)
     ploys = sum(rule.kind.endswith("ploy") for rule in pack.rules)
     equipment = sum(rule.kind == "equipment" for rule in pack.rules)
     counts = (
@@ -39,8 +38,8 @@ def force_reading(file: str, force: Force, outfitter: Outfitter, private: Notes)
     rules, notes = outfitter.game, outfitter.notes
     public = [unit for unit in force.units if not unit.hidden]
     hidden = [unit for unit in force.units if unit.hidden]
-    _not_applied(rules, public, force.rules, notes)
-    _not_applied(rules, hidden, (), private)
+    _check_units(rules, public, force.rules, notes)
+    _check_units(rules, hidden, (), private)
     models, points = sum(unit.size for unit in public), sum(unit.points for unit in force.units)
     total = f"{points} {rules.points_name}"
     counts = (
@@ -55,8 +54,8 @@ def force_reading(file: str, force: Force, outfitter: Outfitter, private: Notes)
         if hidden
         else tr("No hidden models."),
         tr("The whole list is {total}.", total=total),
-        *private.guessed,
-        *private.not_understood,
+        *(line for line in private.guessed if line not in notes.guessed),
+        *(line for line in private.not_understood if line not in notes.not_understood),
     )
     summary = f"{listed(filter(None, counts))}."
     told = secret if outfitter.hides else None
@@ -65,17 +64,36 @@ def force_reading(file: str, force: Force, outfitter: Outfitter, private: Notes)
     )
 
 
-def _not_applied(game: Game, units: Iterable[Unit], own: Iterable[Rule], notes: Notes) -> None:
-    """Note what will not be played as it stands."""
-    rules = dict.fromkeys(rule.name for rule in own if not game.explain(rule.name, (rule,)).applied)
+def _groups(pack: Pack, card: Datacard) -> list[Options]:
+    own = [group for group in card.options if isinstance(group, Options)]
+    return own + [group for group in pack.options if group.id in card.options]
+
+
+def _weapons(pack: Pack) -> list[Weapon]:
+    groups = [*pack.options, *(g for card in pack.datacards for g in card.options if isinstance(g, Options))]
+    kits = (*pack.datacards, *(choice for group in groups for choice in group.choices))
+    return [*pack.weapons, *(each for kit in kits for each in kit.weapons if isinstance(each, Weapon))]
+
+
+def _no_stats(name: str, notes: Notes) -> None:
+    notes.miss(tr("No stats were found for: {names}. Enter them in the library."), name)
+
+
+def _check_units(rules: Game, units: Sequence[Unit], own: Iterable[Rule], notes: Notes) -> None:
     for unit in units:
         if not unit.profiles:
-            notes.miss(tr("No stats were found for: {names}. Enter them in the library."), unit.name)
-        notes.miss(
-            tr("No figures were found for: {names}. Import the game's catalogues, and then this list again."),
-            *(weapon.name for weapon in unit.weapons if "?" in weapon.stats.values()),
-        )
-        rules |= {rule.name: None for rule in unit.rules if not game.explain(rule.name, (rule,)).applied}
-        printed = (name for weapon in unit.weapons for name in weapon.rules)
-        rules |= {name: None for name in printed if not game.explain(name, unit.glossary).applied}
-    notes.miss(tr("Kept as text, for you to apply by hand: {names}."), *rules)
+            _no_stats(unit.name, notes)
+    theirs = {rule.id: rule for unit in units for rule in (*unit.rules, *unit.glossary)}
+    _not_applied(rules, [w for unit in units for w in unit.weapons], [*own, *theirs.values()], notes)
+
+
+def _not_applied(rules: Game, weapons: Sequence[Weapon], own: Sequence[Rule], notes: Notes) -> None:
+    notes.miss(
+        tr("No figures were found for: {names}. Import the game's catalogues, and then this again."),
+        *(weapon.name for weapon in weapons if "?" in weapon.stats.values()),
+    )
+    glossary = [rule for rule in own if rule.kind == "weapon"]
+    tags = [rules.explain(r.name, (r,)) for r in own if r.kind not in ("weapon", "reference")]
+    tags += [rules.explain(name, glossary) for name in dict.fromkeys(n for w in weapons for n in w.rules)]
+    names = {slug(tag.name): tag.name for tag in tags if not tag.applied}
+    notes.miss(tr("Kept as text, for you to apply by hand: {names}."), *names.values())

@@ -27,7 +27,7 @@ class CommunityDialog(ImportDialog):
         self._settings = Settings(library.home)
         self.games = QListWidget(accessibleName=tr("Game"))
         self.games.addItems([each.name for each in REPOSITORIES])
-        self.games.setFixedHeight(theme.px(31) * len(REPOSITORIES) + theme.px(6))
+        self.games.setFixedHeight(theme.px(29) * len(REPOSITORIES) + theme.px(6))
         self.address = QLineEdit(accessibleName=tr("Address"))
         self.credit = label(role="quiet")
         about = tr(

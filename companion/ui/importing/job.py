@@ -70,14 +70,18 @@ class Job(QObject):
         self._timer.timeout.connect(self._look)
         self._timer.start()
         # A download that waits for a silent server must not keep the app from closing.
-        threading.Thread(target=self._work.run, args=(task,), daemon=True, name="import").start()
+        self._thread = threading.Thread(target=self._work.run, args=(task,), daemon=True, name="import")
+        self._thread.start()
 
     @property
     def running(self) -> bool:
         return self._timer.isActive()
 
     def cancel(self) -> bool:
+        """Once saving has begun it is seen through, and its outcome told."""
         if not self._work.cancel():
+            self._thread.join()
+            self._look()
             return False
         self._timer.stop()
         return True

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton, QTextEdit, QWidget
+from PySide6.QtWidgets import QListWidget, QPushButton, QTextEdit, QWidget
 
 from companion.forces.importers.report import Reading, Report
 from companion.rules.games import GAMES
@@ -38,7 +38,7 @@ class ReportView(QWidget):
         self.page.setStyleSheet(
             f"border: 0; border-radius: {theme.px(10)}px; background: {theme.colours().panel}"
         )
-        self.secrets = QPushButton(theme.icon("eye-off"), tr("Show hidden models and points"), checkable=True)
+        self.secrets = QPushButton(tr("Show hidden models and points"), checkable=True)
         self.secrets.setAutoDefault(False)
         self.secrets.toggled.connect(self._show)
 
@@ -46,11 +46,7 @@ class ReportView(QWidget):
         self._pages: list[Reading | None] = [None] if several else []
         self._pages += sorted(report.readings, key=lambda each: not (each.pack or each.force))
         for reading in self._pages:
-            icon = "layers" if not reading or reading.pack else "id-card" if reading.force else "link"
-            name = reading.name if reading else tr("Overview")
-            self.entries.addItem(
-                QListWidgetItem(theme.icon(icon if reading else "list", theme.colours().quiet), name)
-            )
+            self.entries.addItem(reading.name if reading else tr("Overview"))
         self.setLayout(row(self.entries, column(self.page, row(self.secrets, None)), spacing=12))
         self.entries.setVisible(several)
         self.entries.currentRowChanged.connect(self._turn)

@@ -133,7 +133,9 @@ def test_every_ktdash_weapon_rule_is_universal_or_the_teams_own(samples, folder)
 @pytest.mark.parametrize("folder", ["kill-team-2024", "ktdash", "ktdash-per-team"])
 def test_every_kill_team_weapon_goes_through_a_shoot_or_a_fight(samples, runs, folder):
     chance, seen = random.Random(6), set()
-    for pack in map(with_includes, samples[folder].packs[:: runs(1 if folder == "kill-team-2024" else 8, 1)]):
+    for pack in map(
+        with_includes, samples[folder].packs[:: runs(4 if folder == "kill-team-2024" else 16, 1)]
+    ):
         whole = catalogue(pack)
         carried = [(unit, weapon) for unit in whole.units for weapon in unit.weapons]
         for unit, weapon in carried + [(whole.units[0], weapon) for weapon in whole.armoury]:

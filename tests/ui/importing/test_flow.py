@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from companion.forces.importers import batch
+from companion.ui.importing.flow import import_files
 from tests.forces.importers import made_up
 from tests.forces.importers import writing as w
 
@@ -15,7 +16,7 @@ def drop(player, paths):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
     how = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
-    QApplication.sendEvent(player.window, QDragEnterEvent(QPointF(99, 99).toPoint(), *how))
+    QApplication.sendEvent(player.window, QDragEnterEvent(QPointF(99, 99), *how))
     QApplication.sendEvent(player.window, QDropEvent(QPointF(99, 99), *how))
     return player.settle()
 
@@ -54,7 +55,8 @@ def test_files_can_be_chosen_from_the_menu(sit_down, qtbot, desk):
     name = player.settle().front.findChild(QLineEdit, "fileNameEdit")
     QTest.keyClicks(name, str(path))
     QTest.keyClick(name, Qt.Key.Key_Return)
-    qtbot.waitUntil(lambda: own(desk) == ["Night Shift"], timeout=30_000)
+    qtbot.waitUntil(lambda: getattr(player.front, "report", None) is not None, timeout=30_000)
+    assert own(desk) == ["Night Shift"]
 
 
 def test_many_files_start_with_an_overview_and_the_arrows_go_through_them(dropped):
@@ -106,3 +108,13 @@ def test_the_window_answers_during_an_import_and_esc_cancels_it(sit_down, qtbot,
     go_on.set()
     settled()
     assert desk.stored() == {}
+
+
+def test_esc_is_too_late_once_saving_has_begun_and_the_report_shows(sit_down, desk, monkeypatch):
+    saving, keep = threading.Event(), batch.keep
+    monkeypatch.setattr(batch, "keep", lambda *both: saving.set() or keep(*both))
+    player = sit_down()
+    dialog = import_files(player.window, desk.library, desk.put({"a.ros": made_up.NIGHT_SHIFT}), tuple)
+    assert saving.wait(30)
+    QTest.keyClick(dialog, Qt.Key.Key_Escape)
+    assert (dialog.heading.text(), own(desk)) == ("Imported Night Shift", ["Night Shift"])
