@@ -56,8 +56,9 @@ def activate(play: Play) -> None:
 def expend(play: Play) -> None:
     """End its activation. For a ready operative this stands for a whole activation that the app missed."""
     table, piece = play.table, play.piece
-    take_turn(play, piece)
-    end_activation(play)
+    if not piece.flag("expended"):
+        take_turn(play, piece)
+        end_activation(play)
     play.label = tr("{piece} is expended", piece=named(table, piece))
     play.say(f"{play.label}.")
     wind_up(play)

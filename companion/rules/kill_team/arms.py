@@ -66,6 +66,7 @@ def granted_weapon(play: Play, piece: Piece, kind: str, unarmed: bool) -> Weapon
         if weapon and held.effect.when == "attack":
             does = ", ".join(f"{label} {value}" for label, value in weapon.stats.items())
             if uses.offered(play, f"use.{held.rule.id}", piece, held, does, unarmed):
+                play.current.controls.clear()  # there is no other weapon to pick now
                 return weapon
     return None
 

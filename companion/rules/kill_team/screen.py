@@ -149,6 +149,8 @@ def tile(table: Table, piece: Piece) -> Tile:
     badges += [
         _effect(piece, e, counts[e.name]) for e in {effect.name: effect for effect in effects}.values()
     ]
+    if now < gauge.most and not injured(piece):
+        badges.append(Badge(tr("Wounded"), "bandage"))
     return Tile(name, gauge, tuple(badges))
 
 

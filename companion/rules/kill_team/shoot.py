@@ -60,9 +60,7 @@ def _take_up(play: Play, piece: Piece) -> Weapon:
     silent = weapon and any(rule.id == "silent" for rule in weapon_rules(piece.unit, weapon)[0])
     perform(play, piece, "shoot", needs_engage=not silent)
     unarmed = not any(each.kind == "ranged" for each in piece.unit.weapons) and "weapon" not in play.answers
-    if granted := arms.granted_weapon(play, piece, "ranged", unarmed):
-        weapon = granted
-        play.current.controls.clear()
+    weapon = arms.granted_weapon(play, piece, "ranged", unarmed) or weapon
     weapon = weapon or arms.stand_in(play, piece, ranged=True)
     arms.use_weapon(play, piece, weapon)
     return weapon

@@ -146,7 +146,9 @@ class Throw:
 
     def _wishes(self, spent: Sequence[int]) -> list[_Wish]:
         """Batches of misses first, then each die alone, the worst first."""
-        left = sorted(set(range(len(self.first))) - set(spent), key=lambda n: self.grade(self.first[n]))
+        left = sorted(
+            set(range(len(self.first))) - set(spent), key=lambda n: (self.grade(self.first[n]), self.first[n])
+        )
         misses = tuple(n for n in left if self.grade(self.first[n]) == FAIL)
         batches = [_Wish("misses", misses)] if self.rerolls.relentless else []
         if self.rerolls.ceaseless and not batches:
@@ -288,7 +290,7 @@ class Throw:
         usual = rule == "punishing" or dice.upgrade_pays(attack)
         label = tr("Skip {rule}", rule=name) if usual else tr("Use {rule}", rule=name)
         key = f"{self.key}.{'skip' if usual else 'use'}-{rule}"
-        return self.play.offer(key, label, seat=self.side.piece.seat) != usual
+        return self.play.offer(key, label, seat=self.side.piece.seat, hotkey="I") != usual
 
 
 def accurate_dice(side: Combatant, attack: Attack) -> int:

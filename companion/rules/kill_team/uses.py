@@ -99,6 +99,7 @@ def take_back(play: Play, seat: int, held: Held) -> None:
     player = play.table.seats[seat]
     for key in (f"{period}.{held.rule.id}" for period in PERIODS):
         player.set(key, max(0, player.count(key) - 1) or None)
+    player.set(f"activation.{held.effect.limit.group}", None)
     player.add("cp", held.effect.cp)
     play.table.end_effects(lambda e: e.data.get("rule") == held.rule.id and e.on.startswith(player.id))
     play.say(tr("{player} takes back a use of {rule}.", player=player.name, rule=held.name))

@@ -1,5 +1,6 @@
 """What a rule's `effect` may say in a pack. docs/packs.md explains every word."""
 
+import re
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -158,6 +159,8 @@ _BY_KIND: dict[str, dict[str, Any]] = {
 def effect_of(rule: Rule) -> RuleEffect:
     """With what its kind implies, so that a ploy known only by its text is still paid for and tracked."""
     implied = _BY_KIND.get(rule.kind, {})
+    if rule.kind == "action" and (cost := re.search(r"\((?:([0-9]) ?AP|AP ?([0-9]))\)", rule.name)):
+        implied = implied | {"ap": int(cost[1] or cost[2])}
     try:
         return msgspec.convert(implied | rule.effect, RuleEffect)
     except msgspec.ValidationError:

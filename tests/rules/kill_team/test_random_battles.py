@@ -3,6 +3,7 @@
 from itertools import product
 from random import Random
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
@@ -67,8 +68,9 @@ def check(table):
     assert table.count("turning_point") <= 4
 
 
-def test_random_battles_end_and_reload_to_the_same_state(runs, tmp_path):
-    for seed in range(runs(8, 200)):
+@pytest.mark.parametrize("batch", range(5))
+def test_random_battles_end_and_reload_to_the_same_state(runs, tmp_path, batch):
+    for seed in range(batch, runs(5, 200), 5):
         chance, path = Random(seed), tmp_path / f"{seed}.battle"
         rules = {"killzone": chance.choice(["open", "close-quarters", "volkus"])}
         rules |= {

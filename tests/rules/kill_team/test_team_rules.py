@@ -9,7 +9,7 @@ SPENT = "used this turning point"
 
 def missed(scene, action, piece):
     getattr(scene, action)(piece, "1.1", depth="damage").say(0)
-    return (scene.say(0) if action == "fight" else scene).set("depth", "damage").apply()
+    return (scene.say(0) if action == "fight" else scene).apply()
 
 
 # Abilities

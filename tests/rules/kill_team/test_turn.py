@@ -1,9 +1,10 @@
 """Turning points, activations, actions, and stats that change."""
 
 import pytest
+from msgspec.structs import replace
 
 from companion.battle.start import open_battle
-from companion.rules.force import Unit
+from companion.rules.force import Rule, Unit
 from tests.kill_teams import AVENGERS, MIXED, Firefight, duel, operative, troopers
 from tests.scenes import Scene
 
@@ -150,7 +151,7 @@ def test_injury_is_derived_and_never_edited_in():
 
 def test_exactly_half_is_not_injured_and_move_stops_at_four():
     scene = duel(operative(wounds=8, move=5))
-    assert "Injured" not in scene.wounds("0.1", 4).badges("0.1")
+    assert scene.wounds("0.1", 4).badges("0.1") == ["Conceal", "Ready", "Wounded"]
     assert scene.wounds("0.1", 3).stats("0.1")["Move"] == '4" (5", injured)'
 
 
@@ -196,3 +197,10 @@ def test_an_operative_with_no_stats_can_still_attack():
     scene = Firefight(troopers(Unit("x", "Nobody"))).shoot("0.1", "1.1")
     assert "no weapon" in scene.warnings
     assert scene.cancel().fight("1.1", "0.1").dice("4111").apply().left("0.1") == 0
+
+
+def test_a_unique_action_known_only_by_its_text_costs_what_its_name_says():
+    scene = duel(replace(operative(apl=3), rules=(Rule("spot", "Spot (2AP)", "Look about.", "action"),)))
+    assert "1 AP left" in scene.use("0.1", "spot").badges("0.1")
+    assert scene.button("0.1", "Spot (2AP)").detail == "2 AP, not applied"
+    assert scene.button("0.1", "Spot (2AP)").why_not
