@@ -123,10 +123,10 @@ def _read_picture(path: str, _changed: int, grey: bool) -> QImage:
 
 
 def _photo(painter: QPainter, image: QImage, area: QRectF) -> None:
-    """The middle of the picture, filling the area."""
+    """Fills the area. A tall picture loses more of its foot than of its head."""
     if image.isNull():
         return
     shown = area.size().scaled(image.width(), image.height(), Qt.AspectRatioMode.KeepAspectRatio)
-    corner = QPointF((image.width() - shown.width()) / 2, (image.height() - shown.height()) / 2)
+    corner = QPointF((image.width() - shown.width()) / 2, (image.height() - shown.height()) / 4)
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     painter.drawImage(area, image, QRectF(corner, shown))
