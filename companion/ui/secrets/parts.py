@@ -20,11 +20,6 @@ def style_sheet() -> str:
     QLabel[role="owner"], QLabel[role="private"] {{ color: {colours.private}; }}
     QLabel[role="private"] {{ font-size: {px(20)}px; font-weight: 600; }}
     QLabel[role="lead"] {{ font-size: {px(19)}px; }}
-    QScrollBar:vertical {{ width: {px(6)}px; background: transparent; }}
-    QScrollBar::handle:vertical {{
-        background: {colours.quiet}; border-radius: {px(3)}px; min-height: {px(30)}px; }}
-    QScrollBar::add-line:vertical, QScrollBar::sub-line:vertical {{ height: 0; }}
-    QScrollBar::add-page:vertical, QScrollBar::sub-page:vertical {{ background: transparent; }}
     QLabel[role="code"] {{ font-size: {px(64)}px; font-weight: 600; color: {colours.accent_text}; }}
     """
 
