@@ -59,7 +59,9 @@ def run(args: argparse.Namespace) -> int:
 
 def _shoot(args: argparse.Namespace) -> tuple[dict[str, Any], list[str]]:
     attack, wounds = read_weapon(args.weapon), read_figure(args.wounds, "Wounds", 1, _MOST_WOUNDS)
-    defence = Defence(read_figure(args.save.removesuffix("+"), "Save", 2, 6), wounds, args.cover, args.obscured)
+    defence = Defence(
+        read_figure(args.save.removesuffix("+"), "Save", 2, 6), wounds, args.cover, args.obscured
+    )
     from companion.odds.kill_team.shoot import shoot
 
     result = _summary(shoot(attack, defence))
@@ -92,7 +94,9 @@ def _fight(args: argparse.Namespace) -> tuple[dict[str, Any], list[str]]:
         tr("Defender incapacitated"): f"{odds.falls(1):.2%}",
         tr("Attacker incapacitated"): f"{odds.falls(0):.2%}",
     }
-    bars = _bars(tr("Defender's wounds left"), odds.left[1]) + _bars(tr("Attacker's wounds left"), odds.left[0])
+    bars = _bars(tr("Defender's wounds left"), odds.left[1]) + _bars(
+        tr("Attacker's wounds left"), odds.left[0]
+    )
     return result, [*_figures(figures), *bars, *notes]
 
 
@@ -114,7 +118,9 @@ def _combat(args: argparse.Namespace) -> tuple[dict[str, Any], list[str]]:
     return result, [*_figures(figures), *_bars(forecast.across, result["distribution"]), *forecast.notes]
 
 
-def _stats(line: str, known: Mapping[str, tuple[int, int]], needed: Sequence[str], like: str) -> dict[str, int]:
+def _stats(
+    line: str, known: Mapping[str, tuple[int, int]], needed: Sequence[str], like: str
+) -> dict[str, int]:
     """Figures that do not bear on the blows, such as Ld, may be there too."""
     labels = {label.casefold(): label for label in ("M", "WS", "BS", "S", "T", "W", "I", "A", "Ld", "Sv")}
     stats: dict[str, int] = {}
@@ -122,11 +128,17 @@ def _stats(line: str, known: Mapping[str, tuple[int, int]], needed: Sequence[str
         parts = re.fullmatch(r"([a-z]+)(?:([0-9]+)\+?|-)", word.casefold())
         label = labels.get(parts[1], "") if parts else ""
         if not parts or not label or label in stats:
-            raise CompanionError(tr("“{word}” is not a new figure. Write them as {like}.", word=word, like=like))
-        stats[label] = read_figure(parts[2] or ("7" if label == "Sv" else "0"), label, *known.get(label, (0, 99)))
+            raise CompanionError(
+                tr("“{word}” is not a new figure. Write them as {like}.", word=word, like=like)
+            )
+        stats[label] = read_figure(
+            parts[2] or ("7" if label == "Sv" else "0"), label, *known.get(label, (0, 99))
+        )
     for label in needed:
         if label not in stats:
-            raise CompanionError(tr("“{line}” has no {label}. Write it as {like}.", line=line, label=label, like=like))
+            raise CompanionError(
+                tr("“{line}” has no {label}. Write it as {like}.", line=line, label=label, like=like)
+            )
     return stats
 
 

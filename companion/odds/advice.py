@@ -19,6 +19,7 @@ from companion.rules.hatches import HATCHES
 from companion.rules.panel import Offer, Prompt
 from companion.rules.play import Play, run
 from companion.rules.table import Table, Value
+from companion.rules.words import tr
 
 _Gain = tuple[float, ...]
 _WhatIf = Callable[[str, Value], Standing | None]
@@ -124,8 +125,9 @@ def _weigh_offers(
         before = max([now, *forbidden], key=lambda each: each.forecast.stakes[1 - side]).forecast
         stakes = zip(then.forecast.stakes[side], before.stakes[side], strict=True)
         gain = tuple(round(new - old, _DIGITS) for new, old in stakes)
-        if changes := _changes(before, then.forecast):
-            advice.worth[offer.key] = changes
+        changes = _changes(before, then.forecast)
+        if changes or offer.label in now.forecast.optional:
+            advice.worth[offer.key] = changes or tr("no gain")
         if gain > (0,) * len(gain):
             gains.setdefault(side, {})[offer.key] = gain
     advice.best |= {max(own, key=own.__getitem__) for own in gains.values()}

@@ -253,7 +253,9 @@ class Graph:
         found = []
         for states, after in self.levels:
             choices, rows = after.shape[1], np.arange(after[0].size)
-            found.append((states, after.T.reshape(-1, 3).copy(), rows[::choices].copy(), rows % choices * TIE))
+            found.append(
+                (states, after.T.reshape(-1, 3).copy(), rows[::choices].copy(), rows % choices * TIE)
+            )
         return found
 
 

@@ -43,12 +43,12 @@ def practice_table(forces: Sequence[Force]) -> Table:
 
 def standing_pieces(table: Table, seat: int) -> list[Piece]:
     rules = game(table.game)
-    return [piece for piece in table.pieces(seat) if piece.unit.profiles and not rules.tile(table, piece).gone]
+    return [
+        piece for piece in table.pieces(seat) if piece.unit.profiles and not rules.tile(table, piece).gone
+    ]
 
 
-def grid(
-    table: Table, seat: int, kind: Kind, conditions: Mapping[str, Value]
-) -> Grid:
+def grid(table: Table, seat: int, kind: Kind, conditions: Mapping[str, Value]) -> Grid:
     """Each of a seat's pieces against each enemy, with the weapon that does best against that enemy."""
     advice = adviser(table.game)
     armed = [(p, advice.usual_weapons(table, p, kind)) for p in standing_pieces(table, seat)]

@@ -24,7 +24,11 @@ _SERIES = {"dark": ("#56b4e9", "#e69f00"), "light": ("#0072b2", "#c26a00")}
 _HEADER = 24
 
 Mark = Literal["solid", "dashed", "dotted", "dash-dot", "bar", "hollow"]
-_LINES = {"dashed": Qt.PenStyle.DashLine, "dotted": Qt.PenStyle.DotLine, "dash-dot": Qt.PenStyle.DashDotDotLine}
+_LINES = {
+    "dashed": Qt.PenStyle.DashLine,
+    "dotted": Qt.PenStyle.DotLine,
+    "dash-dot": Qt.PenStyle.DashDotDotLine,
+}
 
 
 def series_colour(index: int) -> str:
@@ -109,7 +113,9 @@ class Chart(QWidget):
         self.spots = []
         self.draw()
         edge = 0 if self.compact else 2
-        self._layout.setContentsMargins(edge, theme.px(_HEADER) if self.title or self.keys else edge, edge, edge)
+        self._layout.setContentsMargins(
+            edge, theme.px(_HEADER) if self.title or self.keys else edge, edge, edge
+        )
         self._tip.setFont(theme.font(13 if self.compact else 15))
         self._tip.setColor(now.text)
         self._tip.fill, self._tip.border = pg.mkBrush(now.raised), pg.mkPen(now.quiet)

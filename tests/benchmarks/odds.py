@@ -44,7 +44,9 @@ FIGHTS = {
 
 def empty_caches():
     for name, module in list(sys.modules.items()):
-        if name.startswith(("companion.odds", "companion.rules.kill_team.dice", "companion.rules.kill_team.melee")):
+        if name.startswith(
+            ("companion.odds", "companion.rules.kill_team.dice", "companion.rules.kill_team.melee")
+        ):
             for value in vars(module).values():
                 if hasattr(value, "cache_clear"):
                     value.cache_clear()
@@ -92,7 +94,9 @@ def icepool_shot(attack):
     def damage(hits, saves):
         return min(TARGET.wounds, dice.shot_damage(attack, TARGET, kept(attack, hits), Pool(*saves)))
 
-    return icepool.map(damage, icepool_roll(attack), icepool_roll(dice.Attack(3, TARGET.save, 0, 0)), star=False)
+    return icepool.map(
+        damage, icepool_roll(attack), icepool_roll(dice.Attack(3, TARGET.save, 0, 0)), star=False
+    )
 
 
 def icepool_fight(sides):
@@ -119,7 +123,9 @@ def team_of_fourteen(force_id):
     for n in range(14):
         unit = force.units[n % len(force.units)]
         profile = replace(unit.profiles[0], stats=unit.stats | {"Wounds": str(7 + n)})
-        weapons = tuple(replace(w, stats=w.stats | {"Dmg": f"{2 + n % 4}/{5 + n // 4}"}) for w in unit.weapons)
+        weapons = tuple(
+            replace(w, stats=w.stats | {"Dmg": f"{2 + n % 4}/{5 + n // 4}"}) for w in unit.weapons
+        )
         units.append(replace(unit, profiles=(profile,), weapons=weapons))
     return replace(force, units=tuple(units))
 
@@ -129,7 +135,9 @@ def against(figure, target):
 
 
 def main():
-    print(f"{'ms':12}{'cold (target)':>17}{'warm (target)':>24}{'icepool':>16}{'ktcalc':>9}   ours / icepool's")
+    print(
+        f"{'ms':12}{'cold (target)':>17}{'warm (target)':>24}{'icepool':>16}{'ktcalc':>9}   ours / icepool's"
+    )
     for name, (case, ktcalc, cold_target, warm_target) in (SHOTS | FIGHTS).items():
         if name in SHOTS:
             ours, theirs = (lambda a=case: mean(shoot(a, TARGET))), (lambda a=case: icepool_shot(a).mean())
@@ -145,9 +153,13 @@ def main():
     for name, kind, target in ("Shoot", "ranged", 1000), ("Fight", "melee", 2000):
         found = grid(table, 0, kind, {})
         taken = milliseconds(lambda kind=kind: grid(table, 0, kind, {}), cold=True, runs=3)
-        print(f"Heat map, {name}, {len(found.attackers)} by {len(found.targets)}, cold: {against(taken, target)}")
+        print(
+            f"Heat map, {name}, {len(found.attackers)} by {len(found.targets)}, cold: {against(taken, target)}"
+        )
     rerolls = Blows(100, 4, 4, reroll=4, poison=0, armour=5, six_armour=5, ward=6)
-    everything = replace(rerolls, six_armour=7, regeneration=5, slays=True, multiple=Amount(0, 1, 3), wounds=3)
+    everything = replace(
+        rerolls, six_armour=7, regeneration=5, slays=True, multiple=Amount(0, 1, 3), wounds=3
+    )
     for name, blows in ("re-rolls", rerolls), ("every rule at once", everything):
         taken = milliseconds(lambda blows=blows: wounds_lost([blows], 300), cold=True)
         print(f"100 attacks with {name}, cold: {against(taken, 10)}")

@@ -10,7 +10,11 @@ def operative(weapon, wounds, save=4, kind="ranged", **effect):
     return Unit(
         "operative",
         "Operative",
-        (Profile("main", "Operative", {"APL": "2", "Move": '6"', "Save": f"{save}+", "Wounds": str(wounds)}),),
+        (
+            Profile(
+                "main", "Operative", {"APL": "2", "Move": '6"', "Save": f"{save}+", "Wounds": str(wounds)}
+            ),
+        ),
         (Weapon("weapon", "Weapon", kind, {"Atk": attacks, "Hit": hit, "Dmg": damage}, tuple(rules)),),
         (Rule("ability", "Ability", effect=effect),) if effect else (),
     )

@@ -68,7 +68,10 @@ def test_the_solver_matches_best_play_through_the_real_fight(runs):
     chance = random.Random(6)
     rerolls = [("", ""), (",Balanced", ""), ("", ",Balanced"), ("", "")]
     rerolls += [(",Balanced", ",Balanced"), (",Ceaseless", ""), ("", ",Relentless")] * runs(0, 1)
-    cases = [(2, 2, *pair) for pair in rerolls] * runs(1, 4) + [(1, 1, ",Balanced", ",Ceaseless"), (3, 2, "", "")]
+    cases = [(2, 2, *pair) for pair in rerolls] * runs(1, 4) + [
+        (1, 1, ",Balanced", ",Ceaseless"),
+        (3, 2, "", ""),
+    ]
     for *dice, ours, theirs in cases:
         abilities = ({}, {"blocks": 2}, {"riposte": True}, {"resolves_first": True}, {"ignore_normal": True})
         table = table_of(
@@ -128,7 +131,12 @@ def played_out(sides, stances, hands, turn, early):
 
 def random_fighter(chance, dice, rules=RULES):
     flags = [chance.random() < 0.3 for _ in range(4)]
-    return Fighter(read_weapon(random_weapon(chance, dice, rules)), chance.randint(3, 12), chance.choice((1, 1, 2)), *flags)
+    return Fighter(
+        read_weapon(random_weapon(chance, dice, rules)),
+        chance.randint(3, 12),
+        chance.choice((1, 1, 2)),
+        *flags,
+    )
 
 
 def test_strikes_and_blocks_match_plain_recursion_with_every_rule_and_stance(runs):
@@ -151,8 +159,13 @@ def test_an_optional_rule_never_costs_its_owner(runs):
         assert [left.sum() for left in before.left] == pytest.approx([1, 1], abs=1e-12)
         for n, side in enumerate(sides):
             attack = side.attack
-            attacks = [replace(attack, **{rule: True}) for rule in ("punishing", "severe", "keep_fail", "accurate")]
-            attacks += [replace(attack, rerolls=replace(attack.rerolls, **{r: True})) for r in ("ceaseless", "relentless")]
+            attacks = [
+                replace(attack, **{rule: True}) for rule in ("punishing", "severe", "keep_fail", "accurate")
+            ]
+            attacks += [
+                replace(attack, rerolls=replace(attack.rerolls, **{r: True}))
+                for r in ("ceaseless", "relentless")
+            ]
             better = [replace(side, attack=each) for each in attacks]
             better += [replace(side, **{rule: True}) for rule in ("first_block", "ignore_normal", "may_end")]
             for each in better:
@@ -167,12 +180,17 @@ def test_best_play_is_defensive_and_all_out_damage_is_not():
 
 
 def test_survival_falls_least_against_a_fixed_enemy():
-    falls = {s: fight((replace(PLAIN, wounds=7), PLAIN), 0, (s, "damage")).falls(0) for s in ("survival", "best", "damage")}
+    falls = {
+        s: fight((replace(PLAIN, wounds=7), PLAIN), 0, (s, "damage")).falls(0)
+        for s in ("survival", "best", "damage")
+    }
     assert falls["survival"] <= falls["best"] < falls["damage"]
 
 
 def test_one_who_cannot_retaliate_takes_every_hit():
-    odds = fight((Fighter(read_weapon("2,4+,3/3"), 8), replace(PLAIN, attack=replace(PLAIN.attack, dice=0), wounds=6)))
+    odds = fight(
+        (Fighter(read_weapon("2,4+,3/3"), 8), replace(PLAIN, attack=replace(PLAIN.attack, dice=0), wounds=6))
+    )
     assert (odds.falls(0), odds.falls(1)) == pytest.approx((0, 1 / 4))
 
 

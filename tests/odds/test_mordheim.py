@@ -88,7 +88,9 @@ def test_the_solver_matches_a_walk_through_the_real_dice(table, striking, runs):
         attacks.append(replace(attack, blows=blows, ward=7, helmet=False, parries=1, wounds_left=2))
     for attack in attacks:
         striking(attack)
-        walked = walk(table, STRIKE, {}, ended, lambda key, parry=attack.parries: not (parry and "hit" in key))
+        walked = walk(
+            table, STRIKE, {}, ended, lambda key, parry=attack.parries: not (parry and "hit" in key)
+        )
         assert likely(endings(attack)) == close(walked), attack
         assert sum(walked.values()) == pytest.approx(1)
 

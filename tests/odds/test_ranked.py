@@ -27,7 +27,9 @@ def striking(monkeypatch):
 
     def use(blows, *others):
         def strike(play):
-            Batch(play, "blows", 0, Target(Regiment(play.table, play.table.piece("1.1"))), "0.1").resolve(blows, others)
+            Batch(play, "blows", 0, Target(Regiment(play.table, play.table.piece("1.1"))), "0.1").resolve(
+                blows, others
+            )
 
         monkeypatch.setitem(game("warhammer-6").actions, STRIKE.action, strike)
         table = sixth(Unit("warriors", 10), Unit("halberdiers", 3, W=blows.wounds)).table
@@ -38,7 +40,11 @@ def striking(monkeypatch):
 
 
 def random_blows(chance, attacks):
-    hit, armour, regeneration = chance.choice((0, 3, 4, 4, 6, 8)), chance.choice((4, 7)), chance.choice((5, 7))
+    hit, armour, regeneration = (
+        chance.choice((0, 3, 4, 4, 6, 8)),
+        chance.choice((4, 7)),
+        chance.choice((5, 7)),
+    )
     return Blows(
         attacks,
         hit,
@@ -59,7 +65,9 @@ def random_blows(chance, attacks):
 def test_ten_plain_attacks_are_a_binomial():
     lost = wounds_lost([Blows(10, 3, 4, armour=5, six_armour=5)], 99)
     each = 2 / 3 * 1 / 2 * 2 / 3
-    assert (lost[0], lost[1], lost[10]) == pytest.approx(((1 - each) ** 10, 10 * each * (1 - each) ** 9, each**10))
+    assert (lost[0], lost[1], lost[10]) == pytest.approx(
+        ((1 - each) ** 10, 10 * each * (1 - each) ** 9, each**10)
+    )
 
 
 def test_wounds_make_casualties_a_model_at_a_time():
@@ -75,7 +83,11 @@ def test_the_solver_matches_a_walk_through_the_real_dice(striking, runs):
     chance = random.Random(9)
     for n in range(runs(20, 200)):
         blows = random_blows(chance, 1 + n % 2 if n % runs(99, 25) else 3 - runs(1, 0))
-        batch = [blows, replace(blows, attacks=1, hit=2)] if blows.attacks == 1 and blows.hit and n % 3 else [blows]
+        batch = (
+            [blows, replace(blows, attacks=1, hit=2)]
+            if blows.attacks == 1 and blows.hit and n % 3
+            else [blows]
+        )
         table = striking(*batch)
         room = Regiment(table, table.piece("1.1")).wounds_left()
         walked, lost = walk(table, STRIKE, {}, toll), Counter()
@@ -109,7 +121,9 @@ def test_three_hundred_attacks_sum_to_one_and_more_are_refused():
 ROUNDS = {
     "a charge": lambda: sixth(Unit("warriors", 2, S=4), Unit("halberdiers", 2, "musician")),
     "a roll-off": lambda: sixth(Unit("warriors", 1, I=3), Unit("halberdiers", 2)),
-    "Regeneration and Unstable": lambda: old_world(Unit("skeleton-warriors", 1, Ld=7), Unit("state-troops", 2, I=2)),
+    "Regeneration and Unstable": lambda: old_world(
+        Unit("skeleton-warriors", 1, Ld=7), Unit("state-troops", 2, I=2)
+    ),
     "rolled Stomps": lambda: old_world(
         Unit("crypt-horrors", 1, A=1, rules=["Stomp Attacks (D3)"], without=["Stomp Attacks (1)"]),
         Unit("state-troops", 3, A=0, rules=["Immune to Psychology"]),
@@ -143,14 +157,21 @@ def test_a_round_matches_a_walk_through_the_real_combat(name):
         walked.update(walk(table, FIGHT, given | order, ended))
     walked.pop("draw", None)
     wins = [sum(c for (winner, _), c in walked.items() if winner == n) / len(orders) for n in (0, 1)]
-    breaks = [sum(c * share for (winner, share), c in walked.items() if winner == n) / len(orders) for n in (0, 1)]
-    forecast = adviser(table.game).forecast(table, Matchup("0.1", "1.1", "melee", conditions={"charged": charged}))
-    assert [m.value for m in forecast.measures[:4]] == pytest.approx([wins[0], breaks[0], wins[1], breaks[1]], abs=1e-9)
+    breaks = [
+        sum(c * share for (winner, share), c in walked.items() if winner == n) / len(orders) for n in (0, 1)
+    ]
+    forecast = adviser(table.game).forecast(
+        table, Matchup("0.1", "1.1", "melee", conditions={"charged": charged})
+    )
+    assert [m.value for m in forecast.measures[:4]] == pytest.approx(
+        [wins[0], breaks[0], wins[1], breaks[1]], abs=1e-9
+    )
     assert 0 < wins[0] < 1
 
 
 def test_the_odds_of_a_round_follow_each_die():
     table = sixth(Unit("warriors", 2, "champion"), Unit("halberdiers", 4)).table
+
     # With the last blow the figures turn to the Break test.
     def last(play):
         return len(play.records) == 1 and "wound" in play.prompt.key

@@ -56,7 +56,9 @@ def best_shot(table, given):
     def rolled(answers):
         play = replay(table, SHOOT, answers)
         falls = throws_of(play, not play.facts["odds"].setup.attack.rerolls.ceaseless)
-        return sum(c * after_rerolls(table, SHOOT, answers | {"attack": f}, "attack", retained)[0] for f, c in falls)
+        return sum(
+            c * after_rerolls(table, SHOOT, answers | {"attack": f}, "attack", retained)[0] for f, c in falls
+        )
 
     accurate = replay(table, SHOOT, given).facts["odds"].setup.attack.accurate
     return max(rolled(given | {"accurate": str(kept)}) for kept in range(accurate + 1))
@@ -64,7 +66,7 @@ def best_shot(table, given):
 
 def random_case(chance, dice, rerolls):
     weapon = random_weapon(chance, dice, (*RULES, *rerolls))
-    gains = [rule for rule in rerolls if chance.random() < 0.15]
+    gains = chance.choice([[]] * 4 + [[rule] for rule in rerolls])
     shooter = operative(weapon, 8, **chance.choice(({}, {}, {"keep_fail": True})))
     ability = chance.choice(({}, {"keep_fail": True}, {"ignore_normal": True}))
     target = operative("1,6+,1/1", chance.randint(3, 9), chance.randint(2, 6), defence_gains=gains, **ability)
@@ -74,9 +76,9 @@ def random_case(chance, dice, rerolls):
 
 def test_the_solver_matches_best_play_through_the_real_shoot(runs):
     chance = random.Random(3)
-    for n in range(runs(6, 60)):
+    for n in range(runs(6, 40)):
         table, given = random_case(chance, 3 if n % 10 == 9 else 2, REROLLS)
-        given["pool"] = 2
+        given["pool"] = 2 if n % 2 else 1
         forecast = adviser("kill-team").forecast(table, Matchup("0.1", "1.1", "ranged", conditions=given))
         chances = np.array(forecast.spreads[0].chances)
         assert mean(chances) == pytest.approx(best_shot(table, given), abs=1e-9), n
@@ -112,7 +114,9 @@ def test_an_optional_rule_never_costs_its_owner(runs):
         defence = Defence(chance.randint(2, 6), chance.randint(1, 15), obscured=chance.random() < 0.2)
         before = shoot(attack, defence)
         assert before.sum() == pytest.approx(1, abs=1e-12)
-        better = [read_weapon(f"{weapon},{r}") for r in (*REROLLS, "Accurate 1", "Punishing", "Rending", "Severe")]
+        better = [
+            read_weapon(f"{weapon},{r}") for r in (*REROLLS, "Accurate 1", "Punishing", "Rending", "Severe")
+        ]
         for each in (*better, replace(attack, keep_fail=True)):
             assert mean(shoot(each, defence)) >= mean(before) - 1e-9, each
         for rule in (

@@ -21,8 +21,15 @@ def first_of(force_id):
     return replace(force, units=force.units[:1])
 
 
+_last = {}
+
+
 def replay(table, call, answers):
-    return run(game(table.game).actions[call.action], table, call.args, answers)
+    """A walk asks several things of one position, so the last is kept."""
+    asked = table, game(table.game).actions[call.action], call, list(answers.items())
+    if not (_last and _last["asked"][0] is table and _last["asked"][1:] == asked[1:]):
+        _last.update(asked=asked, play=run(asked[1], table, call.args, answers))
+    return _last["play"]
 
 
 def throws_of(play, by_band):

@@ -75,7 +75,10 @@ def _shot_so_far(play: Play, shot: Shot, now: Underway) -> Floats:
 def _fight_so_far(play: Play, setup: Fight, now: Underway) -> FightOdds:
     sides = setup.sides
     if now.dealt:
-        left = [_certain(side.wounds - lost, side.wounds) for side, lost in zip(sides, now.dealt[::-1], strict=True)]
+        left = [
+            _certain(side.wounds - lost, side.wounds)
+            for side, lost in zip(sides, now.dealt[::-1], strict=True)
+        ]
         return FightOdds((left[0], left[1]))
     if now.hands:
         early = (now.first_block and now.turn == 0, now.first_block and now.turn == 1)
@@ -112,7 +115,11 @@ class KillTeamOdds(Adviser):
             return ()
         rare = tr("limited")
         found = [
-            Option(w.id, w.name, rare * (w not in piece.unit.weapons or bool(arms.why_not_weapon(table, piece, w))))
+            Option(
+                w.id,
+                w.name,
+                rare * (w not in piece.unit.weapons or bool(arms.why_not_weapon(table, piece, w))),
+            )
             for w in arms.weapons_of(table, piece, kind)
         ]
         armoury = {w.id: w for w in table.seats[piece.seat].force.armoury if w.kind == kind}
@@ -132,7 +139,9 @@ class KillTeamOdds(Adviser):
             Option("damage", tr("All-out damage")),
             Option("survival", tr("Survival")),
         )
-        hint = tr("Best play makes the most of the chance to incapacitate, less the chance to be incapacitated.")
+        hint = tr(
+            "Best play makes the most of the chance to incapacitate, less the chance to be incapacitated."
+        )
         labels = tr("Attacker's stance"), tr("Target's stance")
         return [
             Control("select", key, label, "best", stances, hint=hint)
@@ -155,7 +164,9 @@ class KillTeamOdds(Adviser):
         if not isinstance(now, Underway):
             if wounds(play.table.piece(matchup.target)):
                 raise CompanionError(tr("A rule needs a die of its own before this attack."))
-            return forecasts.before_the_dice(matchup.kind, [(wounds(p), starting_wounds(p.unit)) for p in pieces])
+            return forecasts.before_the_dice(
+                matchup.kind, [(wounds(p), starting_wounds(p.unit)) for p in pieces]
+            )
         setup, optional = now.setup, []
         # Whatever forbids re-rolls comes last, so that it forbids the bought ones too.
         for n, held, key in sorted(staging.unused(play), key=lambda each: each[1].effect.no_rerolls):
@@ -166,7 +177,9 @@ class KillTeamOdds(Adviser):
         if isinstance(setup, Shot):
             return _with_optional(forecasts.of_shot(setup, _shot(setup), wounds(pieces[1])), optional)
         stances = cast(tuple[Stance, Stance], tuple(matchup.conditions.get(key, "best") for key in _STANCES))
-        return _with_optional(forecasts.of_fight(setup, _fought(setup, stances), list(map(wounds, pieces))), optional)
+        return _with_optional(
+            forecasts.of_fight(setup, _fought(setup, stances), list(map(wounds, pieces))), optional
+        )
 
     def standing(self, table: Table, play: Play) -> Standing | None:
         now = play.facts.get("odds")
@@ -182,13 +195,17 @@ class KillTeamOdds(Adviser):
             outlooks = forecasts.outlooks(odds) if now.hands else outlooks
         if not now.dealt:
             rolling = not now.hands
-            names = [h.name for _, h, _ in staging.unused(play) if rolling or staging.bears_on_strikes(h.effect)]
+            names = [
+                h.name for _, h, _ in staging.unused(play) if rolling or staging.bears_on_strikes(h.effect)
+            ]
             forecast = _with_optional(forecast, names)
         return Standing(forecast, pieces[0].seat, pieces[1].id, outlooks, _steps(now), bool(now.hands))
 
     def luck(self, record: Mapping[str, Any]) -> Sequence[Luck]:
         if record.get("kind") == "shot":
-            return [Luck(record["seat"], mean(_shot(msgspec.convert(record["setup"], Shot))), record["dealt"][0])]
+            return [
+                Luck(record["seat"], mean(_shot(msgspec.convert(record["setup"], Shot))), record["dealt"][0])
+            ]
         if record.get("kind") != "fight":
             return ()
         odds = _fought(msgspec.convert(record["setup"], Fight))

@@ -66,7 +66,9 @@ def _reachable(starts: Iterable[int], enemy: Fighter) -> Ints:
     attack = enemy.attack
     totals = {0, *starts}
     for _ in range(attack.dice):
-        totals |= {left - dealt for left in totals for dealt in (attack.normal, attack.critical) if left > dealt}
+        totals |= {
+            left - dealt for left in totals for dealt in (attack.normal, attack.critical) if left > dealt
+        }
     return np.array(sorted(totals))
 
 
@@ -98,7 +100,9 @@ class Exchange:
     def __init__(self, sides: Sides, all_out: tuple[bool, bool]) -> None:
         self._sides, self._all_out = sides, all_out
         self._ways = len(_WAYS) - (0 if sides[0].ignore_normal or sides[1].ignore_normal else 2)
-        sizes = [(s.attack.dice + 1, s.attack.dice + 1, 1 + s.attack.shock, 1 + s.ignore_normal) for s in sides]
+        sizes = [
+            (s.attack.dice + 1, s.attack.dice + 1, 1 + s.attack.shock, 1 + s.ignore_normal) for s in sides
+        ]
         shape = (2, *sizes[0], *sizes[1])
         steps = np.cumprod((1, *shape[:0:-1]))[::-1].tolist()
         self._turn, self._steps = steps[0], (steps[1:5], steps[5:])
@@ -134,7 +138,9 @@ class Exchange:
             raise CompanionError(tr("This fight has too many dice and wounds to work out."))
         # A cell holds an ending as its rank to the side that chooses, the retaliator's after the attacker's.
         ending = np.concatenate(wounds.order)
-        ranks = np.stack((wounds.rank[0], wounds.rank[1] + pairs), axis=1).astype(np.min_scalar_type(2 * pairs))
+        ranks = np.stack((wounds.rank[0], wounds.rank[1] + pairs), axis=1).astype(
+            np.min_scalar_type(2 * pairs)
+        )
         damage = [(0, side.attack.normal, side.attack.critical) for side in reversed(sides)]
         columns = np.concatenate(
             [2 * wounds.after(victim, damage[victim][blow]) + by for by, victim, blow in _WAYS[: self._ways]]

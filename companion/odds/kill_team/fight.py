@@ -83,8 +83,13 @@ def fight_on(
         replace(side, attack=replace(side.attack, dice=hand.dice, shock=hand.shock), first_block=may)
         for side, hand, may in zip(sides, hands, early, strict=True)
     )
-    exchange, wounds = exchange_of((a, b), stances), Wounds((a, b), [[hand.wounds] for hand in hands], stances)
-    position = exchange.positions(np.array([exchange.key(0, hands[0]) + exchange.key(1, hands[1])]), turn, early)
+    exchange, wounds = (
+        exchange_of((a, b), stances),
+        Wounds((a, b), [[hand.wounds] for hand in hands], stances),
+    )
+    position = exchange.positions(
+        np.array([exchange.key(0, hands[0]) + exchange.key(1, hands[1])]), turn, early
+    )
     end = exchange.solve(sides, wounds, position, wounds.number(hands[0].wounds, hands[1].wounds))
     return FightOdds(_wounds_left(sides, wounds, np.bincount(end, [1.0], wounds.pairs)))
 

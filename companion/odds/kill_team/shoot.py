@@ -56,7 +56,9 @@ def _defended(
     grades = save_grades(defence)
     # Only whether there is a critical can change the number of defence dice.
     without, with_critical = (dice.defence_dice(attack, defence, Pool(n)) for n in (0, 1))
-    ways = [(size, kept) for size in {without, with_critical} for kept in dice.cover_saves(attack, defence, size)]
+    ways = [
+        (size, kept) for size in {without, with_critical} for kept in dice.cover_saves(attack, defence, size)
+    ]
     results = [
         _saved(attack, defence, pools, Dice(kept, fresh_roll(grades, size - kept.size, defence.rerolls)))
         for size, kept in ways
@@ -96,7 +98,9 @@ def _getting_through(hits: tuple[Pool, ...], way: Dice, defence: Defence) -> tup
     ways = [dice.stops(dice.saves_kept(defence, roll, way.kept)) for roll in rolls_of(way)]
     stopped = [each[n % len(each)] for n in range(max(map(len, ways))) for each in ways]
     criticals, normals = zip(*stopped, strict=True)
-    rolled = np.array([pool.criticals for pool in hits] + [pool.normals for pool in hits]).reshape(2, 1, 1, -1)
+    rolled = np.array([pool.criticals for pool in hits] + [pool.normals for pool in hits]).reshape(
+        2, 1, 1, -1
+    )
     through = rolled - np.array(criticals + normals).reshape(2, -1, len(ways), 1)
     np.maximum(through, 0, out=through)
     return through[0], through[1], rolled[0, 0]

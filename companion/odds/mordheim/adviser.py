@@ -47,7 +47,10 @@ def _forecast(attack: Attack, ways: Ways[Ending]) -> Forecast:
     chances = state_chances(ways)
     out = Measure(state_name(OUT), chances[OUT], unit=tr("out"), key="out_of_action")
     wounds = Measure(tr("Mean unsaved wounds"), mean(unsaved_wounds(ways)), False, tr("wounds"))
-    down = [Measure(state_name(state), chances[state], key=state.replace("-", "_")) for state in (STUNNED, KNOCKED_DOWN)]
+    down = [
+        Measure(state_name(state), chances[state], key=state.replace("-", "_"))
+        for state in (STUNNED, KNOCKED_DOWN)
+    ]
     return Forecast(
         tr("The target afterwards"),
         (Spread(tr("Target"), tuple(chances.values())),),
@@ -71,13 +74,19 @@ class MordheimOdds(Adviser):
     def conditions(self, kind: Kind) -> Sequence[Control]:
         if kind == "melee":
             return [toggle("charged", tr("Charged"))]
-        return [toggle("cover", tr("In cover")), toggle("long", tr("Long range")), toggle("moved", tr("Moved"))]
+        return [
+            toggle("cover", tr("In cover")),
+            toggle("long", tr("Long range")),
+            toggle("moved", tr("Moved")),
+        ]
 
     def forecast(self, table: Table, matchup: Matchup) -> Forecast:
         attacker, target = table.piece(matchup.attacker), table.piece(matchup.target)
         if matchup.kind == "melee":
             how = setups.usual_melee(table, attacker, target)
-            hands = next((way for way in states.ways_to_fight(attacker) if way.id == matchup.weapon), how.hands)
+            hands = next(
+                (way for way in states.ways_to_fight(attacker) if way.id == matchup.weapon), how.hands
+            )
             how = replace(how, charged=True, first_round=True) if matchup.has("charged") else how
             attack = setups.melee_setup(table, attacker, target, replace(how, hands=hands)).attack
         else:

@@ -118,7 +118,9 @@ class _Sequence:
             dice = [[{face: 1.0} for face in faces] for faces in self.progress.hits]
         else:
             dice = [self.hit_dice(n, blow) for n, blow in enumerate(blows)]
-        ways = _together([_folded(_Hits(), dice[n], partial(self.with_hit, blow)) for n, blow in enumerate(blows)])
+        ways = _together(
+            [_folded(_Hits(), dice[n], partial(self.with_hit, blow)) for n, blow in enumerate(blows)]
+        )
         return ways if self.past("parry") else _then(ways, self.parried)
 
     def hit_dice(self, n: int, blow: Blow) -> list[Ways[int]]:
@@ -183,7 +185,9 @@ class _Sequence:
     def critical(self, wounds: _Wounds) -> Ways[_Wounds]:
         if wounds.critical_blow is None:
             return {wounds: 1.0}
-        return _each(replace(wounds, critical=charts.critical(face)) for face in self.thrown("critical").die(0))
+        return _each(
+            replace(wounds, critical=charts.critical(face)) for face in self.thrown("critical").die(0)
+        )
 
     def saved(self, ways: Ways[_Wounds], step: str, scores: Sequence[int]) -> Ways[_Wounds]:
         def failing(key: str, dice: int, score: int) -> Ways[int]:
@@ -196,7 +200,9 @@ class _Sequence:
             stands = {1: 1.0}
             if place is not None and hit and (hit.armour or step == "ward"):
                 stands = failing("critical", 1, scores[place])
-            left = _together([*(failing(str(n), dice, scores[n]) for n, dice in enumerate(wounds.ordinary)), stands])
+            left = _together(
+                [*(failing(str(n), dice, scores[n]) for n, dice in enumerate(wounds.ordinary)), stands]
+            )
             return {_Wounds(way[:-1], *(place, hit) * way[-1]): chance for way, chance in left.items()}
 
         return _then(ways, onward) if min(scores) < charts.IMPOSSIBLE else ways
@@ -215,6 +221,8 @@ class _Sequence:
         def ended(result: str) -> Ways[Ending]:
             helmet = map(charts.after_helmet, self.thrown("helmet").die(0))
             results = helmet if charts.rolls_helmet(attack, result) else [result]
-            return _each(Ending(len(unsaved), charts.final_state(attack, len(unsaved), each)) for each in results)
+            return _each(
+                Ending(len(unsaved), charts.final_state(attack, len(unsaved), each)) for each in results
+            )
 
         return _then(_folded(STANDING, dice, lambda *results: charts.worst(results)), ended)

@@ -1,6 +1,7 @@
 """The odds of the two games of ranked regiments, as the table and the Odds window show them."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, cast
 
 import msgspec
@@ -123,7 +124,11 @@ class RankedOdds(Adviser):
         ]
 
     def forecast(self, table: Table, matchup: Matchup) -> Forecast:
-        attacker, target, given = table.piece(matchup.attacker), table.piece(matchup.target), matchup.conditions
+        attacker, target, given = (
+            table.piece(matchup.attacker),
+            table.piece(matchup.target),
+            matchup.conditions,
+        )
         if matchup.kind == "ranged":
             how = matchup.has("long"), matchup.has("moved"), int(str(given.get("cover", 0)))
             batch, room, unknown = staging.volley_between(table, attacker, target, matchup.weapon, *how)
@@ -131,7 +136,9 @@ class RankedOdds(Adviser):
                 return _of_batch(wounds_lost(batch, room), room, batch[0].wounds, unknown)
         else:
             charged = bool(given.get("charged", True))
-            for round in staging.rounds_between(table, attacker, target, matchup.weapon, matchup.reply, charged)[0]:
+            for round in staging.rounds_between(
+                table, attacker, target, matchup.weapon, matchup.reply, charged
+            )[0]:
                 return _of_round(play_out(round), attacker.seat, (0, 0), left_out(_not_played(round, True)))
         raise CompanionError(tr("{unit} cannot make this attack.", unit=attacker.name))
 
@@ -158,14 +165,19 @@ class RankedOdds(Adviser):
         strike, aimed, _ = batch.key.partition(">")
         unknown = list(batch.left_out)
         if rounds and aimed and not play.answers.get(f"{strike}.split"):
-            return self._in_round(play, rounds[0], Rolling(batch.target_id, tolls(batch.blows, batch.room, so_far)))
+            # A round that is too large still has the odds of these blows.
+            with suppress(CompanionError):
+                rolling = Rolling(batch.target_id, tolls(batch.blows, batch.room, so_far))
+                return self._in_round(play, rounds[0], rolling)
         if rounds:
             unknown.append(tr("the rest of the round"))
         if batch.toll:
             lost = np.eye(1, batch.toll.lost + 1, batch.toll.lost)[0]
         else:
             lost = wounds_lost(batch.blows, batch.room, so_far)
-        return Standing(_of_batch(lost, batch.room, batch.blows[0].wounds, unknown), batch.seat, batch.target_id)
+        return Standing(
+            _of_batch(lost, batch.room, batch.blows[0].wounds, unknown), batch.seat, batch.target_id
+        )
 
     def _in_round(self, play: Play, round: Round, rolling: Rolling | None) -> Standing:
         seat = play.piece.seat

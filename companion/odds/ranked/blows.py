@@ -29,7 +29,9 @@ def wounds_lost(batch: Sequence[Blows], room: int, so_far: Throws | None = None)
     lasting, _, chances = _taken(batch, room, so_far or {})
     if batch[0].regeneration < NO_SAVE:
         chances = chances @ _not_regenerated(batch[0], chances.shape[1] - 1, so_far or {})
-    lost = np.bincount(np.minimum(np.add.outer(lasting, np.arange(chances.shape[1])), room).ravel(), chances.ravel())
+    lost = np.bincount(
+        np.minimum(np.add.outer(lasting, np.arange(chances.shape[1])), room).ravel(), chances.ravel()
+    )
     return lost[: np.flatnonzero(lost)[-1] + 1].astype(float)
 
 
@@ -62,7 +64,10 @@ def _route(batch: Sequence[Blows]) -> tuple[_Route, list[str]]:
     for n, each in enumerate(batch):
         hit, again = f"hit{n or ''}", f"reroll{n or ''}"
         starts.append("wound" if each.hit == AUTOMATIC else hit)
-        for step, score, miss in (hit, each.hit, again if each.reroll else _STOPPED), (again, each.reroll, _STOPPED):
+        for step, score, miss in (
+            (hit, each.hit, again if each.reroll else _STOPPED),
+            (again, each.reroll, _STOPPED),
+        ):
             if 6 < score < CANNOT_HIT:
                 route[step] = _faces(6, f"{step}-on", miss)
                 route[f"{step}-on"] = _faces(score - 3, "wound", miss)

@@ -24,8 +24,8 @@ from companion.rules.ranked.round import Round
 from companion.rules.words import tr
 
 MOST_ATTACKS = 100  # of both sides together
-_MOST_WAYS = 20_000  # that a round can stand after a strike
-_UNSEEN = 1e-15  # a way this unlikely is smaller than the rounding of the others
+_MOST_WAYS = 4000  # that a round can stand after a strike
+_UNSEEN = 1e-13  # all the ways this unlikely come to less than a billionth
 
 _tolls = lru_cache(maxsize=512)(tolls)
 
@@ -86,9 +86,9 @@ def play_out(start: Round, rolling: Rolling | None = None) -> RoundOdds:
                     _strike(each, onward, rolling)
                 else:
                     ended.append(each)
+            if sum(len(each.leads) for each in (*onward.values(), *ended)) > _MOST_WAYS:
+                raise CompanionError(tr("This combat can go too many ways to work out."))
         ways, rolling = list(onward.values()), None
-        if sum(len(way.leads) for way in (*ways, *ended)) > _MOST_WAYS:
-            raise CompanionError(tr("This combat can go too many ways to work out."))
     return _settled(ended)
 
 
@@ -162,12 +162,16 @@ def _strike(way: _Way, onward: dict[tuple[Hashable, tuple[int, int]], _Way], rol
 def _settled(ways: Sequence[_Way]) -> RoundOdds:
     chances = [sum(way.leads.values()) for way in ways]
     first, second = (np.bincount([way.lost[seat] for way in ways], chances).astype(float) for seat in (0, 1))
-    odds, game = RoundOdds((first, second), [0.0, 0.0], [0.0, 0.0], [0.0, 0.0]), rules_for(ways[0].round.table)
+    odds, game = (
+        RoundOdds((first, second), [0.0, 0.0], [0.0, 0.0], [0.0, 0.0]),
+        rules_for(ways[0].round.table),
+    )
     for way in ways:
+        way.round.scored = [0, 0]
+        bonuses = [sum(way.round.items(seat).values()) for seat in (0, 1)]
         for lead, chance in way.leads.items():
             check()
-            way.round.scored = [max(0, lead), max(0, -lead)]
-            winner, _, losers = way.round.verdict()
+            winner, _, losers = way.round.verdict((bonuses[0] + lead, bonuses[1]))
             if winner is None:
                 continue
             tests = [_break_chances(game, t, again) if t else {"breaks": 1.0} for _, t, again in losers]

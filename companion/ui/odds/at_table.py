@@ -80,7 +80,9 @@ class TableOdds(QWidget):
         if advice.standing and advice.standing != before:
             forecast = advice.standing.forecast
             for histogram, spread in zip(self.histograms, forecast.spreads, strict=False):
-                across = f"{spread.name}: {forecast.across.lower()}" if forecast.spreads[1:] else forecast.across
+                across = (
+                    f"{spread.name}: {forecast.across.lower()}" if forecast.spreads[1:] else forecast.across
+                )
                 histogram.show_spreads(across, (spread,), forecast.names)
         self.setToolTip(forms.tooltip(self.text))
         self.setAccessibleDescription(self.text)
@@ -118,7 +120,9 @@ class TableOdds(QWidget):
         left, top = self.width() - theme.px(_FIGURES), (height - line * len(measures)) // 2
         for n, measure in enumerate(measures):
             y = top + n * line
-            write(measure.text, QRect(left, y, theme.px(50), line), 19, now.text if n else now.accent_text, True)
+            write(
+                measure.text, QRect(left, y, theme.px(50), line), 19, now.text if n else now.accent_text, True
+            )
             write(measure.label, QRect(left + theme.px(56), y, theme.px(_FIGURES - 56), line), 14, now.text)
         foot = QRect(theme.px(6), height, self.width() - theme.px(6), self.height() - height)
         write(" ".join(forecast.remarks), foot, 12, now.warning if forecast.notes else now.quiet)

@@ -65,7 +65,14 @@ class HeatMap(Chart):
                 self.spots.append(Spot(x, y, "\n".join(lines)))
                 if rows * columns <= _MOST_FIGURES:
                     ink = now.quiet if not figure else "#000000" if shades[y, x] > 0.48 else "#ffffff"
-                    self.write(figure.text + "*" * bool(cell and cell.forecast.notes) if figure else "–", x, y, (0.5, 0.5), ink, 15 if rows < 17 else 12)
+                    self.write(
+                        figure.text + "*" * bool(cell and cell.forecast.notes) if figure else "–",
+                        x,
+                        y,
+                        (0.5, 0.5),
+                        ink,
+                        15 if rows < 17 else 12,
+                    )
 
     def nearest(self, x: float, y: float) -> int:
         rows, columns = len(self.grid.attackers), len(self.grid.targets)
@@ -91,5 +98,3 @@ class HeatMap(Chart):
 
 def _fitted(text: str, width: int) -> str:
     return QFontMetrics(theme.font(13)).elidedText(text, Qt.TextElideMode.ElideMiddle, width)
-
-

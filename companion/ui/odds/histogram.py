@@ -42,10 +42,12 @@ class Histogram(Chart):
         width = max(40, self.width() - theme.px(50 if compact else 60))
         height = max(40, self.height() - theme.px(32 if compact else 76))
         figured = not compact and width / (last + 1) / len(spreads or [0]) > theme.px(24)
-        top = highest / max(0.3, 1 - theme.px(_LABEL * (len(rows) + 1.4 * figured) + 3) / height)
+        top = highest / max(0.3, 1 - theme.px(_LABEL * (max(0.5, len(rows)) + 1.4 * figured) + 3) / height)
         ticks = list(enumerate(self.names)) or whole_ticks(0, last, max(1, width // theme.px(17)))
         self.axis("bottom", self.across, (-0.6, last + 0.6), ticks)
-        heights = whole_ticks(0, min(100, int(top * 0.92)), max(1, min(6, height // theme.px(28))))
+        heights = whole_ticks(0, min(100, int(top * 0.92)), max(2, min(6, height // theme.px(36))))
+        if compact:
+            heights = [(0, "0"), (highest, f"{highest:.0f}")]
         self.axis("left", tr("Chance"), (0, top), [(y, f"{text}%") for y, text in heights])
         for series, spread in enumerate(spreads):
             self._draw_bars(series, spread.chances[: last + 1], figured)

@@ -21,7 +21,9 @@ class LuckChart(LineChart):
     def draw(self) -> None:
         super().draw()
         (left, right), (_, top) = self.plot.viewRange()
-        self.write("\n".join(self.remarks), left + (right - left) * 0.01, top, (0, 0), theme.colours().text, 14)
+        self.write(
+            "\n".join(self.remarks), left + (right - left) * 0.01, top, (0, 0), theme.colours().text, 14
+        )
 
     def _show(self, luck: LuckLines) -> None:
         lines = []
@@ -29,8 +31,15 @@ class LuckChart(LineChart):
         for seat, player in enumerate(self._players if len(luck.dealt[0]) > 1 else ()):
             dealt, expected = luck.dealt[seat], luck.expected[seat]
             lines.append((Key(player, seat, "dashed" if seat else "solid"), dealt))
-            lines.append((Key(tr("{player}, expected", player=player), seat, "dash-dot" if seat else "dotted"), expected))
-            text = tr("{player}: {n:g} dealt, {mean:.1f} expected", player=player, n=dealt[-1], mean=expected[-1])
+            lines.append(
+                (
+                    Key(tr("{player}, expected", player=player), seat, "dash-dot" if seat else "dotted"),
+                    expected,
+                )
+            )
+            text = tr(
+                "{player}: {n:g} dealt, {mean:.1f} expected", player=player, n=dealt[-1], mean=expected[-1]
+            )
             self.remarks.append(text)
         if luck.skipped:
             self.remarks.append(plural(luck.skipped, "{n} attack is left out.", "{n} attacks are left out."))

@@ -102,7 +102,7 @@ class Conditions(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._controls: Sequence[Control] = ()
-        self._widgets: dict[str, QCheckBox | Choice] = {}
+        self.widgets: dict[str, QCheckBox | Choice] = {}
         self._layout = forms.column(spacing=4)
         self._rows: list[QWidget] = []
         self.setLayout(self._layout)
@@ -111,7 +111,7 @@ class Conditions(QWidget):
     def values(self) -> dict[str, Value]:
         return {
             key: widget.isChecked() if isinstance(widget, QCheckBox) else widget.chosen
-            for key, widget in self._widgets.items()
+            for key, widget in self.widgets.items()
         }
 
     def offer(self, controls: Sequence[Control]) -> None:
@@ -120,18 +120,18 @@ class Conditions(QWidget):
         for row in self._rows:
             row.hide()
             row.deleteLater()
-        self._controls, self._widgets = controls, {}
+        self._controls, self.widgets = controls, {}
         self._rows = [self._row(control) for control in controls]
         for row in self._rows:
             self._layout.addWidget(row)
 
     def _row(self, control: Control) -> QWidget:
         if control.kind == "toggle":
-            self._widgets[control.key] = box = QCheckBox(forms.no_mnemonic(control.label))
+            self.widgets[control.key] = box = QCheckBox(forms.no_mnemonic(control.label))
             box.setChecked(bool(control.value))
             box.clicked.connect(self.changed)
             return box
-        self._widgets[control.key] = choice = Choice(control.label)
+        self.widgets[control.key] = choice = Choice(control.label)
         choice.offer((option.id, option.label) for option in control.options)
         choice.setToolTip(forms.tooltip(control.hint))
         choice.activated.connect(self.changed)

@@ -50,7 +50,9 @@ class SideBySide(QWidget):
             for x, text in enumerate(row):
                 cell = forms.label(text, "quiet" if not y else "heading" if x else "", wrap=not x)
                 across = Qt.AlignmentFlag.AlignRight if x else Qt.AlignmentFlag.AlignLeft
-                cell.setAlignment(across | (Qt.AlignmentFlag.AlignVCenter if y else Qt.AlignmentFlag.AlignBottom))
+                cell.setAlignment(
+                    across | (Qt.AlignmentFlag.AlignVCenter if y else Qt.AlignmentFlag.AlignBottom)
+                )
                 self._table.addWidget(cell, y, x)
                 self._cells.append(cell)
         for x in range(self._table.columnCount()):

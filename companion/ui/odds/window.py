@@ -72,7 +72,9 @@ class OddsWindow(forms.Dialog):
         self.save = forms.button(tr("Save as PNG…"), lambda: ask_to_export(self.results, tr("Odds")), "image")
         choices = QScrollArea(widgetResizable=True)
         choices.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        choices.setWidget(forms.panel(*self.attackers, self.target, self.conditions, forms.STRETCH, margin=12))
+        choices.setWidget(
+            forms.panel(*self.attackers, self.target, self.conditions, forms.STRETCH, margin=12)
+        )
         choices.setFixedWidth(theme.px(290))
         for choice, letters in ((self.game, 17), (self.kind, 9), (self.measure, 20)):
             choice.setMinimumContentsLength(letters)
@@ -165,7 +167,13 @@ class OddsWindow(forms.Dialog):
             self._arm(side, table, armed, 0 if several else n, n if several else 0)
             self._arm(target, table, standing_pieces(table, 1 - seat), 0, 0)
             if side.model.chosen and target.model.chosen:
-                chosen = side.model.chosen, target.model.chosen, kind, side.weapon.chosen, target.weapon.chosen
+                chosen = (
+                    side.model.chosen,
+                    target.model.chosen,
+                    kind,
+                    side.weapon.chosen,
+                    target.weapon.chosen,
+                )
                 side.extras.offer(odds.extras(table, Matchup(*chosen)))
                 taken = side.extras.taken
                 asked.append((table, Matchup(*chosen, self.conditions.values | dict.fromkeys(taken, True))))
@@ -182,7 +190,10 @@ class OddsWindow(forms.Dialog):
 
     def _show_comparison(self, names: list[str], titles: Sequence[str], forecasts: list[Forecast]) -> None:
         self.side_by_side.compare(names, forecasts, titles)
-        self._show(self.side_by_side, [note for forecast in forecasts for note in forecast.notes] + _optional(forecasts))
+        self._show(
+            self.side_by_side,
+            [note for forecast in forecasts for note in forecast.notes] + _optional(forecasts),
+        )
 
     def _ask_for_grid(self) -> None:
         table, seat = self._table_for(self.attackers[0])
@@ -193,7 +204,10 @@ class OddsWindow(forms.Dialog):
     def _show_grid(self, found: Grid) -> None:
         forecasts = [cell.forecast for row in found.cells for cell in row if cell]
         if not forecasts:
-            self._say(" ".join(found.refusals) or tr("Nobody in this force has such an attack, or there is no target."))
+            self._say(
+                " ".join(found.refusals)
+                or tr("Nobody in this force has such an attack, or there is no target.")
+            )
             return
         self.measure.offer((each.label, each.label) for each in forecasts[0].measures)
         title = tr(
@@ -203,10 +217,15 @@ class OddsWindow(forms.Dialog):
             second=self.target.force.currentText(),
         )
         self.heat_map.show_grid(found, self.measure.currentIndex(), title)
-        notes = [tr("Each attacker uses the weapon that does best against that target. Brighter is higher."), *found.refusals]
+        notes = [
+            tr("Each attacker uses the weapon that does best against that target. Brighter is higher."),
+            *found.refusals,
+        ]
         notes += _optional(forecasts)
         if any(forecast.notes for forecast in forecasts):
-            notes.append(tr("A figure marked * leaves something out or assumes something: point at it to see what."))
+            notes.append(
+                tr("A figure marked * leaves something out or assumes something: point at it to see what.")
+            )
         self._show(self.heat_map, notes)
 
     def _say(self, message: str) -> None:
