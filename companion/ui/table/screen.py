@@ -197,8 +197,9 @@ class TableScreen(Page):
         if not tight and upper.height + lower.height > at.h:
             upper = ActionSheet(controls, play, self._inserts, claimed, at.w, True).sheet
         self._stack(upper, lower, at)
-        if self._scrolled_for is not play:
-            self._scrolled_for = play
+        # The odds arrive a moment later and take room from the dice.
+        if self._scrolled_for != (play, self._upper.height()):
+            self._scrolled_for = (play, self._upper.height())
             self._upper.scroll_to(upper.height)
             self._lower.scroll_to(0)
 
