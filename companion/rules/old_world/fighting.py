@@ -100,9 +100,11 @@ class OldWorldFighting(Fighting):
     # Blows
 
     def set_up(self, play: Play, round: Round) -> None:
-        for unit in (each for each in round.leaders if each.charged):
+        chargers = [each for each in round.leaders if each.charged]
+        for unit in chargers:
             most = 3 if all(unit.arc(enemy) == "front" for enemy in unit.enemies) else 4
             label, usual = tr("Charge: Initiative +"), min(most, unit.piece.count("inches", most))
+            label = f"#{unit.piece.number} {nerve.midway(label)}" if len(chargers) > 1 else label
             round.momentum[unit.id] = play.figure(
                 f"momentum.{unit.id}", label, usual, most=most, seat=unit.seat
             )
@@ -152,7 +154,7 @@ class OldWorldFighting(Fighting):
         if not unit.has("stomp-attacks"):
             return None
         piercing = 2 if unit.troop.kind.id == "behemoth" and foe.troop.kind.family != "monster" else 0
-        strength = fighter.stats["S"].printed
+        strength = max(unit.troop.lines[part].stats["S"] for part in unit.troop.mounts or ("",))
         arm = Arm(
             "stomp",
             BOOK.name("stomp-attacks"),

@@ -139,7 +139,7 @@ def _feeding(play: Play) -> None:
 
 def phase_ends(table: Table) -> None:
     for piece in table.pieces():
-        if piece.count(FED):
+        if FED in piece.marks:
             unit = Regiment(table, piece)
             if missing(unit):
                 unit.note("owes", "feed")
@@ -192,9 +192,9 @@ def restored(unit: Regiment) -> None:
 
 
 def turn_begins(table: Table) -> None:
-    for unit in regiments(table, active(table)):
-        if unit.piece.flag("crumbling"):
-            unit.note("owes", "crumble-again")
+    for piece in table.pieces(active(table)):
+        if "crumbling" in piece.marks and "fate" not in piece.marks:
+            Regiment(table, piece).note("owes", "crumble-again")
 
 
 def crumble(play: Play, unit: Regiment) -> None:

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from companion.rules.force import Stored, Weapon
 from companion.rules.panel import Tag
@@ -24,9 +24,12 @@ _PARAMETER = re.compile(r"(.*?)\s*(?:\((.*)\)|\s([+x]?(?:\d?d)?\d+\+?))[\s*]*", 
 class Boost(Stored, frozen=True):
     """What a pack's rule can do to the unit that has it."""
 
-    stats: dict[Literal[Label, "Hit", "Wound", "Save"], int] = {}  # added to the figure
-    ward: Literal[2, 3, 4, 5, 6, 7] = 7
-    grants: tuple[str, ...] = ()  # names of rules that the game applies
+    stats: Annotated[
+        dict[Literal[Label, "Hit", "Wound", "Save"], int],
+        Meta(description="Added to each figure: S = 1 is +1 Strength, and Hit = -1 turns a 4+ into a 3+."),
+    ] = {}
+    ward: Annotated[Literal[2, 3, 4, 5, 6, 7], Meta(description="A ward save; 7 is none.")] = 7
+    grants: Annotated[tuple[str, ...], Meta(description="Names of rules that the game applies.")] = ()
     when: Literal["always", "charging", "first-round"] = "always"
 
 

@@ -23,7 +23,7 @@ def charge(play: Play) -> None:
     play.say(f"{play.label}.")
     object_to(play, why_not_charge(unit))
     arcs = [Option("front", tr("front")), Option("flank", tr("flank")), Option("rear", tr("rear"))]
-    arc = play.select("arc", tr("Into the"), arcs, hotkey="F")
+    arc = play.select("arc", tr("Side"), arcs, hotkey="F")
     reaction = play.select("reaction", tr("Reaction"), _reactions(target, unit, arc), hotkey="A")
     if reaction == "flee" and not target.fleeing and (rule := nerve.fearless(target)):
         object_to(play, tr("{rule}: it cannot choose to flee.", rule=rule))

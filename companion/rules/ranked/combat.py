@@ -10,7 +10,7 @@ from companion.rules.ranked import result
 from companion.rules.ranked.batch import Batch, reasoned, roll_amount
 from companion.rules.ranked.blows import charted
 from companion.rules.ranked.fronts import engaged_with
-from companion.rules.ranked.regiment import Regiment, regiments
+from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.round import Round
 from companion.rules.ranked.strikes import Plan
 from companion.rules.ranked.target import Target, choose_target, pick_enemy
@@ -92,7 +92,8 @@ def _set_up(play: Play, unit: Regiment, opponent: Regiment, fresh: bool) -> tupl
     for (own, foe), front in round.fronts.items():
         if not round[own].single:
             label = tr("{unit} in contact", unit=round[own].name)
-            label += f" #{round[foe].piece.number}" if len(round.foes(own)) > 1 else ""
+            if len(round.foes(own)) > 1:
+                label = tr("{contact} with #{n}:", contact=label, n=round[foe].piece.number)
             most, seat = max(front.contact, round[own].bodies), round[own].seat
             contact = play.figure(f"contact.{own}.{foe}", label, front.contact, most=most, seat=seat)
             round.fronts[own, foe] = replace(front, contact=contact)
@@ -105,10 +106,9 @@ def _reinforcements(play: Play, unit: Regiment) -> list[Regiment]:
     newcomers: list[Regiment] = []
     for n in count():
         inside = engaged_with(unit)
+        ids = {each.id for each in inside}
         others = [
-            each.piece
-            for each in regiments(play.table)
-            if each not in inside and not each.piece.word("joined")
+            p for p in play.table.pieces() if not (p.id in ids or "fate" in p.marks or "joined" in p.marks)
         ]
         if not others or not play.offer(f"joins.{n}", tr("Another unit is in this combat"), hotkey="U"):
             break

@@ -16,6 +16,7 @@ from companion.rules.ranked.strikes import Kind, Line, Plan
 from companion.rules.ranked.target import Target
 from companion.rules.ranked.troops import Arm
 from companion.rules.table import Table
+from companion.rules.words import tr
 
 Modifiers = list[tuple[str, int]]
 
@@ -38,10 +39,10 @@ class Fighting(ABC):
         """Beyond holding, shooting and fleeing."""
         return []
 
+    @abstractmethod
     def charge_ends(
         self, play: Play, charger: Regiment, target: Regiment, lands: bool, reaction: str
-    ) -> None:
-        return None
+    ) -> None: ...
 
     # Shooting
 
@@ -120,7 +121,8 @@ class Fighting(ABC):
     # Afterwards
 
     def fall_back(self, play: Play, key: str, unit: Regiment) -> int:
-        return unit.game.run(play, key, "", unit)
+        """Roll how far it goes. A game with no falling back never asks."""
+        return unit.game.run(play, key, tr("Fall back"), unit)
 
     @abstractmethod
     def must_pursue(self, unit: Regiment, quarry: Regiment | None) -> str:

@@ -15,12 +15,13 @@ class Front(Struct, frozen=True):
     heroes: int = 0  # of those, the characters and the champion
 
 
-def _facing(unit: Regiment, side: str) -> tuple[int, ...]:
+def _facing(unit: Regiment, side: str, first_rank_busy: bool = False) -> tuple[int, ...]:
     if unit.loose:
         return (unit.bodies, 0, 0)
+    ranks = unit.shape.ranks
     if side == "flank":
-        return tuple(unit.depth - (n >= unit.rank(unit.depth)) if n < unit.width else 0 for n in range(3))
-    return tuple(unit.rank(n) for n in (1, 2, 3))
+        return tuple(sum(models > n for models in ranks[first_rank_busy:]) for n in range(3))
+    return (*ranks, 0, 0, 0)[:3]
 
 
 def fronts_of(unit: Regiment) -> dict[str, Front]:
@@ -30,7 +31,8 @@ def fronts_of(unit: Regiment) -> dict[str, Front]:
     fronts: dict[str, Front] = {}
     for n, (enemy, side) in enumerate(zip(enemies, sides, strict=True)):
         sharing, place = sides.count(side), sides[:n].count(side)
-        ranks = tuple((models + sharing - 1 - place) // sharing for models in _facing(unit, side))
+        facing = _facing(unit, side, "front" in sides)
+        ranks = tuple((models + sharing - 1 - place) // sharing for models in facing)
         theirs = unit.arc(enemy)
         reach = _facing(enemy, theirs)[0] * _base(enemy, theirs)
         heroes = 0 if n or unit.single or side == "rear" else len(unit.in_front) + (CHAMPION in unit.command)

@@ -66,8 +66,8 @@ def take_hits(play: Play) -> None:
             rules["multiple-wounds"] = multiple
     if unit.has("flammable") and play.toggle("flaming", tr("Flaming"), hotkey="F"):
         rules["flaming-attacks"] = ""
-    hits = play.count("hits", tr("Hits"), 60, 1)
-    strength = max(1, play.count("strength", tr("Strength"), 10, 4))
+    hits = play.count("hits", tr("How many hits?"), 60, 1)
+    strength = max(1, play.count("strength", tr("At what Strength?"), 10, 4))
     arm = Arm("hits", strength=strength, piercing=piercing, charge_piercing=piercing, rules=rules)
     toll = automatic_hits(play, "hits", target, hits, arm, armour)
     conclude_losses(play, target, toll)

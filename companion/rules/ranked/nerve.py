@@ -9,12 +9,14 @@ from companion.rules.derived import Derived
 from companion.rules.panel import Option
 from companion.rules.play import Play
 from companion.rules.ranked.batch import told
-from companion.rules.ranked.regiment import Regiment, regiments
+from companion.rules.ranked.regiment import Regiment, lone_models
 from companion.rules.ranked.troops import CHAMPION
 from companion.rules.ranked.turns import follow
 from companion.rules.words import tr
 
 Outcome = Literal["holds", "gives-ground", "falls-back", "breaks"]
+
+_CALM = {"fate", "joined", "fleeing", "panicked"}  # marks of units that take no further Panic test
 
 
 class Nerve(Struct, frozen=True):
@@ -50,7 +52,7 @@ def general_of(unit: Regiment) -> Regiment | None:
     """The General whose Leadership a unit could borrow."""
     if unit.has("undisciplined"):
         return None
-    found = (each for each in regiments(unit.table, unit.seat) if each.troop.general)
+    found = (each for each in lone_models(unit.table, unit.seat) if each.troop.general)
     return next((each for each in found if not each.fleeing and not each.has("assassins-leadership")), None)
 
 
@@ -79,7 +81,7 @@ def ask_general(play: Play, unit: Regiment) -> None:
 
 
 def _banner(unit: Regiment) -> Regiment | None:
-    bearers = (each for each in regiments(unit.table, unit.seat) if each.troop.battle_standard)
+    bearers = (each for each in lone_models(unit.table, unit.seat) if each.troop.battle_standard)
     return None if unit.has("undisciplined") else next((each for each in bearers if not each.fleeing), None)
 
 
@@ -175,14 +177,12 @@ def panic_at_losses(play: Play, unit: Regiment) -> str:
 def panic_nearby(play: Play, seat: int, inches: int) -> None:
     """Only the table can tell which friends stand near a unit that is lost or routed."""
     for n in count():
-        friends = [
-            each.piece
-            for each in regiments(play.table, seat)
-            if not (each.piece.word("joined") or each.fleeing or each.did("panicked") or fearless(each))
-        ]
+        units = (Regiment(play.table, p) for p in play.table.pieces(seat) if not p.marks.keys() & _CALM)
+        able = (each.piece for each in units if not fearless(each))
         key, label = f"nearby.{seat}.{n}", tr('Panic test for a unit within {n}"', n=inches)
-        if not friends or not play.offer(key, label, seat=seat, hotkey="P"):
+        if not (first := next(able, None)) or not play.offer(key, label, seat=seat, hotkey="P"):
             return
+        friends = [first, *able]
         friend = play.pick(f"{key}.unit", tr("Which unit tests for Panic?"), friends, seat=seat)
         panic(play, Regiment(play.table, friend), f"panic.{friend.id}")
 

@@ -11,9 +11,10 @@ The marks that last:
 Those of one turn are listed in `turns`.
 """
 
-from typing import TYPE_CHECKING, cast
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-from companion.rules.derived import Derived, printed
+from companion.rules.derived import Derived
 from companion.rules.games import game
 from companion.rules.panel import Tag
 from companion.rules.ranked.fighter import Fighter
@@ -25,6 +26,18 @@ if TYPE_CHECKING:
     from companion.rules.ranked.game import RankedGame
 
 _COMBAT_MARKS = ("engaged", "flanks", "rears", "rounds", "won", "weapon", "duel", "obstacle")
+
+
+class Shape(NamedTuple):
+    bodies: int  # its models and joined characters
+    width: int
+    ranks: tuple[int, ...]
+
+
+@lru_cache(maxsize=4096)
+def _shape(bodies: int, width: int) -> Shape:
+    width = min(bodies, max(1, width))
+    return Shape(bodies, width, tuple(min(width, bodies - n) for n in range(0, bodies, max(1, width))))
 
 
 def rules_for(table: Table) -> "RankedGame":
@@ -39,7 +52,12 @@ def house_rules_on(table: Table) -> frozenset[str]:
 
 def regiments(table: Table, seat: int | None = None) -> list["Regiment"]:
     """Those still on the table."""
-    return [Regiment(table, piece) for piece in table.pieces(seat) if not piece.word("fate")]
+    return [Regiment(table, piece) for piece in table.pieces(seat) if "fate" not in piece.marks]
+
+
+def lone_models(table: Table, seat: int) -> list["Regiment"]:
+    """Those of them that could be a General or carry the Battle Standard."""
+    return [Regiment(table, p) for p in table.pieces(seat) if p.unit.size == 1 and "fate" not in p.marks]
 
 
 class Regiment:
@@ -142,7 +160,7 @@ class Regiment:
         return self.piece.flag("charged") or self.leader.piece.flag("charged")
 
     def did(self, mark: str) -> bool:
-        return self.leader.piece.flag(mark)
+        return bool(self.leader.piece.marks.get(mark))
 
     @property
     def host(self) -> "Regiment | None":
@@ -152,7 +170,7 @@ class Regiment:
     @property
     def leader(self) -> "Regiment":
         """The unit that it moves with: its host, or itself."""
-        return self.host or self
+        return (self.host or self) if "joined" in self.piece.marks else self
 
     @property
     def characters(self) -> list["Regiment"]:
@@ -160,7 +178,7 @@ class Regiment:
 
     @property
     def party(self) -> list["Regiment"]:
-        return [self, *self.characters]
+        return [self, *self.characters] if "company" in self.piece.marks else [self]
 
     @property
     def enemies(self) -> list["Regiment"]:
@@ -186,19 +204,25 @@ class Regiment:
 
     @property
     def loose(self) -> bool:
-        return self.formation == "skirmish"
+        return self.piece.marks.get("formation") == "skirmish"
+
+    @property
+    def shape(self) -> Shape:
+        marks: dict[str, Any] = self.piece.marks
+        bodies = marks.get("models", 0) + len(marks.get("company", ()))
+        return _shape(bodies, bodies if marks.get("formation") == "skirmish" else marks.get("width", 1))
 
     @property
     def bodies(self) -> int:
-        return self.models + len(self.piece.words("company"))
+        return self.shape.bodies
 
     @property
     def width(self) -> int:
-        return self.bodies if self.loose else min(self.bodies, max(1, self.piece.count("width")))
+        return self.shape.width
 
     @property
     def depth(self) -> int:
-        return -(-self.bodies // max(1, self.width))
+        return len(self.shape.ranks)
 
     @property
     def in_front(self) -> list["Regiment"]:
@@ -211,13 +235,12 @@ class Regiment:
 
     def rank(self, number: int) -> int:
         """The models in a rank, the first being 1."""
-        width = self.width
-        return max(0, min(width, self.bodies - (number - 1) * width))
+        return sum(self.shape.ranks[number - 1 : number])
 
     def full_ranks(self) -> int:
         """The ranks behind the first that are wide enough to count."""
         least = self.troop.kind.per_rank
-        return sum(self.rank(n) >= least for n in range(2, min(self.depth, 6) + 1)) if least else 0
+        return sum(models >= least for models in self.shape.ranks[1:6]) if least else 0
 
     # Fighting
 
@@ -245,10 +268,12 @@ class Regiment:
                 effects += [Effect(name, self.id, stat=stat, amount=n) for stat, n in boost.stats.items()]
                 effects.append(Effect(name, self.id, stat="ward save", amount=boost.ward))
                 rules |= rules_of(self.game.book, boost.grants)
-        stats: dict[str, Derived] = {}
-        for label, figure in line.stats.items():
-            stat = printed(figure).under(effects, label) if effects else printed(figure)
-            stats[label] = stat.within(min(figure, label != "A"), max(figure, 10)) if stat.reasons else stat
+        stats = {label: Derived(figure, figure) for label, figure in line.stats.items()}
+        for label in stats.keys() & {effect.stat for effect in effects}:
+            figure = line.stats[label]
+            stats[label] = (
+                stats[label].under(effects, label).within(min(figure, label != "A"), max(figure, 10))
+            )
         weapon, force = self.weapon(part), self.table.seats[self.seat].force
         unread = [Tag(tr("Random {stat}", stat=label), "", False) for label in line.random if label != "M"]
         return Fighter(

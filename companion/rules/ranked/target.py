@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from companion.rules.panel import Option
 from companion.rules.play import Play
-from companion.rules.ranked.regiment import Regiment, regiments
+from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.troops import CHAMPION, MACHINE
 from companion.rules.words import tr
 
@@ -48,9 +48,8 @@ def pick_enemy(
     play: Play, unit: Regiment, title: str, question: str, joined: bool = False
 ) -> Regiment | None:
     """Ask whom an attack is on. Characters inside units are on offer only if `joined`."""
-    enemies = [
-        each.piece for each in regiments(play.table, 1 - unit.seat) if joined or not each.piece.word("joined")
-    ]
+    absent = {"fate"} if joined else {"fate", "joined"}
+    enemies = [piece for piece in play.table.pieces(1 - unit.seat) if absent.isdisjoint(piece.marks)]
     if unit.gone or not enemies:
         play.say(tr("{unit} has nobody to attack.", unit=unit.name))
         return None

@@ -15,12 +15,12 @@ from companion.rules.words import tr
 DEPLOYMENT = "deployment"
 STANDARD_TURNS = 6
 
-_PHASE_MARKS = ("lost_now", "panicked")
-_TURN_MARKS = (
+_PHASE_MARKS = {"lost_now", "panicked", "at_phase_end"}
+_TURN_MARKS = {
     *("charged", "inches", "declared", "moved", "marched", "fled", "shot", "fought", "used"),
     *("afraid", "fear_tested", "near_general", "no_potion", "shot_down", "disrupted", "followed_up"),
-    *("strikes_first", "reserve_moved"),
-)
+    *("strikes_first", "reserve_moved", "carries_over"),
+}
 
 
 def turn(table: Table) -> int:
@@ -131,10 +131,8 @@ def _clear_turn(table: Table) -> None:
     for effect in table.end_effects(lambda effect: effect.until == "next-turn"):
         table.begin_effect(replace(effect, until="turn"))
     for piece in table.pieces():
-        for mark in piece.marks.keys() & _TURN_MARKS:
-            if mark not in piece.words("carries_over"):
-                piece.set(mark, None)
-        piece.set("carries_over", None)
+        for mark in _TURN_MARKS.intersection(piece.marks).difference(piece.words("carries_over")):
+            piece.set(mark, None)
     table.set("fought", None)
 
 
@@ -174,12 +172,11 @@ def _end_phase(play: Play) -> None:
     table = play.table
     table.end_effects(lambda effect: effect.until == "phase")
     rules_for(table).phase_ends(table)
-    for piece in table.pieces():
-        for mark in piece.marks.keys() & _PHASE_MARKS:
-            piece.set(mark, None)
+    for piece in (each for each in table.pieces() if not _PHASE_MARKS.isdisjoint(each.marks)):
         for action in piece.words("at_phase_end"):
             Regiment(table, piece).note("owes", action)
-        piece.set("at_phase_end", None)
+        for mark in _PHASE_MARKS:
+            piece.set(mark, None)
 
 
 def _title(table: Table) -> str:

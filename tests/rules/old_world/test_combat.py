@@ -85,7 +85,8 @@ def test_a_regenerated_wound_returns_before_the_model_is_removed_and_still_score
     scene = old_world(Unit("vampire-thrall"), Unit("captain", A=3, I=9)).fight("1.1", "0.1").say(3, 3)
     assert scene.rolling == ("Regeneration", "3 dice, 5+")
     scene.say(2).misses()
-    assert (scene.result(1)["Wounds"], left(scene, "0.1")) == (3, 1)
+    assert scene.result(1)["Wounds"] == 3
+    assert any(line.endswith("2 regenerated, 1 Wound lost, 1 left.") for line in scene.play.lines)
     assert any(line.startswith("Vampire Thrall #1 at") for line in scene.play.lines)
 
 

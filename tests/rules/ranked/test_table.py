@@ -173,7 +173,7 @@ def test_a_unit_in_two_fights_meets_each_enemy_with_the_models_that_face_it():
     scene = sixth([Unit("corsairs"), Unit("shades")], HALBERDIERS).charge().apply()
     scene.charge("0.2", arc="flank").dice("11").apply().fight("1.1").say(3, 3, 0).misses()
     made = [line.split(":")[0] for line in scene.play.lines if line.startswith("Halberdiers #1 at")]
-    assert made == ["Halberdiers #1 at Corsairs #1, 2 attacks", "Halberdiers #1 at Shades #2, 4 attacks"]
+    assert made == ["Halberdiers #1 at Corsairs #1, 2 attacks", "Halberdiers #1 at Shades #2, 3 attacks"]
 
 
 def with_heroes(scene):
