@@ -152,13 +152,13 @@ class _Batch:
             yield _LISTS, name, partial(readers.ktdash_roster, file, roster, ops)
         teams = ktdash.teams_in(document)
         for team in teams:
-            readers.teams[team["killteamId"]] = team
+            readers.teams[slug(team["killteamId"])] = team
             if not rosters:
-                yield _TEAMS, team.line("killteamName"), partial(readers.ktdash_team, file, team)
+                yield _TEAMS, team.line("killteamName") or name, partial(readers.ktdash_team, file, team)
         if rosters or teams:
             return
-        if units_in(document):
-            is_list = "game" in document or "army" in document
+        if "armyComposition" in document or any("name_en" in unit for _, unit in units_in(document)):
+            is_list = any(key in document for key in ("game", "army", "armyComposition"))
             yield (
                 _LISTS,
                 name,

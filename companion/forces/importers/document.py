@@ -147,12 +147,16 @@ def parse_json(text: str, name: str) -> Node:
     if text.count("{") + text.count(",") > 3 * bounds.ELEMENTS:
         raise _too_many(name)
     try:
-        document = json.loads(text, strict=False, parse_int=str, parse_float=str, parse_constant=str)
+        document = json.loads(text, strict=False, parse_int=str, parse_float=_figure, parse_constant=str)
     except json.JSONDecodeError as error:
         raise _damaged(name, error.lineno, error.msg.lower().removesuffix(" at")) from None
     except RecursionError:
         raise bounds.too_deep(name) from None
     return _node({ITEMS: document} if isinstance(document, list) else document, name, 0)
+
+
+def _figure(text: str) -> str:
+    return re.sub(r"\.0+$", "", text)
 
 
 def _node(value: Any, name: str, depth: int) -> Node:

@@ -24,7 +24,7 @@ _ROLES = {"M": ["fighting", "retaliating"], "R": ["shooting"]}
 
 def teams_in(document: Node) -> list[Node]:
     found = (document, *document.each(ITEMS), *document.each("killteams"), *document.each("killteam"))
-    return [node for node in found if "opTypes" in node.lists and node["killteamName"]]
+    return [node for node in found if "opTypes" in node.lists]
 
 
 def is_older(document: Node) -> bool:
@@ -36,7 +36,7 @@ def is_older(document: Node) -> bool:
 def rosters_in(document: Node) -> Iterator[tuple[Node, list[Node]]]:
     """A roster with its operatives: as the site serves one, or as rows of its database."""
     for roster in (document, *document.each(ITEMS), *document.each("rosters")):
-        if "rosterName" in roster:
+        if "rosterName" in roster or ("rosterId" in roster and "killteamId" in roster):
             rows = [op for op in document.each("ops") if op["rosterId"] == roster["rosterId"]]
             yield roster, list(roster.each("ops")) or rows
 
@@ -45,7 +45,7 @@ class Team:
     def __init__(self, team: Node, rule_names: Mapping[str, Node]) -> None:
         """`rule_names` are the weapon rules that other files of the same import define, by id."""
         self.team = team
-        self.name = team.line("killteamName")
+        self.name = team.line("killteamName") or team.line("killteamId") or tr("Kill team")
         self.outfitter = Operatives("kill-team", self.name)
         self.defined = {**rule_names, **{rule["id"]: rule for rule in team.each("weapon_rules")}}
         self.equipment: dict[str, list[str]] = {}  # our ids, by KTDash's

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from companion.forces.importers.document import Node
 from companion.forces.importers.fantasy import comma_separated
 from companion.forces.importers.lookup import Lookup, Stats, shown
-from companion.forces.importers.picks import GROUP, RULE, Bound, Pick, Sheet
+from companion.forces.importers.picks import GROUP, RULE, Bound, Pick, Sheet, noted
 from companion.rules.words import slug, tr
 
 SECTIONS = ("characters", "core", "special", "rare", "mercenaries", "allies")
@@ -17,7 +17,7 @@ _NO_CHAMPIONS = re.compile("general|standard|musician|hierophant")
 
 
 def units_in(document: Node) -> list[tuple[str, Node]]:
-    return [(section, unit) for section in SECTIONS for unit in document.each(section) if unit["name_en"]]
+    return [(section, unit) for section in SECTIONS for unit in document.each(section)]
 
 
 class Army:
@@ -48,10 +48,11 @@ class Army:
             yield unit
 
     def _unit(self, section: str, node: Node, size: int) -> tuple[Pick, Stats]:
-        name = shown(node.line("name_en"))
-        stats = self.lookup.stats(node.line("name_en"))
+        printed = node.line("name_en") or title_of(node.line("id").partition(".")[0])
+        name, stats = shown(printed) or tr("Unit"), self.lookup.stats(printed)
         rules = comma_separated(shown(node.one("specialRules").line("name_en")))
         sheets = [Sheet(rule, RULE, {"": self.lookup.text(rule)}) for rule in rules]
+        sheets += noted(node.prose("customNote"))
         body = Pick(name, "model", size, cost=node.number("points") * size)
         unit = Pick(name, "unit", 1, sheets, [section.title()], nickname=node.line("name"), children=[body])
         stats.put_on(body)
@@ -133,3 +134,8 @@ def _headings() -> dict[str, str]:
         "command": tr("Command"),
         "mounts": tr("Mount"),
     }
+
+
+def title_of(name: str) -> str:
+    """The name in an id such as "empire-of-man"."""
+    return " ".join(word if word in ("of", "and") else word.title() for word in slug(name).split("-"))

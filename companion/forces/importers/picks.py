@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from msgspec import Struct
 
 from companion.forces.importers.document import TEXT, Node
-from companion.rules.words import slug
+from companion.rules.words import slug, tr
 
 RULE = "rule"
 GROUP = "group"
@@ -88,6 +88,11 @@ def _type(values: Mapping[str, str]) -> str:
 
 def rule_sheet(node: Node) -> Sheet:
     return Sheet(node.line("name"), RULE, {"": node.prose("description")})
+
+
+def noted(text: str) -> list[Sheet]:
+    """What a player wrote on a line of their list."""
+    return [Sheet(tr("Notes"), RULE, {"": text})] if text else []
 
 
 def is_money(cost: Node) -> bool:

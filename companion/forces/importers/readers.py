@@ -14,7 +14,7 @@ from companion.forces.importers.document import Node, as_json
 from companion.forces.importers.files import File
 from companion.forces.importers.links import Book
 from companion.forces.importers.lookup import Lookup
-from companion.forces.importers.old_world_builder import Army
+from companion.forces.importers.old_world_builder import Army, title_of
 from companion.forces.importers.operatives import Operatives
 from companion.forces.importers.outfit import Outfitter, new_id
 from companion.forces.importers.regiments import Regiments, SixthRegiments
@@ -132,7 +132,7 @@ class Readers:
 
     def ktdash_roster(self, file: File, roster: Node, ops: list[Node]) -> Reading:
         name = roster.line("rosterName") or file.stem
-        node = next(iter(roster.each("killteam")), None) or self._team(roster["killteamId"], file)
+        node = next(iter(roster.each("killteam")), None) or self._team(slug(roster["killteamId"]), file)
         if node is None:
             text = tr("{name} needs KTDash's data for the team {id}. Import that with it or before it.")
             raise CompanionError(text.format(name=f"{file.name} ({name})", id=roster.line("killteamId")))
@@ -151,7 +151,9 @@ class Readers:
     def _team(self, team_id: str, file: File) -> Node | None:
         if team_id not in self.teams:
             for document in self.sources.ktdash(team_id, file.folder):
-                self.teams = {team["killteamId"]: team for team in ktdash.teams_in(document)} | self.teams
+                self.teams = {
+                    slug(team["killteamId"]): team for team in ktdash.teams_in(document)
+                } | self.teams
                 if team_id in self.teams:
                     break
         return self.teams.get(team_id)
@@ -159,7 +161,7 @@ class Readers:
     def builder_list(self, file: File, document: Node) -> Reading:
         if (game := document.line("game")) and slug(game) != "the-old-world":
             raise OtherGame(file.name, tr("a list for {game}", game=game.replace("-", " ").title()))
-        faction = _title(document.line("army"))
+        faction = title_of(document.line("army"))
         outfitter, army = self._army(file, document, faction)
         muster = Muster(outfitter, document.line("name") or faction or file.stem).add(army.taken())
         source = Source("", faction, _BUILDER, file.date)
@@ -168,7 +170,7 @@ class Readers:
         return force_reading(file.name, force, outfitter, muster.private)
 
     def builder_army(self, file: File, document: Node) -> Reading:
-        name = _title(file.stem)
+        name = title_of(file.stem)
         outfitter, army = self._army(file, document, name)
         cards: dict[str, Datacard] = {}
         for host in army.offered():
@@ -218,7 +220,3 @@ class Readers:
             with suppress(CompanionError):
                 return self.library.uncorrected(pack_id)
         return self.packs.get(pack_id)
-
-
-def _title(name: str) -> str:
-    return " ".join(word if word in ("of", "and") else word.title() for word in slug(name).split("-"))

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from companion.forces.importers import PART_OF, bounds
 from companion.forces.importers.document import Node
 from companion.forces.importers.outfit import Outfitter
-from companion.forces.importers.picks import Pick, is_money, kind_of, profile_sheet, rule_sheet
+from companion.forces.importers.picks import Pick, is_money, kind_of, noted, profile_sheet, rule_sheet
 from companion.forces.importers.report import Notes
 from companion.forces.importers.shipped import completed
 from companion.forces.packs import with_includes
@@ -41,7 +41,11 @@ def _pick(node: Node) -> Pick:
         node.line("name"),
         kind_of(node),
         max(round(node.number("number", 1)), 0),
-        [*map(profile_sheet, node.each("profiles")), *map(rule_sheet, node.each("rules"))],
+        [
+            *map(profile_sheet, node.each("profiles")),
+            *map(rule_sheet, node.each("rules")),
+            *noted(node.prose("customNotes")),
+        ],
         [category.line("name") for category in node.each("categories")],
         sum(costs),
         node.line("group"),

@@ -123,8 +123,8 @@ class Sources:
             yield self._chosen[key]
         if folder and key and (path := self._in_folder(folder).get(key)):
             yield from Gathering().add([path]).files[:1]
-        if key and (path := self._shelf / f"{key}.zip").is_file():
-            for file in Gathering().add([path]).files[:1]:
+        if key and (kept := self._shelf / f"{key}.zip").is_file():
+            for file in Gathering().add([kept]).files[:1]:
                 yield File(tr("A file in the library"), file.data, None, False)
 
     def _in_folder(self, folder: Path) -> dict[str, Path]:

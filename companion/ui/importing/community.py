@@ -25,10 +25,12 @@ class CommunityDialog(ImportDialog):
     def __init__(self, parent: QWidget | None, library: Library, done: Callable[[], object] = tuple) -> None:
         super().__init__(parent, library, tr("Get community data"), done)
         self._settings = Settings(library.home)
-        self.games = QListWidget(accessibleName=tr("Game"))
+        self.games = QListWidget()
+        self.games.setAccessibleName(tr("Game"))
         self.games.addItems([each.name for each in REPOSITORIES])
         self.games.setFixedHeight(theme.px(29) * len(REPOSITORIES) + theme.px(6))
-        self.address = QLineEdit(accessibleName=tr("Address"))
+        self.address = QLineEdit()
+        self.address.setAccessibleName(tr("Address"))
         self.credit = label(role="quiet")
         about = tr(
             "Players keep these catalogues up to date, and the app ships none of them. "

@@ -54,7 +54,8 @@ class ImportDialog(Dialog):
         for line in (self.heading, self.status):
             line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.problem = label(role="warning", wrap=True)
-        self.bar = QProgressBar(textVisible=False, accessibleName=tr("Progress"))
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setAccessibleName(tr("Progress"))
         self.bar.setFixedHeight(theme.px(10))
         colours = theme.colours()
         self.bar.setStyleSheet(

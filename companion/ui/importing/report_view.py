@@ -30,15 +30,18 @@ class ReportView(QWidget):
     def __init__(self, report: Report) -> None:
         super().__init__()
         self._report = report
-        self.entries = QListWidget(accessibleName=tr("What was imported"))
+        self.entries = QListWidget()
+        self.entries.setAccessibleName(tr("What was imported"))
         self.entries.setFixedWidth(theme.px(250))
         self.entries.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.page = QTextEdit(readOnly=True, accessibleName=tr("Report"), tabChangesFocus=True)
+        self.page = QTextEdit(readOnly=True, tabChangesFocus=True)
+        self.page.setAccessibleName(tr("Report"))
         self.page.document().setDocumentMargin(theme.px(14))
         self.page.setStyleSheet(
             f"border: 0; border-radius: {theme.px(10)}px; background: {theme.colours().panel}"
         )
-        self.secrets = QPushButton(tr("Show hidden models and points"), checkable=True)
+        self.secrets = QPushButton(tr("Show hidden models and points"))
+        self.secrets.setCheckable(True)
         self.secrets.setAutoDefault(False)
         self.secrets.toggled.connect(self._show)
 

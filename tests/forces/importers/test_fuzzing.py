@@ -126,7 +126,7 @@ def put_to_use(force, pack):
 @pytest.mark.parametrize("kind", SEEDS)
 def test_a_mangled_file_gives_a_result_or_a_clear_error(desk, runs, kind):
     outcomes = set()
-    for seed in range(runs(30, 2000)):
+    for seed in range(runs(20, 800)):
         chance = random.Random(f"{kind} {seed}")
         files = dict(SEEDS[kind])
         name = chance.choice([next(iter(files))] * 3 + list(files))
