@@ -13,6 +13,8 @@ from companion.rules.words import number_in, tr
 
 def finished(card: Card, unit: Unit, table: Table | None, piece: Piece | None) -> Card:
     """The plain card with its wound track, and in a battle with what has changed."""
+    # Range says all that there is to say in its name.
+    card = replace(card, reminders=tuple(tag for tag in card.reminders if not tag.name.startswith("Range ")))
     if not unit.profiles:
         return card
     boxes = starting_wounds(unit)
@@ -33,22 +35,29 @@ def with_terms(card: Card, rule: Rule) -> Card:
     effect = effect_of(rule)
     limit, stats = effect.limit, [Stat("CP", str(effect.cp))] * bool(effect.cp)
     stats += [Stat("AP", str(effect.ap))] * (effect.when == "action")
-    periods = {
-        "activation": tr("Uses in an activation: {n}.", n=limit.uses),
-        "turning-point": tr("Uses in a turning point: {n}.", n=limit.uses),
-        "battle": tr("Uses in a battle: {n}.", n=limit.uses),
-    }
-    notes = [periods.get(limit.per, "")]
-    notes += [
-        tr("{n} if the whole team is {keyword}.", n=limit.if_all, keyword=effect.keyword.title())
-    ] * bool(limit.if_all)
+    period = {
+        "activation": tr("an activation"),
+        "turning-point": tr("a turning point"),
+        "battle": tr("a battle"),
+    }.get(limit.per)
+    told = {"times": _times(limit.uses).capitalize(), "period": period}
+    notes = []
+    if period and limit.if_all:
+        told |= {"more": _times(limit.if_all), "keyword": effect.keyword.title()}
+        notes.append(tr("{times} {period}, or {more} if the whole team is {keyword}.", **told))
+    elif period:
+        notes.append(tr("{times} {period}.", **told))
     notes += [tr("One {group} in an activation.", group=limit.group)] * bool(limit.group)
     return replace(
         card,
         profiles=(StatLine("", tuple(stats)),) if stats else (),
-        notes=tuple(filter(None, [" ".join(notes).strip()])),
+        notes=(" ".join(notes),) if notes else (),
         keywords=(effect.keyword,) if effect.keyword else (),
     )
+
+
+def _times(n: int) -> str:
+    return {1: tr("once"), 2: tr("twice")}.get(n) or tr("{n} times", n=n)
 
 
 def _injury(unit: Unit, at: int) -> str:

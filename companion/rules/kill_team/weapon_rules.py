@@ -110,7 +110,7 @@ def _texts() -> dict[str, str]:
         "piercing-crits": tr("With a critical, defence dice: {x} fewer."),
         "psychic": tr("Does nothing itself, but some enemy rules stop it."),
         "punishing": tr("With a critical, one miss turns into a hit."),
-        "range": tr('Reaches {x}".'),
+        "range": tr('The target must be within {x}".'),
         "relentless": tr("Re-roll any dice."),
         "rending": tr("With a critical, one hit turns critical."),
         "saturate": tr("No cover save."),

@@ -127,3 +127,19 @@ def test_a_word_outside_the_vocabulary_is_refused_by_name(tmp_path, good, bad):
 
 def test_the_page_on_packs_explains_every_word():
     assert [word for word in RuleEffect.__struct_fields__ if f"`{word}`" not in PACK_PAGE] == []
+
+
+@pytest.mark.parametrize(
+    ("rule_id", "terms"),
+    [
+        ("rune-of-shielding", "Once a battle."),
+        (
+            "acrobatic",
+            "Once a turning point, or twice if the whole team is Howling Banshee. "
+            "One Aspect Technique in an activation.",
+        ),
+    ],
+)
+def test_a_rules_card_states_its_limit(rule_id, terms):
+    rule = next(rule for rule in PACK.rules if rule.id == rule_id)
+    assert GAME.rule_card(catalogue(PACK), rule).notes == (terms,)
