@@ -73,6 +73,10 @@ class _Draft:
         width = self.pitch - self.scale.em
         return [body.paragraph(tag, width, self.scale, "quiet") for tag in body.useful_reminders(self.card)]
 
+    @property
+    def tables_on_front(self) -> bool:
+        return len(pour(self.tables, self.room, lambda: inf)) == 1
+
     def sections(self, reminders: Sequence[Group]) -> list[Section]:
         em = self.scale.em
         text = Section(self.text, 0.3 * self.text_size, keep=4.8 * em)
@@ -195,30 +199,34 @@ def paper_faces(card: Card, width: float, height: float, two_sided: bool = False
             em <= usual or poured[0].height < 0.8 * draft.room
         ):
             return draft.faces(poured)
-    drafts = [_Draft(card, width, height, Scale(_COMFORTABLE), usual)]
-    if poured := drafts[0].poured(drafts[0].reminders, 1) if two_sided else drafts[0].filled(1):
-        return drafts[0].faces(poured)
-    drafts.append(_Draft(card, width, height, Scale(SMALLEST), usual))
-    if not two_sided and (poured := drafts[1].filled(1)):
-        return drafts[1].faces(poured)
-    if card.common and not two_sided:
+    small = _Draft(card, width, height, Scale(_COMFORTABLE), usual)
+    if poured := small.poured(small.reminders, 1) if two_sided else small.filled(1):
+        return small.faces(poured)
+    smallest = _Draft(card, width, height, Scale(SMALLEST), usual)
+    if not two_sided and (poured := smallest.filled(1)):
+        return smallest.faces(poured)
+    if not two_sided and card.common:
         brief = _Draft(body.with_common_rules_named(card), width, height, Scale(SMALLEST), usual)
         if poured := brief.filled(1):
             return brief.faces(poured)
+    roomy = _Draft(card, width, height, Scale(round((usual + _COMFORTABLE) / 2)), usual)
+    return _run_on((roomy, small, smallest), two_sided)
 
-    if two_sided:
-        drafts.insert(0, _Draft(card, width, height, Scale(min(usual, 28)), usual))
+
+def _run_on(drafts: Sequence[_Draft], two_sided: bool) -> tuple[Face, ...]:
+    """The largest draft that takes no more cards than the last, and keeps its weapons on the front."""
     for draft in drafts:
         draft.set_foot(tr("see the back") if two_sided else tr("continued"))
-    fewest = max(2, len(drafts[-1].poured([], even=False) or ()))
+    *larger, last = drafts
+    fewest = max(2, len(last.poured([], even=False) or ()))
     fewest += fewest % 2 if two_sided else 0
-    for draft in drafts:
-        if poured := draft.poured(draft.reminders, fewest):
-            break
-    poured = poured or draft.filled(fewest) or []
+    for draft in larger:
+        if draft.tables_on_front and (poured := draft.poured(draft.reminders, fewest)):
+            return draft.faces(poured)
+    poured = last.filled(fewest) or []
     if len(poured) == 1:
-        draft.set_foot("")
-    return draft.faces(poured)
+        last.set_foot("")
+    return last.faces(poured)
 
 
 def _least_height(card: Card, width: float, em: int, usual: int) -> float:

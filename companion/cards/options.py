@@ -27,6 +27,7 @@ class PrintOptions(Struct, frozen=True):
     photos: bool = True
     short_rules: bool = False  # the app's own reminder, where an import has the rulebook's full wording
     parts: tuple[Part, ...] = ("datacards",)
+    left_out: tuple[str, ...] = ()  # kinds of rule that the window last printed none of
 
     @property
     def duplex(self) -> bool:

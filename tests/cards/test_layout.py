@@ -109,6 +109,12 @@ def test_with_a_back_to_use_the_text_stays_larger_and_keeps_its_reminders():
     assert body_size(front) > body_size(alone)
 
 
+def test_weapons_stay_on_the_front_where_smaller_text_allows_it():
+    card = replace(wordy(4), weapons=SCOUT.weapons * 7)
+    front, back = paper_faces(card, *POKER, True)
+    assert (words(front).count("Rifle"), words(back).count("Rifle")) == (7, 0)
+
+
 def test_rules_from_the_rulebook_are_cut_to_their_names_to_save_a_second_card():
     rules = tuple(Tag(f"Rule {n}", SENTENCE * 3) for n in range(10))
     card = replace(SCOUT, abilities=(*SCOUT.abilities, *rules))

@@ -17,9 +17,10 @@ class Choice(QTreeWidget):
     changed = Signal()
     pointed = Signal(str)  # the key of the item that was ticked or selected
 
-    def __init__(self, parts: Sequence[Part]) -> None:
+    def __init__(self, parts: Sequence[Part], left_out: Sequence[str]) -> None:
         super().__init__()
         self._parts = set(parts)
+        self.left_out = tuple(left_out)
         self._rows: list[tuple[Item, QTreeWidgetItem]] = []
         self._groups: dict[tuple[str, ...], QTreeWidgetItem] = {}
         self.setHeaderHidden(True)
@@ -37,7 +38,8 @@ class Choice(QTreeWidget):
             for item in items:
                 row = QTreeWidgetItem(self._group(_headings(item)), [item.name])
                 row.setToolTip(0, forms.tooltip(item.name))
-                row.setCheckState(0, ticks.get(item.key, _TICKED if item.part in self._parts else _CLEAR))
+                usual = item.part in self._parts and item.kind not in self.left_out
+                row.setCheckState(0, ticks.get(item.key, _TICKED if usual else _CLEAR))
                 self._rows.append((item, row))
             for path, group in self._groups.items():
                 group.setExpanded(opened.get(path, False))
@@ -69,6 +71,8 @@ class Choice(QTreeWidget):
             self._count()
         self._parts -= {item.part for item, _ in self._rows}
         self._parts |= {item.part for item in self.chosen()}
+        kinds = {item.kind for item, _ in self._rows if item.kind}.union(self.left_out)
+        self.left_out = tuple(sorted(kinds - {item.kind for item in self.chosen()}))
         self.changed.emit()
         self._point(top)
 

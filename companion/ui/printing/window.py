@@ -55,7 +55,7 @@ class PrintWindow(forms.Dialog):
         self._unsaved = QTimer(self, singleShot=True, interval=400)
         self._unsaved.timeout.connect(self._save_options)
         self.fields: dict[str, QComboBox | QCheckBox] = {}
-        self.choice = Choice(self.options.parts)
+        self.choice = Choice(self.options.parts, self.options.left_out)
         self.preview = Preview()
         self.status = forms.label(role="quiet", wrap=True)
 
@@ -88,7 +88,9 @@ class PrintWindow(forms.Dialog):
         room = self.screen().availableSize()
         self.resize(min(theme.px(1280), room.width() - 40), min(theme.px(820), room.height() - 60))
 
-        self.choice.changed.connect(lambda: self._change(parts=self.choice.parts()))
+        self.choice.changed.connect(
+            lambda: self._change(parts=self.choice.parts(), left_out=self.choice.left_out)
+        )
         self.choice.pointed.connect(self.preview.turn_to)
         self.preview.finished.connect(self._count)
         self._offer()

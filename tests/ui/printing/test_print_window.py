@@ -76,6 +76,7 @@ def test_three_inputs_print_a_force_with_the_last_settings(sit_down, monkeypatch
 
 def test_with_no_printer_enter_saves_a_pdf_of_what_the_preview_shows(player, tmp_path):
     pick(player, "size", "P")
+    assert len(shown(player)) == 8
     assert player.front.status.text().startswith("8 cards, 1 page.")
     save_as(player.press("Enter"), tmp_path / "team.pdf")
     (page,) = PdfReader(tmp_path / "team.pdf").pages
@@ -142,6 +143,7 @@ def test_a_player_chooses_cards_one_by_one_or_by_kind(player):
     assert not player.front.pdf_button.isEnabled()
     tick(player, "Technique")
     assert len(shown(player)) == 15
+    assert len(shown(player.click("Close").press("Ctrl+P"))) == 15
 
 
 def test_the_preview_turns_to_what_was_ticked(player):
