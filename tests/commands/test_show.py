@@ -46,10 +46,10 @@ def test_a_roster_has_an_entry_for_each_of_its_lines(show, desk):
     units = show(desk.put({"a.ros": made_up.sixth_roster()})[0])["units"]
     assert [(unit["name"], unit["hidden"], [each["name"] for each in unit["with"]]) for unit in units] == [
         ("Fog Lord", False, []),
-        ("Assassin", True, []),
         ("Fog Warriors", False, ["Fanatics"]),
         ("Fog Throwers", False, ["Fog Throwers"]),
         ("Fog Cart", False, []),
+        ("Assassin", True, []),
     ]
 
 

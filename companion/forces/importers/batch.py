@@ -30,7 +30,7 @@ Progress = Callable[[int, int, str], None]
 # What others need is read first.
 _HELPERS, _CATALOGUES, _TEAMS, _LISTS = range(4)
 _Step = tuple[int, str, Callable[[], Reading]]
-_PACK = re.compile(r"""(?im)^\s*["']?format["']?\s*=|^\s*\[\[\s*datacards\s*\]\]""")
+_PACK = re.compile(r"""(?im)^[^\S\n]*(["']?format["']?\s*=|\[\[\s*datacards\s*\]\])""")
 
 
 def read(

@@ -93,7 +93,7 @@ class Lookup:
         notes, name = self.outfitter.notes, shown(printed)
         if self.outfitter.is_hidden(Pick(name)):
             notes = type(notes)()  # not for a report that the opponent may see
-        key = slug(re.sub(r"\(.*?\)", "", printed))
+        key = slug(re.sub(r"\([^()]*\)", "", printed))
         for find in (_exact, _near):
             for source, known in (
                 ("catalogue", self._imported),

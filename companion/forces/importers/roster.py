@@ -71,15 +71,21 @@ class Muster:
         self._equipment: list[str] = []
 
     def add(self, picks: Iterable[Pick]) -> "Muster":
+        hidden: list[tuple[Pick, str]] = []
         for root in picks:
             found = self.outfitter.units(root)
             if not found:
                 self._setting(root)
             for unit in found:
+                if self.outfitter.is_hidden(unit):
+                    hidden.append((unit, ""))
+                    continue
                 stowaways = self.outfitter.stowaways(unit)
                 host = self._unit(unit, "")
-                for each in stowaways:
-                    self._unit(each, host)
+                hidden += [(each, host) for each in stowaways]
+        # Last, so that not even the ids of the others' weapons and rules depend on them.
+        for unit, host in hidden:
+            self._unit(unit, host)
         return self
 
     def _setting(self, root: Pick) -> None:

@@ -9,6 +9,8 @@ from companion.rules.limits import unit_problems
 from tests.forces.importers import made_up
 from tests.forces.importers.made_up import IMPORTS
 from tests.forces.importers.writing import built, called, names
+from tests.hand_overs import Look
+from tests.hiding import deployed
 from tests.scenes import Scene
 
 
@@ -68,6 +70,11 @@ def test_assassins_and_fanatics_are_hidden_and_leave_no_trace_in_the_battle(desk
     tables = [Scene(force, "empire/muster").table for force in (hiding, plain)]
     assert msgspec.to_builtins(tables[0].seats[0].force) == msgspec.to_builtins(tables[1].seats[0].force)
     assert [piece.name for piece in tables[0].pieces()] == [piece.name for piece in tables[1].pieces()]
+
+
+def test_an_imported_assassin_hides_in_an_imported_regiment(desk):
+    scene = deployed(desk.force(made_up.sixth_roster()), Assassin={"way": "own", "own": "0.2"})
+    assert Look(scene, 0).form("Assassin").status == ("Still hidden in Fog Warriors #2.",)
 
 
 def test_only_the_private_part_of_the_report_tells_of_hidden_models(desk):

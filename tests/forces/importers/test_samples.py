@@ -14,7 +14,7 @@ from companion.forces.packs import built_in, with_includes
 from companion.rules.changes import at_version
 from companion.rules.errors import CompanionError
 from companion.rules.games import game
-from companion.rules.limits import unit_problems
+from companion.rules.limits import problems, tallies, unit_problems
 from companion.rules.recruit import catalogue, force_of, options_of, recruit, showcase
 from companion.rules.words import slug
 from tests.forces.importers.writing import called
@@ -91,6 +91,19 @@ def test_kill_team_catalogues_have_the_guides_counts(samples):
         if entries == operatives:
             assert sum(int(unit.stats["Wounds"]) for unit in units) == int(wounds), team
         assert sum(len(unit.weapons) for unit in units) >= int(reachable), team
+
+
+def test_a_legal_team_can_be_built_from_every_kill_team_catalogue(samples):
+    def distance(pack, units):
+        counted = tallies(pack, force_of(pack, "t", "T", units))
+        return sum(max(t.least - t.count, 0, 0 if t.most is None else t.count - t.most) for t in counted)
+
+    for pack in map(with_includes, samples["kill-team-2024"].packs):
+        team, offered = [], [recruit(pack, card) for card in pack.datacards]
+        while gap := distance(pack, team):
+            # Those that a limit demands by name close two gaps at once, so they come first.
+            team.append(min(offered, key=lambda unit: distance(pack, [*team, unit])))
+            assert distance(pack, team) < gap, (pack.name, problems(pack, force_of(pack, "t", "T", team)))
 
 
 def written_weapons(path):
