@@ -9,6 +9,9 @@ def _applied() -> dict[str, str]:
         "Armour Bane": tr("A natural 6 to wound worsens the armour save by that much more."),
         "Armoured Hide": tr("Its armour is better by that much (unconfirmed)."),
         "Bestial Fury": tr("Enemies score nothing for being in its flank or rear."),
+        "Charge Bonus": tr(
+            "Its Strength bonus and Armour Bane count only in a turn that its wielder charged."
+        ),
         "Cleaving Blow": tr(
             "In combat, a natural 6 to wound allows no armour or Regeneration to ordinary infantry, "
             "cavalry or war beasts."
@@ -167,10 +170,20 @@ BOOK = Book(
         weapon("Halberd", "S+1", "-1 (-2)", _BANE, _TWO_HANDS),
         weapon("Thrusting spear", "S", "-", "Fight in Extra Rank", "Set Against Charges"),
         weapon("Lance", "S+2", "-2", _BANE, "On the Charge"),
+        weapon("Cavalry spear", "S+1", "-1", "On the Charge"),
+        weapon("Flail", "S+2", "-2", _BANE, "Charge Bonus", _TWO_HANDS),
+        weapon("Morning star", "S+1", "-1", _BANE, "Charge Bonus"),
         weapon("Filth-encrusted claws", "S", "-1", "Poisoned Attacks"),
         weapon("Filth-encrusted talons", "S", "-1", _BANE, "Poisoned Attacks"),
         weapon("Rancid maw", "S", "-2", _BANE, "Multiple Wounds (2)", "One Attack"),
         weapon("Wicked claws", "S", "-2"),
+        weapon("Shortbow", "3", "-", "Quick Shot", "Volley Fire", reach=18),
+        weapon("Longbow", "3", "-", _BANE, "Volley Fire", reach=30),
+        weapon("Repeater crossbow", "3", "-", _BANE, "Multiple Shots (2)", reach=24),
+        weapon("Repeater handbow", "3", "-", "Multiple Shots (2)", "Quick Shot", reach=12),
+        weapon("Pistol", "4", "-1", _BANE, "Quick Shot", reach=12),
+        weapon("Sling", "3", "-", "Multiple Shots (2)", reach=18),
+        weapon("Javelin", "S", "-", "Quick Shot", reach=12),
         weapon("Warbow", "S", "-", "Volley Fire", reach=24),
         weapon("Crossbow", "4", "-", "Armour Bane (2)", "Ponderous", reach=30),
         weapon("Handgun", "4", "-1", _BANE, "Ponderous", reach=24),

@@ -80,11 +80,9 @@ def _poisons(attacker: Fighter, shooting: bool) -> bool:
 
 
 def _bane(attacker: Fighter, moment: Moment) -> int:
-    both = [
-        amount(r["armour-bane"], 1).typical
-        for r in (attacker.rules, attacker.weapon.rules)
-        if "armour-bane" in r
-    ]
+    idle = "charge-bonus" in attacker.weapon.rules and not attacker.charged
+    sources = [attacker.rules] if idle else [attacker.rules, attacker.weapon.rules]
+    both = [amount(rules["armour-bane"], 1).typical for rules in sources if "armour-bane" in rules]
     return max(both, default=0) if HIGHER_BANE in moment.house else sum(both)
 
 

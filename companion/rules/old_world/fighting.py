@@ -104,7 +104,7 @@ class OldWorldFighting(Fighting):
         for unit in chargers:
             most = 3 if all(unit.arc(enemy) == "front" for enemy in unit.enemies) else 4
             label, usual = tr("Charge: Initiative +"), min(most, unit.piece.count("inches", most))
-            label = f"#{unit.piece.number} {nerve.midway(label)}" if len(chargers) > 1 else label
+            label = f"{unit.name}, {nerve.midway(label)}" if len(chargers) > 1 else label
             round.momentum[unit.id] = play.figure(
                 f"momentum.{unit.id}", label, usual, most=most, seat=unit.seat
             )

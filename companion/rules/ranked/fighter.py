@@ -70,7 +70,7 @@ class Fighter(Struct, frozen=True):
         arm, own = self.weapon, self.stats["S"]
         if arm.strength:
             return printed(arm.strength)
-        idle = ("on-the-charge" in arm.rules and not self.charged) or (
+        idle = (bool(arm.rules.keys() & {"on-the-charge", "charge-bonus"}) and not self.charged) or (
             "first-round-only" in arm.rules and not self.first_round
         )
         return (own if idle else own.plus(arm.bonus, arm.name)).within(0, 10)

@@ -229,10 +229,6 @@ class Regiment:
         """The characters who stand in its front rank."""
         return [each for each in self.characters if not each.piece.flag("waiting")]
 
-    @property
-    def front_places(self) -> int:
-        return max(0, min(self.ordinary, self.width - len(self.in_front) - len(self.command)))
-
     def rank(self, number: int) -> int:
         """The models in a rank, the first being 1."""
         return sum(self.shape.ranks[number - 1 : number])

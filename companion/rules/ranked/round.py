@@ -158,9 +158,10 @@ class Round:
             attacker = replace(attacker, afraid=False)
         if unit.gone or (strike.part == CHAMPION and CHAMPION not in unit.command):
             return Plan(strike, attacker, 0)
-        alone = unit.single or strike.part == CHAMPION
+        alone = unit.single or strike.part == CHAMPION or unit.id != leader
         at_hand = strike.duel or unit.id == leader or front.side != "rear"
-        lines, lost = ([Line(int(at_hand), True, "")], 0) if alone else self._survivors(strike, attacker)
+        models = at_hand * (1 if strike.part == CHAMPION else unit.models)
+        lines, lost = ([Line(models, True, "")], 0) if alone else self._survivors(strike, attacker)
         touching = sum(line.models for line in lines if line.full)
         leads = not alone and CHAMPION in unit.command and strike.foe == self.foes(leader)[0]
         if strike.kind == "automatic":

@@ -103,9 +103,8 @@ class SixthEdition(Fighting):
     def before_blows(self, play: Play, round: Round, undeclared: list[Regiment]) -> None:
         for charger in undeclared:
             for unit in charger.enemies:
-                if self.loses_heart(play, unit, charger, True) or (
-                    unit.did("afraid") and unit.strength < charger.strength
-                ):
+                afraid = self.fears(unit, charger) and nerve.fear_test(play, unit)
+                if afraid and unit.strength < charger.strength:
                     play.warn(tr("Outnumbered and afraid, it should have fled from the charge."))
         assassins.cry_of_war(play, round)
 

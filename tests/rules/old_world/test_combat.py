@@ -163,6 +163,20 @@ def test_a_lance_and_a_halberd_bite_deeper_on_the_charge():
     assert [scene.figure("Save").text, scene.set("charged.0.1", False).figure("Save").text] == ["6+", "5+"]
 
 
+def test_a_flail_keeps_only_its_ap_after_the_charge():
+    flails = Unit("state-troops", weapons=[Weapon("flail", "Flail", "melee")])
+    scene = old_world(flails, Unit("empire-knights", I=1)).fight()
+    assert scene.say(3).rolling == ("To wound", "3 dice, 2+") and "sixes" in scene.play.prompt.question
+    scene.set("charged.0.1", False)
+    assert (scene.figure("Wound").text, scene.figure("Save").text) == ("4+", "5+")
+    assert "sixes" not in scene.play.prompt.question
+
+
+def test_a_character_of_several_models_fights_from_inside_a_unit():
+    scene = old_world([TROOPS, Unit("greatswords", 2, rules=["Character"])], TROOPS)
+    assert attacks(scene.begin("join", piece="0.2").say("0.1").fight())["Greatswords #2"] == 2
+
+
 def test_a_champion_with_better_skill_hits_on_his_own_score():
     scene = old_world(Unit("greatswords", 10, "champion"), Unit("empire-knights", I=1)).fight()
     assert scene.rolling == ("To hit", "4 dice, 4+")
@@ -267,7 +281,7 @@ def test_a_counter_charge_makes_both_units_chargers():
     scene = (
         old_world(Unit("varghulf"), Unit("empire-knights")).charge(reaction="counter").dice("11", "1").apply()
     )
-    assert scene.fight().figure("Charge: Initiative +").value == 2
+    assert scene.fight().figure("Empire Knights #1, charge: Initiative +").value == 2
 
 
 def test_wounds_from_standing_and_shooting_count():
