@@ -224,7 +224,7 @@ def _dangerous(play: Play, unit: Regiment, features: int) -> str:
             detail = plural(dice, "{n} die, a 1 fails", "{n} dice, a 1 fails")
             row = play.roll(f"{key}.{step}", label, dice, ones, seat=unit.seat, detail=detail)
             dice = row.faces.count(1)
-            row.summary = tr("{n} failed", n=dice)
+            row.summary = tr("{n} failed", n=dice) if step == "test" else tr("{n} failed again", n=dice)
             story.append(row.summary + told(row))
     regeneration = unit.fighter().figure("regeneration", 6) or NO_SAVE
     batch = Batch(play, key, 1 - unit.seat, Target(unit))

@@ -145,8 +145,10 @@ def heart_of_woe(play: Play, dead: Regiment) -> None:
     for unit in caught_nearby(play, f"heart.{dead.id}", dead):
         key = f"heart.{dead.id}.{unit.id}"
         play.section(tr("Under the template: {unit}"), unit=unit.piece)
-        hits = play.count(f"{key}.whole", tr("Models wholly under"), unit.models, seat=unit.seat)
-        if partly := play.count(f"{key}.part", tr("Models partly under"), unit.models - hits, 0, unit.seat):
+        hits = play.count(f"{key}.whole", tr("How many are wholly under?"), unit.models, seat=unit.seat)
+        if partly := play.count(
+            f"{key}.part", tr("How many are partly under?"), unit.models - hits, 0, unit.seat
+        ):
             detail = plural(partly, "{n} die, 4+", "{n} dice, 4+")
             row = play.roll(
                 f"{key}.edge",
