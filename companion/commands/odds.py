@@ -115,7 +115,7 @@ def _combat(args: argparse.Namespace) -> tuple[dict[str, Any], list[str]]:
         result[spread.name] = spread.chances
     result |= {each.key: each.value for each in forecast.measures if each.key}
     figures = {each.label: each.precise for each in forecast.measures}
-    return result, [*_figures(figures), *_bars(forecast.across, result["distribution"]), *forecast.notes]
+    return result, [*_figures(figures), *_bars(forecast.across, forecast.spreads[0].chances), *forecast.notes]
 
 
 def _stats(

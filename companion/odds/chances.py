@@ -1,5 +1,6 @@
 """Distributions as arrays, where item i is the chance of exactly i."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from math import lgamma, log
 
@@ -13,6 +14,13 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 
 TIE = 1e-12  # values closer than this differ by rounding alone
+
+# gather(results, chances, least length) adds up the chances of each result.
+gather: Callable[..., Floats] = np.bincount  # type: ignore[assignment]
+
+
+def certain(result: int, most: int) -> Floats:
+    return gather([result], [1.0], most + 1)
 
 
 def within_limit(dice: int, most: int) -> None:
@@ -41,7 +49,7 @@ def binomials(most: int, chance: float) -> Floats:
     """By the number of dice and the number of them that succeed."""
     steps = np.arange(most + 1)
     if chance in (0, 1):
-        return np.equal.outer(steps * chance, steps).astype(float)
+        return np.array(np.equal.outer(steps * chance, steps), float)
     # In logarithms, which keep twelve figures and cannot overflow.
     factorials = np.array([lgamma(n + 1) for n in range(most + 1)])
     by_failures = np.concatenate((np.full(most, -np.inf), steps * log(1 - chance) - factorials))

@@ -12,7 +12,7 @@ from math import comb
 import numpy as np
 from msgspec import Struct
 
-from companion.odds.chances import TIE, Floats, Ints, best_of
+from companion.odds.chances import TIE, Floats, Ints, best_of, gather
 from companion.odds.so_far import FACES
 
 Counts = tuple[int, int]  # criticals, normals
@@ -46,7 +46,8 @@ class Roll(Struct, frozen=True):
 
 
 def _odds_of(grades: tuple[int, ...]) -> tuple[float, float, float]:
-    return grades.count(0) / len(grades), grades.count(1) / len(grades), grades.count(2) / len(grades)
+    faces = len(grades)
+    return grades.count(0) / faces, grades.count(1) / faces, grades.count(2) / faces
 
 
 @lru_cache(maxsize=512)
@@ -139,7 +140,7 @@ def _openings(roll: Roll, spare_criticals: bool) -> list[tuple[_Rights, int, int
 class Outcomes(Struct, frozen=True):
     """How a roll can end. With no choices to make, each has a chance."""
 
-    counts: tuple[Counts, ...]
+    counts: list[Counts]
     chances: Floats
 
 
@@ -147,12 +148,12 @@ class Outcomes(Struct, frozen=True):
 def outcomes_of(roll: Roll) -> Outcomes:
     if roll.has_choices:
         return Outcomes(_every_count(roll.dice), np.empty(0))
-    criticals, normals, chances = zip(*as_it_falls(roll), strict=True)
-    return Outcomes(tuple(zip(criticals, normals, strict=True)), np.array(chances))
+    fallen = as_it_falls(roll)
+    return Outcomes([each[:2] for each in fallen], np.array([each[2] for each in fallen]))
 
 
-def _every_count(dice: int) -> tuple[Counts, ...]:
-    return tuple([(c, n) for c in range(dice + 1) for n in range(dice + 1 - c)])
+def _every_count(dice: int) -> list[Counts]:
+    return [(c, n) for c in range(dice + 1) for n in range(dice + 1 - c)]
 
 
 @cache
@@ -195,7 +196,7 @@ def best_for(roll: Roll, worth: Floats) -> Floats:
     chances[graph.openings] = graph.chances
     odds = graph.odds[:, None]
     for states, targets in reversed(onward):
-        chances += np.bincount(targets.ravel(), (odds * chances[states]).ravel(), graph.states)
+        chances += gather(targets.ravel(), (odds * chances[states]).ravel(), graph.states)
     return chances[: graph.outcomes]
 
 
@@ -243,7 +244,7 @@ class Graph:
         # States, and the next by grade, choice and state. The first choice is to stop.
         self.levels = [(slice(place[s[0]], place[s[-1]] + 1), place[after]) for s, after in levels]
         self.states = len(order)
-        start = np.bincount(place[first], [chance for *_, chance in openings])
+        start = gather(place[first], [chance for *_, chance in openings])
         self.openings = np.flatnonzero(start)
         self.chances = start[self.openings]
 
@@ -290,7 +291,7 @@ class Policy:
         for (states, _), targets in zip(reversed(graph.levels), reversed(self._next), strict=True):
             if cases > 1:
                 targets = targets.reshape(3, -1, cases) * cases + np.arange(cases)
-            arriving = np.bincount(targets.ravel(), (odds * chances[states].ravel()).ravel())
+            arriving = gather(targets.ravel(), (odds * chances[states].ravel()).ravel())
             flat[: len(arriving)] += arriving
         return chances[: graph.outcomes]
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from companion.rules.play import Play
 
-FACES = (1, 2, 3, 4, 5, 6)
+FACES: tuple[int, ...] = (1, 2, 3, 4, 5, 6)
 
 
 class Thrown(Struct, frozen=True):

@@ -7,7 +7,7 @@ from msgspec import Struct, ValidationError
 from msgspec.structs import replace
 
 from companion.battle.events import Event
-from companion.odds.adviser import Forecast, Kind, Matchup
+from companion.odds.adviser import Forecast, Kind, Luck, Matchup
 from companion.odds.advisers import adviser
 from companion.odds.waiting import check
 from companion.rules.errors import CompanionError
@@ -87,7 +87,7 @@ def luck_lines(game_id: str, log: Iterable[Event]) -> LuckLines:
     lines = LuckLines(([0.0], [0.0]), ([0.0], [0.0]))
     for event in log:
         check()
-        found = []
+        found: list[Luck] = []
         for record in event.records:
             lines.skipped += 1
             with suppress(CompanionError, ValidationError):

@@ -23,11 +23,10 @@ from companion.ui.choosing import choose_target
 _SERIES = {"dark": ("#56b4e9", "#e69f00"), "light": ("#0072b2", "#c26a00")}
 _HEADER = 24
 
-Mark = Literal["solid", "dashed", "dotted", "dash-dot", "bar", "hollow"]
+Mark = Literal["solid", "dashed", "dotted", "bar", "hollow"]
 _LINES = {
     "dashed": Qt.PenStyle.DashLine,
     "dotted": Qt.PenStyle.DotLine,
-    "dash-dot": Qt.PenStyle.DashDotDotLine,
 }
 
 
@@ -248,25 +247,31 @@ class LineChart(Chart):
     def __init__(
         self, title: str, across: str, up: str, lines: Sequence[tuple[Key, Sequence[float]]] = ()
     ) -> None:
-        super().__init__(title)
+        super().__init__(title, compact=True)
         self._across, self._up = across, up
         self.show_lines(lines)
 
-    def show_lines(self, lines: Sequence[tuple[Key, Sequence[float]]]) -> None:
-        self.lines = lines
+    def show_lines(self, lines: Sequence[tuple[Key, Sequence[float]]], reach: float = 1) -> None:
+        """The upright axis goes at least to `reach`, so that two charts can share a scale."""
+        self.lines, self._reach = lines, reach
         self.keys = [key for key, _ in lines]
         self.redraw()
 
     def draw(self) -> None:
         steps = max((len(figures) for _, figures in self.lines), default=0)
-        every = [0, 1, *(figure for _, figures in self.lines for figure in figures)]
+        every = [0, self._reach, *(figure for _, figures in self.lines for figure in figures)]
         least, most, last = min(every), max(every), max(1, steps - 1)
         slack = (most - least) * 0.06
-        self.axis("bottom", self._across, (0, last * 1.02), whole_ticks(0, last, 8))
+        self.axis("bottom", self._across, (-last * 0.02, last * 1.03), whole_ticks(0, last, 8))
         self.axis("left", self._up, (least - slack, most + slack), whole_ticks(int(least), int(most), 4))
-        for key, figures in self.lines:
-            line = pen(series_colour(key.series), key.mark, 2.5)
-            self.plot.addItem(pg.PlotCurveItem(list(map(float, figures)), pen=line, antialias=True))
+        self.curves = [
+            pg.PlotCurveItem(
+                list(map(float, figures)), pen=pen(series_colour(key.series), key.mark), antialias=True
+            )
+            for key, figures in self.lines
+        ]
+        for curve in self.curves:
+            self.plot.addItem(curve)
         for step in range(steps):
             here = [(key.name, figures[step]) for key, figures in self.lines if step < len(figures)]
             text = "\n".join([f"{self._across} {step}", *(f"{name}: {round(y, 1):g}" for name, y in here)])

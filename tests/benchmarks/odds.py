@@ -144,18 +144,19 @@ def main():
         else:
             ours, theirs = (lambda s=case: fight(s).value), (lambda s=case: icepool_fight(s).mean())
         cold, warm = milliseconds(ours, cold=True), milliseconds(ours)
+        baseline = milliseconds(theirs, runs=5)
+        results = f"{ours():.6f} / {float(theirs()):.6f}"
         faster = f", {ktcalc / cold:.0f} times ktcalc's speed cold (20)" if name in FIGHTS else ""
         print(
             f"{name:14}{against(cold, cold_target)}{against(warm, warm_target)}"
-            f"{milliseconds(theirs, runs=5):7.1f}{ktcalc:9g}   {ours():.6f} / {float(theirs()):.6f}{faster}"
+            f"{baseline:7.1f}{ktcalc:9g}   {results}{faster}"
         )
     table = practice_table([team_of_fourteen("blades-of-khaine/mixed")] * 2)
     for name, kind, target in ("Shoot", "ranged", 1000), ("Fight", "melee", 2000):
         found = grid(table, 0, kind, {})
+        size = f"{len(found.attackers)} by {len(found.targets)}"
         taken = milliseconds(lambda kind=kind: grid(table, 0, kind, {}), cold=True, runs=3)
-        print(
-            f"Heat map, {name}, {len(found.attackers)} by {len(found.targets)}, cold: {against(taken, target)}"
-        )
+        print(f"Heat map, {name}, {size}, cold: {against(taken, target)}")
     rerolls = Blows(100, 4, 4, reroll=4, poison=0, armour=5, six_armour=5, ward=6)
     everything = replace(
         rerolls, six_armour=7, regeneration=5, slays=True, multiple=Amount(0, 1, 3), wounds=3

@@ -22,7 +22,7 @@ PLAIN = Fighter(read_weapon("4,3+,3/4"), 12)
 
 
 def best_fight(table):
-    """Every die, re-roll, strike and block of the real Fight. The attacker's value, damage dealt and taken."""
+    """Every die and choice of the real Fight. The attacker's value, damage dealt and taken."""
     by_pools = {}
 
     def for_side(side, worth):

@@ -64,7 +64,7 @@ def walk(table, call, answers, result, by_band=lambda key: True):
 
 
 def after_rerolls(table, call, answers, roll, worth):
-    """Kill Team's free re-rolls of a roll, tried one die at a time. `worth` gives an array to make the most of."""
+    """Kill Team's free re-rolls of a roll, one die at a time, for the highest array from `worth`."""
     ways = [worth(answers)]
     for offer in replay(table, call, answers).offers:
         rolled, _, die = offer.key.partition(".reroll.")

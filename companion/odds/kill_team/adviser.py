@@ -5,11 +5,10 @@ from functools import lru_cache
 from typing import Any, cast
 
 import msgspec
-import numpy as np
 from msgspec.structs import replace
 
 from companion.odds.adviser import Adviser, Forecast, Kind, Luck, Matchup, Standing, toggle
-from companion.odds.chances import Floats, mean
+from companion.odds.chances import Floats, certain, mean
 from companion.odds.kill_team import forecasts, staging
 from companion.odds.kill_team.exchange import Stance
 from companion.odds.kill_team.fight import BEST_PLAY, FightOdds, fight, fight_on
@@ -40,12 +39,8 @@ def _fought(setup: Fight, stances: tuple[Stance, Stance] = BEST_PLAY) -> FightOd
     return fight(setup.sides, setup.first, stances)
 
 
-def _certain(result: int, most: int) -> Floats:
-    return np.eye(1, most + 1, result)[0]
-
-
 def _dice(play: Play, rolling: Rolling, grades: tuple[int, ...], rights: bool = True) -> Dice:
-    """A roll that the sequence has moved on from stays as it is: a re-roll on offer is weighed against that."""
+    """A roll that the sequence has moved on from stays as it is, and re-rolls are weighed against that."""
     left = rolling.left if rights and rolling.pool is None and not rolling.counted else Rerolls()
     dice = list(zip(rolling.faces, rolling.rerolled, strict=True))
     showing, final = (tuple(sorted(f for f, again in dice if f and again == was)) for was in (False, True))
@@ -63,7 +58,7 @@ def _dice(play: Play, rolling: Rolling, grades: tuple[int, ...], rights: bool = 
 
 def _shot_so_far(play: Play, shot: Shot, now: Underway) -> Floats:
     if now.dealt:
-        return _certain(now.dealt[0], shot.defence.wounds)
+        return certain(now.dealt[0], shot.defence.wounds)
     if not now.rolls:
         return _shot(shot)
     attack, *defence = now.rolls
@@ -76,7 +71,7 @@ def _fight_so_far(play: Play, setup: Fight, now: Underway) -> FightOdds:
     sides = setup.sides
     if now.dealt:
         left = [
-            _certain(side.wounds - lost, side.wounds)
+            certain(side.wounds - lost, side.wounds)
             for side, lost in zip(sides, now.dealt[::-1], strict=True)
         ]
         return FightOdds((left[0], left[1]))

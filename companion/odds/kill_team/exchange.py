@@ -43,8 +43,8 @@ class Wounds:
         self.rank = [order.argsort() for order in self.order]
 
     def number(self, first: int | Ints, second: int | Ints) -> Ints:
-        found: Ints = self.totals[0].searchsorted(first) * len(self.totals[1])
-        return found + self.totals[1].searchsorted(second)
+        rows = self.totals[0].searchsorted(first) * len(self.totals[1])
+        return np.asarray(rows + self.totals[1].searchsorted(second))
 
     def after(self, victim: int, damage: int) -> Ints:
         """Where each pair goes. Nothing more happens once either side is down."""
@@ -129,7 +129,7 @@ class Exchange:
         return int(hand.criticals * criticals + hand.normals * normals + flags)
 
     def positions(self, keys: Ints, turn: int, early: tuple[bool, bool]) -> Ints:
-        return self._early[early][keys + turn * self._turn]
+        return self._early[early].take(keys + turn * self._turn)
 
     def solve(self, sides: Sides, wounds: Wounds, positions: Ints, starts: Ints) -> Ints:
         """The pair of wounds that the fight ends on, from each of some positions and pairs."""

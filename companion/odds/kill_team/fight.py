@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.odds.chances import Floats, Ints, best_of, mean, within_limit
+from companion.odds.chances import Floats, Ints, best_of, gather, mean, within_limit
 from companion.odds.kill_team.exchange import Sides, Stance, Wounds, exchange_of
 from companion.odds.kill_team.rolls import Dice, Hits, ways_to_attack
 from companion.odds.rerolls import Policy, Roll, best_play, graph_for, outcomes_of
@@ -61,7 +61,7 @@ def fight(
         )
         retained = wounds.chosen(0, wounds.chosen(1, ends[:, columns].swapaxes(0, 1))[rows])
         chances = _rolled(ours.roll, theirs.roll, retained, wounds)
-        return np.bincount(retained.ravel(), chances.ravel(), wounds.pairs)
+        return gather(retained.ravel(), chances.ravel(), wounds.pairs)
 
     def preferred(side: int, endings: list[Floats]) -> Floats:
         return endings[int(best_of(wounds.worth[side] @ np.array(endings).T)) if endings[1:] else 0]
@@ -91,11 +91,11 @@ def fight_on(
         np.array([exchange.key(0, hands[0]) + exchange.key(1, hands[1])]), turn, early
     )
     end = exchange.solve(sides, wounds, position, wounds.number(hands[0].wounds, hands[1].wounds))
-    return FightOdds(_wounds_left(sides, wounds, np.bincount(end, [1.0], wounds.pairs)))
+    return FightOdds(_wounds_left(sides, wounds, gather(end, [1.0], wounds.pairs)))
 
 
 def _wounds_left(sides: Sides, wounds: Wounds, chances: Floats) -> tuple[Floats, Floats]:
-    first, second = (np.bincount(wounds.left[n], chances, sides[n].wounds + 1) for n in (0, 1))
+    first, second = (gather(wounds.left[n], chances, sides[n].wounds + 1) for n in (0, 1))
     return first, second
 
 

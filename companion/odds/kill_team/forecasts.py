@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from companion.odds.adviser import Forecast, Kind, Measure, Spread, left_out
-from companion.odds.chances import Floats, mean
+from companion.odds.chances import Floats, certain, mean
 from companion.odds.kill_team.fight import FightOdds
 from companion.rules.kill_team.dice import Attack, Defence, is_injured
 from companion.rules.kill_team.facts import Fight, Shot
@@ -64,11 +64,11 @@ def of_fight(fight: Fight, odds: FightOdds, before: Sequence[int]) -> Forecast:
 def before_the_dice(kind: Kind, wounds: Sequence[tuple[int, int]]) -> Forecast:
     """A target that falls before any dice. Each side has its wounds and its starting wounds."""
     (own, own_start), (theirs, their_start) = wounds
-    nothing, certain = Attack(0, 6, 0, 0), np.ones(1)
+    nothing, fallen = Attack(0, 6, 0, 0), np.ones(1)
     if kind == "ranged":
-        return of_shot(Shot(nothing, Defence(6, 0), their_start), certain, theirs)
+        return of_shot(Shot(nothing, Defence(6, 0), their_start), fallen, theirs)
     fight = Fight((Fighter(nothing, own), Fighter(nothing, 0)), (own_start, their_start))
-    return of_fight(fight, FightOdds((np.eye(1, own + 1, own)[0], certain)), (own, theirs))
+    return of_fight(fight, FightOdds((certain(own, own), fallen)), (own, theirs))
 
 
 def outlooks(odds: FightOdds) -> tuple[str, str]:

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from msgspec.structs import replace
 
-from companion.odds.chances import TIE, Floats, Ints, best_of, within_limit
+from companion.odds.chances import TIE, Floats, Ints, best_of, gather, within_limit
 from companion.odds.kill_team.rolls import Dice, Hits, fresh_roll, rolls_of, ways_to_attack
 from companion.odds.rerolls import best_for, best_play, outcomes_of
 from companion.odds.so_far import FACES
@@ -14,7 +14,8 @@ from companion.rules.kill_team.dice import Attack, Defence, Pool
 
 MOST_DICE = 12
 MOST_DEFENCE_DICE = 6
-_NOTHING = np.ones(1)
+_NOTHING: Floats = np.ones(1)
+_NO_HITS, _CRITICAL = Pool(), Pool(1)
 
 
 def shoot(
@@ -28,7 +29,7 @@ def shoot(
         damage, chances, means = _defended(attack, defence, way.pools, saves)
         reached = _best_hits(way, means)
         if (expected := reached.dot(means)) > most + TIE:
-            best = np.bincount(damage.ravel(), (chances * reached).ravel(), defence.wounds + 1)
+            best = gather(damage.ravel(), (chances * reached).ravel(), defence.wounds + 1)
             most = expected
     return best
 
@@ -43,8 +44,8 @@ def _best_hits(way: Hits, means: Floats) -> Floats:
     for other in way.retained[1:] if len(way.retained) > 1 else ():
         kept = np.where(means.take(other) > means.take(kept) + TIE, other, kept)
     if not way.roll.has_choices:
-        return np.bincount(kept, outcomes_of(way.roll).chances, len(means))
-    return np.bincount(kept, best_for(way.roll, means.take(kept)), len(means))
+        return gather(kept, outcomes_of(way.roll).chances, len(means))
+    return gather(kept, best_for(way.roll, means.take(kept)), len(means))
 
 
 def _defended(
@@ -55,7 +56,8 @@ def _defended(
         return _saved(attack, defence, pools, saves)
     grades = save_grades(defence)
     # Only whether there is a critical can change the number of defence dice.
-    without, with_critical = (dice.defence_dice(attack, defence, Pool(n)) for n in (0, 1))
+    without = dice.defence_dice(attack, defence, _NO_HITS)
+    with_critical = dice.defence_dice(attack, defence, _CRITICAL)
     ways = [
         (size, kept) for size in {without, with_critical} for kept in dice.cover_saves(attack, defence, size)
     ]
@@ -80,7 +82,7 @@ def _saved(
     # The damage of criticals and of normal hits adds up, so the rules are asked about each kind alone.
     by_normals = [dice.damage_of(attack, Pool(0, n), defence.ignore_normal) for n in range(attack.dice + 1)]
     damage = np.array(by_normals).take(normals)
-    damage += criticals * dice.damage_of(attack, Pool(1))
+    damage += criticals * dice.damage_of(attack, _CRITICAL)
     damage = np.minimum.reduce(damage)
     if attack.devastating:
         damage += attack.devastating * rolled
@@ -97,10 +99,8 @@ def _getting_through(hits: tuple[Pool, ...], way: Dice, defence: Defence) -> tup
     """The criticals and the normal hits unsaved, by allocation, saves and hits; and the criticals rolled."""
     ways = [dice.stops(dice.saves_kept(defence, roll, way.kept)) for roll in rolls_of(way)]
     stopped = [each[n % len(each)] for n in range(max(map(len, ways))) for each in ways]
-    criticals, normals = zip(*stopped, strict=True)
-    rolled = np.array([pool.criticals for pool in hits] + [pool.normals for pool in hits]).reshape(
-        2, 1, 1, -1
-    )
-    through = rolled - np.array(criticals + normals).reshape(2, -1, len(ways), 1)
-    np.maximum(through, 0, out=through)
-    return through[0], through[1], rolled[0, 0]
+    counts = [pool.criticals for pool in hits] + [pool.normals for pool in hits]
+    rolled = np.array(counts, np.intp).reshape(2, 1, 1, -1)
+    spent = np.array([each[0] for each in stopped] + [each[1] for each in stopped], np.intp)
+    criticals, normals = np.maximum(rolled - spent.reshape(2, -1, len(ways), 1), 0)
+    return criticals, normals, rolled[0, 0]

@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import Any
 
 import msgspec
-import numpy as np
 from msgspec.structs import replace
 
 from companion.odds.adviser import (
@@ -21,7 +20,7 @@ from companion.odds.adviser import (
     left_out,
     toggle,
 )
-from companion.odds.chances import Floats, mean
+from companion.odds.chances import Floats, gather, mean
 from companion.odds.mordheim.attack import Ending, Ways, endings
 from companion.odds.so_far import throws
 from companion.rules.mordheim import setups, states
@@ -36,7 +35,7 @@ _from_the_start = lru_cache(maxsize=512)(endings)
 
 
 def unsaved_wounds(ways: Ways[Ending]) -> Floats:
-    return np.bincount([ending.unsaved for ending in ways], list(ways.values())).astype(float)
+    return gather([ending.unsaved for ending in ways], list(ways.values()))
 
 
 def state_chances(ways: Ways[Ending]) -> dict[str, float]:

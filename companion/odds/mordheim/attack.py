@@ -203,7 +203,10 @@ class _Sequence:
             left = _together(
                 [*(failing(str(n), dice, scores[n]) for n, dice in enumerate(wounds.ordinary)), stands]
             )
-            return {_Wounds(way[:-1], *(place, hit) * way[-1]): chance for way, chance in left.items()}
+            return {
+                replace(wounds, ordinary=way[:-1]) if way[-1] else _Wounds(way[:-1]): chance
+                for way, chance in left.items()
+            }
 
         return _then(ways, onward) if min(scores) < charts.IMPOSSIBLE else ways
 

@@ -21,7 +21,7 @@ from companion.odds.adviser import (
     left_out,
     toggle,
 )
-from companion.odds.chances import Floats, mean
+from companion.odds.chances import Floats, certain, mean
 from companion.odds.ranked.blows import casualties, tolls, wounds_lost
 from companion.odds.ranked.round import Rolling, RoundOdds, break_chances, play_out
 from companion.odds.so_far import UNTHROWN, throws
@@ -171,10 +171,7 @@ class RankedOdds(Adviser):
                 return self._in_round(play, rounds[0], rolling)
         if rounds:
             unknown.append(tr("the rest of the round"))
-        if batch.toll:
-            lost = np.eye(1, batch.toll.lost + 1, batch.toll.lost)[0]
-        else:
-            lost = wounds_lost(batch.blows, batch.room, so_far)
+        lost = certain(batch.toll.lost, 0) if batch.toll else wounds_lost(batch.blows, batch.room, so_far)
         return Standing(
             _of_batch(lost, batch.room, batch.blows[0].wounds, unknown), batch.seat, batch.target_id
         )

@@ -10,7 +10,7 @@ from itertools import product
 import numpy as np
 from msgspec.structs import replace
 
-from companion.odds.chances import Floats, binomials, within_limit
+from companion.odds.chances import Floats, binomials, gather, within_limit
 from companion.odds.so_far import FACES, UNTHROWN, Throws
 from companion.rules.errors import CompanionError
 from companion.rules.ranked.blows import AUTOMATIC, CANNOT_HIT, Blows, Toll
@@ -29,10 +29,10 @@ def wounds_lost(batch: Sequence[Blows], room: int, so_far: Throws | None = None)
     lasting, _, chances = _taken(batch, room, so_far or {})
     if batch[0].regeneration < NO_SAVE:
         chances = chances @ _not_regenerated(batch[0], chances.shape[1] - 1, so_far or {})
-    lost = np.bincount(
+    lost = gather(
         np.minimum(np.add.outer(lasting, np.arange(chances.shape[1])), room).ravel(), chances.ravel()
     )
-    return lost[: np.flatnonzero(lost)[-1] + 1].astype(float)
+    return lost[: np.flatnonzero(lost)[-1] + 1]
 
 
 def tolls(batch: Sequence[Blows], room: int, so_far: Throws | None = None) -> dict[Toll, float]:
@@ -50,7 +50,7 @@ def tolls(batch: Sequence[Blows], room: int, so_far: Throws | None = None) -> di
 
 def casualties(lost: Floats, room: int, wounds: int) -> Floats:
     """The chance of each number of models slain, of `wounds` Wounds each."""
-    return np.bincount((np.arange(len(lost)) + -room % wounds) // wounds, lost).astype(float)
+    return gather((np.arange(len(lost)) + -room % wounds) // wounds, lost)
 
 
 def _faces(score: int, passed: str, failed: str, six: str = "") -> tuple[str, ...]:
@@ -182,7 +182,7 @@ def _bitten(blows: Blows, hurt: int, most: int, first: int, so_far: Throws) -> F
         known = so_far.get(f"many{first + n}", UNTHROWN).faces
         if known not in bites:
             bites[known] = _bite(blows, known, largest)
-        table[n + 1] = np.bincount(reached, (bites[known][:, None] * table[n]).ravel(), size)
+        table[n + 1] = gather(reached, (bites[known][:, None] * table[n]).ravel(), size)
     return table
 
 
@@ -190,7 +190,7 @@ def _bite(blows: Blows, known: tuple[int, ...], largest: int) -> Floats:
     many = blows.multiple
     within_limit(many.dice, 4)
     totals = [many.total((*known, *rest)) for rest in product(FACES, repeat=many.dice - len(known))]
-    return np.bincount(np.minimum(totals, largest), minlength=largest + 1) / len(totals)
+    return gather(np.minimum(totals, largest), minlength=largest + 1) / len(totals)
 
 
 def _not_regenerated(blows: Blows, most: int, so_far: Throws) -> Floats:

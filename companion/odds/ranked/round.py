@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.odds.chances import Floats, within_limit
+from companion.odds.chances import Floats, gather, within_limit
 from companion.odds.ranked.blows import tolls
 from companion.odds.so_far import FACES, UNTHROWN, Thrown
 from companion.odds.waiting import check
@@ -161,7 +161,7 @@ def _strike(way: _Way, onward: dict[tuple[Hashable, tuple[int, int]], _Way], rol
 
 def _settled(ways: Sequence[_Way]) -> RoundOdds:
     chances = [sum(way.leads.values()) for way in ways]
-    first, second = (np.bincount([way.lost[seat] for way in ways], chances).astype(float) for seat in (0, 1))
+    first, second = (gather([way.lost[seat] for way in ways], chances) for seat in (0, 1))
     odds, game = (
         RoundOdds((first, second), [0.0, 0.0], [0.0, 0.0], [0.0, 0.0]),
         rules_for(ways[0].round.table),

@@ -9,7 +9,6 @@ from threading import Event
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer
-from shiboken6 import isValid
 
 from companion.odds.waiting import unless
 from companion.rules.errors import CompanionError
@@ -59,7 +58,9 @@ class Background(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.busy = False
-        self._abandoned = Event()
+        # In a list, so that it can still be reached as this object is destroyed.
+        self._abandoned = latest = [Event()]
+        self.destroyed.connect(lambda: latest[0].set())
         self._start: Callable[[], None] = lambda: None
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._timer.timeout.connect(self._begin)
@@ -68,10 +69,10 @@ class Background(QObject):
         self, job: Callable[[], _T], answered: Callable[[_T], None], refused: Callable[[str], None]
     ) -> None:
         self.stop()
-        self._abandoned = abandoned = Event()
+        self._abandoned[0] = abandoned = Event()
 
         def finished(future: Future[_T]) -> None:
-            if abandoned.is_set() or not isValid(self):
+            if abandoned.is_set():
                 return
             self.busy = False
             if isinstance(error := future.exception(), CompanionError):
@@ -85,7 +86,7 @@ class Background(QObject):
 
     def stop(self) -> None:
         self.busy = False
-        self._abandoned.set()
+        self._abandoned[0].set()
         self._timer.stop()
 
     def _begin(self) -> None:

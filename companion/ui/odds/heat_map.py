@@ -17,7 +17,7 @@ _MOST_FIGURES = 900  # in a larger map the cells are too small to write in
 
 
 class HeatMap(Chart):
-    """Cividis runs from dark to light, so it reads without any sense of colour; each cell has its figure too."""
+    """Cividis runs from dark to light, so it reads without any sense of colour."""
 
     def __init__(self) -> None:
         super().__init__()

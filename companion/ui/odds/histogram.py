@@ -54,7 +54,8 @@ class Histogram(Chart):
         for row, marks in enumerate(rows):
             colour = series_colour(row) if len(rows) > 1 else theme.colours().text
             level = top * (1 - row * theme.px(_LABEL) / height)
-            shown = [(at, name) for at, name in marks if at <= last]
+            whose = spreads[row].name.partition(" ")[0] + " " if len(rows) > 1 else ""
+            shown = [(at, whose + name) for at, name in marks if at <= last]
             self._draw_thresholds(shown, level, top * theme.px(_LABEL) / height, last, width, colour)
         self.spots = [self._spot_at(n) for n in range(last + 1)] if spreads else []
 

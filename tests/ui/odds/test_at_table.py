@@ -2,7 +2,6 @@ import subprocess
 import sys
 from threading import Event
 
-from companion.rules.games import GAMES
 from companion.ui.odds import at_table
 from companion.ui.odds.at_table import TableOdds
 from companion.ui.odds.luck import LuckChart
@@ -60,8 +59,8 @@ def test_a_combat_shows_who_wins_and_who_breaks(sit_down, solved):
 
 
 def test_mordheim_shows_the_three_injuries(sit_down, solved):
-    player = sit_down(Scene(*GAMES["mordheim"].demo[::-1], **{"open-marker": True}))
-    player.press("Esc").click("Odds").tile("0.1").keys("f").tile("1.1")
+    player = sit_down(Scene("mercenaries/company", "mercenaries/company"))
+    player.click("Odds").tile("0.1").keys("f").tile("1.1")
     text = solved(player).window.findChild(TableOdds).text
     assert all(name in text for name in ("Out of action", "Stunned", "Knocked down"))
 
@@ -89,7 +88,7 @@ def test_play_goes_on_while_a_solver_is_busy_and_its_late_answer_is_dropped(
 def test_the_closing_screen_sets_damage_against_what_was_expected(sit_down, solved):
     scene = shooters("1,4+,3/3").begin("shoot", piece="0.1").say("1.1").set("pool", 0).dice("5").apply()
     luck = solved(sit_down(scene.begin("concede", seat=1))).window.findChild(LuckChart)
-    assert luck.remarks == ["Ann: 3 dealt, 1.5 expected", "Bo: 0 dealt, 0.0 expected"]
+    assert [chart.remark for chart in luck.charts] == ["3 dealt, 1.5 expected", "0 dealt, 0.0 expected"]
 
 
 def test_a_battle_without_odds_loads_neither_numpy_nor_pyqtgraph(home):

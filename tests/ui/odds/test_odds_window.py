@@ -29,7 +29,7 @@ def hover(chart, x, y):
     at = chart.view.mapFromScene(chart.plot.getViewBox().mapViewToScene(QPointF(x, y)))
     # pyqtgraph drops a move that follows another too closely.
     QTest.qWait(30)
-    QTest.mouseMove(chart.view.viewport(), at)
+    QTest.mouseMove(chart.window().windowHandle(), chart.view.viewport().mapTo(chart.window(), at))
     return chart.reading
 
 
