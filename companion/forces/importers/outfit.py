@@ -15,9 +15,14 @@ from companion.rules.pack import PACK_FORMAT, Datacard, Kit, Limit, Options, Pac
 from companion.rules.words import slug
 
 
+def short_slug(name: str) -> str:
+    """Short enough for a file's name, which is measured in bytes."""
+    return slug(name).encode()[:80].decode(errors="ignore").strip("-")
+
+
 def new_id(name: str, used: Container[str]) -> str:
     """By name, so that it is the same at the next import."""
-    base = slug(name)[:80].strip("-") or "entry"
+    base = short_slug(name) or "entry"
     found, count = base, 1
     while found in used:
         count += 1

@@ -16,7 +16,7 @@ from companion.forces.importers.links import Book
 from companion.forces.importers.lookup import Lookup
 from companion.forces.importers.old_world_builder import Army, title_of
 from companion.forces.importers.operatives import Operatives
-from companion.forces.importers.outfit import Outfitter, new_id
+from companion.forces.importers.outfit import Outfitter, new_id, short_slug
 from companion.forces.importers.regiments import Regiments, SixthRegiments
 from companion.forces.importers.report import Notes, Reading
 from companion.forces.importers.roster import Muster, forces_in, roster_picks
@@ -180,7 +180,7 @@ class Readers:
         outfitter.notes.miss(
             tr("Magic items and the army's composition are in other files, and are not offered.")
         )
-        pack = completed(outfitter.pack(slug(f"{name[:80]} builder"), cards.values()))
+        pack = completed(outfitter.pack(f"{short_slug(name)}-builder", cards.values()))
         return pack_reading(file.name, replace(pack, version=_BUILDER, date=file.date), outfitter.notes)
 
     def _army(self, file: File, document: Node, faction: str) -> tuple[Regiments, Army]:
@@ -210,7 +210,7 @@ class Readers:
 
     def _pack_id(self, system: System, faction: str) -> str:
         """The same for each source's spelling of a faction."""
-        name = slug(faction).removeprefix("the-")[:80].removesuffix(f"-{system.key}-edition")
+        name = short_slug(faction).removeprefix("the-").removesuffix(f"-{system.key}-edition")
         known = self._imported(system)
         alike = (known[each] for each in known if bare(each) == bare(name))
         return known.get(name) or next(alike, "") or f"{name or 'pack'}-{system.key}"

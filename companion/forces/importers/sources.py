@@ -15,6 +15,7 @@ from companion.forces.importers.document import Node, parse_json, parse_xml
 from companion.forces.importers.files import File, Gathering
 from companion.forces.importers.links import Book
 from companion.forces.importers.lookup import is_index
+from companion.forces.importers.outfit import short_slug
 from companion.forces.importers.systems import system_key
 from companion.rules.errors import CompanionError
 from companion.rules.words import slug, tr
@@ -56,7 +57,7 @@ def book_of(file: File, document: Node) -> Book | None:
 
 
 def key_of(book_id: str) -> str:
-    return slug(system_key(book_id))[:100]
+    return short_slug(system_key(book_id))
 
 
 def team_key(team_id: str) -> str:

@@ -42,3 +42,12 @@ def test_a_players_note_on_a_unit_is_kept(desk):
         "<profiles>", "<customNotes>The one in red.</customNotes><profiles>", 1
     )
     assert called(desk.force(text).units[0].rules, "Notes").text == "The one in red."
+
+
+def test_long_names_and_ids_in_any_script_fit_in_a_file_name(desk):
+    long = "語" * 300
+    text = made_up.CANAL_RATS.replace('"canal-rats"', f'"{long}"').replace("Canal Rats", long)
+    desk.keep({"a.cat": text})
+    assert long in names(desk.library.packs())
+    linking = made_up.MARSH_LORDS.replace('targetId="relics"', f'targetId="{long}x"')
+    assert names(desk.pack({"b.cat": linking}).datacards) == ["Marsh Riders"]
