@@ -155,7 +155,8 @@ def tidied(pack: Pack) -> Pack:
             )
             for u in item.units
         )
-        return replace(item, units=units, equipment=tuple(rule_ids[each] for each in item.equipment))
+        equipment = tuple(rule_ids[each] for each in item.equipment)
+        return replace(item, name=item.name or item.id, units=units, equipment=equipment)
 
     def change(item: Change) -> Change:
         *path, label = item.path.split("/")

@@ -22,6 +22,25 @@ class _HasId(Protocol):
 _T = TypeVar("_T", bound=_HasId)
 
 
+class _Lookup:
+    """A pack's entries by id, so that equipping all its datacards does not search it for each."""
+
+    def __init__(self, pack: Pack) -> None:
+        self.pack = pack
+        self.weapons = {weapon.id: weapon for weapon in reversed(pack.weapons)}
+        self.rules = {rule.id: rule for rule in pack.rules}
+        self.glossary = [(f"{slug(rule.name)}-", rule) for rule in pack.rules if rule.kind == "weapon"]
+
+
+_latest: list[_Lookup] = []  # a pack cannot be hashed, so only the last one is remembered
+
+
+def _lookup(pack: Pack) -> _Lookup:
+    found = next((each for each in _latest if each.pack is pack), None) or _Lookup(pack)
+    _latest[:] = [found]
+    return found
+
+
 def by_id(items: Iterable[_T], wanted: str, what: str) -> _T:
     for item in items:
         if item.id == wanted:
@@ -85,11 +104,13 @@ def _equip(pack: Pack, card: Datacard, kits: Sequence[Kit], removed: set[str]) -
     def kept(item: Weapon | Rule) -> bool:
         return slug(item.id) not in removed and slug(item.name) not in removed
 
-    known = {rule.id: rule for rule in pack.rules}
+    known = _lookup(pack)
     listed = (w for kit in kits for w in kit.weapons)
-    weapons = tuple(
-        filter(kept, (by_id(pack.weapons, w, tr("weapon")) if isinstance(w, str) else w for w in listed))
+    named = (
+        known.weapons.get(w) or by_id(pack.weapons, w, tr("weapon")) if isinstance(w, str) else w
+        for w in listed
     )
+    weapons = tuple(filter(kept, named))
     names = dict.fromkeys(name for kit in kits for name in kit.rules)
     stats = {label: value for kit in kits for label, value in kit.stats.items()}
     main = (Profile(card.id, card.name, stats),) if stats else ()
@@ -99,11 +120,9 @@ def _equip(pack: Pack, card: Datacard, kits: Sequence[Kit], removed: set[str]) -
         name=card.name,
         profiles=main + tuple(profile for kit in kits for profile in kit.profiles),
         weapons=weapons,
-        rules=tuple(filter(kept, (known.get(name) or Rule(slug(name), name) for name in names))),
+        rules=tuple(filter(kept, (known.rules.get(name) or Rule(slug(name), name) for name in names))),
         glossary=tuple(
-            rule
-            for rule in pack.rules
-            if rule.kind == "weapon" and any(name.startswith(f"{slug(rule.name)}-") for name in printed)
+            rule for start, rule in known.glossary if any(name.startswith(start) for name in printed)
         ),
         gear=tuple(item for kit in kits for item in kit.gear if slug(item) not in removed),
         keywords=tuple(dict.fromkeys(word for kit in kits for word in kit.keywords)),

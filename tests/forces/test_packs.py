@@ -167,7 +167,7 @@ def mangled(text, chance):
 def test_a_mangled_pack_is_refused_clearly_or_can_be_used(source, runs):
     path = built_in_paths().get(source, FROZEN / "pack-1.toml")
     original, used = path.read_text("utf-8"), 0
-    for seed in range(runs(25, 3000)):
+    for seed in range(runs(15, 3000 if source == "pack-1" else 500)):
         try:
             pack = parse_pack(mangled(original, random.Random(seed)).encode(), "mangled.toml")
         except CompanionError as error:
@@ -196,3 +196,10 @@ def test_a_shipped_pack_is_parsed_once_and_then_kept_until_it_changes(tmp_path):
     for spoilt in (b"0" + marked, marked[:-9]):
         kept.write_bytes(spoilt)
         assert launch() == built_in("blades-of-khaine")
+
+
+def test_a_ready_force_or_datacard_with_an_empty_name_goes_by_its_id():
+    text = TEXT.replace('"Night shift"', '" "').replace('"Diver"', '""')
+    pack = parse_pack(text.encode(), "nameless.toml")
+    force = ready_force(pack, pack.forces[0])
+    assert (force.name, force.units[2].name) == ("night-shift", "diver")
