@@ -112,7 +112,7 @@ class _Hero:
             case "dead":
                 piece.set("fate", DEAD)
             case "multiple":
-                rolls = range(self._die(key, tr("How many?")))
+                rolls = range(self._die(key, tr("Further injuries")))
                 return "; ".join(
                     self.roll(f"{key}.{n}", lambda r: r.id not in _NOT_AMONG_MANY) for n in rolls
                 )
@@ -152,7 +152,7 @@ class _Hero:
     def _enmity(self, key: str, result: Result) -> str:
         table, piece = self.play.table, self.piece
         self.play.note(tr("Unconfirmed: which score gives which hatred."))
-        face = self._die(key, tr("Hates whom?"))
+        face = self._die(key, tr("Whom he hates"))
         force, culprit = table.seats[1 - piece.seat].force, table.find(piece.word("taken_by"))
         if face > 3 or not (culprit and warrior(culprit.unit).hero):
             culprit = next((p for p in table.pieces(1 - piece.seat) if warrior(p.unit).leader), None)

@@ -98,7 +98,8 @@ def unarmed(beast: bool) -> list[Hands]:
 
 def holdings(arms: Sequence[Arm], guards: Sequence[Guard], one_handed: bool = False) -> list[Hands]:
     """Every legal way to hold these weapons, the likeliest first."""
-    melee = sorted((a for a in arms if not a.ranged), key=lambda a: ("weak-blow" in a.rules, -a.bonus))
+    melee = [arm for arm in arms if not arm.ranged]
+    melee.sort(key=lambda arm: ("weak-blow" in arm.rules, -arm.bonus, "pair" not in arm.rules))
     if bound := [arm for arm in melee if "cumbersome" in arm.rules]:
         return [Hands(bound[0])]
     if one_handed:

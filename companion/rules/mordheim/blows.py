@@ -9,7 +9,7 @@ from companion.rules.mordheim import attack as charts
 from companion.rules.mordheim import states
 from companion.rules.mordheim.attack import AUTOMATIC, IMPOSSIBLE, Attack, Blow, Progress, Wound
 from companion.rules.mordheim.states import KNOCKED_DOWN, OUT, STANDING, STUNNED, state_name
-from companion.rules.panel import Band, Look, Option, Row
+from companion.rules.panel import Band, Die, Look, Option, Row
 from companion.rules.play import Play, faces_from
 from companion.rules.table import Piece
 from companion.rules.words import plural, tr
@@ -28,6 +28,7 @@ class Blows:
         self.seat = attacker.seat if attacker else None
         self.progress = Progress()
         self.told: list[str] = []  # the dice, for the log
+        self._shared: dict[str, Row] = {}  # by label
         play.facts |= {"key": key, "attack": attack, "progress": self.progress, "target": target.id}
         play.facts["attacker"] = attacker.id if attacker else ""
 
@@ -53,44 +54,75 @@ class Blows:
         self._apply(opening)
 
     def _roll(
-        self, step: str, label: str, dice: int, bands: Sequence[Band], detail: str, own: bool = True
+        self,
+        step: str,
+        label: str,
+        dice: int,
+        bands: Sequence[Band],
+        detail: str,
+        own: bool = True,
+        into: Row | None = None,
     ) -> Row:
         seat = self.seat if own else self.target.seat
-        row = self.play.roll(f"{self.key}{step}", label, dice, bands, seat=seat, detail=detail)
+        row = self.play.roll(f"{self.key}{step}", label, dice, bands, seat=seat, detail=detail, into=into)
         shown = [f"{t.value} {t.label}" for t in row.tallies] or [" ".join(map(str, row.faces))]
         self.told.append(f"{label.lower()} {', '.join(shown)}")
         return row
 
-    def _needs(self, blow: Blow, score: int) -> str:
-        return f"{blow.weapon} {score}+" if len(self.attack.blows) > 1 else f"{score}+"
+    def _weapon_roll(
+        self, step: str, label: str, n: int, dice: int, bands: Sequence[Band], score: int, later: int = 0
+    ) -> tuple[Row, Row]:
+        """One weapon's dice, and the row that shows them.
+
+        Two weapons are thrown together, so their faces share a row, with room for the `later` dice.
+        """
+        key, blows, own = f"{step}.{n}", self.attack.blows, step not in ("save", "ward")
+        if len(blows) == 1:
+            row = self._roll(key, label, dice, bands, f"{score}+", own)
+            return row, row
+        named = tr("{roll}, {weapon}", roll=label, weapon=blows[n].weapon)
+        if self.play.depth != "faces":
+            row = self._roll(key, named, dice, bands, f"{score}+", own)
+            return row, row
+        if label not in self._shared:
+            self._shared[label] = self.play.row(label, self.seat if own else self.target.seat)
+        shared = self._shared[label]
+        shared.detail = ", ".join(dict.fromkeys(filter(None, (shared.detail, f"{score}+"))))
+        shared.summary, first = "", len(shared.dice)
+        try:
+            return self._roll(key, named, dice, bands, "", own, shared), shared
+        finally:
+            for die in shared.dice[first:]:
+                die.caption = blows[n].weapon
+            if self.play.prompt:
+                shared.dice += [Die(None, "empty", blows[-1].weapon) for _ in range(later)]
 
     def _hit(self) -> None:
-        self.progress.hits = [self._hits_of(n, blow) for n, blow in enumerate(self.attack.blows)]
+        blows = self.attack.blows
+        hits = [[AUTOMATIC] * blow.dice if blow.hit == AUTOMATIC else [] for blow in blows]
+        thrown = [blow.dice if AUTOMATIC < blow.hit < IMPOSSIBLE else 0 for blow in blows]
+        self._throw("hit", tr("To hit"), thrown, hits)
+        misses = [
+            thrown[n] - len(hits[n]) if blow.reroll and thrown[n] else 0 for n, blow in enumerate(blows)
+        ]
+        self._throw("rehit", tr("Re-roll misses"), misses, hits)
+        for n, blow in enumerate(blows):
+            if blow.follow_up and hits[n]:
+                band = Band(tr("hits"), faces_from(blow.follow_up))
+                row = self._roll(f"long.{n}", tr("Long shot"), len(hits[n]), [band], f"{blow.follow_up}+")
+                del hits[n][row.at_least(blow.follow_up) :]
+                row.summary = _hit_count(row)
+        self.progress.hits = hits
 
-    def _hits_of(self, n: int, blow: Blow) -> list[int]:
-        if blow.hit == AUTOMATIC:
-            return [AUTOMATIC] * blow.dice
-        if blow.hit >= IMPOSSIBLE or not blow.dice:
-            return []
-        bands = [Band(tr("sixes"), (6,), "critical")] if blow.poison else []
-        bands.append(Band(tr("hits"), faces_from(max(2, blow.hit), 6 if blow.poison else 7)))
-        needs = self._needs(blow, blow.hit)
-
-        def landed(step: str, label: str, dice: int) -> list[int]:
-            row = self._roll(f"{step}.{n}", label, dice, bands, needs)
-            hits = [face for face in row.faces if charts.passes(blow.hit, face)]
-            row.summary = plural(len(hits), "{n} hit", "{n} hits") if hits else tr("Missed")
-            return hits
-
-        hits = landed("hit", tr("To hit"), blow.dice)
-        if blow.reroll and len(hits) < blow.dice:
-            hits += landed("rehit", tr("Re-roll misses"), blow.dice - len(hits))
-        if blow.follow_up and hits:
-            band = Band(tr("hits"), faces_from(blow.follow_up))
-            row = self._roll(f"long.{n}", tr("Long shot"), len(hits), [band], f"{blow.follow_up}+")
-            hits = hits[: row.at_least(blow.follow_up)]
-            row.summary = plural(len(hits), "{n} hit", "{n} hits") if hits else tr("Missed")
-        return hits
+    def _throw(self, step: str, label: str, dice: list[int], hits: list[list[int]]) -> None:
+        """Roll so many dice for each weapon, and add those that hit to `hits`."""
+        for n, blow in enumerate(self.attack.blows):
+            if dice[n]:
+                bands = [Band(tr("sixes"), (6,), "critical")] if blow.poison else []
+                bands.append(Band(tr("hits"), faces_from(max(2, blow.hit), 6 if blow.poison else 7)))
+                row, shown = self._weapon_roll(step, label, n, dice[n], bands, blow.hit, sum(dice[n + 1 :]))
+                shown.summary = _hit_count(shown)
+                hits[n] += [face for face in row.faces if charts.passes(blow.hit, face)]
 
     def _parry(self) -> None:
         play, progress, target = self.play, self.progress, self.target
@@ -137,17 +169,23 @@ class Blows:
         count, rows = sure, []
         if len(hits) > sure and blow.wound < IMPOSSIBLE:
             bands = [*sixes, Band(tr("wounds"), faces_from(max(2, blow.wound), 6 if looks else 7))]
-            needs = self._needs(blow, blow.wound)
-            rows.append(row := self._roll(f"wound.{n}", tr("To wound"), len(hits) - sure, bands, needs))
-            count += (made := row.at_least(max(2, blow.wound)))
-            row.summary = plural(made, "{n} wound", "{n} wounds") if made else tr("No wound")
+            others = zip(self.attack.blows[n + 1 :], self.progress.hits[n + 1 :], strict=True)
+            later = sum(len(faces) for each, faces in others if each.wound < IMPOSSIBLE)
+            row, shown = self._weapon_roll(
+                "wound", tr("To wound"), n, len(hits) - sure, bands, blow.wound, later
+            )
+            rows.append(row)
+            count += row.at_least(max(2, blow.wound))
+            made = _successes(shown)
+            shown.summary = plural(made, "{n} wound", "{n} wounds") if made else tr("No wound")
         if sure and looks and not any(6 in row.faces for row in rows):
             rows.append(self._roll(f"venom.{n}", tr("Venom"), sure, sixes, tr("6 is critical")))
             rows[-1].summary = plural(sure, "{n} wound", "{n} wounds")
         critical = next((row for row in rows if looks and 6 in row.faces), None)
         if critical:
             for place, die in enumerate(die for die in critical.dice if die.face == 6):
-                die.look, die.caption = ("hit", "") if place else ("critical", tr("critical"))
+                die.look = "hit" if place else "critical"
+                die.caption = die.caption or ("" if place else tr("critical"))
         return count, critical is not None
 
     def _critical(self) -> None:
@@ -163,7 +201,8 @@ class Blows:
         row = self._roll("critical", tr("Critical hit"), 1, (), "")
         progress.critical = hit = charts.critical(row.faces[0])
         row.summary = plural(hit.wounds, "{n} wound", "{n} wounds")
-        row.note = tr("one save for both") if hit.armour else tr("no armour save")
+        saves = hit.armour and attack.blows[progress.critical_blow].save < IMPOSSIBLE
+        row.note = tr("one save for both") if saves else tr("no armour save")
         if hit.injury_bonus:
             row.note = tr("no armour save, +{n} to Injury", n=hit.injury_bonus)
 
@@ -178,24 +217,23 @@ class Blows:
     def _ward_off(self, step: str, label: str, scores: list[int]) -> None:
         progress = self.progress
 
-        def saved(key: str, dice: int, score: int, detail: str) -> int:
+        def saved(n: int, dice: int, critical: bool = False) -> int:
+            score = max(2, scores[n])
             if not dice or score >= IMPOSSIBLE:
                 return 0
-            band = Band(tr("saved"), faces_from(max(2, score)))
-            row = self._roll(f"{step}.{key}", label, dice, [band], detail, own=False)
-            count = row.at_least(max(2, score))
-            row.summary = tr("{n} saved", n=count) if count else tr("Not saved")
-            return count
+            bands = [Band(tr("saved"), faces_from(score))]
+            if critical:
+                detail = tr("critical, {n}+", n=score)
+                row = shown = self._roll(f"{step}.critical", label, dice, bands, detail, own=False)
+            else:
+                row, shown = self._weapon_roll(step, label, n, dice, bands, score)
+            shown.summary = tr("{n} saved", n=_successes(shown)) if _successes(shown) else tr("Not saved")
+            return row.at_least(score)
 
-        left = [
-            count - saved(str(n), count, scores[n], self._needs(self.attack.blows[n], scores[n]))
-            for n, count in enumerate(progress.wounds)
-        ]
+        left = [count - saved(n, count) for n, count in enumerate(progress.wounds)]
         place, hit = progress.critical_blow, progress.critical
         allowed = hit is not None and (hit.armour or step == "ward")
-        if place is not None and saved(
-            "critical", allowed, scores[place], tr("critical, {n}+", n=scores[place])
-        ):
+        if place is not None and saved(place, allowed, critical=True):
             progress.critical_blow = None
         progress.wounds = left
 
@@ -278,6 +316,14 @@ class Blows:
     def _missed(self) -> bool:
         hits = self.progress.hits
         return bool(hits) and not any(hits) and not any(r.seat != self.seat for r in self.play.current.rows)
+
+
+def _successes(row: Row) -> int:
+    return sum(die.look != "miss" for die in row.dice) + sum(tally.value or 0 for tally in row.tallies)
+
+
+def _hit_count(row: Row) -> str:
+    return plural(_successes(row), "{n} hit", "{n} hits") if _successes(row) else tr("Missed")
 
 
 def one_free_hit(attack: Attack) -> Attack:

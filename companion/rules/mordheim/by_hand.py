@@ -1,6 +1,6 @@
 """Setting a warrior's wounds and state directly. Each takes one input."""
 
-from companion.rules.mordheim import states, turn
+from companion.rules.mordheim import states
 from companion.rules.mordheim.states import KNOCKED_DOWN, OUT, STANDING
 from companion.rules.play import Play
 from companion.rules.words import plural, tr
@@ -16,11 +16,13 @@ def set_wounds(play: Play) -> None:
 
 def set_state(play: Play) -> None:
     table, piece, new = play.table, play.piece, play.args["state"]
-    was = states.state(piece)
+    was, foes = states.state(piece), states.foes(table, piece)
     states.set_state(table, piece, new)
+    if new == OUT and len(foes) == 1:
+        piece.set("taken_by", foes[0].id)
     if new in states.DOWN and piece.count("wounds") == 1 == states.stat(table, piece, "W").value:
         piece.set("wounds", 0)
-    if (was, new) == (KNOCKED_DOWN, STANDING) and turn.acting(table) == piece.seat:
+    if (was, new) == (KNOCKED_DOWN, STANDING) and states.acting(table) == piece.seat:
         states.mark_turn(table, piece, "stood")
     play.say(tr("{name}: {state}.", name=piece.name, state=states.state_name(new).lower()))
 

@@ -38,6 +38,13 @@ def why_not_act(piece: Piece) -> str:
     return tr("{name} failed his Stupidity test.", name=piece.name) if piece.flag("stupid") else ""
 
 
+def out_of_turn(table: Table, piece: Piece) -> str:
+    """Most likely nobody ended the turn, so this player's Recovery and tests have been missed."""
+    if states.acting(table) != 1 - piece.seat:
+        return ""
+    return tr("It is still {player}'s turn.", player=table.seats[1 - piece.seat].name)
+
+
 def why_not_fight(table: Table, piece: Piece) -> str:
     struck = this_turn(table, piece, "struck")
     return why_not_act(piece) or (tr("{name} has struck this turn.", name=piece.name) if struck else "")
@@ -52,7 +59,7 @@ def why_not_shoot(table: Table, piece: Piece) -> str:
     }
     engaged = tr("{name} is in close combat.", name=piece.name) if piece.words("foes") else ""
     done = next((reason for mark, reason in reasons.items() if this_turn(table, piece, mark)), "")
-    return why_not_act(piece) or engaged or done
+    return out_of_turn(table, piece) or why_not_act(piece) or engaged or done
 
 
 def pick_enemy(play: Play, question: str, key: str = "target", but: Sequence[Piece] = ()) -> Piece:
@@ -101,7 +108,7 @@ def _circumstances(play: Play, piece: Piece, target: Piece) -> Melee:
     hands = _hands(play, "hands", "", piece, states.ways_to_fight(piece), "W")
     charged = play.toggle("charged", tr("Charged"), usual.charged, "C")
     hated, afraid, first = usual.hated, usual.afraid, charged or states.first_round(table, piece)
-    if hated or ("hatred" in fighter.rules and not fighter.hates):
+    if hated or "hatred" in fighter.rules:
         hated = play.toggle("hated", tr("Hates him"), hated, "H")
     if afraid or ("fear" in warrior(target.unit).rules and not fighter.fearless):
         afraid = play.toggle("afraid", tr("Failed his Fear test"), afraid, "E")
@@ -156,7 +163,8 @@ def _strike(play: Play, key: str, piece: Piece, target: Piece, how: Melee, dice:
     guards: dict[tuple[int, bool], Hands] = {}
     for way in states.ways_to_fight(target):
         guards.setdefault((way.parries, way.guard == "shield"), way)
-    if any(shield for _, shield in guards) or len({tries for tries, _ in guards} - {0}) > 1:
+    usual = next(iter(guards))[0]
+    if any(shield or tries not in (0, usual) for tries, shield in guards):
         _hands(play, f"{key}guard", tr("Target"), target, list(guards.values()), "G")
     setup = setups.melee_setup(table, piece, target, how)
     if dice:
@@ -192,6 +200,9 @@ def shoot(play: Play) -> None:
         play.warn(tr("{name} is in close combat, and nobody may shoot into one.", name=target.name))
     if claws := next((each for each in warrior(piece.unit).arms if "cumbersome" in each.rules), None):
         play.warn(tr("With {weapon} he can use no other weapon.", weapon=claws.name))
+    needs_both = not arm.rules & {"hand-to-hand", "thrown-weapon"}
+    if needs_both and any(ability.one_handed for _, ability in warrior(piece.unit).abilities):
+        play.warn(tr("He has the use of one hand only."))
     if "prepare-shot" in arm.rules and piece.count(f"fired.{arm.id}", -9) == table.count("turn") - 2:
         play.warn(tr("He fired it last turn, so it is still being loaded."))
     attack = show(play, "", piece, target, setups.shot_setup(table, piece, target, how))

@@ -44,7 +44,7 @@ def datacard(plain: Card, unit: Unit, table: Table | None, piece: Piece | None) 
             for line, arm in zip(plain.weapons, fighter.arms, strict=True)
         ),
         abilities=abilities,
-        notes=(*_notes(unit, piece is not None), *plain.notes),
+        notes=(*_notes(unit, piece is not None), *plain.notes, *_idle_shield(fighter)),
         tracks=(track,) if unit.profiles else (),
     )
 
@@ -79,6 +79,13 @@ def _weapon(line: WeaponLine, arm: Arm, fighter: Warrior, effects: list[Effect])
         for stat in line.stats
     )
     return replace(line, stats=tuple(stats))
+
+
+def _idle_shield(fighter: Warrior) -> list[str]:
+    hands = fighter.hands[0]
+    if "shield" not in fighter.gear or hands.guard == "shield":
+        return []
+    return [tr("Sv counts his shield, which is no help in combat with: {hands}.", hands=hands.name)]
 
 
 def _notes(unit: Unit, in_battle: bool) -> list[str]:

@@ -125,7 +125,7 @@ def why_not_charge(table: Table, piece: Piece) -> str:
     engaged = any(states.state(foe) == STANDING for foe in states.foes(table, piece))
     done = next((reason for mark, reason in reasons.items() if this_turn(table, piece, mark)), "")
     held = tr("{name} is in close combat.", name=piece.name) if engaged else ""
-    return combat.why_not_act(piece) or done or held
+    return combat.out_of_turn(table, piece) or combat.why_not_act(piece) or done or held
 
 
 def _fears(piece: Piece, enemy: Piece) -> bool:

@@ -1,6 +1,6 @@
 """What the table screen shows between actions: the banner, the sides, the tiles and the buttons."""
 
-from companion.rules.mordheim import combat, nerve, order, roster, scatter, states, tunnel, turn
+from companion.rules.mordheim import combat, nerve, order, roster, scatter, states, tunnel
 from companion.rules.mordheim.glossary import recognise
 from companion.rules.mordheim.states import (
     ABSENT,
@@ -49,7 +49,7 @@ _PASSING = {
 
 
 def banner(table: Table) -> Banner:
-    seat = turn.acting(table)
+    seat = states.acting(table)
     if table.flag("over"):
         return Banner(tr("Aftermath"))
     more = [
@@ -59,7 +59,7 @@ def banner(table: Table) -> Banner:
     ]
     onward = tr("Begin") if seat is None else tr("End turn")
     buttons = (
-        Button(onward, call("next-turn"), "N", on=seat is None),
+        Button(onward, call("next-turn"), "N", on=seat is None and not more),
         Button(tr("End battle"), call("end")),
         *more,
     )
@@ -129,15 +129,8 @@ def _badges(table: Table, piece: Piece, state: str) -> list[Badge]:
     if fate := piece.word("fate"):
         badges.append(Badge(roster.fate_name(fate), "heart" if fate == roster.LIVES else "skull"))
     if state != STANDING:
-        better = {STUNNED: KNOCKED_DOWN, KNOCKED_DOWN: STANDING, FLEEING: STANDING}.get(state)
-        hint = (
-            tr("{text} Click for: {state}.", text=states.state_text(state), state=state_name(better))
-            if better
-            else ""
-        )
-        badges.append(
-            Badge(state_name(state), *LOOKS[state], _becomes(piece, better) if better else None, hint)
-        )
+        # No button: it lies in the middle of the tile, where a click is meant to select him.
+        badges.append(Badge(state_name(state), *LOOKS[state], hint=states.state_text(state)))
     if state not in ON_TABLE:
         return badges
     passing = [

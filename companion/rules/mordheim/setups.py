@@ -89,7 +89,8 @@ def melee_setup(table: Table, attacker: Piece, target: Piece, how: Melee) -> Set
     finishes = state in states.DOWN and not his_own_doing
     guard = states.ways_to_fight(target)[0]
     parts = []
-    for place, arm in enumerate(how.hands.arms):
+    twins = how.hands.main == how.hands.second  # their dice need not be told apart
+    for place, arm in enumerate(how.hands.arms[: 2 - twins]):
         own, theirs = stat(table, attacker, "WS", moments, arm), stat(table, target, "WS", ["melee"])
         hit = _versus(to_hit(own.value, theirs.value), f"WS{own.value}", f"WS{theirs.value}")
         if finishes:
@@ -99,7 +100,7 @@ def melee_setup(table: Table, attacker: Piece, target: Piece, how: Melee) -> Set
                 hit = hit.plus(-ability.hit, name)
             hit = hit.under(table.effects(attacker.id), "Hit").within(2, 6)
             hit = hit.becomes(6, tr("afraid")) if how.afraid else hit
-        dice = printed(1) if place else _attacks(table, attacker, arm, moments)
+        dice = printed(1) if place else _attacks(table, attacker, arm, moments).plus(twins, tr("two weapons"))
         aim, blow = _strike(table, attacker, target, arm, moments, dice, hit, guard.guard == "shield")
         parts.append((aim, replace(blow, reroll=blow.reroll or (how.hated and how.first_round))))
     can_parry = state == states.STANDING and not this_turn(table, target, "parried")

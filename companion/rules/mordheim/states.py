@@ -64,6 +64,10 @@ def rout_count(table: Table, seat: int) -> tuple[int, int]:
     return came.count(OUT), max(1, -(-len(came) // 4))
 
 
+def acting(table: Table) -> int | None:
+    return table.count("acting") if table.count("turn") else None
+
+
 def this_turn(table: Table, piece: Piece, mark: str) -> bool:
     return piece.count(mark, -1) == table.count("turn")
 

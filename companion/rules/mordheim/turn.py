@@ -23,10 +23,6 @@ _NEEDED: dict[str, Callable[[Table, int], object]] = {
 }
 
 
-def acting(table: Table) -> int | None:
-    return table.count("acting") if table.count("turn") else None
-
-
 def due(table: Table) -> Call | None:
     if table.flag("over"):
         return None
@@ -43,7 +39,7 @@ def due(table: Table) -> Call | None:
 
 
 def next_turn(play: Play) -> None:
-    table, ending = play.table, acting(play.table)
+    table, ending = play.table, states.acting(play.table)
     if ending is None:
         options = [Option(seat.id, seat.name) for seat in table.seats]
         index = int(play.choose("first", tr("Who takes the first turn?"), options, "0"))

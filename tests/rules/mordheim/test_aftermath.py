@@ -191,6 +191,19 @@ def test_who_took_out_whom():
     assert [button.label for button in score.buttons] == ["Roll for Bo's casualties", "Note experience"]
 
 
+@pytest.mark.parametrize(("foes", "by"), [(["1.2"], "1.2"), (["1.2", "1.3"], "")])
+def test_one_set_out_by_hand_fell_to_his_only_opponent(foes, by):
+    scene = Scene(HERO, ENEMY)
+    for foe in foes:
+        scene.begin("charge", piece=foe).say("0.1").apply()
+    assert make(scene, "out", "0.1")["0.1"].word("taken_by") == by
+
+
+def test_a_card_says_when_his_shield_is_no_help_in_combat():
+    assert "no help in combat with: Pick" in card(warband("miner pick shield")).notes[-1]
+    assert not any("no help" in note for note in card(warband("clansman axe shield")).notes)
+
+
 def test_experience_and_advances_are_noted_by_hand_and_henchmen_share_them():
     force = warband("warrior x2", "champion")
     scene = Scene(force, ENEMY).begin("end").say("draw")

@@ -93,10 +93,40 @@ def test_two_weapons_roll_apart():
         "Save 5+",
     ]
     scene.dice("3", "4", "4", "5").apply()
-    assert (
-        scene.log[-1]
-        == "Warrior #1 strikes Warrior #1: no harm done (to hit 3; to hit 4; to wound 4; armour 5)."
-    )
+    assert scene.log[-1].endswith("(to hit, axe 3; to hit, dagger 4; to wound, dagger 4; armour, dagger 5).")
+
+
+def test_two_weapons_share_a_row_and_each_die_is_named():
+    def rows(scene):
+        return [
+            (row.label, [(die.caption, die.face) for die in row.dice], row.summary)
+            for row in scene.play.sections[0].rows
+        ]
+
+    scene = fight("warrior axe", "warrior")
+    assert (asks(scene), rows(scene)) == ("To hit, Axe", [("To hit", [("Axe", None), ("Dagger", None)], "")])
+    assert rows(scene.dice("4", "5", "2")) == [
+        ("To hit", [("Axe", 4), ("Dagger", 5)], "2 hits"),
+        ("To wound", [("Axe", 2), ("Dagger", None)], ""),
+    ]
+    assert asks(scene.set("hit.1", "1")) is None
+
+
+def test_two_weapons_by_counts():
+    scene = fight("warrior club", "warrior").set("depth", "counts").say(1, 1, 0, 1, 0, 0)
+    assert [row.summary for row in scene.play.sections[0].rows[:4]] == [
+        "1 hit",
+        "1 hit",
+        "1 wound",
+        "No wound",
+    ]
+    assert state_of(scene.dice("2").apply(), "1.1") == "stunned"
+
+
+def test_both_weapons_are_thrown_before_their_misses_are_re_rolled():
+    scene = fight("clansman axe", "night-goblin").dice("1")
+    assert (asks(scene), asks(scene.dice("5"))) == ("To hit, Dagger", "Re-roll misses, Axe")
+    assert asks(scene.dice("1")) == "To wound, Dagger"
 
 
 @pytest.mark.parametrize(
@@ -105,6 +135,9 @@ def test_two_weapons_roll_apart():
         ("warrior spear", ["Spear × 1"]),
         ("warrior sword shield", ["Sword × 1"]),
         ("black-skaven fighting-claws sword", ["Fighting Claws × 2"]),
+        ("verminkin club club", ["Club × 2"]),
+        ("black-skaven club weeping-blades", ["Weeping Blades × 2"]),
+        (having("champion sword sword", "Frenzy"), ["Sword × 3"]),
         ("rat-ogre", ["Teeth and claws × 3"]),
         ("captain sword pistol", ["Sword × 1", "Pistol × 1"]),
         (having("champion sword", "Frenzy"), ["Sword × 2", "Dagger × 1"]),
@@ -130,8 +163,8 @@ def test_a_parry_must_beat_the_best_hit_and_cancels_that_one():
     scene = fight("warrior axe", "warrior sword").dice("5", "4")
     assert scene.play.sections[0].rows[-1].detail == "beat the 5"
     scene.dice("6")
-    assert scene.play.sections[0].rows[-1].detail == "Dagger 4+"
-    assert scene.set("parry.0", "5").play.sections[0].rows[-1].detail == "Axe 4+"
+    assert scene.play.sections[0].rows[-1].dice[0].caption == "Dagger"
+    assert scene.set("parry.0", "5").play.sections[0].rows[-1].dice[0].caption == "Axe"
 
 
 def test_a_6_cannot_be_parried():
@@ -144,6 +177,7 @@ def test_a_6_cannot_be_parried():
         ("black-skaven fighting-claws", "Parry re-roll"),
         ("warrior sword buckler", "Parry re-roll"),
         ("warrior buckler", "To wound"),
+        ("warrior sword sword", "To wound"),
         ("clansman dwarf-axe", "To wound"),
         ("black-skaven weeping-blades", "To wound"),
     ],
@@ -158,6 +192,13 @@ def test_digging_claws_parry_as_fighting_claws_do():
     scene = make(battle("warrior", "gutter-runner", **{"open-marker": True}), "standing", "1.1", "1.2")
     scene.begin("fight", piece="0.1").say("1.1").dice("4", "4", "5")
     assert scene.play.verdict.headline == "No harm done"
+
+
+def test_a_target_can_take_up_his_sword_to_parry():
+    scene = fight("warrior", "warrior halberd sword").dice("4")
+    assert asks(scene) == "To wound"
+    guard = next(control for control in scene.play.sections[0].controls if control.label == "Target")
+    assert asks(scene.set(guard.key, guard.options[1].id)) == "Parry"
 
 
 def test_there_is_no_parry_against_twice_his_strength():
@@ -280,6 +321,10 @@ def test_hatred_re_rolls_misses_in_the_first_round_only():
     assert asks(fight("clansman", "warrior").dice("2")) is None
 
 
+def test_the_players_can_say_that_an_enemy_is_hated():
+    assert asks(fight("clansman", "warrior").dice("2").take("Hates him")) == "Re-roll misses"
+
+
 def test_a_swordsman_re_rolls_his_sword_on_a_charge():
     scene = fight("swordsman sword", "warrior").dice("1", "1")
     assert asks(scene) is None
@@ -312,6 +357,17 @@ def test_thrown_weapons_ask_only_about_cover():
 
 def test_fighting_claws_rule_out_a_sling():
     assert "no other weapon" in warnings(shot("black-skaven fighting-claws sling", "warrior"))
+
+
+@pytest.mark.parametrize(("weapon", "warned"), [("bow", True), ("pistol", False)])
+def test_one_hand_cannot_draw_a_bow(weapon, warned):
+    assert ("one hand" in warnings(shot(having(f"champion {weapon}", one_handed=True), "warrior"))) == warned
+
+
+@pytest.mark.parametrize("action", ["shoot", "charge"])
+def test_players_who_forgot_to_end_the_turn_are_told(action):
+    scene = battle("warrior", "marksman bow").begin(action, piece="1.1").say("0.1")
+    assert warnings(scene) == "It is still Ann's turn."
 
 
 def test_a_crossbow_that_moved_is_warned_of():

@@ -94,6 +94,26 @@ def test_a_plain_attack_keeps_to_its_budget(sit_down, key, attacker, dice, state
     assert player.inputs <= budget
 
 
+def test_the_demos_warriors_pay_one_input_for_each_die_of_their_second_weapon(sit_down):
+    player = sit_down(tunnelling().dice("1").apply())
+    player.tile("0.4").keys("f").tile("1.5").keys("2 1").press("Enter")
+    assert (spent(player), player.play) == (5 + 1, None)
+    # The Warrior is selected for his reply.
+    player.keys("f").press("Enter").keys("1 3").press("Enter")
+    assert (spent(player), player.play) == (5, None)
+    player.tile("0.5").keys("f").tile("1.6").keys("4 5 4 2 3").press("Enter")
+    assert (spent(player), state_of(player, "1.6")) == (9, "stunned")
+
+
+def test_a_click_on_the_words_knocked_down_selects_him_and_leaves_him_down(sit_down):
+    player = sit_down(make(battle("warrior", "warrior"), "knocked-down", "1.1"))
+    tile = player.find("tile:1.1")
+    at = tile.mapTo(player.window, QPoint(100, tile.height() // 2))
+    QTest.mouseClick(player.window.windowHandle(), Qt.MouseButton.LeftButton, pos=at)
+    assert state_of(player.settle(), "1.1") == "knocked-down"
+    assert state_of(player.keys("t"), "1.1") == "stunned"
+
+
 @pytest.mark.parametrize(
     ("key", "state"), [("k", "knocked-down"), ("t", "stunned"), ("o", "out"), ("e", "fleeing")]
 )
