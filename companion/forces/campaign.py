@@ -123,6 +123,14 @@ class Results:
         return shelves.place(self._library.folder, shelves.FORCES, force.id)
 
 
+def next_force_id(library: Library, battle: str, seat: int, force_id: str) -> str:
+    """The force for a rematch: a ready one gives way to the copy that took this battle's results."""
+    with suppress(CompanionError):
+        if written := Results(library, battle, seat, force_id, lambda force: force).written():
+            return library.force(written.after.id).id
+    return force_id
+
+
 def _read(path: Path) -> Written:
     try:
         document = up_to_date("results", msgspec.json.decode(read_bytes(path)), path.name, path)

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from companion.forces.campaign import Results, changes
+from companion.forces.campaign import Results, changes, next_force_id
 from companion.forces.library import Library
 from companion.rules.errors import CompanionError
 from companion.rules.mordheim import GAME
@@ -144,3 +144,15 @@ def test_results_in_the_first_format_can_still_be_taken_back(library):
     assert captains_skill(library) == "3"
     old.take_back()
     assert (captains_skill(library), library.force("band").units[1].size) == ("4", 3)
+
+
+def test_a_ready_warband_gives_way_to_its_copy_while_that_holds_the_results(library):
+    scene = fought(MERCENARIES, "34", "41")
+
+    def next_ids():
+        return [next_force_id(library, scene.battle.header.id, seat, MERCENARIES) for seat in (0, 1)]
+
+    copy = results(library, scene).write()
+    assert next_ids() == [copy.id, MERCENARIES]
+    results(library, scene).take_back()
+    assert next_ids() == [MERCENARIES] * 2
