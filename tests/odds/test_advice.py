@@ -85,8 +85,8 @@ def test_the_block_that_saves_its_life_is_the_best_move():
     sword, maul = operative("1,3+,2/2", 4, kind="melee"), operative("1,3+,5/5", 8, kind="melee")
     scene = duel(sword, maul).begin("fight", piece="0.1").say("1.1").dice("4", "4")
     found = advice(scene)
-    assert found.worth["step.1=strike-normal"] == "falls, enemy on 6"
-    assert found.worth["step.1=block-normal-0-1"] == "ends on 4, enemy on 8"
+    assert found.worth["step.1=strike-normal"] == "falls 0–6"
+    assert found.worth["step.1=block-normal-0-1"] == "ends 4–8"
     assert found.best == {"step.1=block-normal-0-1"}
 
 

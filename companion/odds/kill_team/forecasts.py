@@ -72,14 +72,14 @@ def before_the_dice(kind: Kind, wounds: Sequence[tuple[int, int]]) -> Forecast:
 
 
 def outlooks(odds: FightOdds) -> tuple[str, str]:
-    """How a fight with no chance left in it ends, as each side would tell it."""
+    """How a fight with no chance left in it ends, in wounds left, as each side would tell it."""
 
     def told(own: int, enemy: int) -> str:
         if not enemy:
-            return tr("wins on {n}", n=own)
+            return tr("wins {own}–0", own=own)
         if not own:
-            return tr("falls, enemy on {n}", n=enemy)
-        return tr("ends on {own}, enemy on {n}", own=own, n=enemy)
+            return tr("falls 0–{enemy}", enemy=enemy)
+        return tr("ends {own}–{enemy}", own=own, enemy=enemy)
 
     first, second = (int(chances.argmax()) for chances in odds.left)
     return told(first, second), told(second, first)

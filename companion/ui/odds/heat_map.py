@@ -92,6 +92,8 @@ class HeatMap(Chart):
         for n, name in enumerate(names):
             *words, last = name.split() or [""]
             lines = [" ".join(words[:-1]), *words[-1:], last]
+            if _fitted(lines[0], room) != lines[0]:
+                lines = [*words[-2:], last]
             ticks.append((n, "\n".join(_fitted(line, room) for line in lines if line)))
         return ticks
 

@@ -36,7 +36,7 @@ class Histogram(Chart):
         seen = [n for spread in spreads for n, chance in enumerate(spread.chances) if chance > _UNSEEN]
         # Thresholds that both spreads share are drawn once.
         rows = [marks for marks in dict.fromkeys(spread.thresholds for spread in spreads) if marks]
-        last = max([1, len(self.names) - 1, *seen, *(marks[0][0] for marks in rows)])
+        last = max([1, len(self.names) - 1, *seen, *(at for marks in rows for at, _ in marks[:2])])
         highest = max([5.0, *(100 * chance for spread in spreads for chance in spread.chances)])
         # Near enough to the plot's own size, which is not known until it is laid out.
         width = max(40, self.width() - theme.px(50 if compact else 60))

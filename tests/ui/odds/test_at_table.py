@@ -47,7 +47,7 @@ def test_strikes_and_blocks_say_how_the_fight_then_ends(sit_down, solved):
     sword, maul = operative("1,3+,2/2", 4, kind="melee"), operative("1,3+,5/5", 8, kind="melee")
     player = sit_down(Scene(force_of(sword), force_of(maul))).click("Odds").tile("0.1").keys("f").tile("1.1")
     text = solved(player.keys("4 4")).text
-    assert "falls, enemy on 6" in text and "ends on 4, enemy on 8" in text
+    assert "falls 0–6" in text and "ends 4–8" in text
 
 
 def test_a_combat_shows_who_wins_and_who_breaks(sit_down, solved):
