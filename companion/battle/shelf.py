@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from companion.battle.battle import Battle
 from companion.battle.savefile import SUFFIX, SaveFile
@@ -15,6 +14,7 @@ from companion.forces.library import Library
 from companion.rules.errors import CompanionError
 from companion.rules.force import Force
 from companion.rules.games import GAMES
+from companion.rules.secrets import Private
 from companion.rules.table import Value
 from companion.rules.words import tr
 from companion.storage.files import make_folder, move
@@ -48,15 +48,17 @@ class Shelf:
 
     def rematch(self, battle: Battle, library: Library) -> Battle:
         """From the library's forces, with their hidden models and lasting injuries. Close `battle` first."""
-        if battle.header.demo:
+        from companion.forces.campaign import next_force_id
+
+        seats, forces = battle.table.seats, []
+        ids = [next_force_id(library, battle.header.id, seat.index, seat.force.id) for seat in seats]
+        if battle.header.demo and ids == [seat.force.id for seat in seats]:
             return self.demo(battle.header.game, library)
-        forces = []
-        for seat in battle.table.seats:
+        for seat, force_id in zip(seats, ids, strict=True):
             try:
-                forces.append(library.force(seat.force.id, seat.force.source.version))
-            except CompanionError:
-                units = tuple(piece.unit for piece in battle.table.pieces(seat.index))
-                forces.append(replace(seat.force, units=units))
+                forces.append(library.force(force_id, seat.force.source.version))
+            except CompanionError:  # it has left the library, or was chosen in secret
+                forces.append(battle.game.secrets.owners_force(Private(battle.table, seat.index, ())))
         agreed = {rule.id: battle.table.house_rule(rule.id) for rule in battle.game.house_rules()}
         return self.start(battle.header.players, forces, {k: v for k, v in agreed.items() if v is not None})
 

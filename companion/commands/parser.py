@@ -31,5 +31,5 @@ def report(args: argparse.Namespace, result: dict[str, Any], text: str) -> int:
 
         text = json.dumps(msgspec.to_builtins(result))
     encoding = sys.stdout.encoding or "utf-8"
-    print(text.encode(encoding, "replace").decode(encoding))
+    print(text.encode(encoding, "replace").decode(encoding), flush=True)
     return 0

@@ -20,7 +20,7 @@ from companion.ui.canvas import Canvas, Scroller, pixels, zoom
 from companion.ui.charts import ProgressChart
 from companion.ui.odds.luck import LuckChart
 from companion.ui.page import Page
-from companion.ui.sheet import Box, Chip, Rect, Sheet
+from companion.ui.sheet import Box, Chip, Rect, Sheet, fitted
 
 _PAD = 16
 
@@ -88,7 +88,7 @@ class Closing(Page):
             )
             for n, (label, call, icon) in enumerate(calls)
         ]
-        undo = tr("Undo: {what}", what=battle.undo_label[:40])
+        undo = tr("Undo: {what}", what=fitted(battle.undo_label, 170, 17))
         chips += [
             Chip("rematch", tr("Rematch"), commands["rematch"], "R", icon="swords", on=not chips),
             Chip("log", tr("Log"), commands["log"], "L", icon="scroll-text"),

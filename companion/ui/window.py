@@ -20,7 +20,7 @@ from companion.forces.library import Library
 from companion.rules.errors import CompanionError
 from companion.rules.games import GAMES
 from companion.rules.play import Call, call
-from companion.rules.secrets import END, SETTLED
+from companion.rules.secrets import END
 from companion.rules.views import HAND_OVER, hand_over
 from companion.rules.words import tr
 from companion.storage.settings import Settings
@@ -191,8 +191,11 @@ class MainWindow(QMainWindow):
             self.route()
 
     def _unsettled(self) -> int | None:
-        seats = self.battle.table.seats if self.battle else ()
-        return next((seat.index for seat in seats if not seat.flag(SETTLED)), None)
+        """Who is handed the laptop at the end. A player who never opened their envelope gets a button."""
+        from companion.battle.seals import published, settled
+
+        battle = self.battle
+        return next((n for n in (0, 1) if battle and published(battle, n) and not settled(battle, n)), None)
 
     def _stop_asking(self) -> None:
         """A hand-over that is due waits behind its button: after an undo, and whenever a battle opens."""

@@ -74,6 +74,9 @@ class ActionSheet:
         self._rows = [row for section in play.sections for row in section.rows]
         named = (max(width_of(row.label, 17, True), width_of(row.detail, 14)) for row in self._rows)
         self._dice_left = PAD + max(92, min(170, max(named, default=0) + 14))
+        # A Fight's two rolls are both still in play.
+        last = next((section.rows for section in reversed(play.sections) if section.rows), [])
+        self._live = last if len(last) == 2 else last[-1:]
         self._keyed = self._claim_hotkeys()
         y = 0.0
         for n, section in enumerate(play.sections):
@@ -216,7 +219,7 @@ class ActionSheet:
     def _row(self, row: Row, top: float) -> float:
         sheet, c = self.sheet, theme.colours()
         first = len(sheet.shapes)
-        small = self._tight and row is not self._rows[-1]
+        small = self._tight and not any(row is live for live in self._live)
         left = self._dice_left
         words = min(self.width * 0.36, max(width_of(row.summary, 23, True), width_of(row.note, 14)) + 14)
         room = self.width - PAD - left - words
