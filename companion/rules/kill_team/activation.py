@@ -214,6 +214,8 @@ def perform(
     if how == "ready" and _out_of_turn(table, piece):
         play.note(tr("It was {player}'s turn to activate.", player=table.seats[1 - piece.seat].name))
     take_turn(play, piece, needs_engage)
+    if not wounds(piece) and not problem:
+        play.warn(tr("It is incapacitated as it activates."))
     # An order that nobody has named yet follows from the first action that needs one.
     if needs_engage and how == "active" and piece.word("order") == "conceal" and not problem:
         piece.set("order", "engage")

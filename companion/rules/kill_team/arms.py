@@ -2,6 +2,7 @@
 
 from companion.rules.force import Weapon
 from companion.rules.kill_team import uses
+from companion.rules.kill_team.activation import MOVES
 from companion.rules.kill_team.operative import in_force, rules_of, supplies, weapon_rules
 from companion.rules.panel import Option
 from companion.rules.play import Play
@@ -14,18 +15,25 @@ def family(weapon: Weapon) -> str:
     return slug(weapon.name.partition("(")[0])
 
 
-def weapons_of(table: Table, piece: Piece, kind: str) -> list[Weapon]:
-    """The default first: the one that it used last, if that can be used again."""
+def _carried(table: Table, piece: Piece, kind: str) -> list[Weapon]:
     extra = {*supplies(table, piece.seat), *(held.effect.grants for held in in_force(table, piece))}
     carried = (*piece.unit.weapons, *(w for w in table.seats[piece.seat].force.armoury if w.id in extra))
-    found = {weapon.id: weapon for weapon in carried if weapon.kind == kind}.values()
-    return sorted(found, key=lambda w: (bool(why_not_weapon(table, piece, w)), w.id != piece.word(kind)))
+    return list({weapon.id: weapon for weapon in carried if weapon.kind == kind}.values())
+
+
+def weapons_of(table: Table, piece: Piece, kind: str) -> list[Weapon]:
+    """The default first: the one that it used last, if that can be used again."""
+    found = _carried(table, piece, kind)
+    if len(found) > 1:
+        found.sort(key=lambda w: (bool(why_not_weapon(table, piece, w)), w.id != piece.word(kind)))
+    return found
 
 
 def has_weapon(table: Table, piece: Piece, kind: str) -> bool:
+    if _carried(table, piece, kind):
+        return True
     granted = {held.effect.grants for held in rules_of(table, piece)}
-    armoury = table.seats[piece.seat].force.armoury
-    return bool(weapons_of(table, piece, kind)) or any(w.id in granted and w.kind == kind for w in armoury)
+    return any(w.id in granted and w.kind == kind for w in table.seats[piece.seat].force.armoury)
 
 
 def _is_supply(table: Table, piece: Piece, weapon: Weapon) -> bool:
@@ -39,8 +47,7 @@ def why_not_weapon(table: Table, piece: Piece, weapon: Weapon) -> str:
     for rule in universal:
         if rule.id == "limited" and piece.count(f"limited.{family(weapon)}") >= rule.x:
             return tr("{rule}: it is used up.", rule=rule.name)
-        moved = set(piece.words("activation.done")) & {"reposition", "dash", "charge", "fall-back"}
-        if rule.id == "heavy" and moved - {rule.only}:
+        if rule.id == "heavy" and set(piece.words("activation.done")).intersection(MOVES) - {rule.only}:
             return tr("{rule}: it has moved in this activation.", rule=rule.name)
     for held in own:
         if held.effect.first_shoot_only and piece.flag("has_shot"):
@@ -51,8 +58,8 @@ def why_not_weapon(table: Table, piece: Piece, weapon: Weapon) -> str:
 def pick_weapon(play: Play, piece: Piece, kind: str, key: str, hotkey: str) -> Weapon | None:
     table = play.table
     weapons = weapons_of(table, piece, kind)
-    if not weapons:
-        return None
+    if len(weapons) < 2:
+        return next(iter(weapons), None)
     options = [Option(w.id, w.name, _line(table, piece, w), why_not_weapon(table, piece, w)) for w in weapons]
     picked = play.select(key, "", options, hotkey=hotkey)
     return next(weapon for weapon in weapons if weapon.id == picked)

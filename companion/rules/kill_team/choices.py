@@ -38,7 +38,7 @@ def _blank(kind: str) -> Secret:
 def open_rounds(table: Table) -> tuple[Round, ...]:
     """What is revealed together is on the table before the next choice is made."""
     ids = []
-    for together in (OPERATIVES, EQUIPMENT) if table.house_rule("secret-teams") else ():
+    for together in (OPERATIVES, EQUIPMENT) if table.flag("secret_teams") else ():
         ids.append(together)
         if not all(together in seat.words(SEALED) for seat in table.seats):
             break
@@ -77,8 +77,9 @@ class Choices(SecretRules):
         data: dict[str, Value] = {"taken": tuple(unit.id for unit in force.units)}
         team = replace(_blank(OPERATIVES), units=force.units, data=data)
         equipment = replace(_blank(EQUIPMENT), data={"taken": force.equipment})
-        # A team's own name and colour may tell what is in it.
-        public = replace(force, name=force.source.name or tr("Kill team"), units=(), equipment=(), accent="")
+        # A team's own id, name and colour may tell what is in it.
+        name = force.source.name or tr("Kill team")
+        public = replace(force, id="", name=name, units=(), equipment=(), accent="")
         return public, [team, equipment, *ops]
 
     def additions(self, private: Private) -> list[Secret]:

@@ -57,7 +57,7 @@ class Combatant:
         weapon, piece = self.weapon, self.piece
         return (
             (not effect.roles or self.role in effect.roles)
-            and (not effect.weapons or any(slug(name) in self._names for name in effect.weapons))
+            and (not effect.weapons or not self._names.isdisjoint(map(slug, effect.weapons)))
             and (not effect.weapon_has or any(map(self._has, effect.weapon_has)))
             and (not effect.datacard_weapons or weapon in piece.unit.weapons)
             and is_in(piece, effect.self_is)

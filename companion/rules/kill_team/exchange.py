@@ -79,11 +79,30 @@ class Exchange:
             left = Pool(hand.criticals, hand.normals)
             throw.row.summary = hits_in(left) if left.size else tr("no dice left")
             throw.row.note = plural(hand.wounds, "on {n} wound", "on {n} wounds")
+        if self._roll_offers:
+            self._guide_rerolls()
+
+    def _guide_rerolls(self) -> None:
+        """Re-rolls alternate from the player with initiative. One out of turn stands for the other's pass."""
+        play, throws = self.play, self.throws
+        due, passed_over = int(self.sides[0].piece.seat != play.table.count("initiative")), None
+        for n in (n for key in play.answers for n in (0, 1) if key in throws[n].taken):
+            passed_over, due = None if n == due else due, 1 - n
+        if passed_over is not None and throws[passed_over].tempted:
+            player = self.sides[passed_over].player
+            play.warn(tr("Re-rolls alternate, so that one counts as a pass by {player}.", player=player))
+        if able := [throws[n] for n in (due, 1 - due) if throws[n].tempted]:
+            able[0].row.note += " · " + tr("its turn to re-roll")
 
     def _step(self, n: int, key: str, moves: list[Move], first_block: bool = False) -> None:
         play, side = self.play, self.sides[n]
         by_hand = self.hands[1 - n].dice or self._by_hand(n)
         move = next((each for each in moves if by_hand and each.id == play.answers.get(key)), None)
+        if move and self._roll_offers:
+            # Once a player has chosen how to spend a die, the time for re-rolls is past.
+            quieten(play, 0, self._roll_offers)
+            self._roll_offers = 0
+            self._warn_of_late_reroll(key)
         if move is None:
             useful = [each for each in moves if each.strike or each.cancels.size]
             move = melee.suggest(
@@ -97,10 +116,13 @@ class Exchange:
                 play.choose(
                     key, question, [self._option(n, each, moves) for each in moves], move.id, side.piece.seat
                 )
-        # Once a die is spent, the time for re-rolls is past.
-        quieten(play, 0, self._roll_offers)
-        self._roll_offers = 0
         self._make(n, move)
+
+    def _warn_of_late_reroll(self, first_step: str) -> None:
+        given = list(self.play.answers)
+        later = set(given[given.index(first_step) :])
+        if any(later.intersection(throw.taken) for throw in self.throws):
+            self.play.warn(tr("Re-rolls come before the first strike or block."))
 
     def _by_hand(self, n: int) -> bool:
         """With nothing left to block, every die strikes, unless its owner would rather waste some."""

@@ -24,6 +24,23 @@ Sides = tuple[Combatant, Combatant]
 
 
 def fight(play: Play) -> None:
+    try:
+        _fight(play)
+    finally:
+        _name_owners(play)
+
+
+def _name_owners(play: Play) -> None:
+    """Where both players are offered the same rule, colour alone must not tell whose is whose."""
+    offered = {(offer.label, offer.seat) for offer in play.offers if offer.listed}
+    for n, offer in enumerate(play.offers):
+        if offer.seat is not None and (offer.label, 1 - offer.seat) in offered:
+            player = play.table.seats[offer.seat].name
+            if not offer.detail.startswith(f"{player}, "):
+                play.offers[n] = replace(offer, detail=", ".join(filter(None, (player, offer.detail))))
+
+
+def _fight(play: Play) -> None:
     table, piece = play.table, play.piece
     enemies = standing(table, 1 - piece.seat)
     aimed = next((enemy for enemy in enemies if enemy.id == play.answers.get("target")), None)
@@ -170,7 +187,7 @@ def _roll(sides: Sides, setup: Fight, facts: Underway, kept: list[int]) -> Excha
         for side, fighter, accurate in zip(sides, setup.sides, kept, strict=True)
     ]
     quieten(play)
-    # The player with initiative is the first to re-roll.
+    # The offers of the player with initiative come first, as does that player's re-roll.
     for n in (0, 1) if sides[0].piece.seat == play.table.count("initiative") else (1, 0):
         throws[n].reroll(sides[1 - n])
     retained = [throw.retain(fighter.attack) for throw, fighter in zip(throws, setup.sides, strict=True)]

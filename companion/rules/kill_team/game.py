@@ -48,6 +48,8 @@ class KillTeam(Game):
     vocabulary = RuleEffect
 
     def start(self, table: Table) -> None:
+        # The envelopes are filled by now, so a later change of the house rule must change nothing.
+        table.set("secret_teams", table.house_rule("secret-teams") or None)
         for seat in table.seats:
             seat.set("cp", turning_point.STARTING_CP)
             seat.set("starting_size", len(table.pieces(seat.index)))
@@ -77,8 +79,11 @@ class KillTeam(Game):
         return (
             HouseRule(
                 "secret-teams",
-                tr("Choose teams in secret"),
-                tr("Operatives and equipment start in the envelopes, and are revealed together."),
+                tr("Choose operatives and equipment in secret"),
+                tr(
+                    "As in the full rules. Each player takes the laptop, changes their force in private, "
+                    "and both teams are revealed together. Set this before the battle starts."
+                ),
             ),
             HouseRule(
                 "killzone",

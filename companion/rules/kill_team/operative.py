@@ -1,13 +1,11 @@
 """An operative's state, the rules that hold for it, and its stats as they are now."""
 
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import Generic, TypeVar
 
 from msgspec import Struct
 
 from companion.rules.derived import Derived, printed
-from companion.rules.force import Force, Rule, Unit, Weapon
+from companion.rules.force import Rule, Unit, Weapon
 from companion.rules.kill_team.dice import MOST_DAMAGE, MOST_DICE, is_injured
 from companion.rules.kill_team.vocabulary import RuleEffect, State, effect_of
 from companion.rules.kill_team.weapon_rules import WeaponRule, read_rules
@@ -16,21 +14,7 @@ from companion.rules.words import number_in, slug, tr
 
 INJURED_MOVE = 2
 SLOWEST = 4
-
-_T = TypeVar("_T")
-
-
-class _Same(Generic[_T]):
-    """A cache key for what never changes but cannot be hashed."""
-
-    def __init__(self, item: _T) -> None:
-        self.item = item
-
-    def __hash__(self) -> int:
-        return id(self.item)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and other.item is self.item
+_TEAMS_KEPT = 16
 
 
 class Held(Struct, frozen=True):
@@ -94,54 +78,67 @@ def equipment_of(seat: Seat) -> tuple[str, ...]:
     return (*seat.force.equipment, *seat.words("equipment"))
 
 
+class _Team:
+    """What follows from a force, its equipment and the killzone alone. Every input asks for it many times."""
+
+    def __init__(self, seat: Seat, killzone: Value) -> None:
+        self.force, taken = seat.force, equipment_of(seat)
+        rules = self.force.rules
+        held = [hold(r) for r in rules if r.id in taken or r.kind not in ("equipment", "supply")]
+        supplied = {name for each in held for name in each.effect.supplies}
+        held += [hold(r) for r in rules if r.kind == "supply" and r.id in supplied]
+        self.rules = tuple(each for each in held if each.effect.killzone in ("", killzone))
+        self.supplies = tuple(name for each in self.rules for name in each.effect.supplies)
+        self._units: dict[int, tuple[Unit, tuple[Held, ...], tuple[Held, ...]]] = {}
+
+    def of(self, unit: Unit) -> tuple[Unit, tuple[Held, ...], tuple[Held, ...]]:
+        """The unit, all its rules, and those that always hold."""
+        if id(unit) not in self._units:
+            every = tuple(
+                h for h in (*map(hold, unit.rules), *self.rules) if has_keyword(unit, h.effect.keyword)
+            )
+            always = tuple(h for h in every if h.effect.when == "always" and h.rule.effect)
+            self._units[id(unit)] = unit, every, always
+        return self._units[id(unit)]
+
+
+# Forces and units cannot be hashed. Each entry holds on to its own, so an id is never used again.
+_teams: dict[tuple[int, Value, Value], _Team] = {}
+
+
+def _team(table: Table, seat: int) -> _Team:
+    player, killzone = table.seats[seat], table.house_rule("killzone")
+    key = (id(player.force), player.marks.get("equipment"), killzone)
+    if (team := _teams.get(key)) is None:
+        if len(_teams) >= _TEAMS_KEPT:
+            _teams.clear()
+        team = _teams[key] = _Team(player, killzone)
+    return team
+
+
 def team_rules(table: Table, seat: int) -> tuple[Held, ...]:
     """Those of the whole team in this killzone: equipment only if it was taken, and what that supplies."""
-    player = table.seats[seat]
-    return _team_rules(_Same(player.force), equipment_of(player), table.word("house.killzone"))
-
-
-@lru_cache(maxsize=16)
-def _team_rules(force: _Same[Force], taken: tuple[str, ...], killzone: str) -> tuple[Held, ...]:
-    rules = force.item.rules
-    held = [hold(r) for r in rules if r.id in taken or r.kind not in ("equipment", "supply")]
-    supplied = {name for each in held for name in each.effect.supplies}
-    held += [hold(r) for r in rules if r.kind == "supply" and r.id in supplied]
-    return tuple(each for each in held if each.effect.killzone in ("", killzone))
+    return _team(table, seat).rules
 
 
 def supplies(table: Table, seat: int) -> tuple[str, ...]:
     """The ids of the grenades and the like that the team brought, once for each use."""
-    return _supplies(_Same(team_rules(table, seat)))
-
-
-@lru_cache(maxsize=16)
-def _supplies(team: _Same[tuple[Held, ...]]) -> tuple[str, ...]:
-    return tuple(name for held in team.item for name in held.effect.supplies)
+    return _team(table, seat).supplies
 
 
 def rules_of(table: Table, piece: Piece) -> tuple[Held, ...]:
     """Every rule that an operative has or may use."""
-    return _rules_of(_Same(piece.unit), _Same(team_rules(table, piece.seat)))
-
-
-@lru_cache(maxsize=128)
-def _rules_of(unit: _Same[Unit], team: _Same[tuple[Held, ...]]) -> tuple[Held, ...]:
-    every = (*map(hold, unit.item.rules), *team.item)
-    return tuple(held for held in every if has_keyword(unit.item, held.effect.keyword))
+    return _team(table, piece.seat).of(piece.unit)[1]
 
 
 def in_force(table: Table, piece: Piece) -> list[Held]:
     """The standing rules, and those that were used and still last."""
-    owners, rules = (piece.id, str(piece.seat)), rules_of(table, piece)
-    lasting = {effect.data.get("rule") for effect in table.effects() if effect.on in owners}
-    return list(_in_force(_Same(rules), frozenset(lasting)))
-
-
-@lru_cache(maxsize=256)
-def _in_force(rules: _Same[tuple[Held, ...]], lasting: frozenset[Value]) -> tuple[Held, ...]:
-    return tuple(
-        h for h in rules.item if h.rule.id in lasting or (h.effect.when == "always" and h.rule.effect)
-    )
+    _, every, always = _team(table, piece.seat).of(piece.unit)
+    owners = (piece.id, str(piece.seat))
+    if not (lasting := {effect.data.get("rule") for effect in table.effects() if effect.on in owners}):
+        return list(always)
+    lasting.update(held.rule.id for held in always)
+    return [held for held in every if held.rule.id in lasting]
 
 
 def named(table: Table, piece: Piece) -> str:
@@ -222,6 +219,8 @@ def modifiers(table: Table, piece: Piece) -> Modifiers:
 
 def own_rule(unit: Unit, name: str) -> Rule | None:
     """What a name on a weapon means to this unit's team. Two teams may mean different things by one name."""
+    if not unit.glossary:
+        return None
     matches = [rule for rule in unit.glossary if f"{slug(name)}-".startswith(f"{slug(rule.name)}-")]
     return max(matches, key=lambda rule: len(rule.name), default=None)
 

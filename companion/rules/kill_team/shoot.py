@@ -250,7 +250,8 @@ class AtTarget:
         notes = [tr("{n} fewer: Piercing", n=defence.dice - count)] * (count < defence.dice)
         notes += [tr("no cover save: Saturate")] * (defence.cover and attack.saturate)
         throw.throw(tr("Defence"), ", ".join(notes), count - cover.size)
-        quieten(play, self._first_offer)
+        if count > cover.size:
+            quieten(play, self._first_offer)
         throw.reroll(self.shooter)
         if throw.roll.fails >= 2 and (rescue := target.uses_rule("keep_fail", tr("two fails make a save"))):
             self.defence = replace(defence, keep_fail=True)

@@ -11,11 +11,12 @@ from companion.rules.kill_team.combatant import Combatant
 from companion.rules.kill_team.dice import CRITICAL, FAIL, NORMAL, Attack, Pool, Rerolls, Retention, Roll
 from companion.rules.kill_team.facts import Rolling, Underway
 from companion.rules.kill_team.operative import Held
-from companion.rules.panel import Band, Die, Look, Option, Row
+from companion.rules.panel import Band, Die, Look, Offer, Option, Row
 from companion.rules.play import Play
 from companion.rules.words import plural, tr
 
 _LOOKS: tuple[Look, ...] = ("miss", "hit", "critical")
+_NO_REROLLS = Rerolls()
 
 
 class _Wish(Struct, frozen=True):
@@ -23,6 +24,14 @@ class _Wish(Struct, frozen=True):
 
     name: str
     dice: tuple[int, ...]
+
+
+class _Bill(Struct, frozen=True):
+    """The terms of the next re-roll that is not free."""
+
+    payer: Held
+    price: str
+    why_not: str
 
 
 def hits_in(pool: Pool) -> str:
@@ -56,6 +65,8 @@ class Throw:
         self.row = Row("")
         self.first: list[int] = []  # the faces before any re-roll
         self.live: list[Die] = []  # the rolled dice that stand
+        self.taken: list[str] = []  # the keys of the re-rolls that were made
+        self.tempted = False  # a miss can still be re-rolled
 
     def throw(self, label: str, detail: str, count: int) -> None:
         play, kept = self.play, self.kept
@@ -110,7 +121,7 @@ class Throw:
 
     def reroll(self, foe: Combatant) -> None:
         payers = [held for held in self.side.optional() if held.effect.reroll_die]
-        able = self.first and (self.rerolls != Rerolls() or self._payer(payers))
+        able = self.first and (self.rerolls != _NO_REROLLS or self._payer(payers))
         hostile = not self.defends and foe.piece.seat != self.side.piece.seat
         if able and hostile and foe.uses_rule("no_rerolls", tr("no enemy re-rolls")):
             self.facts.left = Rerolls()
@@ -163,18 +174,23 @@ class Throw:
         for key, value in self.play.answers.items():
             if value is True and key.startswith((f"{self.key}.reroll.", f"{self.key}.command.")):
                 wish = next((wish for wish in self._wishes(spent) if key.endswith(f".{wish.name}")), None)
-                if wish and self._offer(key, wish, spent, payers, False):
+                if wish and self._offer(
+                    key, wish, self._source(wish, spent), self._bill(payers, spent), False
+                ):
                     granted.append(wish)
                     spent += wish.dice
+                    self.taken.append(key)
         shown: set[object] = set()
+        bill = self._bill(payers, spent)
         for wish in self._wishes(spent):
             face, source = self.first[wish.dice[0]], self._source(wish, spent)
             key = f"{self.key}.{'reroll' if source else 'command'}.{wish.name}"
-            kind = (source, face * (source == "Ceaseless"))
+            kind, missed = (source, face * (source == "Ceaseless")), self.grade(face) == FAIL
             if not (source and self.play.answers.get(key)):
-                self._offer(key, wish, spent, payers, self.grade(face) == FAIL and kind not in shown)
+                self._offer(key, wish, source, bill, missed and kind not in shown)
             if source or len(wish.dice) == 1:
                 shown.add(kind)
+            self.tempted |= missed and bool(source or (bill and not bill.why_not))
         sources = self._sources(spent)
         self.facts.left = replace(self.rerolls, single=self.rerolls.single - sources.count("Balanced"))
         self.facts.named = self.first[spent[sources.index("Ceaseless")]] if "Ceaseless" in sources else 0
@@ -183,23 +199,26 @@ class Throw:
         return granted
 
     def _source(self, wish: _Wish, spent: Sequence[int]) -> str:
+        if self.rerolls == _NO_REROLLS:
+            return ""
         after = self._sources([*spent, *wish.dice])
         return "" if after.count("") > self._sources(spent).count("") else after[-1] or "Ceaseless"
 
-    def _offer(
-        self, key: str, wish: _Wish, spent: Sequence[int], payers: Sequence[Held], listed: bool
-    ) -> bool:
-        play, piece, source = self.play, self.side.piece, self._source(wish, spent)
-        payer = None if source else self._payer(payers) or next(iter(payers), None)
-        if not source and (payer is None or len(wish.dice) > 1):
+    def _bill(self, payers: Sequence[Held], spent: Sequence[int]) -> _Bill | None:
+        if not payers:
+            return None
+        table, piece, payer = self.play.table, self.side.piece, self._payer(payers)
+        why_not = "" if payer else uses.why_not(table, piece.seat, payers[0], piece)
+        if table.house_rule("one-command-re-roll") and "" in self._sources(spent):
+            why_not = tr("one for each roll")
+        return _Bill(payer or payers[0], uses.price(table, piece.seat, payer or payers[0], piece), why_not)
+
+    def _offer(self, key: str, wish: _Wish, source: str, bill: _Bill | None, listed: bool) -> bool:
+        play, piece, face = self.play, self.side.piece, self.first[wish.dice[0]]
+        bill = None if source else bill
+        if not source and (bill is None or len(wish.dice) > 1):
             return False
-        face, detail, why_not = self.first[wish.dice[0]], tr("free re-roll"), ""
-        if payer:
-            detail = uses.price(play.table, piece.seat, payer, piece)
-            why_not = uses.why_not(play.table, piece.seat, payer, piece)
-            if play.table.house_rule("one-command-re-roll") and "" in self._sources(spent):
-                why_not = tr("one for each roll")
-        rule = payer.name if payer else self._rule_name(source)
+        rule = bill.payer.name if bill else self._rule_name(source)
         if len(wish.dice) == 1:
             label = tr("{rule}: the {face}", rule=rule, face=face)
             self.live[wish.dice[0]].reroll = key
@@ -210,14 +229,14 @@ class Throw:
         taken = play.offer(
             key,
             label,
-            f"{self.side.player}, {detail}",
+            f"{self.side.player}, {bill.price if bill else tr('free re-roll')}",
             seat=piece.seat,
-            why_not=why_not,
+            why_not=bill.why_not if bill else "",
             hint=tr("To re-roll another die, click it and press R."),
             listed=listed,
         )
-        if taken and payer:
-            uses.spend(play, piece.seat, payer, piece)
+        if taken and bill:
+            uses.spend(play, piece.seat, bill.payer, piece)
         return taken
 
     def _rule_name(self, source: str) -> str:
@@ -263,9 +282,8 @@ class Throw:
         names: dict[Retention, str] = {"punishing": "Punishing", "rending": "Rending", "severe": "Severe"}
         wishes = list(dice.RETENTIONS)
         for rule, name in names.items():
-            if rule in dice.retain(attack, roll, wishes, obscured)[1] and not self._wishes_for(
-                attack, rule, name
-            ):
+            able = getattr(attack, rule) and rule in dice.retain(attack, roll, wishes, obscured)[1]
+            if able and not self._wishes_for(attack, rule, name):
                 wishes.remove(rule)
         pool, used = dice.retain(attack, roll, wishes, obscured)
         for rule in used:
@@ -307,7 +325,13 @@ def attack_throw(side: Combatant, facts: Underway, attack: Attack, kept: int, la
 
 def quieten(play: Play, first: int = 0, last: int | None = None) -> None:
     """Offers whose moment is past give up their room. A forgotten rule can still be taken late."""
-    play.offers[first:last] = [
-        offer if offer.taken else replace(offer, detail="", listed="use." in offer.key and not offer.why_not)
-        for offer in play.offers[first:last]
-    ]
+    play.offers[first:last] = map(_quiet, play.offers[first:last])
+
+
+def _quiet(offer: Offer) -> Offer:
+    if offer.taken or not offer.listed:
+        return offer
+    price = offer.detail.rpartition(" · ")[2]
+    return replace(
+        offer, detail=price * price.endswith(" CP"), listed="use." in offer.key and not offer.why_not
+    )

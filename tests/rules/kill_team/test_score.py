@@ -1,7 +1,6 @@
 """Victory points, and the secret choices that bear on them."""
 
 import pytest
-from msgspec.structs import replace
 
 from companion.rules.kill_team.score import kills_needed
 from tests.hand_overs import Look, settle_both
@@ -118,8 +117,18 @@ def test_nothing_public_depends_on_the_ops(tmp_path):
 
 
 def test_nothing_public_depends_on_a_secret_team(tmp_path, themed):
-    other = replace(team(SCORPIONS, equipment=()), id=BANSHEES)
+    other = team(SCORPIONS, equipment=())
     with Twins(tmp_path, (BANSHEES, MIXED), (other, MIXED), **SECRET_TEAMS) as twins:
         twins.both(lambda scene: Look(scene, 0).seal())
         twins.compare_screens()
         twins.assert_unreadable("Executioner")
+        twins.assert_unreadable("howling-banshees")
+
+
+def test_the_choice_of_secret_teams_cannot_be_changed_in_mid_battle():
+    hidden = Scene(AVENGERS, MIXED, **SECRET_TEAMS)
+    hidden.begin("house-rule", rule="secret-teams", value=False)
+    Look(hidden, 0).seal()
+    Look(hidden, 1).seal()
+    assert len(hidden.table.pieces()) == 16
+    assert Scene(AVENGERS, MIXED).begin("house-rule", rule="secret-teams", value=True).battle.due() is None

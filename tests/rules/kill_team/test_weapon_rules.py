@@ -219,6 +219,11 @@ def test_poison():
     assert "Poison" not in shot("Poison,Devastating 1").dice("6111", "666").apply().badges("1.1")
 
 
+def test_an_operative_that_poison_kills_as_it_activates_is_warned_off_its_action():
+    scene = shot("Poison").dice("3111", "111").apply().wounds("1.1", 1)
+    assert scene.shoot("1.1", "0.1").warnings == "It is incapacitated as it activates."
+
+
 def test_toxic_needs_the_token_from_before_the_action():
     scene = fought("Poison,Toxic").dice("3311", "1111").apply()
     assert scene.left("1.1") == 6
