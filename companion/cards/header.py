@@ -58,7 +58,7 @@ def header(
     name_runs, below_runs = [Run(name, True, "on_band")], [Run(below, ink="on_band")]
     name_height = block(name_runs, size, room).height
     both = natural_width(name_runs, size) + em + natural_width(below_runs, scale.small)
-    beside = tight and not (stats or photo) and both <= room and "\n" not in name + below
+    beside = tight and name_height > 0 and not (stats or photo) and both <= room and "\n" not in name + below
     words = name_height + (0 if beside else block(below_runs, scale.small, room).height)
     figures = (scale.size(0.74) + scale.size(1.9)) * 1.1 if stats else 0
     over, under = (0.55 * em, 0.55 * em) if scale.screen else (22, 0.42 * em)

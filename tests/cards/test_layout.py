@@ -135,6 +135,11 @@ def test_a_name_too_long_for_the_band_is_printed_whole_below_it():
     assert name in words(faces[0])
 
 
+def test_a_crowded_card_with_no_name_keeps_its_subtitle_in_the_band():
+    faces = paper_faces(Card("", "Rangers", abilities=wordy(60).abilities), *POKER)
+    assert not faults(faces[0])
+
+
 def test_a_hebrew_rule_begins_at_the_right():
     (face,) = paper_faces(replace(SCOUT, abilities=(Tag("חמקן", "זז אחרי הירי"),)), *TAROT)
     places = {text.text: x for x, _, text in face.texts()}
