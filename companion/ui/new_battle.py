@@ -133,7 +133,7 @@ class NewBattle(QWidget):
         self.seats = [SeatPicker(library, n, self._last.players[n], self._check) for n in (0, 1)]
         self.house_rules = HouseRules((), {})
         self.problem = note(role="warning")
-        house = forms.panel(forms.label(tr("House rules"), "heading"), self.house_rules)
+        house = forms.panel(forms.label(tr("Options and house rules"), "heading"), self.house_rules)
         layout = forms.column(
             forms.row(forms.label(tr("New battle"), "title"), forms.STRETCH, *games.buttons()),
             shares((self.seats[0], 1), (self.seats[1], 1), (house, 1), spacing=12),

@@ -84,10 +84,10 @@ def test_a_rule_of_ones_own_counts_as_one_of_the_games(player, game_id):
     assert own_pack(player).rules[0].counts_as == "Poisoned attacks"
 
 
-@pytest.mark.parametrize("game_id", ["kill-team", "mordheim"])
+@pytest.mark.parametrize("game_id", GAMES)
 def test_every_example_of_an_effect_can_be_taken(player, game_id, runs):
     write_pack(player, "Bog folk", GAMES[game_id].name).tab("Rules").click("New rule")
-    examples = list(game(game_id).effect_examples().items())[: runs(3, 99)]
+    examples = list(game(game_id).effect_examples().items())[: runs(2, 99)]
     for text, effect in examples:
         player.choose("Start from an example", text)
         assert own_pack(player).rules[0].effect == effect
