@@ -191,11 +191,13 @@ class MainWindow(QMainWindow):
             self.route()
 
     def _unsettled(self) -> int | None:
-        """Who is handed the laptop at the end. A player who never opened their envelope gets a button."""
+        """Who is handed the laptop at the end. If no envelope was ever opened, the result has buttons."""
         from companion.battle.seals import published, settled
 
         battle = self.battle
-        return next((n for n in (0, 1) if battle and published(battle, n) and not settled(battle, n)), None)
+        if battle is None or not (published(battle, 0) or published(battle, 1)):
+            return None
+        return next((seat for seat in (0, 1) if not settled(battle, seat)), None)
 
     def _stop_asking(self) -> None:
         """A hand-over that is due waits behind its button: after an undo, and whenever a battle opens."""
