@@ -124,7 +124,8 @@ class Closing(Page):
         return sheet
 
     def _needs(self, strip: QWidget, width: float) -> float:
-        return max(strip.heightForWidth(round(width * zoom())), strip.sizeHint().height()) // zoom() + 1
+        wrapped = strip.heightForWidth(round(width * zoom()))
+        return (wrapped if wrapped > 0 else strip.sizeHint().height()) // zoom() + 1
 
     def _draw_lines(self, sheet: Sheet, score: Score, at: Rect) -> float:
         c, first = theme.colours(), len(sheet.shapes)

@@ -43,15 +43,16 @@ def test_an_attack_by_clicks_alone(player):
 def test_wounds_take_two_clicks_or_five_keys(player):
     player.click("gauge:1.3").click("number:4")
     assert (wounds(player, "1.3"), player.inputs) == (4, 2)
+    player.tile("0.1").inputs = 0
     player.press("Right").keys("3 w 10")
-    assert (wounds(player, "1.3"), player.inputs) == (10, 2 + 5)
+    assert (wounds(player, "1.3"), player.inputs) == (10, 5)
 
 
 def test_a_state_a_counter_an_undo_and_a_rule_take_one_input_each(player):
     assert player.click("badge:1.2:0")["1.2"].flag("guard")
     assert player.click("Bo: VP up").table.seats[1].count("points") == 1
     assert player.press("Ctrl+Z").table.seats[1].count("points") == 0
-    assert "A 6 does two wounds." in player.keys("s2").click("Keen").text
+    assert "A 6 does two wounds." in player.keys("s").tile("0.2").click("Keen").text
 
 
 def test_undo_says_what_it_reverses(player):

@@ -134,8 +134,10 @@ class Controls:
         """While a piece is being picked, any part of its tile picks it."""
         if self.prompt and self.prompt.kind == "piece":
             self.press_tile(piece_id)
-        else:
-            pressed()
+            return
+        if not self.battle.play:
+            self.select(piece_id)
+        pressed()
 
     def show_seat(self, seat: int) -> None:
         self.seat_shown = None if self.seat_shown == seat else seat

@@ -86,7 +86,9 @@ def draw_tile(controls: Controls, piece: Piece, state: TileState) -> Sheet:
         (piece.name, f"{gauge.label} {gauge.value}/{gauge.most}", *(b.text for b in tile.badges))
     )
     large, small = at.h >= 58, at.h < 38
-    sheet.spot(f"tile:{piece.id}", at, told, partial(controls.press_tile, piece.id), "" if large else told)
+    hints = [f"{badge.text}: {badge.hint}" for badge in tile.badges if badge.hint and not badge.call]
+    tip = "\n".join(hints if large else (told, *hints))
+    sheet.spot(f"tile:{piece.id}", at, told, partial(controls.press_tile, piece.id), tip)
 
     middle, disc = at.y + at.h / 2, 30 if large else 22 if small else 26
     left: float = 12 if large else 6
