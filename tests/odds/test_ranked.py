@@ -99,9 +99,16 @@ def test_the_solver_matches_a_walk_through_the_real_dice(striking, runs):
 
 def test_the_odds_follow_each_die(striking, runs):
     chance, dice = random.Random(10), 0
-    for _ in range(runs(10, 150)):
+    for _ in range(runs(25, 150)):
         dice += check_each_die(striking(random_blows(chance, 4)), STRIKE, {}, chance)
     assert dice > 40
+
+
+def test_a_ward_die_counts_when_there_was_no_armour_to_roll(striking):
+    table = striking(Blows(2, 0, 4, ward=5))
+    play = replay(table, STRIKE, {"blows.wound": "44", "blows.ward": "1"})
+    chances = adviser("warhammer-6").standing(table, play).forecast.spreads[0].chances
+    assert likely(chances) == close({1: 1 / 3, 2: 2 / 3})
 
 
 def test_half_a_count_tells_what_the_other_dice_are_not(striking):

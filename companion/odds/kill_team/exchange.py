@@ -57,9 +57,8 @@ class Wounds:
     def chosen(self, side: int, offered: Ints) -> Ints:
         """The pair that a side likes best, along the first axis."""
         if len(offered) == 1:
-            return offered[0]  # type: ignore[no-any-return]
-        best: Ints = self.order[side].take(np.maximum.reduce(self.rank[side].take(offered)))
-        return best
+            return np.asarray(offered[0])
+        return np.asarray(self.order[side].take(np.maximum.reduce(self.rank[side].take(offered))))
 
 
 def _reachable(starts: Iterable[int], enemy: Fighter) -> Ints:
@@ -129,7 +128,7 @@ class Exchange:
         return int(hand.criticals * criticals + hand.normals * normals + flags)
 
     def positions(self, keys: Ints, turn: int, early: tuple[bool, bool]) -> Ints:
-        return self._early[early].take(keys + turn * self._turn)
+        return np.asarray(self._early[early].take(keys + turn * self._turn))
 
     def solve(self, sides: Sides, wounds: Wounds, positions: Ints, starts: Ints) -> Ints:
         """The pair of wounds that the fight ends on, from each of some positions and pairs."""
@@ -153,7 +152,7 @@ class Exchange:
             level = cells[done : done + len(best)]
             both.take(best, axis=0).reshape(len(best), -1).take(columns, axis=1, out=level, mode="clip")
             done += len(best)
-        return ending.take(cells[positions, starts])
+        return np.asarray(ending.take(cells[positions, starts]))
 
     def _build(self) -> None:
         total = np.add.outer(*self._dice)

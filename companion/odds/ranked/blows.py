@@ -101,6 +101,10 @@ def _unsaved(batch: Sequence[Blows], so_far: Throws) -> Floats:
         waiting[start] += blows.attacks
     loose: Counter[tuple[float, float]] = Counter()
     for step, onward in route.items():
+        if len(set(onward)) == 1:
+            # The sequence skips a roll that cannot matter, so these dice are in the next one.
+            waiting[onward[0]] += waiting[step]
+            continue
         thrown = so_far.get(step, UNTHROWN)
         waiting.update(onward[face - 1] for face in thrown.faces)
         if waiting[step] > len(thrown.faces):
