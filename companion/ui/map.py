@@ -124,9 +124,8 @@ class TableMap(QWidget):
             ("move", colours.text, 2.5, ""),
             ("head", colours.text, 1.0, colours.text),
         ):
-            pen = QPen(
-                QColor(colour), width, Qt.PenStyle.DashLine if name == "rings" else Qt.PenStyle.SolidLine
-            )
+            style = Qt.PenStyle.DashLine if name == "rings" else Qt.PenStyle.SolidLine
+            pen = QPen(QColor(colour), width * self.devicePixelRatioF(), style)
             pen.setCosmetic(True)
             self._shapes[name].setPen(pen)
             self._shapes[name].setBrush(QColor(fill or "transparent"))
@@ -146,8 +145,12 @@ class TableMap(QWidget):
         x, y = plan.moved_to or (-1, -1)
         inside = 0 <= x <= plan.width and 0 <= y <= plan.depth
         right, far = x > plan.width / 2, y > plan.depth / 2
-        # Each length stands at its edge, on the side of its line that has more room.
-        ends = ((plan.width * right, y, (right, not far)), (x, plan.depth * far, (right, not far)))
+        # The sideways length stands beside the table if there is room, where no marker can cover it.
+        beside = self.point_at(0, 0).x() > theme.px(50)
+        ends = (
+            (plan.width * right, y, (not right, 0.5) if beside else (right, not far)),
+            (x, plan.depth * far, (right, not far)),
+        )
         for label, (end_x, end_y, anchor) in zip(self._lengths, ends, strict=True):
             label.setVisible(inside)
             if inside:
@@ -211,6 +214,7 @@ class TableMap(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._frame()
+        self._draw()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         plan, colours, line = self.plan, theme.colours(), theme.px(20)

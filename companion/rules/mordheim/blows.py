@@ -200,7 +200,7 @@ class Blows:
             return
         row = self._roll("critical", tr("Critical hit"), 1, (), "")
         progress.critical = hit = charts.critical(row.faces[0])
-        row.summary = plural(hit.wounds, "{n} wound", "{n} wounds")
+        row.summary = tr("The 6 is {n} wounds", n=hit.wounds)
         saves = hit.armour and attack.blows[progress.critical_blow].save < IMPOSSIBLE
         row.note = tr("one save for both") if saves else tr("no armour save")
         if hit.injury_bonus:

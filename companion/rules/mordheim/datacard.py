@@ -10,6 +10,7 @@ from companion.rules.force import Unit
 from companion.rules.mordheim import roster, states
 from companion.rules.mordheim.arms import Arm
 from companion.rules.mordheim.effects import LABELS
+from companion.rules.mordheim.glossary import recognise
 from companion.rules.mordheim.injuries import ADVANCE, INJURY
 from companion.rules.mordheim.warrior import NO_SAVE, Warrior, warrior
 from companion.rules.table import Effect, Piece, Table
@@ -33,6 +34,7 @@ def datacard(plain: Card, unit: Unit, table: Table | None, piece: Piece | None) 
         for tag, rule in zip(plain.abilities, unit.rules, strict=True)
         if rule.kind != INJURY and not (rule.kind == ADVANCE and rule.effect)
     )
+    brought = (recognise(rule.counts_as) for rule in unit.rules if rule.kind == INJURY and rule.counts_as)
     left = states.wounds_left(piece) if piece else None
     track = Track(tr("Wounds"), max(left or 0, fighter.stat("W", effects).value), left)
     return replace(
@@ -44,6 +46,7 @@ def datacard(plain: Card, unit: Unit, table: Table | None, piece: Piece | None) 
             for line, arm in zip(plain.weapons, fighter.arms, strict=True)
         ),
         abilities=abilities,
+        reminders=tuple(dict.fromkeys((*filter(None, brought), *plain.reminders))),
         notes=(*_notes(unit, piece is not None), *plain.notes, *_idle_shield(fighter)),
         tracks=(track,) if unit.profiles else (),
     )

@@ -121,6 +121,8 @@ def why_not_charge(table: Table, piece: Piece) -> str:
         "rallied": tr("{name} rallied this turn.", name=piece.name),
         "astray": tr("{name} came up in the wrong place, and cannot move this turn.", name=piece.name),
         "ran": tr("{name} ran this turn.", name=piece.name),
+        "fell_short": tr("{name} failed a charge this turn.", name=piece.name),
+        "charged": tr("{name} has charged this turn.", name=piece.name),
     }
     engaged = any(states.state(foe) == STANDING for foe in states.foes(table, piece))
     done = next((reason for mark, reason in reasons.items() if this_turn(table, piece, mark)), "")

@@ -285,4 +285,6 @@ def _tally(table: Table, piece: Piece) -> tuple[str, ...]:
     by = table.find(piece.word("taken_by"))
     fate = piece.word("fate")
     hurt = fate == roster.LIVES and (piece.words("injuries") or piece.flag("robbed"))
-    return str(took or ""), f"#{by.number}" if by else "", tr("Hurt") if hurt else roster.fate_name(fate)
+    away = {LOST: tr("Strayed"), FLED: tr("Fled"), ABSENT: tr("Absent")}.get(states.state(piece), "")
+    told = tr("Hurt") if hurt else roster.fate_name(fate) or away
+    return str(took or ""), f"#{by.number}" if by else "", told

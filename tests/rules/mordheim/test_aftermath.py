@@ -111,6 +111,15 @@ def test_one_who_stays_at_home_does_not_count_for_the_rout_test():
     assert GAME.side(scene.table, 0).badges[0].text == "0 out, Rout test at 1"
 
 
+def test_the_card_explains_the_rule_that_an_injury_brings():
+    assert "doubles his Attacks" in card(after(HERO, "24", "4")).reminders[0].text
+
+
+def test_the_closing_screen_tells_the_lost_and_the_fled_from_the_fallen():
+    scene = make(make(Scene(HERO, ENEMY), "lost", "1.1"), "fled", "1.2").begin("end").say("draw")
+    assert [GAME.score(scene.table).tallies[each][-1] for each in ("1.1", "1.2")] == ["Strayed", "Fled"]
+
+
 def test_madness():
     assert figures(next_fight(after(HERO, "24", "4")))[0] == "Sword × 2"
     stupid = Scene(after(HERO, "24", "3"), ENEMY).begin("next-turn").say("0")

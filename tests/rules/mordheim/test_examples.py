@@ -70,7 +70,7 @@ def test_c_one_runner_downs_the_warrior_and_the_other_finishes_him():
     assert figures(scene) == ["Digging Claws × 2", "Hit 3+", "Wound 3+", "Save none"]
     scene.dice("53", "4", "64", "3", "142", "5")
     summaries = [row.summary for row in scene.play.sections[0].rows]
-    assert summaries == ["2 hits", "Fails", "2 wounds", "2 wounds", "Stunned", "Knocked down"]
+    assert summaries == ["2 hits", "Fails", "2 wounds", "The 6 is 2 wounds", "Stunned", "Knocked down"]
     assert scene.play.verdict.figure == "3"
     scene.apply()
     assert state_of(scene, "1.4") == "knocked-down"

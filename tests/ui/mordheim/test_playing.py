@@ -105,6 +105,13 @@ def test_the_demos_warriors_pay_one_input_for_each_die_of_their_second_weapon(si
     assert (spent(player), state_of(player, "1.6")) == (9, "stunned")
 
 
+def test_either_weapons_die_is_corrected_in_two_inputs(sit_down):
+    player = sit_down(battle("warrior club", "warrior")).keys("f 1 4 5 2 2")
+    player.inputs = 0
+    player.click("die:wound.1:0").keys("4")
+    assert (player.inputs, player.play.prompt.question) == (2, "Armour, Dagger: roll 1 die")
+
+
 def test_a_click_on_the_words_knocked_down_selects_him_and_leaves_him_down(sit_down):
     player = sit_down(make(battle("warrior", "warrior"), "knocked-down", "1.1"))
     tile = player.find("tile:1.1")
@@ -182,3 +189,11 @@ def test_a_rematch_brings_the_lasting_injuries(sit_down, home):
     settle_both(scene)
     player = sit_down(scene).press("Enter").keys("35 1").press("Enter").click("Write to the warband: Ann")
     assert badges(player.click("Rematch"), "0.1") == ["Missing this battle"]
+
+
+def test_a_rematch_of_ready_warbands_fields_the_copy_that_took_the_results(sit_down):
+    scene = make(Scene(MERCENARIES, MERCENARIES), "out", "0.8").begin("end").say("1")
+    settle_both(scene)
+    player = sit_down(scene).press("Enter").keys("1").press("Enter").click("Save as my warband: Ann")
+    player.click("Rematch")
+    assert [len(player.table.pieces(seat)) for seat in (0, 1)] == [7, 8]
