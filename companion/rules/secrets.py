@@ -10,7 +10,7 @@ from companion.rules.pack import Pack
 from companion.rules.panel import Option, Plan
 from companion.rules.play import Play
 from companion.rules.table import Table, Value
-from companion.rules.views import Button
+from companion.rules.views import Button, HouseRule
 from companion.rules.words import tr
 
 DEPLOYMENT = "deployment"
@@ -61,6 +61,7 @@ class Form(Struct, frozen=True):
     why_not_reveal: str = ""  # a warning: the players are the referee
     reveal_now: bool = False  # the reason for this hand-over calls for this secret
     public_once_sealed: bool = False  # revealed as soon as both seats have sealed its round
+    can_be_left_out: bool = False  # it has Remove, although `additions` does not offer another
 
 
 def too_many(form: Form, secret: Secret) -> list[str]:
@@ -105,6 +106,10 @@ class SecretRules:
     def purpose(self, table: Table, seat: int, reason: str) -> str:
         """A sentence for the cover on why the laptop is passed. Both players read it."""
         return tr("The battle is over: open your envelope, or declare.") if reason == END else ""
+
+    def agreements(self, table: Table, reason: str) -> list[HouseRule]:
+        """Switches for the cover. A player who had to come out and ask for one would give himself away."""
+        return []
 
     def split(self, force: Force, house_rules: dict[str, Value]) -> tuple[Force, list[Secret]]:
         """The public part of a force, and what starts in its envelope."""

@@ -79,7 +79,7 @@ def _set_up(play: Play, unit: Regiment, opponent: Regiment, fresh: bool) -> tupl
         play.involved += [model.id for model in each.party]
         if each.charged or not each.piece.count("rounds"):
             usual = each.charged or each in newcomers or (fresh and each == unit)
-            hotkey = {unit: "C", opponent: "V"}.get(each, "")
+            hotkey = {unit: "C", opponent: "X"}.get(each, "")
             charged = play.toggle(f"charged.{each.id}", tr("{unit} charged", unit=each.name), usual, hotkey)
             undeclared += [each] if charged and not each.charged else []
             each.piece.set("charged", charged or None)
@@ -129,7 +129,7 @@ def _facing(play: Play, one: Regiment, other: Regiment, named: bool) -> None:
             options.append(Option(f"{attacker.id}.{arc}", text.format(unit=attacker.name)))
     now = next((key for key, (a, b, arc) in ways.items() if arc != "front" and a.arc(b) == arc), "front")
     label = f"#{one.piece.number} – #{other.piece.number}" if named else tr("Facing")
-    attacker, victim, arc = ways[play.select(f"facing.{one.id}.{other.id}", label, options, now, "F")]
+    attacker, victim, arc = ways[play.select(f"facing.{one.id}.{other.id}", label, options, now, "N")]
     victim.engage(attacker)
     attacker.engage(victim, arc)
 

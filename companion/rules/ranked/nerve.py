@@ -11,7 +11,7 @@ from companion.rules.play import Play
 from companion.rules.ranked.batch import told
 from companion.rules.ranked.regiment import Regiment, lone_models
 from companion.rules.ranked.troops import CHAMPION
-from companion.rules.ranked.turns import follow
+from companion.rules.ranked.turns import follow, withdraw_offers
 from companion.rules.words import tr
 
 Outcome = Literal["holds", "gives-ground", "falls-back", "breaks"]
@@ -171,7 +171,9 @@ def panic_at_losses(play: Play, unit: Regiment) -> str:
         unit.note("at_phase_end", "panic")
         unit.piece.set("panicked", True)
         return tr("A Panic test is due")
-    return panic(play, unit, f"panic.{unit.id}")
+    outcome = panic(play, unit, f"panic.{unit.id}")
+    withdraw_offers(play, f"panic-later.{unit.id}")
+    return outcome
 
 
 def panic_nearby(play: Play, seat: int, inches: int) -> None:

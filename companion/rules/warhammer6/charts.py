@@ -41,7 +41,7 @@ def armour(fighter: Fighter, shooting: bool) -> Derived:
         bonus += 1 + ("cold-one" in gear)
     if "sea-dragon-cloak" in gear:
         bonus += 1 + shooting
-    save = NO_SAVE if fighter.machine else max(1, fighter.armour - bonus)
+    save = NO_SAVE if fighter.machine else max(0, fighter.armour - bonus)
     return printed(save).under(fighter.effects, "Save").within(0, NO_SAVE)
 
 

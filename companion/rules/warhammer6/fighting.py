@@ -88,7 +88,7 @@ class SixthEdition(Fighting):
         for unit in round.leaders:
             if unit.charged and unit.has("bull-charge") and unit.models >= 3:
                 label = tr('Bull Charge: 6" or more')
-                round.momentum[unit.id] = play.toggle(f"bull.{unit.id}", label, True, "B")
+                round.momentum[unit.id] = play.toggle(f"bull.{unit.id}", label, True, "L")
         assassins.hand_of_khaine(play, round)
         defenders = [unit for unit in round.leaders if not unit.charged]
         kept = [unit.id for unit in defenders if unit.piece.flag("obstacle")]
@@ -131,7 +131,7 @@ class SixthEdition(Fighting):
         steady = front.side == "front" and not (unit.charged or unit.did("moved"))
         if steady and fighter.has("fight-in-two-ranks") and fighter.kind.family == "infantry":
             waiting = len(unit.characters) - len(unit.in_front)
-            lines.append(Line(max(0, min(front.contact, front.ranks[1]) - waiting), False, tr("behind")))
+            lines.append(Line(max(0, min(front.contact, front.ranks[1]) - waiting), True, tr("behind")))
         return lines
 
     def automatic(

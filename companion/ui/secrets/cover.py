@@ -10,7 +10,9 @@ from companion.battle.opened import declare, unlock
 from companion.battle.seals import binding, seal_summary
 from companion.forces.library import Library
 from companion.rules.errors import CompanionError
+from companion.rules.play import call
 from companion.rules.secrets import END
+from companion.rules.views import HouseRule
 from companion.rules.words import tr
 from companion.ui import forms, theme
 from companion.ui.secrets import parts
@@ -78,6 +80,7 @@ class Cover(QWidget):
                 parts.centred(
                     "\n".join(filter(None, (why, tr("{player}, look away.", player=other.name)))), "lead"
                 ),
+                *map(self._switch, battle.game.secrets.agreements(battle.table, reason)),
                 self.warning,
                 self._first,
                 self._second,
@@ -113,6 +116,21 @@ class Cover(QWidget):
             self.again.setFocus()
         elif parts.is_go(event) or self.pin.text():
             self._open()
+
+    def _switch(self, rule: HouseRule) -> QWidget:
+        box, explained = QCheckBox(forms.no_mnemonic(rule.name)), QWidget()
+        box.setChecked(bool(self._battle.table.house_rule(rule.id)))
+        box.toggled.connect(lambda on: self._agree(rule, on))
+        about = parts.centred(tr("Agree on this first. {rule}", rule=rule.text), "quiet")
+        explained.setLayout(forms.column(forms.row(forms.STRETCH, box, forms.STRETCH), about, spacing=2))
+        return explained
+
+    def _agree(self, rule: HouseRule, on: bool) -> None:
+        try:
+            self._battle.begin(call("house-rule", rule=rule.id, value=on))
+        except CompanionError as error:
+            parts.show_text(self.message, str(error))
+        self.setFocus()
 
     def _follow_pin(self) -> None:
         choosing = bool(self.pin.text()) and not self._locked

@@ -116,7 +116,7 @@ class PrivateView(QWidget):
             parts.discard(self.cards.pop(secret_id))
         for secret_id, form in current.items():
             if secret_id not in self.cards:
-                self._add_card(opened.secret(secret_id))
+                self._add_card(opened.secret(secret_id), form)
             self.cards[secret_id].show_form(form)
         self._empty.setHidden(bool(current))
         self._lanes[1].setHidden(not self._columns[1].count())
@@ -132,9 +132,10 @@ class PrivateView(QWidget):
             for first, second in pairwise(parts.tab_stops(layout)):
                 QWidget.setTabOrder(first, second)
 
-    def _add_card(self, secret: Secret) -> None:
+    def _add_card(self, secret: Secret, form: Form) -> None:
         # What a game put there from the start could not be added back.
-        removable = secret.id in self._added or any(secret.kind == s.kind for s in self._offered or ())
+        replaceable = secret.id in self._added or any(secret.kind == s.kind for s in self._offered or ())
+        removable = replaceable or form.can_be_left_out
         card = SecretCard(
             self.opened,
             secret.id,

@@ -1,6 +1,7 @@
 """The charts of 6th edition, written out in full. A 7 is impossible."""
 
 import pytest
+from msgspec.structs import replace
 
 from companion.rules.games import game
 from companion.rules.ranked.blows import Moment
@@ -103,6 +104,12 @@ def test_a_score_of_ten_is_not_rolled_for():
 def test_armour_saves(unit, in_combat, against_shots):
     fighter = sixth(unit, Unit("captain")).unit("0.1").fighter()
     assert [GAME.armour(fighter, shooting).value for shooting in (False, True)] == [in_combat, against_shots]
+
+
+def test_a_save_can_be_better_than_one_up():
+    noble = Unit("noble", None, "heavy-armour", "shield", "sea-dragon-cloak", traits={"type": "Cavalry"})
+    fighter = sixth(noble, Unit("captain")).unit("0.1").fighter()
+    assert GAME.armour(replace(fighter, gear={*fighter.gear, "cold-one"}), shooting=True).value == 0
 
 
 def test_the_reference_prints_the_chart_that_is_played():

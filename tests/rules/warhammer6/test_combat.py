@@ -11,6 +11,21 @@ def test_spears_fight_in_two_ranks_unless_they_moved():
     assert attacks(sixth(Unit("warriors"), HALBERDIERS).fight())["Warriors #1"] == 5
 
 
+def test_spears_in_the_second_rank_make_all_their_attacks():
+    assert attacks(sixth(Unit("warriors", A=2), HALBERDIERS).fight(charged=False))["Warriors #1"] == 20
+
+
+def test_the_keys_for_fight_reveal_and_holding_back_change_nothing_in_a_combats_set_up():
+    scene = sixth(Unit("warriors"), Unit("ogre-bulls")).fight("1.1", "0.1")
+    assert not {"F", "V", "B"} & {control.hotkey for control in scene.play.sections[0].controls}
+
+
+def test_a_panic_test_that_is_rolled_can_no_longer_be_put_off():
+    scene = sixth(Unit("shades"), Unit("handgunners")).shoot("1.1", "0.1").say(3, 3)
+    assert scene.offers == ["Put off the Panic test until the phase ends"]
+    assert scene.dice("11").offers == []
+
+
 def test_casualties_beyond_the_front_rank_silence_the_spears_behind():
     scene = sixth(Unit("warriors"), Unit("halberdiers", A=2)).fight("1.1", "0.1").say(7, 7)
     assert scene.figure("Attacks").value == 3

@@ -86,6 +86,20 @@ def test_without_the_table_option_an_enemy_unit_cannot_be_chosen(choosing):
     assert "switch on “Shadowblade may be in play”" in words(choosing)
 
 
+def test_the_cover_offers_the_table_option_to_both_players_until_one_has_sealed(sit_down):
+    player = sit_down(Scene("dark-elves/raiders", "empire/muster")).keys("k")
+    player.click("Shadowblade may be in play").press("Ctrl+Enter")
+    player.click("Enemy unit").click("Halberdiers").click("Own unit").click("Warriors")
+    assert "Pass the laptop to\nBo" in words(player.press("Ctrl+Enter", "Enter"))
+    assert "Shadowblade may be in play: on." in player.log
+    assert "Shadowblade may be in play" not in [button.text() for button in player.buttons()]
+
+
+def test_shadowblade_can_be_left_out_of_a_ready_army(choosing):
+    choosing.click("Remove: Shadowblade").click("On the table").press("Ctrl+Enter")
+    assert [secret.title for secret in Look(choosing, 0).opened.held] == ["Assassin"]
+
+
 def test_one_ctrl_enter_too_many_does_not_seal_an_unfinished_secret(choosing):
     assert "Choose how he deploys. Enter goes on all the same." in words(choosing.press("Ctrl+Enter"))
     assert "envelope is sealed" in words(choosing.press("Enter"))

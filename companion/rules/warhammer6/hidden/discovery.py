@@ -5,6 +5,7 @@ from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.turns import active, turn
 from companion.rules.secrets import Private
 from companion.rules.table import Table
+from companion.rules.views import HouseRule
 from companion.rules.warhammer6.hidden.hosts import ENEMY, SHADOWBLADE, dark_elf_seats, kind_of, way_of
 from companion.rules.words import plural, tr
 
@@ -15,6 +16,14 @@ DISCOVERY = "discovery"  # the reason for the hand-over
 SEARCHED = "searched"  # the last turn for which the die was rolled
 ALARM = "alarm"  # it showed a 1, and the owner has yet to answer
 DENIALS = "denials"  # for each "nobody found", the ids of the enemy units then on the table
+
+
+def option() -> HouseRule:
+    text = tr(
+        "Lets him hide in an enemy unit. The discovery die is then rolled in every enemy turn, "
+        "whether he is there or not."
+    )
+    return HouseRule(MAY_BE_IN_PLAY, tr("Shadowblade may be in play"), text)
 
 
 def agreed(table: Table) -> bool:
@@ -70,9 +79,13 @@ def audit(private: Private) -> list[str]:
     if not denials:
         return []
     if untrue := sum(any(host in standing for host in hosts) for standing in denials):
-        one = "Warning: “nobody found” was said {n} time while Shadowblade was in an enemy unit."
-        many = "Warning: “nobody found” was said {n} times while Shadowblade was in an enemy unit."
-        return [plural(untrue, one, many)]
+        return [
+            plural(
+                untrue,
+                "Warning: “nobody found” was said {n} time while Shadowblade was in an enemy unit.",
+                "Warning: “nobody found” was said {n} times while Shadowblade was in an enemy unit.",
+            )
+        ]
     if private.aloud:
         return [tr("{player}'s “nobody found” could not be checked.", player=seat.name)]
     return [tr("Checked: every “nobody found” from {player} was true.", player=seat.name)]

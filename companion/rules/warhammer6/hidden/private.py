@@ -10,9 +10,9 @@ from companion.rules.panel import Option
 from companion.rules.play import Play, call
 from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.turns import turn
-from companion.rules.secrets import DEPLOYMENT, Field, Form, Private, Secret
+from companion.rules.secrets import DEPLOYMENT, END, SEALED, Field, Form, Private, Secret
 from companion.rules.table import Table, Value
-from companion.rules.views import Button
+from companion.rules.views import Button, HouseRule
 from companion.rules.warhammer6.hidden import discovery, hosts, reveal
 from companion.rules.warhammer6.hidden.hosts import ASSASSIN, ENEMY, ON_TABLE, OWN, SCOUT, SHADOWBLADE
 from companion.rules.words import plural, tr
@@ -30,6 +30,10 @@ class Assassins(HiddenModelRules):
         if reason == DEPLOYMENT:
             return tr("Both players note their hidden models, or none.")
         return super().purpose(table, seat, reason)
+
+    def agreements(self, table: Table, reason: str) -> list[HouseRule]:
+        sealed = any(DEPLOYMENT in seat.words(SEALED) for seat in table.seats)
+        return [discovery.option()] if reason != END and hosts.dark_elf_seats(table) and not sealed else []
 
     def hides(self, card: Datacard) -> bool:
         return card.hidden or bool(hosts.kind_of(Unit(card.id, card.name, size=card.size)))
@@ -73,6 +77,7 @@ class Assassins(HiddenModelRules):
             why_not_reveal=reveal.why_not_now(table, private.seat, secret, private.reason),
             reveal_now=reveal.is_discovered(table, private.seat, secret),
             public_once_sealed=way in (ON_TABLE, SCOUT),
+            can_be_left_out=True,
         )
 
     def reveal(self, play: Play, seat: int, secret: Secret) -> None:
@@ -98,7 +103,7 @@ def _with_kind(secret: Secret) -> Secret:
 
 
 def _needs_the_option() -> str:
-    return tr("Both players must first switch on “Shadowblade may be in play”, at the table.")
+    return tr("Both players must first switch on “Shadowblade may be in play”. Esc goes back to it.")
 
 
 def _ways(private: Private, secret: Secret) -> tuple[Option, ...]:
@@ -134,8 +139,10 @@ def _host(private: Private, secret: Secret, unit: Regiment) -> Option:
         kind = tr("War machine crew") if hosts.is_crew(unit) else unit.troop.kind.name
         detail = plural(unit.models, "{kind}, {n} model", "{kind}, {n} models", kind=kind)
     elif way == ENEMY:
-        text = "Found on a 1 at the start of each enemy turn: still hidden after three, {chance:.0%}"
-        detail = tr(text, chance=(5 / 6) ** 3)
+        detail = tr(
+            "Found on a 1 at the start of each enemy turn: still hidden after three, {chance:.0%}",
+            chance=(5 / 6) ** 3,
+        )
     else:
         detail = tr("Lost if they are wiped out or flee off the table")
     return Option(unit.id, unit.name, detail, why_not and tr("Cannot hide here: {why}", why=why_not))

@@ -14,14 +14,7 @@ from companion.rules.words import tr
 
 def house_rules() -> list[HouseRule]:
     return [
-        HouseRule(
-            discovery.MAY_BE_IN_PLAY,
-            tr("Shadowblade may be in play"),
-            tr(
-                "Lets him hide in an enemy unit. The discovery die is then rolled in every enemy turn, "
-                "whether he is there or not."
-            ),
-        ),
+        discovery.option(),
         HouseRule(
             reveal.ALWAYS_FIRST,
             tr("Shadowblade strikes first from an enemy unit"),
@@ -68,8 +61,9 @@ def banner_buttons(table: Table) -> list[Button]:
 
 def _deployment_buttons(table: Table, hiding: bool) -> list[Button]:
     found, unsealed, group = [], _unsealed(table), tr("Deploy")
-    if unsealed and hiding:
-        option, on = house_rules()[0], discovery.agreed(table)
+    # It stays after the seals, since Undo can still switch it off.
+    if hiding and (unsealed or not turn(table)):
+        option, on = discovery.option(), discovery.agreed(table)
         switch = call("house-rule", rule=option.id, value=not on)
         state = tr("on") if on else tr("off")
         found.append(Button(option.name, switch, detail=state, hint=option.text, group=group))
@@ -91,11 +85,10 @@ def _deployment_buttons(table: Table, hiding: bool) -> list[Button]:
 
 def before_combat(play: Play) -> None:
     table = play.table
-    if reveal.before_blows(table) and any(_engaged(table, seat) for seat in dark_elf_seats(table)):
-        text = tr(
-            "Reveal them before the first blow, with the padlock by the player's name. The combat waits."
-        )
-        play.tag(tr("Hidden models"), text)
+    for seat in dark_elf_seats(table) if reveal.before_blows(table) else ():
+        if _engaged(table, seat):
+            names = {"player": table.seats[seat].name, "n": seat + 1}
+            play.note(tr("{player} may reveal before the first blow: the padlock, or Ctrl+{n}.", **names))
 
 
 def badges(table: Table, piece: Piece) -> list[Badge]:

@@ -8,7 +8,7 @@ from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.turns import active, phase, turn
 from companion.rules.secrets import Secret, during
 from companion.rules.table import Table
-from companion.rules.warhammer6.hidden.discovery import ALARM
+from companion.rules.warhammer6.hidden.discovery import ALARM, agreed
 from companion.rules.warhammer6.hidden.hosts import ENEMY, OWN, SCOUT, SHADOWBLADE, host_of, way_of, why_never
 from companion.rules.warhammer6.hidden.scouts import DEPLOYED
 from companion.rules.words import tr
@@ -79,6 +79,8 @@ def reveal(play: Play, seat: int, secret: Secret) -> None:
         _spring(play, model, host, secret)
     if secret.kind == SHADOWBLADE:
         table.seats[seat].set(ALARM, None)
+    if way == ENEMY and not agreed(table):
+        play.say(tr("Warning: “Shadowblade may be in play” is off, so nobody searched for him."))
     if host and way != SCOUT and (why := why_never(way, host)):
         play.say(tr("Warning: {host} cannot hide him: {why}.", host=host.name, why=why))
 

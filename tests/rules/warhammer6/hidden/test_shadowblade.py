@@ -286,3 +286,14 @@ def test_random_players_who_hide_and_reveal_finish_their_battles_with_every_chec
         names = [piece.unit.name for piece in scene.table.pieces(0)]
         assert names.count("Shadowblade") == 1, (seed, names)
         assert "Assassin" in names, (seed, names)
+
+
+def test_the_option_undone_after_the_seals_can_be_switched_on_again_or_else_his_reveal_warns():
+    scene = Scene(raiders("shadowblade"), "empire/muster")
+    scene.begin(banner(scene, "Shadowblade may be in play").call)
+    Look(scene, 0).edit("Shadowblade", way="enemy", enemy=HALBERDIERS).seal()
+    Look(scene, 1).seal()
+    scene.battle.undo()
+    assert banner(scene, "Shadowblade may be in play").detail == "off"
+    Look(scene.begin("begin", seat=0), 0).reveal("Shadowblade")
+    assert "is off, so nobody searched for him" in scene.log[-1]
