@@ -4,6 +4,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from companion.battle import report
 from tests.kill_teams import AVENGERS, BANSHEES, MIXED, SCORPIONS, Firefight
 from tests.scenes import Scene
 
@@ -147,3 +148,34 @@ def test_four_turning_points_to_the_final_score(sit_down):
     assert "Provisional" not in player.text
     player.click("Name Bo's primary op").click("option:tac")
     assert "Ann wins 8 to 5" in player.text
+
+
+def test_a_rematch_of_secret_teams_starts_from_those_that_were_fielded(sit_down):
+    def seal(*choices):
+        player.press("Ctrl+Enter")
+        for choice in choices:
+            player.click(choice)
+        player.press("Ctrl+Enter", "Enter")
+
+    def fielded():
+        weapons = [weapon.name for weapon in player["0.1"].unit.weapons]
+        return weapons, set(player.table.seats[0].words("equipment"))
+
+    player = sit_down().click("New battle").click("Choose operatives and equipment in secret")
+    player.click("Start the battle")
+    for choices in (["Shuriken pistol and diresword"], [], ["Rune of Prophecy", "Ladders"], []):
+        seal(*choices)
+    chosen = (
+        ["Shuriken pistol", "Diresword"],
+        {"ladders", "rune-of-shielding", "wraithbone-talisman", "frag-and-krak-grenades"},
+    )
+    assert fielded() == chosen
+    player.keys("n1 n1 n1 n1 n")
+    seal()
+    seal()
+    assert report.progress(player.battle)["Wounds"][0] == (65, 65)
+    assert player.click("Rematch").table.pieces() == []
+    player.click("Pass the laptop to Player 1")
+    for _ in range(4):
+        seal()
+    assert fielded() == chosen

@@ -47,7 +47,7 @@ class Exchange:
             self._offer_shock(n, side)
         for n, side in enumerate(self.sides):
             useful = any(move.cancels.size for move in self._moves(n)) and not melee.is_over(*self.hands)
-            if useful and side.uses_rule("first_block", tr("block before the first turn")):
+            if useful and side.uses_rule("first_block", tr("block first")):
                 self._step(
                     n, f"first-block.{n}", [move for move in self._moves(n) if move.cancels.size], True
                 )
@@ -191,7 +191,7 @@ class Exchange:
         hand = self.hands[n]
         for held in side.optional("critical-strike"):
             if "Shock" in held.effect.gains and hand.criticals and self.hands[1 - n].dice and not hand.shock:
-                key, does = f"{side.key}use.{held.rule.id}", tr("Shock on its first critical strike")
+                key, does = f"{side.key}use.{held.rule.id}", "Shock"
                 if uses.wanted(self.play, key, side.piece.seat, held, side.piece, does):
                     self.hands[n], self._shocks[n] = replace(hand, shock=True), held
                     return

@@ -36,7 +36,7 @@ def _name_owners(play: Play) -> None:
     for n, offer in enumerate(play.offers):
         if offer.seat is not None and (offer.label, 1 - offer.seat) in offered:
             player = play.table.seats[offer.seat].name
-            if not offer.detail.startswith(f"{player}, "):
+            if not offer.detail.startswith(player):
                 play.offers[n] = replace(offer, detail=", ".join(filter(None, (player, offer.detail))))
 
 

@@ -126,6 +126,8 @@ class KillTeam(Game):
         return score.closing(table)
 
     def progress(self, table: Table) -> dict[str, tuple[int, int]]:
+        if not (table.pieces() or table.flag("over")):
+            return {}  # the teams are still in their envelopes
         return {
             tr("Wounds"): (sum(map(wounds, table.pieces(0))), sum(map(wounds, table.pieces(1)))),
             "VP": (score.total(table, 0), score.total(table, 1)),

@@ -1,6 +1,7 @@
 """An operative's state, the rules that hold for it, and its stats as they are now."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -59,7 +60,12 @@ def chosen(table: Table, seat: int) -> list[Piece]:
 
 
 def has_keyword(unit: Unit, keyword: str) -> bool:
-    return not keyword or slug(keyword) in map(slug, unit.keywords)
+    return not keyword or _is_among(keyword, unit.keywords)
+
+
+@lru_cache(maxsize=1024)
+def _is_among(keyword: str, keywords: tuple[str, ...]) -> bool:
+    return slug(keyword) in map(slug, keywords)
 
 
 def is_in(piece: Piece, states: Sequence[State]) -> bool:

@@ -196,9 +196,10 @@ class AtTarget:
         names = {"a": named(play.table, shooter.piece), "b": named(play.table, piece)}
         line = tr("{a} shoots {b} with {weapon}", weapon=shooter.weapon.name, **names)
         play.say(f"{line}{self.told}. {play.current.summary}.")
-        said = len(play.lines)
-        if self.attack.stun and self.hits.criticals:
+        if self.attack.stun and self.hits.criticals and wounds(piece):
             stun(play, piece)
+            self.change += ", " + tr("stunned")
+        said = len(play.lines)
         if self.dice_hurt:
             shooter.leave_tokens()
         self._splash()
@@ -253,7 +254,7 @@ class AtTarget:
         if count > cover.size:
             quieten(play, self._first_offer)
         throw.reroll(self.shooter)
-        if throw.roll.fails >= 2 and (rescue := target.uses_rule("keep_fail", tr("two fails make a save"))):
+        if throw.roll.fails >= 2 and (rescue := target.uses_rule("keep_fail", tr("one more save"))):
             self.defence = replace(defence, keep_fail=True)
             throw.keep_fail(rescue)
         saves = throw.facts.pool = dice.saves_kept(self.defence, throw.roll, cover)

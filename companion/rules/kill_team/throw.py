@@ -277,7 +277,7 @@ class Throw:
         """Returns the attack too, since a rule taken now becomes part of it."""
         roll, rescue = self.roll, None
         if "keep-fail" in dice.retain(replace(attack, keep_fail=True), roll, obscured=obscured)[1]:
-            rescue = self.side.uses_rule("keep_fail", tr("two misses make a hit"))
+            rescue = self.side.uses_rule("keep_fail", tr("one more hit"))
         attack = replace(attack, keep_fail=bool(rescue))
         names: dict[Retention, str] = {"punishing": "Punishing", "rending": "Rending", "severe": "Severe"}
         wishes = list(dice.RETENTIONS)

@@ -66,6 +66,8 @@ def test_a_ploy_that_is_taken_late_still_shows_its_cost():
 def test_a_rule_that_both_fighters_are_offered_names_its_player():
     scene = Firefight(AVENGERS, MIXED).fight("0.2", "1.7").dice("4411", "4411")
     assert [detail for label, detail in listed(scene) if label == "Wraithbone Talisman"] == [
-        "Ann, two misses make a hit",
-        "Bo, two misses make a hit",
+        "Ann, one more hit",
+        "Bo, one more hit",
     ]
+    counted = scene.cancel().fight("0.2", "1.7", depth="counts").say(0, 2, 0, 2)
+    assert ("Command Re-roll", "Bo pays · 1 CP") in listed(counted)

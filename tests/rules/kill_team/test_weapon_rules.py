@@ -211,6 +211,11 @@ def test_the_default_in_a_fight_blocks_the_blow_that_would_kill():
 # The weapon rules of single teams
 
 
+def test_stun_is_told_in_a_word_beside_the_damage():
+    verdict = shot("Stun").dice("6111", "111").play.verdict
+    assert (verdict.headline, verdict.detail) == ("12 to 8 wounds, stunned", "critical 4")
+
+
 def test_poison():
     scene = shot("Poison").dice("3111", "111").apply()
     assert "Poison" in scene.badges("1.1")
