@@ -242,14 +242,19 @@ class MainWindow(QMainWindow):
 
     def _start(self, setup: "Setup") -> None:
         with telling(self):
-            self.play(self.shelf.start(setup.players, setup.forces, setup.house_rules))
+            self._play_afresh(self.shelf.start(setup.players, setup.forces, setup.house_rules))
+
+    def _play_afresh(self, battle: Battle) -> None:
+        """A new battle goes straight to its first hand-over, if it has one. A demo shows its table first."""
+        self.play(battle)
+        if not battle.header.demo:
             self._asked = None
             self.route()
 
     def _rematch(self) -> None:
         if battle := self.battle:
             self.go_home()
-            self.play(self.shelf.rematch(battle, self.library))
+            self._play_afresh(self.shelf.rematch(battle, self.library))
 
     def _put_away(self, remember: bool = True) -> None:
         if self.private:

@@ -59,9 +59,9 @@ class Line:
 
 class ActionSheet:
     def __init__(
-        self, controls: Controls, play: Play, inserts: Inserts, hotkeys: Hotkeys, width: float, tight: bool
+        self, controls: Controls, play: Play, inserts: Inserts, hotkeys: Hotkeys, width: float, tight: int
     ) -> None:
-        """When `tight`, all but the latest roll are drawn small, so that more of the action stays in view."""
+        """At `tight` 1 the earlier rolls are drawn small, and at 2 all of them, so that more stays in view."""
         self.controls, self.play, self.inserts, self.hotkeys, self.width = (
             controls,
             play,
@@ -76,7 +76,7 @@ class ActionSheet:
         self._dice_left = PAD + max(92, min(170, max(named, default=0) + 14))
         # A Fight's two rolls are both still in play.
         last = next((section.rows for section in reversed(play.sections) if section.rows), [])
-        self._live = last if len(last) == 2 else last[-1:]
+        self._live = [] if tight > 1 else last if len(last) == 2 else last[-1:]
         self._keyed = self._claim_hotkeys()
         y = 0.0
         for n, section in enumerate(play.sections):
@@ -219,7 +219,7 @@ class ActionSheet:
     def _row(self, row: Row, top: float) -> float:
         sheet, c = self.sheet, theme.colours()
         first = len(sheet.shapes)
-        small = self._tight and not any(row is live for live in self._live)
+        small = self._tight > 0 and not any(row is live for live in self._live)
         left = self._dice_left
         words = min(self.width * 0.36, max(width_of(row.summary, 23, True), width_of(row.note, 14)) + 14)
         room = self.width - PAD - left - words

@@ -162,13 +162,14 @@ def _offers(
 
 
 def _letters(controls: Controls, offers: list[Offer], hotkeys: Hotkeys) -> dict[str, str]:
-    """An offer's own letter if that is free, and otherwise the first free one in its name."""
-    letters = {}
-    for offer in sorted(offers, key=lambda offer: not offer.hotkey):
-        free = (k for k in f"{offer.hotkey}{offer.label.upper()}{ascii_uppercase}" if k in ascii_uppercase)
+    """The letter that an offer had before, or its own, or else the first free one in its name."""
+    letters, before = {}, controls.letters
+    for offer in sorted(offers, key=lambda offer: not (offer.hotkey or offer.label in before)):
+        wanted = f"{before.get(offer.label, '')}{offer.hotkey}{offer.label.upper()}{ascii_uppercase}"
+        free = (k for k in wanted if k in ascii_uppercase)
         letter = next((k for k in free if k not in hotkeys and k not in "DR"), "")
         if letter and not offer.why_not:
-            letters[offer.key] = letter
+            letters[offer.key] = before[offer.label] = letter
             hotkeys[letter] = partial(controls.answer, offer.key, not offer.taken)
     return letters
 

@@ -48,6 +48,7 @@ class Controls:
         self.die: tuple[str, int] | None = None
         self.popup: Number | Menu | Tag | None = None
         self.unfolded: set[int] = set()
+        self.letters: dict[str, str] = {}  # by an offer's label, so that its key stays the same
         self.notice = ""
         if battle.draft:
             self.selected = str(battle.draft.call.args.get("piece", self.selected))
@@ -73,7 +74,7 @@ class Controls:
         else:
             play = self.battle.begin(call)
             if self.battle.play is play:
-                self.seat_shown = None
+                self.seat_shown, self.letters = None, {}
             self._follow(play)
 
     def _finish_first(self) -> None:

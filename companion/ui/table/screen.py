@@ -186,7 +186,8 @@ class TableScreen(Page):
             for option, key in option_hotkeys(prompt).items():
                 self.hotkeys[key] = partial(controls.answer, prompt.key, option)
         claimed = dict(self.hotkeys)
-        tight = sum(len(section.rows) for section in play.sections) > 3
+        rolls = sum(len(section.rows) for section in play.sections)
+        tight = int(rolls > 3)
         upper = ActionSheet(controls, play, self._inserts, self.hotkeys, at.w, tight).sheet
         lower = Sheet()
         if self._odds and self._odds.has_chart and self.battle.table.flag("odds"):
@@ -194,8 +195,9 @@ class TableScreen(Page):
             lower.widgets.append((self._odds, Rect(6, 3, at.w - 12, _ODDS_HEIGHT - 6)))
             lower.height = _ODDS_HEIGHT + GAP
         draw_asking(lower, controls, play, self.hotkeys, advice, at.w)
-        if not tight and upper.height + lower.height > at.h:
-            upper = ActionSheet(controls, play, self._inserts, claimed, at.w, True).sheet
+        if not tight and (over := upper.height + lower.height - at.h) > 0:
+            tight = 1 if rolls > 2 or over < 8 else 2
+            upper = ActionSheet(controls, play, self._inserts, claimed, at.w, tight).sheet
         self._stack(upper, lower, at)
         # The odds arrive a moment later and take room from the dice.
         if self._scrolled_for != (play, self._upper.height()):

@@ -223,5 +223,5 @@ def _badge(
     if badge.call or (badge.hint and key.startswith("side")):
         pressed = partial(controls.begin, badge.call) if badge.call else controls.forget
         at = Rect(left - 3, middle - 10, x - left + 6, 20)
-        sheet.spot(key, at, badge.text, pressed, badge.hint or badge.text)
+        sheet.spot(key, at, badge.text or badge.hint, pressed, badge.hint or badge.text)
     return x
