@@ -61,7 +61,7 @@ class ActionSheet:
     def __init__(
         self, controls: Controls, play: Play, inserts: Inserts, hotkeys: Hotkeys, width: float, tight: int
     ) -> None:
-        """At `tight` 1 the earlier rolls are drawn small, and at 2 all of them, so that more stays in view."""
+        """At `tight` 1 the earlier rolls are drawn small, and at 2 all of them are."""
         self.controls, self.play, self.inserts, self.hotkeys, self.width = (
             controls,
             play,
