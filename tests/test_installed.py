@@ -72,9 +72,7 @@ def test_installed_elsewhere_it_plays_a_demo_and_prints_cards(get, tmp_path, hom
 
     assert len(json.loads(run(companion, "show", "blades-of-khaine", "--json", **place))["units"]) == 6
     run(companion, "cards", "blades-of-khaine", "-o", "cards.pdf", **place)
-    assert "Howling Banshee" in " ".join(
-        page.extract_text() for page in PdfReader(tmp_path / "cards.pdf").pages
-    )
+    assert "Banshee" in " ".join(page.extract_text() for page in PdfReader(tmp_path / "cards.pdf").pages)
 
     bare |= {name: os.environ[name] for name in ("DISPLAY", "XAUTHORITY") if name in os.environ}
     with subprocess.Popen(

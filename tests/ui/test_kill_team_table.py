@@ -175,7 +175,6 @@ def test_a_rematch_of_secret_teams_starts_from_those_that_were_fielded(sit_down)
     seal()
     assert report.progress(player.battle)["Wounds"][0] == (65, 65)
     assert player.click("Rematch").table.pieces() == []
-    player.click("Pass the laptop to Player 1")
     for _ in range(4):
         seal()
     assert fielded() == chosen

@@ -162,10 +162,10 @@ def _offers(
 
 
 def _letters(controls: Controls, offers: list[Offer], hotkeys: Hotkeys) -> dict[str, str]:
-    """The letter that an offer had before, or its own, or else the first free one in its name."""
+    """An offer's own letter, or the one that it had before, or else the first free one in its name."""
     letters, before = {}, controls.letters
-    for offer in sorted(offers, key=lambda offer: not (offer.hotkey or offer.label in before)):
-        wanted = f"{before.get(offer.label, '')}{offer.hotkey}{offer.label.upper()}{ascii_uppercase}"
+    for offer in sorted(offers, key=lambda offer: (not offer.hotkey, offer.label not in before)):
+        wanted = f"{offer.hotkey}{before.get(offer.label, '')}{offer.label.upper()}{ascii_uppercase}"
         free = (k for k in wanted if k in ascii_uppercase)
         letter = next((k for k in free if k not in hotkeys and k not in "DR"), "")
         if letter and not offer.why_not:
