@@ -83,7 +83,7 @@ def _in_order(text, found):
     if squeezed(text) in found:
         return True
     at = 0
-    for piece in re.findall(r"(?<!\S)\S{1,20}(?!\S)|\S", text):
+    for piece in re.findall(r"(?<!\S)[!-~]{1,20}(?!\S)|\S", text):
         if (at := found.find(squeezed(piece), at)) < 0:
             return False
         at += len(squeezed(piece))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from companion.cards.options import PARTS, Part, PrintOptions
@@ -64,7 +64,10 @@ class Deck:
 
     @cached_property
     def _printed(self) -> list[Card]:
-        return [self._for_paper(unit) for unit in self.force.units]
+        keys = [msgpack.encode(replace(unit, id="")) for unit in self.force.units]
+        different = dict(zip(keys, self.force.units, strict=True))
+        cards = {key: self._for_paper(unit) for key, unit in different.items()}
+        return [cards[key] for key in keys]
 
     def _for_paper(self, unit: Unit) -> Card:
         """A force's own weapon rules are in no rulebook, so they are printed even where room is short."""

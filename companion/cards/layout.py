@@ -111,15 +111,27 @@ class _Draft:
                 too_tall = min(too_tall, len(reminder))
         return self.poured(kept, most)
 
-    def grown(self, reminders: Sequence[Group]) -> list[Poured]:
-        """On one face, which takes the height that it needs."""
-        poured = pour(self.sections(reminders), inf, lambda: inf)
-        self.bottom = self.head.strip.height + poured[0].height + 2.5 * self.gap + tall(self.foot)
-        self.height = self.bottom + self.edge * 0.6
-        return poured
+    def shortest(self, reminders: Sequence[Group]) -> float:
+        """No face that holds it all can be lower."""
+        return self._around + least_height(self.sections(reminders))
+
+    def grown(self, reminders: Sequence[Group], room: float) -> Face | None:
+        """One face that takes the height that it needs, or none if that is more than `room`."""
+        if self.shortest(reminders) > room:
+            return None
+        (poured,) = pour(self.sections(reminders), inf, lambda: inf)
+        if self._around + poured.height > room:
+            return None
+        self.height = self._around + poured.height
+        self.bottom = self.height - self.edge * 0.6
+        return self.faces([poured])[0]
+
+    @property
+    def _around(self) -> float:
+        return self.head.strip.height + 2.5 * self.gap + tall(self.foot) + self.edge * 0.6
 
     def leave_out_boxes(self) -> None:
-        self.tracks, self.height = captions(self.card.tracks, self.inner, self.scale), inf
+        self.tracks = captions(self.card.tracks, self.inner, self.scale)
         self.set_foot("")
 
     def faces(self, poured: list[Poured]) -> tuple[Face, ...]:
@@ -173,17 +185,19 @@ def screen_face(card: Card, width: float, em: int, room: float = inf) -> Face:
     # A card only names its photo, and it takes a deck to find the file.
     card = replace(card, photo="", tracks=tuple(track for track in card.tracks if track.boxes > 1))
     draft = _Draft(card, width, inf, Scale(em, screen=True), em)
-    poured = draft.grown(draft.reminders)
-    if draft.height > room and card.tracks:
-        draft.leave_out_boxes()
-        poured = draft.grown(draft.reminders)
-    if draft.height > room and draft.reminders:
-        poured = draft.grown([])
-    for smaller in (round(em * 0.89), round(em * 0.8)):
-        if draft.height > room:
-            draft = _Draft(replace(card, tracks=()), width, inf, Scale(smaller, screen=True), smaller)
-            poured = draft.grown([])
-    return draft.faces(poured)[0]
+    if face := draft.grown(draft.reminders, room):
+        return face
+    draft.leave_out_boxes()
+    if face := draft.grown(draft.reminders, room) or draft.grown([], room):
+        return face
+    bare, smaller, smallest = replace(card, tracks=()), round(em * 0.89), round(em * 0.8)
+    if draft.shortest([]) * (smaller / em) ** 2 < room and (
+        face := _Draft(bare, width, inf, Scale(smaller, screen=True), smaller).grown([], room)
+    ):
+        return face
+    face = _Draft(bare, width, inf, Scale(smallest, screen=True), smallest).grown([], inf)
+    assert face
+    return face
 
 
 @lru_cache(maxsize=1024)

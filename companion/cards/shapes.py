@@ -14,7 +14,11 @@ SMALLEST = 22  # the first whole size above 6 pt
 _SMALLEST_ON_SCREEN = 12
 
 
-class Text(Struct, frozen=True):
+class _Light(Struct, frozen=True, gc=False):
+    """A deck has tens of thousands and no cycles, so the garbage collector is spared them."""
+
+
+class Text(_Light, frozen=True):
     """Part of one line. Its box is `size` high, and the baseline lies at `BASELINE` of that."""
 
     x: float
@@ -30,7 +34,7 @@ class Text(Struct, frozen=True):
 BASELINE = 0.84
 
 
-class Box(Struct, frozen=True):
+class Box(_Light, frozen=True):
     x: float
     y: float
     width: float
@@ -41,7 +45,7 @@ class Box(Struct, frozen=True):
     bleeds: bool = False  # runs on past the edges of the card that it touches
 
 
-class Line(Struct, frozen=True):
+class Line(_Light, frozen=True):
     x: float
     y: float
     to_x: float
@@ -50,7 +54,7 @@ class Line(Struct, frozen=True):
     ink: Ink = "line"
 
 
-class Icon(Struct, frozen=True):
+class Icon(_Light, frozen=True):
     x: float
     y: float
     size: float
@@ -58,7 +62,7 @@ class Icon(Struct, frozen=True):
     ink: Ink = "text"
 
 
-class Photo(Struct, frozen=True):
+class Photo(_Light, frozen=True):
     x: float
     y: float
     width: float
@@ -69,14 +73,14 @@ class Photo(Struct, frozen=True):
 Shape = Text | Box | Line | Icon | Photo
 
 
-class Strip(Struct, frozen=True):
+class Strip(_Light, frozen=True):
     """The smallest thing that is never split between columns or cards: a line, or a row."""
 
     height: float
     shapes: list[Shape]
 
 
-class Placed(Struct, frozen=True):
+class Placed(_Light, frozen=True):
     x: float
     y: float
     strip: Strip

@@ -45,9 +45,12 @@ def forget():
 
 
 def hundred(force):
-    """Each card has its own number, so each is laid out afresh."""
+    """Each has its own nickname, so each card is made and laid out afresh."""
     units = islice(cycle(force.units), 100)
-    return replace(force, units=tuple(replace(unit, id=str(n), nickname="") for n, unit in enumerate(units)))
+    return replace(
+        force,
+        units=tuple(replace(unit, id=str(n), nickname=f"{unit.name} {n}") for n, unit in enumerate(units)),
+    )
 
 
 def to_pdf(library, force, size):
@@ -114,10 +117,10 @@ def main():
                 forget()
                 times.append(timed(lambda force=force, size=size: to_pdf(library, force, size)))
             report(f"{listing.name}: 100 cards to PDF, slowest size", max(times), 1)
-            report(f"{listing.name}: preview of 100 cards, slowest option", max(preview(library, force)), 0.1)
-            report(
-                f"{listing.name}: a new card on screen, median", statistics.median(on_screen(listing.demo))
-            )
+            for what, each in (("the demo force", library.force(listing.demo[0])), ("100 cards", force)):
+                report(f"{listing.name}: preview of {what}, slowest option", max(preview(library, each)), 0.1)
+            shown = statistics.median(on_screen(listing.demo))
+            report(f"{listing.name}: a new card on screen, median", shown)
 
 
 if __name__ == "__main__":
