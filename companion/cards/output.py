@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 _UNITS_AN_INCH = 254
 _POINTS = 72 / _UNITS_AN_INCH
 _PNG_DPI = 300
+_UNICODE_MAP = re.compile(rb"beginbfrange\n[][<>0-9A-F \n]*endbfrange")
+_MAP_ENTRY = re.compile(rb"(<\w{4}> <\w{4}> )(\[[^]]*\]|<\w{4}>)")  # glyphs, and their characters
 _BOXES = re.compile(rb"(?<= 0 R\n)/MediaBox \[0 0 [0-9. ]{21}\]\n/TrimBox \[0 0 [0-9. ]{21}\]")
 
 
@@ -77,7 +79,16 @@ def pdf(pages: Sequence[Page], title: str, low_ink: bool) -> bytes:
         painter.translate(0, writer.pageLayout().fullRectPoints().height() / _POINTS - page.height)
         paint_page(painter, page, low_ink)
     painter.end()
-    return _exact(bytes(buffer.data().data()), pages)
+    return _with_spaces(_exact(bytes(buffer.data().data()), pages))
+
+
+def _with_spaces(document: bytes) -> bytes:
+    """Qt names a glyph by the lowest character that has it, which makes every space a tab."""
+
+    def spaced(entry: re.Match[bytes]) -> bytes:
+        return entry[1] + entry[2].replace(b"<0009>", b"<0020>")
+
+    return _UNICODE_MAP.sub(lambda table: _MAP_ENTRY.sub(spaced, table[0]), document)
 
 
 def _exact(document: bytes, pages: Sequence[Page]) -> bytes:

@@ -56,7 +56,7 @@ def hundred(force):
 def to_pdf(library, force, size):
     options = PrintOptions(size=size)
     chosen = [i for i in items([Deck.of_force(force, library.photo)], options) if i.part == "datacards"]
-    output.export(list(pages(chosen, options)), library.home / "cards.pdf", force.name, False)
+    output.export(list(pages(chosen[:100], options)), library.home / "cards.pdf", force.name, False)
 
 
 def changes(window):

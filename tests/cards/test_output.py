@@ -48,9 +48,10 @@ def test_a_name_in_any_script_can_be_searched_for(team, name):
 
 
 def test_words_keep_their_spaces_in_the_pdf(team):
-    text = text_of(printed(called(team, "Rifle Officer", rules=(Rule("x", "Lethal 5+"),))))
-    assert "Rifle Officer" in text
-    assert "Lethal 5+" in text
+    text = printed(called(team, "Rifle Officer", rules=(Rule("x", "Lethal 5+"),))).pages[0].extract_text()
+    assert "\t" not in text
+    for phrase in ("Rifle Officer", "Lethal 5+", "one hit turns critical"):
+        assert phrase in text
 
 
 def test_a_photo_is_printed_unless_it_is_turned_off_missing_or_no_picture(team, tmp_path):
