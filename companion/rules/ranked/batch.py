@@ -174,7 +174,10 @@ class Batch:
         misses = blows.attacks - first.plain - first.poisoned
         if not blows.reroll:
             return first
+        so_far = len(self.story)
         second = self._to_hit(f"reroll{tag}", tr("Re-roll"), misses, blows.reroll, blows)
+        if len(self.story) > so_far:
+            self.story[so_far] = tr("re-rolled for {hits}", hits=self.story[so_far])
         return Hits(first.plain + second.plain, first.poisoned + second.poisoned)
 
     def _to_hit(self, step: str, label: str, dice: int, score: int, blows: Blows) -> Hits:

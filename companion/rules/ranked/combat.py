@@ -129,7 +129,7 @@ def _facing(play: Play, one: Regiment, other: Regiment, named: bool) -> None:
             options.append(Option(f"{attacker.id}.{arc}", text.format(unit=attacker.name)))
     now = next((key for key, (a, b, arc) in ways.items() if arc != "front" and a.arc(b) == arc), "front")
     label = f"#{one.piece.number} – #{other.piece.number}" if named else tr("Facing")
-    attacker, victim, arc = ways[play.select(f"facing.{one.id}.{other.id}", label, options, now, "N")]
+    attacker, victim, arc = ways[play.select(f"facing.{one.id}.{other.id}", label, options, now, "Q")]
     victim.engage(attacker)
     attacker.engage(victim, arc)
 

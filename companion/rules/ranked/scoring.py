@@ -117,7 +117,7 @@ def score(table: Table) -> Score:
     return Score(
         _headline(table, totals),
         (*lines, (tr("Victory points"), str(totals[0]), str(totals[1]))),
-        (tr("Wounds dealt"), tr("Left")),
+        (tr("Dealt"), tr("Left")),
         tallies,
         tuple(buttons),
     )

@@ -48,7 +48,7 @@ class FieldView(QWidget):
         self.field, self.value, self.edit = field, field.default, edit
         self.box = forms.column(spacing=6)
         self.setLayout(self.box)
-        if field.label and field.kind != "text":
+        if field.label and field.kind not in ("text", "number"):
             self.box.addWidget(forms.label(field.label, "quiet", wrap=True))
         self.build()
 
@@ -171,7 +171,7 @@ class Number(FieldView):
         self.spin.setAccessibleName(self.field.label)
         self.spin.setReadOnly(not self.edit)
         self.spin.valueChanged.connect(self.set)
-        self.box.addLayout(forms.row(self.spin, forms.STRETCH))
+        self.box.addLayout(forms.row(forms.label(self.field.label, "quiet"), self.spin))
 
     def fill(self) -> None:
         with QSignalBlocker(self.spin):
@@ -190,7 +190,7 @@ class Point(FieldView):
         from companion.ui.map import TableMap
 
         self.map = TableMap()
-        self.map.setFixedHeight(theme.px(390))
+        self.map.setFixedHeight(theme.px(345))
         self.map.placed.connect(self._place)
         self.spins = (_Inches(), _Inches())
         names = (tr("from your left"), tr("from your edge"))

@@ -36,6 +36,7 @@ class SecretCard(QWidget):
         self._views: dict[tuple[object, ...], FieldView] = {}
         self._fixed = opened.is_fixed(secret_id)
         self._fields = forms.column(spacing=10)
+        self._numbers = forms.row(forms.STRETCH, spacing=18)
         self.title = forms.label("", "title", wrap=True)
         self.about = forms.label("", "quiet", wrap=True)
         self.status, self.problems = forms.label(wrap=True), forms.label("", "warning", wrap=True)
@@ -79,9 +80,21 @@ class SecretCard(QWidget):
         wanted = {shape(field): field for field in form.fields}
         for key in self._views.keys() - wanted.keys():
             parts.discard(self._views.pop(key))
-        for place, (key, field) in enumerate(wanted.items()):
+        self._fields.removeItem(self._numbers)
+        self._numbers.setParent(None)
+        place, numbers_at = 0, None
+        for key, field in wanted.items():
             if key not in self._views:
                 edit = None if self._fixed else partial(self._edit, field.key)
                 self._views[key] = VIEWS[field.kind](field, edit)
-                self._fields.insertWidget(place, self._views[key])
+                if field.kind == "number":
+                    self._numbers.insertWidget(self._numbers.count() - 1, self._views[key])
+                else:
+                    self._fields.insertWidget(place, self._views[key])
+            if field.kind == "number":
+                numbers_at = place
+            else:
+                place += 1
             self._views[key].show_field(field, data.get(field.key))
+        if numbers_at is not None:  # they share one row
+            self._fields.insertLayout(numbers_at, self._numbers)

@@ -26,6 +26,11 @@ def test_a_panic_test_that_is_rolled_can_no_longer_be_put_off():
     assert scene.dice("11").offers == []
 
 
+def test_the_log_tells_re_rolled_hits_from_the_first():
+    scene = sixth(Unit("black-guard"), HALBERDIERS).fight().say(3, 1, 0)
+    assert "5 attacks: 3 hits, re-rolled for 1 hit, 0 wounds" in scene.play.lines[-1]
+
+
 def test_casualties_beyond_the_front_rank_silence_the_spears_behind():
     scene = sixth(Unit("warriors"), Unit("halberdiers", A=2)).fight("1.1", "0.1").say(7, 7)
     assert scene.figure("Attacks").value == 3

@@ -60,6 +60,13 @@ def test_a_typed_table_size_redraws_the_map(digging):
     assert page(digging).findChild(TableMap).plan.width == 60
 
 
+def test_with_a_typed_table_size_the_markers_chances_stay_in_view(digging):
+    digging.window.resize(1366, 768)
+    drag(digging.click("Other size").click("36").click("Other size"), (10, 10), (46, 30))
+    assert spin(digging, "width").isVisible()
+    assert page(digging.settle().settle()).area.verticalScrollBar().maximum() == 0
+
+
 def test_a_sealed_marker_cannot_be_dragged_or_typed_over(digging):
     drag(digging, (10, 10), (42, 30))
     digging.press("Ctrl+Enter", "Enter", "Esc", "Ctrl+1", "Ctrl+Enter")

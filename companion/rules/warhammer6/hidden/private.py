@@ -178,6 +178,8 @@ def _status(private: Private, secret: Secret) -> tuple[str, ...]:
         return (tr("He is shown to both players once both have sealed."),)
     if host is None or not (turn(table) or host.gone):
         return ()
+    if host.gone and private.reason == END:
+        return (tr("Lost with {host}.", host=reveal.fall_of(host)),)
     if host.gone:
         return (
             tr("Lost with {host}. You need not say so until the battle ends.", host=reveal.fall_of(host)),
