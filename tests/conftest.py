@@ -48,6 +48,7 @@ def themed(qapp):
     from companion.ui import theme
 
     qapp.setStyle("Fusion")
+    qapp.setCursorFlashTime(0)  # a blinking caret would make two equal screens differ
     theme.use(theme.Appearance())
     return qapp
 

@@ -94,7 +94,7 @@ class Closing(Page):
             Chip("log", tr("Log"), commands["log"], "L", icon="scroll-text"),
             Chip("export-log", tr("Export the log"), commands["export-log"], "E"),
             Chip("undo", undo, commands["undo"], icon="undo-2"),
-            Chip("home", tr("Home"), commands["home"], "Esc"),
+            Chip("home", tr("Home"), commands["home"], "H"),
         ]
         self.hotkeys = {chip.hotkey: chip.pressed for chip in chips if chip.hotkey} | {"?": commands["keys"]}
         sheet.height = sheet.chips(chips, _PAD, 68, width - 2 * _PAD, 38) + 12

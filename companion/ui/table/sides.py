@@ -110,10 +110,12 @@ def draw_tile(controls: Controls, piece: Piece, state: TileState) -> Sheet:
         pressed = partial(controls.edit_gauge, gauge, piece.name, anchor)
         name = f"{piece.name}: {gauge.label}"
         sheet.spot(anchor, Rect(right, at.y + 1, at.right - right - 1, at.h - 2), name, pressed, gauge.hint)
-    if state.note:
-        right = sheet.text(state.note, right, middle, 17, c.accent_text, bold=True, align=1).x - 6
     if tile.block and not small and tile.block.models:
         right = _block(sheet, tile, right, middle, at.h - 14, paint)
+    name_room = right - left
+    if state.note:
+        level = middle + 4 if large else middle
+        right = sheet.text(state.note, right, level, 17, c.accent_text, bold=True, align=1).x - 6
 
     badges = list(tile.badges)
     if second := tile.second:
@@ -125,7 +127,7 @@ def draw_tile(controls: Controls, piece: Piece, state: TileState) -> Sheet:
         sheet.text(tile.name, left, middle - 9, 16, ink, bold=True, room=right - left)
         lines = [middle + 10]
     else:
-        sheet.text(tile.name, left, middle - at.h * 0.24, 18, ink, bold=True, room=right - left)
+        sheet.text(tile.name, left, middle - at.h * 0.24, 18, ink, bold=True, room=name_room)
         lines = [middle + 2]
         if tile.block or (at.h >= 68 and _badges_width(badges, 15) > right - left):
             lines.append(middle + at.h * 0.27)
