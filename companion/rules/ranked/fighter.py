@@ -1,6 +1,7 @@
 """One model as it stands at the moment of an attack."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 from companion.rules.derived import Derived, printed
 from companion.rules.panel import Tag
 from companion.rules.ranked.book import LABELS, NO_SAVE, Book, TroopType, amount
-from companion.rules.ranked.troops import Arm, rules_of
+from companion.rules.ranked.troops import MACHINE, Arm, Troop, rules_of
 from companion.rules.table import Effect
 from companion.rules.words import slug
 
@@ -77,6 +78,47 @@ class Fighter(Struct, frozen=True):
 
     def wielding(self, weapon: Arm) -> "Fighter":
         return replace(self, weapon=weapon)
+
+
+@lru_cache(maxsize=1024)
+def as_printed(
+    book: Book,
+    troop: Troop,
+    part: str,
+    shared: frozenset[str],
+    lost: tuple[str, ...],
+    charged: bool,
+    first_round: bool,
+) -> Fighter:
+    """One line of a troop, with its own rules' effects listed but not yet counted.
+
+    `shared` are the rules that a mount has from its rider, and `lost` those that the unit no longer has.
+    """
+    line, rider = troop.lines.get(part, troop.lines[""]), part not in troop.mounts
+    rules = {rule: value for rule, value in troop.rules.items() if rule not in lost}
+    effects: list[Effect] = []
+    now = {"always": True, "charging": charged, "first-round": first_round}
+    for name, boost in troop.boosts:
+        if now[boost.when] and rider:
+            effects += [Effect(name, "", stat=stat, amount=n) for stat, n in boost.stats.items()]
+            effects.append(Effect(name, "", stat="ward save", amount=boost.ward))
+            rules |= rules_of(book, boost.grants)
+    return Fighter(
+        name=line.name,
+        stats={label: printed(figure) for label, figure in line.stats.items()},
+        kind=troop.kind,
+        rules={
+            rule: value
+            for rule, value in rules.items()
+            if (rule in troop.mount_only) != rider or rule in shared
+        },
+        gear=troop.gear,
+        armour=troop.armour,
+        effects=tuple(effects),
+        machine=part == MACHINE or (troop.kind.family == "machine" and len(troop.mounts) > 0),
+        charged=charged,
+        first_round=first_round,
+    )
 
 
 def bare(

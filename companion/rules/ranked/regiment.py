@@ -14,12 +14,13 @@ Those of one turn are listed in `turns`.
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-from companion.rules.derived import Derived
+from msgspec.structs import replace
+
 from companion.rules.games import game
 from companion.rules.panel import Tag
-from companion.rules.ranked.fighter import Fighter
-from companion.rules.ranked.troops import CHAMPION, MACHINE, Arm, rules_of, troop_of
-from companion.rules.table import Effect, Piece, Table
+from companion.rules.ranked.fighter import Fighter, as_printed
+from companion.rules.ranked.troops import CHAMPION, MACHINE, Arm, troop_of
+from companion.rules.table import Piece, Table
 from companion.rules.words import slug, tr
 
 if TYPE_CHECKING:
@@ -38,6 +39,11 @@ class Shape(NamedTuple):
 def _shape(bodies: int, width: int) -> Shape:
     width = min(bodies, max(1, width))
     return Shape(bodies, width, tuple(min(width, bodies - n) for n in range(0, bodies, max(1, width))))
+
+
+@lru_cache(maxsize=1024)
+def _kin(*names: str) -> str:
+    return " ".join(map(slug, names))
 
 
 def rules_for(table: Table) -> "RankedGame":
@@ -149,7 +155,7 @@ class Regiment:
 
     @property
     def gone(self) -> bool:
-        return bool(self.fate)
+        return "fate" in self.piece.marks
 
     @property
     def fleeing(self) -> bool:
@@ -182,8 +188,8 @@ class Regiment:
 
     @property
     def enemies(self) -> list["Regiment"]:
-        found = (self.table.find(each) for each in self.leader.piece.words("engaged"))
-        return [Regiment(self.table, piece) for piece in found if piece]
+        table, engaged = self.table, self.leader.piece.words("engaged")
+        return [Regiment(table, piece) for piece in map(table.find, engaged) if piece] if engaged else []
 
     def arc(self, enemy: "Regiment") -> str:
         """Which of the enemy's sides it touches."""
@@ -246,50 +252,32 @@ class Regiment:
             for arm in self.troop.weapons(part=part)
             if "one-attack" not in arm.rules and self.game.can_wield(self, arm)
         ]
-        chosen = [arm for arm in usable if arm.id == self.piece.word("weapon")]
-        return (chosen or usable or [Arm()])[0]
+        if len(usable) > 1:
+            chosen = self.piece.word("weapon")
+            return next((arm for arm in usable if arm.id == chosen), usable[0])
+        return usable[0] if usable else Arm()
 
     def fighter(self, part: str = "") -> Fighter:
-        troop, piece = self.troop, self.piece
-        line = troop.lines.get(part, troop.lines[""])
-        rider = part not in troop.mounts
-        charged, first_round = self.charged, not piece.count("rounds")
+        game, troop, piece = self.game, self.troop, self.piece
+        lost, first_round = piece.words("lost_rules"), not piece.marks.get("rounds")
+        plain = as_printed(game.book, troop, part, game.mount_rules, lost, self.charged, first_round)
         effects = [e for e in self.table.effects(self.id) if e.data.get("part", part) == part]
-        effects += self.game.states(self, part)
-        lost = piece.words("lost_rules")
-        rules = {rule: value for rule, value in troop.rules.items() if rule not in lost}
-        now = {"always": True, "charging": charged, "first-round": first_round}
-        for name, boost in troop.boosts:
-            if now[boost.when] and rider:
-                effects += [Effect(name, self.id, stat=stat, amount=n) for stat, n in boost.stats.items()]
-                effects.append(Effect(name, self.id, stat="ward save", amount=boost.ward))
-                rules |= rules_of(self.game.book, boost.grants)
-        stats = {label: Derived(figure, figure) for label, figure in line.stats.items()}
-        for label in stats.keys() & {effect.stat for effect in effects}:
-            figure = line.stats[label]
-            stats[label] = (
-                stats[label].under(effects, label).within(min(figure, label != "A"), max(figure, 10))
-            )
-        weapon, force = self.weapon(part), self.table.seats[self.seat].force
-        unread = [Tag(tr("Random {stat}", stat=label), "", False) for label in line.random if label != "M"]
-        return Fighter(
-            name=line.name,
+        effects += (*game.states(self, part), *plain.effects)
+        stats = dict(plain.stats) if effects else plain.stats
+        for label in stats.keys() & {effect.stat for effect in effects} if effects else ():
+            least, most = min(plain[label], label != "A"), max(plain[label], 10)
+            stats[label] = stats[label].under(effects, label).within(least, most)
+        unknown = troop.unknown
+        for label in troop.lines.get(part, troop.lines[""]).random:
+            if label != "M":
+                unknown += (Tag(tr("Random {stat}", stat=label), "", False),)
+        return replace(
+            plain,
             stats=stats,
-            kind=troop.kind,
-            rules={
-                rule: value
-                for rule, value in rules.items()
-                if (rule in troop.mount_only) != rider or rule in self.game.mount_rules
-            },
-            weapon=weapon,
-            gear=troop.gear,
-            armour=troop.armour,
+            weapon=self.weapon(part),
             effects=tuple(effects),
-            unknown=(*troop.unknown, *unread),
-            kin=" ".join(map(slug, (force.source.name, piece.unit.name, *piece.unit.keywords))),
-            machine=part == MACHINE or (troop.kind.family == "machine" and len(troop.mounts) > 0),
-            charged=charged,
-            first_round=first_round,
+            unknown=unknown,
+            kin=_kin(self.table.seats[self.seat].force.source.name, piece.unit.name, *piece.unit.keywords),
             afraid=self.did("afraid"),
         )
 

@@ -1,5 +1,7 @@
 """A unit's tile, and what the players can do with it."""
 
+from msgspec.structs import replace
+
 from companion.rules.play import call
 from companion.rules.ranked.orders import hosts_for, parts_with_wounds
 from companion.rules.ranked.regiment import Regiment
@@ -7,8 +9,30 @@ from companion.rules.ranked.troops import CHAMPION
 from companion.rules.views import Badge, Block, Button, Gauge, Tile, Tone
 from companion.rules.words import listed, tr
 
+# An event changes few units, so each piece's last tile is kept with all that it was drawn from.
+_drawn: dict[str, tuple[list[object], Tile]] = {}
+
 
 def tile(unit: Regiment) -> Tile:
+    marks, table = unit.piece.marks, unit.table
+    # A translated word stands for the language.
+    sources: list[object] = [tr("Models"), table.game, unit.piece.placed, dict(marks)]
+    if "engaged" in marks or "company" in marks or "joined" in marks:
+        linked = (*unit.piece.words("engaged"), *unit.piece.words("company"), unit.piece.word("joined"))
+        sources += [(piece.placed, dict(piece.marks)) for piece in map(table.find, linked) if piece]
+    kept = _drawn.get(unit.id)
+    if kept is None or kept[0] != sources:
+        kept = _drawn[unit.id] = (sources, _from_marks(unit))
+    plain = kept[1]
+    if plain.gone:
+        return plain
+    more = unit.game.own_badges(unit)
+    if effects := table.effects(unit.id):
+        more += [Badge(name, "sparkles", "warning") for name in dict.fromkeys(each.name for each in effects)]
+    return replace(plain, badges=(*plain.badges, *more)) if more else plain
+
+
+def _from_marks(unit: Regiment) -> Tile:
     name = unit.piece.unit.nickname or unit.piece.unit.name
     if unit.gone:
         fates = {"fled": tr("Fled off the table"), "lost": tr("Lost in hiding")}
@@ -55,7 +79,6 @@ def _badges(unit: Regiment) -> list[Badge]:
         badges.append(Badge(tr("In #{n}", n=host.piece.number), "users", hint=host.name))
     else:
         badges += _states(unit)
-    if not host:
         badges.append(Badge(tr("US {n}", n=unit.strength), hint=tr("Unit Strength")))
     if not host and not unit.single and unit.troop.kind.family != "machine":
         badges.append(_shape(unit))
@@ -63,9 +86,7 @@ def _badges(unit: Regiment) -> list[Badge]:
         badges.append(Badge(tr("General"), "crown"))
     elif unit.troop.battle_standard:
         badges.append(Badge(tr("Battle Standard"), "flag"))
-    badges += unit.game.own_badges(unit)
-    names = dict.fromkeys(effect.name for effect in unit.table.effects(unit.id))
-    return badges + [Badge(name, "sparkles", "warning") for name in names]
+    return badges
 
 
 def _shape(unit: Regiment) -> Badge:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from msgspec import Struct, convert
 
@@ -58,7 +59,7 @@ class Line(Struct, frozen=True):
     random: tuple[str, ...] = ()  # the labels printed as dice, for which a typical figure stands
 
 
-class Troop(Struct, frozen=True):
+class Troop(Struct, frozen=True, eq=False):
     kind: TroopType
     lines: dict[str, Line]  # "" for the main one; "champion", "machine", and each mount or crew by its id
     mounts: tuple[str, ...]  # the keys of the lines that strike beside the main one
@@ -77,20 +78,25 @@ class Troop(Struct, frozen=True):
 
     @property
     def wounds(self) -> int:
-        return self.wounds_of("")
+        return max(1, self.lines[""].stats["W"])
 
     def wounds_of(self, part: str) -> int:
         return max(1, self.lines.get(part, self.lines[""]).stats["W"])
 
-    def weapons(self, ranged: bool = False, part: str = "") -> list[Arm]:
+    def weapons(self, ranged: bool = False, part: str = "") -> tuple[Arm, ...]:
         """Those that a line can use, the likeliest choice first."""
-        owners = {self.lines.get(part, self.lines[""]).id}
-        if part not in self.mounts:
-            owners |= {"", self.lines[""].id}
-        own = [arm for arm in self.arms if arm.ranged == ranged and arm.profile in owners]
-        if not ranged and all("one-attack" in arm.rules or "on-the-charge" in arm.rules for arm in own):
-            own.append(Arm())
-        return sorted(own, key=lambda arm: arm.plain)
+        return _weapons(self, ranged, part)
+
+
+@lru_cache(maxsize=1024)
+def _weapons(troop: Troop, ranged: bool, part: str) -> tuple[Arm, ...]:
+    owners = {troop.lines.get(part, troop.lines[""]).id}
+    if part not in troop.mounts:
+        owners |= {"", troop.lines[""].id}
+    own = [arm for arm in troop.arms if arm.ranged == ranged and arm.profile in owners]
+    if not ranged and all("one-attack" in arm.rules or "on-the-charge" in arm.rules for arm in own):
+        own.append(Arm())
+    return tuple(sorted(own, key=lambda arm: arm.plain))
 
 
 # Units hold dictionaries, so they are told apart by identity; keeping each one alive keeps its id unique.
@@ -99,11 +105,11 @@ _read: dict[tuple[int, int], tuple[Unit, Troop]] = {}
 
 def troop_of(book: Book, unit: Unit) -> Troop:
     key = (id(book), id(unit))
-    if key not in _read:
+    if (found := _read.get(key)) is None:
         if len(_read) > 1000:
             _read.clear()
-        _read[key] = (unit, _troop(book, unit))
-    return _read[key][1]
+        found = _read[key] = (unit, _troop(book, unit))
+    return found[1]
 
 
 def _troop(book: Book, unit: Unit) -> Troop:

@@ -9,6 +9,7 @@ from companion.rules.games import game
 from companion.rules.limits import problems
 from companion.rules.ranked.forecast import rounds_between, volley_between
 from companion.rules.recruit import catalogue, force_of, ready_force
+from companion.rules.table import Effect
 from companion.rules.views import Block
 from tests.armies import COMMAND, PACKS, Field, Unit, attacks, old_world, sixth
 
@@ -301,3 +302,14 @@ def test_a_forecast_volley_takes_the_modifiers():
     scene = sixth(Unit("shades"), Unit("handgunners"))
     (blows,), room, _ = volley_between(scene.table, scene["1.1"], scene["0.1"], "handgun", True, cover=1)
     assert (blows.attacks, blows.hit, room) == (10, 7, 5)
+
+
+def test_a_tile_follows_its_characters_its_modifiers_and_undo():
+    scene = old_world([Unit("skeleton-warriors", 20), Unit("vampire-thrall")], Unit("state-troops"))
+    assert "US 20" in scene.badges("0.1")
+    assert "US 21" in scene.begin("join", piece="0.2").say("0.1").badges("0.1")
+    scene.table.begin_effect(Effect("Hex", "0.1"))
+    assert "Hex" in scene.badges("0.1")
+    scene.battle.undo()
+    assert "US 20" in scene.badges("0.1")
+    assert "US 9" in old_world(Unit("crypt-horrors"), Unit("state-troops")).badges("0.1")
