@@ -88,7 +88,7 @@ class OldWorldFighting(Fighting):
         modifiers += ticked(play, "long", tr("Long range"), -1, hotkey="L")
         if not large:
             modifiers += cover(play, tr("partial"), tr("full"))
-        if target.loose and all(each.own_strength == each.models for each in target.party):
+        if target.leader.loose and all(each.own_strength == each.models for each in target.leader.party):
             modifiers += ticked(play, "scattered", tr("Skirmishers"), -1, True, "K")
         ranks = 1 + large + (unit.depth > 1 and play.toggle("hill", tr("On a hill"), hotkey="I"))
         models = ranks_of_shooters(unit, ranks)

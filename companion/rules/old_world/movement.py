@@ -9,7 +9,7 @@ from companion.rules.ranked.blows import AUTOMATIC, Blows
 from companion.rules.ranked.book import NO_SAVE
 from companion.rules.ranked.regiment import Regiment, regiments
 from companion.rules.ranked.target import Target
-from companion.rules.ranked.turns import active, phase, reach, roll_off, turn
+from companion.rules.ranked.turns import active, phase, reach, roll_off, turn, withdraw_offers
 from companion.rules.table import Table
 from companion.rules.views import Badge, Button
 from companion.rules.words import listed, plural, tr
@@ -41,8 +41,14 @@ def why_not_march(unit: Regiment) -> str:
     return ""
 
 
+def _held_back(unit: Regiment) -> bool:
+    """Whether it made a Vanguard move, and its side's first turn is not yet over."""
+    table = unit.table
+    return VANGUARD in unit.piece.marks and turn(table) <= 1 + (unit.seat != table.count("first"))
+
+
 def why_not_charge(unit: Regiment) -> str:
-    if turn(unit.table) <= 2 and any(each.piece.flag(VANGUARD) for each in unit.party):
+    if any(map(_held_back, unit.party)):
         return tr("A unit that made a Vanguard move cannot charge in its first turn.")
     return "" if unit.loose or in_combat_order(unit) else tr("A marching column cannot make a charge move.")
 
@@ -55,8 +61,8 @@ def basic_move(unit: Regiment) -> str:
 
 
 def run(play: Play, key: str, label: str, unit: Regiment, dice: int = 2) -> int:
-    row = play.roll(key, label, dice + _swift(play, key, unit), seat=unit.seat)
-    row.detail = plural(len(row.faces), "{n} die", "{n} dice")
+    dice += _swift(play, key, unit)
+    row = play.roll(key, label, dice, seat=unit.seat, detail=plural(dice, "{n} die", "{n} dice"))
     row.summary = f'{sum(row.faces)}"'
     return sum(row.faces)
 
@@ -65,8 +71,9 @@ def fall_back(play: Play, key: str, unit: Regiment) -> int:
     """It flees the higher of two dice and rallies at once."""
     unit.disengage()
     unit.piece.set("moved", True)
-    dice = 2 + _swift(play, key, unit)
-    row = play.roll(key, tr("Fall back"), dice, seat=unit.seat, detail=tr("the higher of 2 dice"))
+    swift = _swift(play, key, unit)
+    detail = tr("the higher of 2, plus the last") if swift else tr("the higher of 2 dice")
+    row = play.roll(key, tr("Fall back"), 2 + swift, seat=unit.seat, detail=detail)
     inches = max(row.faces[:2]) + sum(row.faces[2:])
     row.summary = f'{inches}"'
     return inches
@@ -88,6 +95,20 @@ def can_vanguard(unit: Regiment) -> bool:
     return unit.loose or all(each.has("vanguard") for each in unit.characters)
 
 
+def _next_in_vanguard(play: Play, step: int, units: list[Regiment]) -> str:
+    """The id of the unit that moves, or nothing if its side moves no more."""
+    seat = play.table.seats[units[0].seat]
+    if play.offer(f"none.{step}", tr("No more Vanguard moves"), seat.name, seat=seat.index, hotkey="K"):
+        return ""
+    ranges = [f"{each.name}: {basic_move(each)}" for each in units]
+    play.current.notes.extend(ranges)
+    question = tr("{player}: which unit moves now?", player=seat.name)
+    piece = play.pick(f"move.{step}", question, (each.piece for each in units), units[0].id, seat.index)
+    del play.current.notes[-len(ranges) :]
+    withdraw_offers(play, f"none.{step}")
+    return piece.id
+
+
 def vanguard(play: Play) -> None:
     table = play.table
     play.label = tr("the Vanguard moves")
@@ -100,17 +121,13 @@ def vanguard(play: Play) -> None:
         if not any(waiting.values()):
             break
         seat = seat if waiting[seat] else 1 - seat
-        options = [Option(each.id, each.name, basic_move(each)) for each in waiting[seat]]
-        question = tr("{player}: which unit moves now?", player=table.seats[seat].name)
-        chosen = play.choose(
-            f"move.{step}", question, [*options, Option("none", tr("No more"))], options[0].id, seat
-        )
+        chosen = _next_in_vanguard(play, step, waiting[seat])
         for unit in (each for each in waiting[seat] if each.id == chosen):
             for each in unit.party:
                 each.piece.set(VANGUARD, True)
             moved.append(unit.name)
-            play.say(tr("{unit}: Vanguard move.", unit=unit.name))
-        waiting[seat] = [each for each in waiting[seat] if chosen not in (each.id, "none")]
+            play.say(tr("{unit}: Vanguard move, {how_far}.", unit=unit.name, how_far=basic_move(unit)))
+        waiting[seat] = [each for each in waiting[seat] if chosen and chosen != each.id]
         seat = 1 - seat
     table.set(VANGUARD, True)
     play.conclude(tr("Moved: {units}", units=listed(moved)) if moved else tr("No Vanguard moves"))
@@ -277,9 +294,9 @@ def badges(unit: Regiment) -> list[Badge]:
                 hint=tr("It leaves"),
             )
         )
-    if unit.piece.flag(VANGUARD) and turn(unit.table) <= 2:
+    if _held_back(unit):
         found.append(Badge(tr("Vanguard"), "footprints", "warning", hint=why_not_charge(unit)))
-    if unit.width < unit.depth:
+    if (shape := unit.shape).width < len(shape.ranks):
         found.append(Badge(tr("Column"), "arrow-up", "warning"))
     return found
 

@@ -213,15 +213,19 @@ def crumble(play: Play, unit: Regiment) -> None:
 # The Terrorgheist
 
 
-def infested(play: Play, dead: Regiment) -> None:
+def infested(play: Play, dead: Regiment) -> list[str]:
+    """Returns what each unit around it lost."""
     play.section(tr("Infested: vermin burst from {unit}"), unit=dead.piece)
     play.say(tr("Vermin burst from {unit}.", unit=dead.name))
     swarm = Arm("infested", dead.game.book.name("infested"), strength=2, piercing=1, charge_piercing=1)
+    losses = []
     for unit in caught_nearby(play, f"infested.{dead.id}", dead):
         key = f"infested.{dead.id}.{unit.id}"
         play.section(tr("Vermin attack {unit}"), unit=unit.piece)
         hits = roll_amount(play, f"{key}.hits", tr("Hits"), Amount(0, 1), seat=dead.seat)
         automatic_hits(play, key, Target(unit), hits, swarm)
+        losses.append(f"{unit.name}: {play.current.summary}")
+    return losses
 
 
 def dirge(play: Play) -> None:
@@ -266,9 +270,6 @@ def buttons(unit: Regiment) -> list[Button]:
         found.append(
             Button(tr("Wailing Dirge"), call("dirge", piece=unit.id), "S", why_not=why_not, icon="ghost")
         )
-    if unit.piece.count(FED):
-        hint = tr("Due when the Combat phase ends.")
-        found.append(Button(tr("Feed now"), call("feed", piece=unit.id), hint=hint, icon="heart"))
     if unit.has("necromantic-undead") and missing(unit):
         found.append(Button(tr("Restore Wounds"), call("raise", piece=unit.id), "U", icon="heart"))
     able = unit.troop.wizard and unit.has("necromantic-undead") and not turn(unit.table)
@@ -280,8 +281,14 @@ def buttons(unit: Regiment) -> list[Button]:
 
 
 def banner_buttons(table: Table) -> list[Button]:
+    hungry = (Regiment(table, piece) for piece in table.pieces() if FED in piece.marks)
+    feeding = [
+        Button(each.name, call("feed", piece=each.id), icon="heart", group=tr("To feed"))
+        for each in hungry
+        if missing(each) and phase(table) == "combat"
+    ]
     units = regiments(table, active(table)) if phase(table) == "strategy" else []
-    return [
+    return feeding + [
         Button(each.name, call("invocation", piece=each.id), icon="sparkles", group=tr("Invocation"))
         for each in units
         if each.has("invocation-of-nehek") and not (each.piece.flag("used") or each.enemies)
@@ -290,7 +297,10 @@ def banner_buttons(table: Table) -> list[Button]:
 
 def badges(unit: Regiment) -> list[Badge]:
     if unit.piece.flag("crumbling"):
-        return [Badge(tr("Crumbling"), "heart-crack", "bad")]
+        hint = tr(
+            "The Master of the Dead is gone: no Regeneration, and a Leadership test in each of its turns."
+        )
+        return [Badge(tr("Crumbling"), "heart-crack", "bad", hint=hint)]
     if unit.troop.character and unit.has("necromantic-undead") and unit == master_of(unit.table, unit.seat):
         return [Badge(tr("Master"), "skull", hint=tr("Master of the Dead"))]
     return []
@@ -306,8 +316,7 @@ def card_notes(unit: Regiment) -> list[str]:
 
 
 def _infested(play: Play, dead: Regiment) -> None:
-    infested(play, dead)
-    play.conclude(tr("The vermin scatter"))
+    play.conclude(tr("The vermin scatter"), "\n".join(infested(play, dead)))
 
 
 ACTIONS: dict[str, Action] = {

@@ -146,7 +146,7 @@ def _break_test(play: Play, round: Round, unit: Regiment, margin: int) -> Outcom
         if step != key or not (worth and nerve.battle_standard(play, key, unit)):
             break
     del play.facts["nerve"]
-    withdraw_offers(play, f"{key}.skip")
+    withdraw_offers(play, f"{key}.skip", f"stubborn.{unit.id}")
     return outcome
 
 
@@ -270,7 +270,7 @@ def _pursue(
 ) -> None:
     key = f"pursuit.{unit.id}"
     section = play.section(tr("{unit} pursues {quarry}"), unit=unit.piece, quarry=quarry.piece)
-    play.note(tr('It needs {n}" to catch up.', n=lead))
+    play.note(tr("Its quarry is gone already.") if quarry.gone else tr('It needs {n}" to catch up.', n=lead))
     inches = round.rules.chase(play, key, tr("Pursuit"), unit)
     _tell(play, fates, unit, tr('pursues {n}"', n=inches))
     hint = tr("Change this if the table says otherwise.")

@@ -46,8 +46,8 @@ def durations() -> list[Option]:
 
 def owed(table: Table) -> Call | None:
     for piece in table.pieces():
-        for action in piece.words("owes"):
-            return call(action, piece=piece.id)
+        if "owes" in piece.marks:
+            return call(piece.words("owes")[0], piece=piece.id)
     return None
 
 
@@ -143,7 +143,7 @@ def follow(
 
     `again` says that the unit has done this already in this turn, and `either` that it may in any turn.
     """
-    table = play.table
+    table, behind = play.table, owed(play.table)
     if not turn(table):
         table.set("first", seat)
         next_turn(play)
@@ -157,6 +157,11 @@ def follow(
                 play.warn(tr("This passes over a roll that is due in the other player's turn."))
             next_turn(play)
     reach(play, wanted)
+    if ask and not behind and (due := owed(table)):
+        name = table.piece(due.args["piece"]).name
+        play.warn(
+            tr("{unit} has a roll due first. To make it now, cancel this and step the bar on.", unit=name)
+        )
 
 
 def reach(play: Play, wanted: str) -> None:
@@ -216,11 +221,11 @@ def _waiting(table: Table, seat: int) -> list[Button]:
     """The units that this phase calls on."""
     found, now = [], phase(table)
     if now == "combat":
-        units = (each for each in regiments(table, seat) if each.piece.words("engaged"))
+        units = (Regiment(table, piece) for piece in table.pieces(seat) if "engaged" in piece.marks)
         for unit in (each for each in units if not each.did("fought")):
             found.append(Button(unit.name, call("fight", piece=unit.id), icon="swords", group=tr("To fight")))
     if now == rules_for(table).rally_phase:
-        units = (each for each in regiments(table, seat) if each.piece.flag("fleeing"))
+        units = (Regiment(table, piece) for piece in table.pieces(seat) if piece.flag("fleeing"))
         for unit in (each for each in units if not each.did("fled")):
             found.append(Button(unit.name, call("rally", piece=unit.id), icon="flag", group=tr("To rally")))
     return found
@@ -231,11 +236,12 @@ def rules_now(table: Table) -> list[Tag]:
     rules, now = rules_for(table), phase(table)
     tags = [Tag(each.label, each.detail) for each in rules.phases() if each.id == now]
     if now == "combat":
-        units = [unit for unit in regiments(table) if unit.leader.piece.words("engaged")]
+        engaged = (Regiment(table, piece) for piece in table.pieces() if "engaged" in piece.marks)
+        units = [each for unit in engaged for each in unit.party]
     else:
         units = regiments(table, active(table))
     for rule in rules.phase_rules.get(now, ()):
-        if bearers := [unit.name for unit in units if unit.has(rule)]:
+        if bearers := [unit.name for unit in units if rule in unit.troop.rules and unit.has(rule)]:
             tag = rules.book.tag(rule)
             tags.append(Tag(tag.name, f"{tag.text}\n{', '.join(bearers)}"))
     return tags

@@ -367,3 +367,18 @@ def test_volley_fire_adds_half_of_each_rear_rank_and_a_large_target_has_no_cover
     assert [scene.shoot().figure("Shots").value, scene.take("Moved").figure("Shots").value] == [11, 5]
     assert scene.shoot(target="1.2").figure("Shots").value == 13
     assert "Cover" not in [control.label for control in scene.play.current.controls]
+
+
+def test_a_character_is_a_skirmisher_to_shooters_only_while_he_stands_alone():
+    scene = old_world(
+        [Unit("skeleton-warriors"), Unit("vampire-thrall")], Unit("state-missile-troops", 10, "crossbow")
+    )
+    assert scene.shoot("1.1", "0.2").figure("Hit").value == 5
+    scene.battle.cancel()
+    assert scene.begin("join", piece="0.2").say("0.1").shoot("1.1", "0.2").figure("Hit").value == 4
+
+
+def test_stubborn_is_no_longer_offered_once_the_break_test_is_rolled():
+    scene = old_world(Unit("state-troops", 20, "standard-bearer"), Unit("greatswords", 5)).fight().misses()
+    assert "Stubborn: fall back without a test" in scene.offers
+    assert "Stubborn: fall back without a test" not in scene.dice("66").offers

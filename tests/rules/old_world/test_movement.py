@@ -20,17 +20,17 @@ def test_vanguard_is_offered_after_deployment_to_those_that_have_it():
     assert ("", "Vanguard moves") not in bar(old_world(GHOULS, TROOPS))
     scene = old_world([GHOULS, WOLVES], TROOPS)
     assert ("", "Vanguard moves") in bar(scene)
-    assert scene.begin("vanguard").play.prompt.options[0].detail == 'up to 9", no march'
-    assert asked(scene) == (0, ["0.2", "none"])
+    assert 'Dire Wolves #2: up to 9", no march' in scene.begin("vanguard").play.sections[0].notes
+    assert asked(scene) == (0, ["0.2"]) and scene.play.prompt.kind == "piece"
     assert ("", "Vanguard moves") not in bar(scene.apply())
 
 
 def test_the_winner_of_the_roll_off_moves_first_and_the_sides_alternate():
     scene = old_world([WOLVES] * 3, [WOLVES] * 2).begin("vanguard").dice("44", "26")
-    assert asked(scene) == (1, ["1.1", "1.2", "none"])
-    assert asked(scene.say("1.2")) == (0, ["0.1", "0.2", "0.3", "none"])
-    assert asked(scene.say("0.1")) == (1, ["1.1", "none"])
-    assert asked(scene.say("none", "0.3")) == (0, ["0.2", "none"])
+    assert asked(scene) == (1, ["1.1", "1.2"])
+    assert asked(scene.say("1.2")) == (0, ["0.1", "0.2", "0.3"])
+    assert asked(scene.say("0.1")) == (1, ["1.1"])
+    assert asked(scene.set("none.2", True).say("0.3")) == (0, ["0.2"])
 
 
 @pytest.mark.parametrize("first", [0, 1])
@@ -38,7 +38,8 @@ def test_a_unit_that_moved_cannot_charge_in_its_first_turn(first):
     scene = (
         old_world([WOLVES, WOLVES], TROOPS)
         .begin("vanguard")
-        .say("0.1", "none")
+        .say("0.1")
+        .set("none.1", True)
         .apply()
         .begin("begin", seat=first)
     )
@@ -47,7 +48,8 @@ def test_a_unit_that_moved_cannot_charge_in_its_first_turn(first):
     assert not scene.button("0.2", "Charge").why_not
     assert "Vanguard" in scene.button("0.1", "Charge").why_not and scene.charge().warnings
     scene.battle.cancel()
-    assert not scene.begin("next-turn").begin("next-turn").button("0.1", "Charge").why_not
+    assert not scene.begin("next-turn").button("0.1", "Charge").why_not
+    assert "Vanguard" not in scene.badges("0.1")
 
 
 def test_scouts_and_ranks_joined_by_a_slower_character_have_no_vanguard():

@@ -201,6 +201,19 @@ def test_feeding_waits_for_the_end_of_the_phase_and_needs_a_wound_caused():
     assert hungry(Unit("crypt-horrors")).misses().apply().begin("next-turn").play is None
 
 
+def test_the_bar_lists_who_has_yet_to_feed_and_it_feeds_only_once():
+    scene = hungry(Unit("crypt-horrors")).say(1).misses().apply()
+    (button,) = (b for b in scene.battle.game.banner(scene.table).buttons if b.group == "To feed")
+    before = scene.unit("0.1").wounds_left()
+    assert scene.begin(button.call).dice("5").apply().unit("0.1").wounds_left() == before + 1
+    assert scene.begin("next-turn").play is None
+
+
+def test_fighting_on_without_the_bar_warns_of_the_feeding_that_comes_first():
+    scene = hungry(Unit("crypt-horrors")).say(1).misses().apply().fight()
+    assert any("Strigoi Ghoul King #1 has a roll due first" in warning for warning in scene.warnings)
+
+
 def test_a_character_feeds_only_himself():
     scene = joined(old_world([Unit("crypt-ghouls"), Unit("strigoi-ghoul-king")], SKELETONS))
     scene.begin("models", piece="0.1", value=9).begin("wounds", piece="0.2", value=2)
@@ -228,3 +241,9 @@ def test_following_up_takes_no_hunger_test():
 def test_the_wailing_dirge_wounds_by_what_the_test_fails():
     scene = old_world(Unit("terrorgheist"), Unit("empire-knights", 10)).begin("dirge", piece="0.1").say("1.1")
     assert scene.dice("44").apply().unit("1.1").models == 8
+
+
+def test_the_vermin_of_a_terrorgheist_slain_outside_a_combat_tell_their_toll():
+    scene = old_world(Unit("terrorgheist"), CROSSBOWS).charge().dice("11").apply()
+    scene.begin("wounds", piece="0.1", value=0).dice("3").say(2)
+    assert scene.play.verdict.detail == "State Missile Troops #1: 2 slain, 8 left"
