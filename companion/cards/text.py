@@ -17,7 +17,8 @@ LEADING = 1.2
 _MEASURED_AT = 200
 _IDEOGRAPHS = "\u2e80-\u9fff\uf900-\ufaff"
 # A line may end after a space, and after any Chinese or Japanese character but before its punctuation.
-_WORD = re.compile(f"\n|[{_IDEOGRAPHS}][、。，）」]* ?|[^ \n{_IDEOGRAPHS}]+ ?| ")
+_WORD_OR_IDEOGRAPH = f"\n|[{_IDEOGRAPHS}][、。，）」]* ?|[^ \n{_IDEOGRAPHS}]+ ?| "
+_WORD = "\n|[^ \n]+ ?| "  # compiles in a fraction of the time, which the launch feels
 _BLANKS = re.compile(r"[^\S\n\xa0]+|[\x00-\x09\x0b-\x1f\x7f]+")
 _BREAKS = re.compile(r" ?\n\s*")
 
@@ -52,7 +53,7 @@ class _Measured(Struct, frozen=True):
 def _measured(text: str, bold: bool) -> _Measured:
     text = _BREAKS.sub("\n", _BLANKS.sub(" ", text))
     words, space, advance, end, longest = [], ems(" ", bold), 0.0, 0.0, 0.0
-    for word in _WORD.findall(text):
+    for word in re.findall(_WORD if max(text, default="") < _IDEOGRAPHS[0] else _WORD_OR_IDEOGRAPH, text):
         width = ems(word.rstrip(" \n"), bold)
         end = advance + width
         words.append((word, width, step := width + space if word[-1] == " " else width))

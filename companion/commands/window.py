@@ -1,6 +1,7 @@
 """`companion [FILE]` and `companion --demo GAME`."""
 
 import argparse
+import builtins
 import gc
 from pathlib import Path
 
@@ -25,8 +26,16 @@ def run(args: argparse.Namespace) -> int:
     # Collecting garbage while Qt and the rules load finds none, and slows the launch.
     gc.disable()
     try:
+        _load_qt()
         from companion.ui.app import main
 
         return main(args.file, args.demo or "")
     finally:
         gc.enable()
+
+
+def _load_qt() -> None:
+    """PySide reads the source of every later import, looking for a `__feature__` that we never use."""
+    import PySide6.QtCore  # noqa: F401
+
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
