@@ -9,7 +9,7 @@ from contextlib import suppress
 from msgspec import Struct
 
 from companion.battle.events import Draft
-from companion.odds.adviser import KINDS, Adviser, Forecast, Matchup, Standing, percent
+from companion.odds.adviser import DIGITS, KINDS, Adviser, Forecast, Matchup, Standing, percent
 from companion.odds.advisers import adviser
 from companion.odds.tables import standing_pieces
 from companion.odds.waiting import check
@@ -23,7 +23,6 @@ from companion.rules.words import tr
 
 _Gain = tuple[float, ...]
 _WhatIf = Callable[[str, Value], Standing | None]
-_DIGITS = 9  # a smaller difference is rounding
 
 
 class Advice(Struct):
@@ -104,7 +103,7 @@ def _weigh_options(advice: Advice, prompt: Prompt, what_if: _WhatIf) -> None:
         if not option.why_not and (then := what_if(prompt.key, option.id)):
             key, side = f"{prompt.key}={option.id}", _side(then, prompt.seat)
             worth[key] = then.outlooks[side] or then.forecast.measures[0].brief
-            values[key] = tuple(round(stake, _DIGITS) for stake in then.forecast.stakes[side])
+            values[key] = then.forecast.worth_to(side)
     # A question that only asks what the dice gave has no best answer.
     if advice.standing and advice.standing.chooses:
         advice.worth |= worth
@@ -122,9 +121,9 @@ def _weigh_offers(
         # An offer that forbids the enemy's is weighed against the best of those.
         forbidden = [s for o, s in taken if _side(now, o.seat) != side and o.key not in left[offer.key]]
         forbidden *= then.forecast.stakes == now.forecast.stakes
-        before = max([now, *forbidden], key=lambda each: each.forecast.stakes[1 - side]).forecast
+        before = max([now, *forbidden], key=lambda each: each.forecast.worth_to(1 - side)).forecast
         stakes = zip(then.forecast.stakes[side], before.stakes[side], strict=True)
-        gain = tuple(round(new - old, _DIGITS) for new, old in stakes)
+        gain = tuple(round(new - old, DIGITS) for new, old in stakes)
         changes = _changes(before, then.forecast)
         if changes or offer.label in now.forecast.optional:
             advice.worth[offer.key] = changes or tr("no gain")
@@ -137,7 +136,7 @@ def _changes(before: Forecast, after: Forecast) -> str:
     was = {measure.label: measure.value for measure in before.measures}
     changes = []
     for measure in after.measures:
-        if measure.unit and (change := round(measure.value - was.get(measure.label, measure.value), _DIGITS)):
+        if measure.unit and (change := round(measure.value - was.get(measure.label, measure.value), DIGITS)):
             size = abs(change)
             if measure.chance:
                 figure = percent(size, int(size < 0.01))

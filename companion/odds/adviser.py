@@ -14,6 +14,7 @@ from companion.rules.words import listed, tr
 
 Kind = Literal["ranged", "melee"]
 KINDS: tuple[Kind, ...] = ("ranged", "melee")
+DIGITS = 9  # a smaller difference is rounding
 
 
 class Measure(Struct, frozen=True):
@@ -53,6 +54,10 @@ class Forecast(Struct, frozen=True):
     notes: tuple[str, ...] = ()  # what is left out or assumed
     names: tuple[str, ...] = ()  # of the results, where they are not numbers
     optional: tuple[str, ...] = ()  # rules that would change the odds, and that nobody has taken
+
+    def worth_to(self, side: int) -> tuple[float, ...]:
+        """Its stakes, with those that differ by rounding alone made equal."""
+        return tuple(round(stake, DIGITS) for stake in self.stakes[side])
 
     @property
     def remarks(self) -> tuple[str, ...]:

@@ -65,7 +65,7 @@ def grid(table: Table, seat: int, kind: Kind, conditions: Mapping[str, Value]) -
                 found.append(Cell(name, advice.forecast(table, matchup)))
             except CompanionError as error:
                 refusals[str(error)] = None
-        return max(found, key=lambda each: each.forecast.stakes[0], default=None)
+        return max(found, key=lambda each: each.forecast.worth_to(0), default=None)
 
     cells = tuple(
         tuple(cell(piece, ((w.id, w.label) for w in weapons), target) for target in targets)

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from companion.odds.adviser import Matchup
 from companion.odds.advisers import adviser
 from companion.odds.ranked.blows import casualties, tolls, wounds_lost
+from companion.odds.tables import grid, practice_table
 from companion.rules.errors import CompanionError
-from companion.rules.games import game
+from companion.rules.games import GAMES, game
 from companion.rules.play import call
 from companion.rules.ranked.batch import Batch
 from companion.rules.ranked.blows import Blows
@@ -17,6 +18,7 @@ from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.target import Target
 from tests.armies import Unit, old_world, sixth
 from tests.odds.walks import check_each_die, close, likely, replay, walk
+from tests.scenes import ready
 
 STRIKE, FIGHT = call("strike"), call("fight", piece="0.1")
 
@@ -78,7 +80,7 @@ def test_wounds_make_casualties_a_model_at_a_time():
 def test_the_solver_matches_a_walk_through_the_real_dice(striking, runs):
     def toll(play):
         ended = play.facts["blows"].toll
-        return ended and replace(ended, excess=0, unsaved=0)
+        return ended and replace(ended, unsaved=0)
 
     chance = random.Random(9)
     for n in range(runs(20, 200)):
@@ -135,45 +137,78 @@ ROUNDS = {
         Unit("crypt-horrors", 1, A=1, rules=["Stomp Attacks (D3)"], without=["Stomp Attacks (1)"]),
         Unit("state-troops", 3, A=0, rules=["Immune to Psychology"]),
     ),
+    "a Fear test": lambda: old_world(Unit("skeleton-warriors", 2, A=0), Unit("state-troops", 1, S=5)),
+    "a charge with the Cry of War": lambda: sixth(
+        Unit("warriors", 1, WS=3, rules=["Cry of War"]), Unit("halberdiers", 1)
+    ),
+    "a charge with Black Lotus": lambda: sixth(
+        Unit("warriors", 1, S=4, rules=["Black Lotus"]), Unit("captain", A=2)
+    ),
+    "a charge with First Charge": lambda: old_world(
+        Unit("crypt-ghouls", 1, A=2, rules=["First Charge"], without=["Poisoned Attacks"]),
+        Unit("state-troops", 20, A=0, without=["Massed Infantry"]),
+    ),
+    "a challenge": lambda: sixth(Unit("noble", A=2, S=6), Unit("halberdiers", 4, "champion", A=0)),
+    "Infested": lambda: old_world(
+        Unit("skeleton-warriors", 1, I=1, rules=["Infested"]), Unit("state-troops", 1, Ld=10)
+    ),
 }
+
+
+def how_it_ended(play):
+    """Once the result is known: the winner, and the chance that the loser is gone or breaks."""
+    if "nerve" in play.facts:
+        loser, test = play.facts["nerve"]
+        totals = [a + b for a in range(1, 7) for b in range(1, 7)]
+        return 1 - int(loser[0]), sum(game(play.table.game).breaks(test, n) == "breaks" for n in totals) / 36
+    if "round" in play.facts:
+        return None
+    units = [Regiment(play.table, piece) for piece in play.table.pieces()]
+    if units[0].gone != units[1].gone:
+        return int(units[0].gone), 1.0
+    return next(((u.seat, 0.0) for u in units if u.piece.flag("won") and not u.gone), "draw")
 
 
 @pytest.mark.parametrize("name", ROUNDS)
 def test_a_round_matches_a_walk_through_the_real_combat(name):
-    table, charged = ROUNDS[name]().table, name == "a charge"
-    rules = game(table.game)
-
-    def ended(play):
-        """Once the result is known: the winner, and the chance that the loser is gone or breaks."""
-        if "nerve" in play.facts:
-            loser, test = play.facts["nerve"]
-            totals = [a + b for a in range(1, 7) for b in range(1, 7)]
-            return 1 - int(loser[0]), sum(rules.breaks(test, total) == "breaks" for total in totals) / 36
-        if "round" in play.facts:
-            return None
-        units = [Regiment(play.table, piece) for piece in play.table.pieces()]
-        if units[0].gone != units[1].gone:
-            return int(units[0].gone), 1.0
-        return next(((u.seat, 0.0) for u in units if u.piece.flag("won") and not u.gone), "draw")
-
-    given, walked = {"target": "1.1", "charged.0.1": charged}, Counter()
+    table, charged = ROUNDS[name]().table, name.startswith("a charge")
+    given, walked = {"target": "1.1", "charged.0.1": charged, "challenge": name == "a challenge"}, Counter()
     first = replay(table, FIGHT, given).prompt.key
     assert first.startswith("tie.") == (name == "a roll-off")
     orders = [{first: "12"}, {first: "21"}] if name == "a roll-off" else [{}]
     for order in orders:
-        walked.update(walk(table, FIGHT, given | order, ended))
+        walked.update(walk(table, FIGHT, given | order, how_it_ended))
     walked.pop("draw", None)
     wins = [sum(c for (winner, _), c in walked.items() if winner == n) / len(orders) for n in (0, 1)]
     breaks = [
         sum(c * share for (winner, share), c in walked.items() if winner == n) / len(orders) for n in (0, 1)
     ]
-    forecast = adviser(table.game).forecast(
-        table, Matchup("0.1", "1.1", "melee", conditions={"charged": charged})
-    )
-    assert [m.value for m in forecast.measures[:4]] == pytest.approx(
-        [wins[0], breaks[0], wins[1], breaks[1]], abs=1e-9
-    )
-    assert 0 < wins[0] < 1
+    odds, matchup = adviser(table.game), Matchup("0.1", "1.1", "melee", conditions={"charged": charged})
+    forecasts = [odds.standing(table, replay(table, FIGHT, given)).forecast]
+    for forecast in forecasts + [odds.forecast(table, matchup)] * (name != "a challenge"):
+        assert [m.value for m in forecast.measures[:4]] == pytest.approx(
+            [wins[0], breaks[0], wins[1], breaks[1]], abs=1e-9
+        )
+        assert not forecast.notes
+    assert 0 < max(wins) < 1
+
+
+def test_the_odds_follow_each_die_of_a_fear_test():
+    def over(play):
+        return "leadership" not in play.facts
+
+    table = ROUNDS["a Fear test"]().table
+    assert check_each_die(table, FIGHT, {"target": "1.1", "charged.0.1": False}, random.Random(1), over) == 2
+
+
+@pytest.mark.parametrize(
+    ("rule", "target"),
+    [("Heart of Woe", Unit("halberdiers", 2)), ("Black Lotus", Unit("halberdiers", 2, W=2))],
+)
+def test_what_a_round_cannot_count_is_named(rule, target):
+    table = sixth(Unit("warriors", 1, rules=[rule]), target).table
+    forecast = adviser(table.game).forecast(table, Matchup("0.1", "1.1", "melee"))
+    assert forecast.notes == (f"Left out: {rule}.",)
 
 
 def test_the_odds_of_a_round_follow_each_die():
@@ -184,3 +219,14 @@ def test_the_odds_of_a_round_follow_each_die():
         return len(play.records) == 1 and "wound" in play.prompt.key
 
     assert check_each_die(table, FIGHT, {"target": "1.1"}, random.Random(1), last) > 4
+
+
+def test_the_heat_map_takes_the_deadlier_weapon_when_both_are_sure_to_lose():
+    table = practice_table([ready(force) for force in GAMES["warhammer-6"].demo])
+    noble, halberdiers = table.piece("0.4"), table.piece("1.1")
+    for piece in table.pieces():
+        if piece not in (noble, halberdiers):
+            table.remove(piece)
+    ((cell,),) = grid(table, 0, "melee", {}).cells
+    assert cell.forecast.measures[0].value == 0
+    assert cell.weapon == "Great weapon"

@@ -23,7 +23,9 @@ from companion.odds.adviser import (
 )
 from companion.odds.chances import Floats, certain, mean
 from companion.odds.ranked.blows import casualties, tolls, wounds_lost
-from companion.odds.ranked.round import Rolling, RoundOdds, break_chances, play_out
+from companion.odds.ranked.interludes import losses_in, openings, rounds_in
+from companion.odds.ranked.result import break_chances
+from companion.odds.ranked.round import Rolling, RoundOdds, play_out
 from companion.odds.so_far import UNTHROWN, throws
 from companion.rules.errors import CompanionError
 from companion.rules.games import game as rules_of
@@ -39,8 +41,6 @@ from companion.rules.table import Piece, Table
 from companion.rules.words import tr
 
 _NEVER_RUNS_OUT = 10_000  # models
-# What happens between the strikes of a round, which is not played forward.
-_MID_ROUND = ("cry-of-war", "black-lotus", "heart-of-woe", "infested")
 
 
 def _of_batch(lost: Floats, room: int, each: int, unknown: Iterable[str] = ()) -> Forecast:
@@ -61,10 +61,10 @@ def _of_batch(lost: Floats, room: int, each: int, unknown: Iterable[str] = ()) -
     )
 
 
-def _of_round(odds: RoundOdds, seat: int, so_far: Sequence[int], notes: tuple[str, ...]) -> Forecast:
-    enemy = 1 - seat
-    own, theirs = (np.pad(odds.lost[n], (so_far[n], 0)) for n in (seat, enemy))
-    edge = odds.wins[seat] - odds.wins[enemy], odds.broken[enemy] - odds.broken[seat]
+def _of_round(played: RoundOdds, seat: int, so_far: Sequence[int], notes: tuple[str, ...]) -> Forecast:
+    enemy, odds = 1 - seat, played.results
+    own, theirs = (np.pad(played.lost[n], (so_far[n], 0)) for n in (seat, enemy))
+    edge = odds.wins[seat] - odds.wins[enemy], odds.broken[enemy] - odds.broken[seat], mean(theirs)
     standard = (tr("Assumes that a Battle Standard is in range."),) * odds.rerolls
     return Forecast(
         tr("Wounds lost"),
@@ -77,20 +77,25 @@ def _of_round(odds: RoundOdds, seat: int, so_far: Sequence[int], notes: tuple[st
             Measure(tr("Target falls back"), odds.falls_back[enemy]),
             Measure(tr("Mean Wounds dealt"), mean(theirs), False),
         ),
-        (edge, (-edge[0], -edge[1])),
+        (edge, tuple(-each for each in edge)),
         (*notes, *standard),
     )
 
 
-def _not_played(round: Round, tests_due: bool) -> list[str]:
+def _not_played(round: Round, asking: str = "") -> tuple[str, ...]:
+    """`asking` is the key of the question at the table."""
     book = rules_for(round.table).book
-    units = [unit for leader in round.company for unit in round.party(leader)]
-    names = [tag.name for unit in units for tag in unit.troop.unknown]
-    rules = _MID_ROUND if tests_due else _MID_ROUND[1:]
-    names += [book.name(rule) for rule in rules if any(unit.fighter().has(rule) for unit in units)]
-    if tests_due and any(round.rules.fears(unit, enemy) for unit in round.leaders for enemy in unit.enemies):
-        names.append(tr("Fear tests"))
-    return names + [tr("Overkill")] * bool(round.duel)
+    units = [round[each] for party in round.company.values() for each in party]
+    alive = [unit for unit in units if not unit.gone]
+    # The Heart needs a template, and the Lotus is not tracked for one model of a regiment.
+    hardy = {1 - unit.seat for unit in alive if not unit.single and unit.troop.wounds > 1}
+    unplayed = {
+        "heart-of-woe": asking.startswith("heart.") or any(unit.has("heart-of-woe") for unit in alive),
+        "black-lotus": any(unit.seat in hardy and unit.fighter().has("black-lotus") for unit in alive),
+        "infested": asking.startswith("infested."),
+    }
+    unknown = [tag.name for unit in alive for tag in unit.troop.unknown]
+    return left_out([*unknown, *(book.name(rule) for rule, missing in unplayed.items() if missing)])
 
 
 def _of_break_test(play: Play, unit: Piece, test: Nerve) -> Forecast:
@@ -116,7 +121,7 @@ class RankedOdds(Adviser):
     def conditions(self, kind: Kind) -> Sequence[Control]:
         if kind == "melee":
             return [replace(toggle("charged", tr("The attacker charged")), value=True)]
-        cover = Option("0", tr("None")), Option("1", tr("Light")), Option("2", tr("Heavy"))
+        cover = Option("0", tr("None")), Option("1", tr("-1 to hit")), Option("2", tr("-2 to hit"))
         return [
             toggle("long", tr("Long range")),
             toggle("moved", tr("Moved")),
@@ -136,10 +141,9 @@ class RankedOdds(Adviser):
                 return _of_batch(wounds_lost(batch, room), room, batch[0].wounds, unknown)
         else:
             charged = bool(given.get("charged", True))
-            for round in staging.rounds_between(
-                table, attacker, target, matchup.weapon, matchup.reply, charged
-            )[0]:
-                return _of_round(play_out(round), attacker.seat, (0, 0), left_out(_not_played(round, True)))
+            combat = staging.combat_between(table, attacker, target, matchup.weapon, matchup.reply, charged)
+            if starts := openings(*combat):
+                return _of_round(play_out(starts), attacker.seat, (0, 0), _not_played(starts[0][0]))
         raise CompanionError(tr("{unit} cannot make this attack.", unit=attacker.name))
 
     def between_profiles(self, game_id: str, asked: Profiles) -> Forecast:
@@ -154,13 +158,15 @@ class RankedOdds(Adviser):
         return replace(forecast, spreads=(*forecast.spreads, dead), measures=forecast.measures[:-1])
 
     def standing(self, table: Table, play: Play) -> Standing | None:
-        batch, rounds = play.facts.get("blows"), cast(tuple[Round, ...], play.facts.get("round", ()))
+        batch, rounds = play.facts.get("blows"), rounds_in(play)
         if "nerve" in play.facts:
             unit_id, test = cast(tuple[str, Nerve], play.facts["nerve"])
             unit = play.table.piece(unit_id)
             return Standing(_of_break_test(play, unit, test), 1 - unit.seat, unit_id)
+        if rounds and "leadership" in play.facts:
+            return self._in_round(play, openings(table, play.args, play.answers))
         if not isinstance(batch, Underway):
-            return self._in_round(play, rounds[0], None) if rounds else None
+            return self._in_round(play, [(rounds[0], 1.0)]) if rounds else None
         so_far = throws(play, f"{batch.key}.")
         strike, aimed, _ = batch.key.partition(">")
         unknown = list(batch.left_out)
@@ -168,7 +174,7 @@ class RankedOdds(Adviser):
             # A round that is too large still has the odds of these blows.
             with suppress(CompanionError):
                 rolling = Rolling(batch.target_id, tolls(batch.blows, batch.room, so_far))
-                return self._in_round(play, rounds[0], rolling)
+                return self._in_round(play, [(rounds[0], 1.0)], rolling)
         if rounds:
             unknown.append(tr("the rest of the round"))
         lost = certain(batch.toll.lost, 0) if batch.toll else wounds_lost(batch.blows, batch.room, so_far)
@@ -176,11 +182,11 @@ class RankedOdds(Adviser):
             _of_batch(lost, batch.room, batch.blows[0].wounds, unknown), batch.seat, batch.target_id
         )
 
-    def _in_round(self, play: Play, round: Round, rolling: Rolling | None) -> Standing:
-        seat = play.piece.seat
-        so_far = [sum(r["caused"] for r in play.records if "blows" in r and r["seat"] != n) for n in (0, 1)]
-        notes = left_out(_not_played(round, not (rolling or play.records)))
-        forecast = _of_round(play_out(round, rolling), seat, so_far, notes)
+    def _in_round(
+        self, play: Play, starts: Sequence[tuple[Round, float]], rolling: Rolling | None = None
+    ) -> Standing:
+        seat, notes = play.piece.seat, _not_played(starts[0][0], play.prompt.key if play.prompt else "")
+        forecast = _of_round(play_out(starts, rolling), seat, losses_in(play), notes)
         return Standing(forecast, seat, str(play.answers.get("target", "")))
 
     def luck(self, record: Mapping[str, Any]) -> Sequence[Luck]:

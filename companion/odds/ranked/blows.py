@@ -43,7 +43,8 @@ def tolls(batch: Sequence[Blows], room: int, so_far: Throws | None = None) -> di
     for sure, saved, row in zip(lasting, spared, chances, strict=True):
         joint = row[:, None] * keeps
         for at_risk, kept in np.argwhere(joint).tolist():
-            toll = Toll(min(room, sure + kept), at_risk - kept, spared=min(saved, room - 1))
+            lost = min(room, sure + kept)
+            toll = Toll(lost, at_risk - kept, sure + kept - lost, spared=min(saved, room - 1))
             found[toll] = found.get(toll, 0.0) + float(joint[at_risk, kept])
     return found
 

@@ -1,10 +1,9 @@
 """A round of combat played forward over every toll of every strike, through to the Break tests."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import product
-from math import prod
 
 import numpy as np
 from msgspec import Struct
@@ -12,15 +11,15 @@ from msgspec.structs import replace
 
 from companion.odds.chances import Floats, gather, within_limit
 from companion.odds.ranked.blows import tolls
-from companion.odds.so_far import FACES, UNTHROWN, Thrown
+from companion.odds.ranked.interludes import death_throes
+from companion.odds.ranked.result import Results, lasting_effects
+from companion.odds.so_far import FACES
 from companion.odds.waiting import check
 from companion.rules.errors import CompanionError
+from companion.rules.play import Play
 from companion.rules.ranked.blows import Blows, Toll
 from companion.rules.ranked.book import Amount
-from companion.rules.ranked.game import RankedGame
-from companion.rules.ranked.nerve import Nerve, Outcome
-from companion.rules.ranked.regiment import rules_for
-from companion.rules.ranked.round import Round
+from companion.rules.ranked.round import MOST_OVERKILL, Round
 from companion.rules.words import tr
 
 MOST_ATTACKS = 100  # of both sides together
@@ -28,16 +27,12 @@ _MOST_WAYS = 4000  # that a round can stand after a strike
 _UNSEEN = 1e-13  # all the ways this unlikely come to less than a billionth
 
 _tolls = lru_cache(maxsize=512)(tolls)
+_Leads = Iterable[tuple[int, float]]
 
 
 class RoundOdds(Struct):
-    """Each field is by seat."""
-
-    lost: tuple[Floats, Floats]  # Wounds, to the blows still to come
-    wins: list[float]
-    broken: list[float]  # one of its units breaks or is wiped out
-    falls_back: list[float]  # one does, and none breaks
-    rerolls: bool = False  # a Battle Standard counted
+    lost: tuple[Floats, Floats]  # each seat's Wounds, to the blows still to come
+    results: Results
 
 
 class Rolling(Struct, frozen=True):
@@ -53,58 +48,70 @@ class _Way(Struct):
     leads: dict[int, float]  # the chance of this way, by the first seat's lead in Wounds scored
 
 
-def break_chances(
-    game: RankedGame, test: Nerve, reroll: bool = False, thrown: Thrown = UNTHROWN
-) -> dict[Outcome, float]:
-    """A re-roll is taken when the unit would break."""
-    if test.certain:
-        return {test.certain: 1.0}
-    chances: dict[Outcome, float] = defaultdict(float)
-    totals = [first + second for first, second in product(thrown.die(0), thrown.die(1))]
-    for total in set(totals):
-        chances[game.breaks(test, total)] += totals.count(total) / len(totals)
-    if reroll and (failed := chances.pop("breaks", 0.0)):
-        for outcome, chance in break_chances(game, test).items():
-            chances[outcome] += failed * chance
-    return dict(chances)
+class _Ways:
+    """Those that meet are merged."""
+
+    def __init__(self) -> None:
+        self.found: dict[Hashable, _Way] = {}
+        self.count = 0
+
+    def add(self, round: Round, lost: tuple[int, int], leads: _Leads) -> None:
+        afraid = tuple([round[strike.unit].did("afraid") for strike in round.queue])
+        key = round.key(), lost, afraid, lasting_effects(round), *round.overkill
+        merged = self.found.setdefault(key, _Way(round, lost, {})).leads
+        self.count -= len(merged)
+        for lead, chance in leads:
+            merged[lead] = merged.get(lead, 0.0) + chance
+        self.count += len(merged)
+        if self.count > _MOST_WAYS:
+            raise CompanionError(tr("This combat can go too many ways to work out."))
+
+    def take(self, waiting: int) -> list[_Way]:
+        """Removes those with that many strikes to come."""
+        ways = [self.found.pop(key) for key, way in [*self.found.items()] if len(way.round.queue) == waiting]
+        self.count -= sum(len(way.leads) for way in ways)
+        return ways
 
 
-_break_chances = lru_cache(maxsize=512)(break_chances)
-
-
-def play_out(start: Round, rolling: Rolling | None = None) -> RoundOdds:
-    within_limit(_attacks_in(start), MOST_ATTACKS)
-    ways = [_Way(start.copy(), (0, 0), {start.scored[0] - start.scored[1]: 1.0})]
-    ended: list[_Way] = []
-    while ways:
-        # The longest queues go first, so that ways which meet are merged before they go on.
-        longest = max(len(way.round.queue) for way in ways)
-        onward = {(way.round.key(), way.lost): way for way in ways if len(way.round.queue) < longest}
-        for way in (way for way in ways if len(way.round.queue) == longest):
-            for each in [way] if rolling else _in_order(way):
-                if rolling or each.round.next():
-                    _strike(each, onward, rolling)
-                else:
-                    ended.append(each)
-            if sum(len(each.leads) for each in (*onward.values(), *ended)) > _MOST_WAYS:
-                raise CompanionError(tr("This combat can go too many ways to work out."))
-        ways, rolling = list(onward.values()), None
-    return _settled(ended)
+def play_out(starts: Sequence[tuple[Round, float]], rolling: Rolling | None = None) -> RoundOdds:
+    """From each way that the round may stand now, with its chance."""
+    within_limit(_attacks_in(starts[0][0]), MOST_ATTACKS)
+    ways = _Ways()
+    for start, chance in starts:
+        way = _Way(start.copy(), (0, 0), {start.scored[0] - start.scored[1]: chance})
+        if rolling:
+            _strike(way, rolling.tolls, ways, rolling.target)
+        else:
+            ways.add(way.round, way.lost, way.leads.items())
+    # The longest queues go first, so that ways which meet are merged before they go on.
+    while longest := max(len(way.round.queue) for way in ways.found.values()):
+        for way in (each for way in ways.take(longest) for each in _in_order(way)):
+            if batch := way.round.upcoming_blows():
+                _strike(way, _tolls_of(way.round, *batch), ways)
+            else:
+                way.round.advance()
+                ways.add(way.round, way.lost, way.leads.items())
+    ended, results = ways.take(0), Results()
+    for way in ended:
+        check()
+        results.add(way.round, way.leads)
+    chances = [sum(way.leads.values()) for way in ended]
+    first, second = (gather([way.lost[seat] for way in ended], chances) for seat in (0, 1))
+    return RoundOdds((first, second), results)
 
 
 def _attacks_in(start: Round) -> int:
     idle, attacks = start.copy(), 0
-    while batch := idle.next():
-        attacks += sum(blows.attacks for blows in batch[1])
-        idle.take(0)
+    while idle.queue:
+        if batch := idle.upcoming_blows():
+            attacks += sum(blows.attacks for blows in batch[0])
+        idle.advance()
     return attacks
 
 
 def _in_order(way: _Way) -> Iterator[_Way]:
     """Once for each way that a tie for the next strike can fall."""
     round = way.round
-    if not round.tied():
-        round.next()
     if not round.tied():
         yield way
         return
@@ -116,13 +123,10 @@ def _in_order(way: _Way) -> Iterator[_Way]:
         yield _Way(twin, way.lost, {lead: chance / len(seats) for lead, chance in way.leads.items()})
 
 
-def _next_tolls(round: Round) -> dict[Toll, float]:
-    batch, plan = round.next(), round.upcoming()
-    assert batch and plan
-    _, blows, room = batch
-    if not plan.each.dice:
-        return _tolls(blows, room)
-    return _mixed(blows, room, plan.each, plan.attacks)
+def _tolls_of(round: Round, batch: tuple[Blows, ...], room: int) -> dict[Toll, float]:
+    plan = round.upcoming()
+    assert plan
+    return _mixed(batch, room, plan.each, plan.attacks) if plan.each.dice else _tolls(batch, room)
 
 
 @lru_cache(maxsize=128)
@@ -138,47 +142,30 @@ def _mixed(batch: Sequence[Blows], room: int, each: Amount, models: int) -> dict
     return found
 
 
-def _strike(way: _Way, onward: dict[tuple[Hashable, tuple[int, int]], _Way], rolling: Rolling | None) -> None:
-    round = way.round
-    seat = round.queue[0].seat
-    points: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))  # by the Wounds lost
-    for toll, chance in (rolling.tolls if rolling else _next_tolls(round)).items():
-        points[toll.lost][round.points(toll) * (1 - 2 * seat)] += chance
-    for wounds, gains in points.items():
+def _strike(way: _Way, chances: dict[Toll, float], onward: _Ways, aimed_at: str = "") -> None:
+    round, plan = way.round, way.round.upcoming()
+    assert plan
+    strike, seat = plan.strike, plan.strike.seat
+    usual = next(each for each in round.targets(strike) if aimed_at in ("", each.id))
+    # By the Wounds lost and the overkill.
+    points: dict[tuple[int, int], dict[int, float]] = defaultdict(lambda: defaultdict(float))
+    for toll, chance in chances.items():
+        overkill = min(MOST_OVERKILL, round.overkill[seat] + toll.excess * strike.duel)
+        points[toll.lost, overkill][round.points(toll) * (1 - 2 * seat)] += chance
+    for (wounds, overkill), gains in points.items():
         check()
         pairs = product(way.leads.items(), gains.items())
-        if leads := [(lead + gain, p * q) for (lead, p), (gain, q) in pairs if p * q > _UNSEEN]:
-            after = round.copy()
-            targets = after.targets(after.queue[0])
-            target = next(each for each in targets if not rolling or each.id == rolling.target)
-            after.count_losses(after.queue[0], target, target.unit.lose(wounds, target.part))
-            after.advance()
-            lost = way.lost[0] + wounds * seat, way.lost[1] + wounds * (1 - seat)
-            merged = onward.setdefault((after.key(), lost), _Way(after, lost, {})).leads
-            for lead, chance in leads:
-                merged[lead] = merged.get(lead, 0.0) + chance
-
-
-def _settled(ways: Sequence[_Way]) -> RoundOdds:
-    chances = [sum(way.leads.values()) for way in ways]
-    first, second = (gather([way.lost[seat] for way in ways], chances) for seat in (0, 1))
-    odds, game = (
-        RoundOdds((first, second), [0.0, 0.0], [0.0, 0.0], [0.0, 0.0]),
-        rules_for(ways[0].round.table),
-    )
-    for way in ways:
-        way.round.scored = [0, 0]
-        bonuses = [sum(way.round.items(seat).values()) for seat in (0, 1)]
-        for lead, chance in way.leads.items():
-            check()
-            winner, _, losers = way.round.verdict((bonuses[0] + lead, bonuses[1]))
-            if winner is None:
-                continue
-            tests = [_break_chances(game, t, again) if t else {"breaks": 1.0} for _, t, again in losers]
-            stays = prod(1 - test.get("breaks", 0.0) for test in tests)
-            stands = prod(1 - test.get("breaks", 0.0) - test.get("falls-back", 0.0) for test in tests)
-            odds.wins[winner] += chance
-            odds.broken[1 - winner] += chance * (1 - stays)
-            odds.falls_back[1 - winner] += chance * (stays - stands)
-            odds.rerolls |= any(again for _, test, again in losers if test and not test.certain)
-    return odds
+        if not (leads := [(lead + gain, p * q) for (lead, p), (gain, q) in pairs if p * q > _UNSEEN]):
+            continue
+        after = round.copy()
+        target = replace(usual, unit=after[usual.unit.id])
+        after.count_losses(strike, target, target.unit.lose(wounds, target.part))
+        after.overkill[seat] = overkill
+        after.rules.wounded(Play(after.table, {}, {}), after, plan, target, Toll(wounds))
+        after.advance()
+        lost = way.lost[0] + wounds * seat, way.lost[1] + wounds * (1 - seat)
+        if not (target.unit.gone and target.unit.piece.words("owes")):
+            onward.add(after, lost, leads)
+            continue
+        for then, more, share in death_throes(after, target.unit.id):
+            onward.add(then, (lost[0] + more[0], lost[1] + more[1]), [(n, p * share) for n, p in leads])

@@ -20,7 +20,7 @@ from companion.rules.words import listed, plural, tr
 
 
 def fight(play: Play, forecast: bool = False) -> None:
-    """A `forecast` stops once the round is set up."""
+    """A `forecast` stops before the first blow."""
     unit = Regiment(play.table, play.piece).leader
     enemies = unit.enemies
     opponent = (
@@ -32,9 +32,9 @@ def fight(play: Play, forecast: bool = False) -> None:
     opening = play.section(tr("{unit} fights {enemy}"), unit=unit.piece, enemy=opponent.leader.piece)
     round, undeclared = _set_up(play, unit, opponent.leader, fresh=not enemies)
     play.facts["round"] = (round,)
+    round.rules.before_blows(play, round, undeclared)
     if forecast:
         return
-    round.rules.before_blows(play, round, undeclared)
     while round.queue:
         if round.tied():
             _break_tie(play, round)

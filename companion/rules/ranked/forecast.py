@@ -6,14 +6,13 @@ from typing import cast
 from companion.rules.errors import CompanionError
 from companion.rules.games import game
 from companion.rules.panel import Option
-from companion.rules.play import run
+from companion.rules.play import Play, run
 from companion.rules.ranked.blows import Blows, Moment, Underway
 from companion.rules.ranked.book import NO_SAVE
 from companion.rules.ranked.combat import fight
 from companion.rules.ranked.fighter import bare
 from companion.rules.ranked.game import RankedGame
 from companion.rules.ranked.regiment import Regiment
-from companion.rules.ranked.round import Round
 from companion.rules.ranked.shooting import shoot
 from companion.rules.table import Piece, Table, Value
 from companion.rules.words import tr
@@ -42,10 +41,14 @@ def volley_between(
     return (batch.blows, batch.room, batch.left_out) if isinstance(batch, Underway) else ((), 0, ())
 
 
-def rounds_between(
+def until_blows(play: Play) -> None:
+    fight(play, forecast=True)
+
+
+def combat_between(
     table: Table, attacker: Piece, target: Piece, weapon: str, reply: str, charged: bool
-) -> tuple[tuple[Round, ...], tuple[str, ...]]:
-    """A first round, front to front, and the rules that are left out."""
+) -> tuple[Table, dict[str, str], dict[str, Value]]:
+    """The table, arguments and answers with which `until_blows` opens a first round, front to front."""
     table = table.copy()
     one, other = (Regiment(table, table.piece(piece.id)).leader for piece in (attacker, target))
     for unit in (one, other):
@@ -53,9 +56,7 @@ def rounds_between(
     answers: dict[str, Value] = {"target": other.id, "new-turn": False}
     answers |= {f"charged.{one.id}": charged, f"charged.{other.id}": False}
     answers |= {f"weapon.{attacker.id}": weapon, f"weapon.{target.id}": reply}
-    left_out = dict.fromkeys(tag.name for unit in (*one.party, *other.party) for tag in unit.troop.unknown)
-    opened = run(lambda play: fight(play, forecast=True), table, {"piece": one.id}, answers)
-    return cast("tuple[Round, ...]", opened.facts.get("round", ())), tuple(left_out)
+    return table, {"piece": one.id}, answers
 
 
 def blows_from_stats(

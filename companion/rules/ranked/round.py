@@ -13,7 +13,6 @@ from companion.rules.ranked.blows import Attack, Blows, Moment, Toll
 from companion.rules.ranked.book import Amount
 from companion.rules.ranked.fighter import Fighter
 from companion.rules.ranked.fronts import fronts_of
-from companion.rules.ranked.nerve import Nerve, has_banner
 from companion.rules.ranked.regiment import Regiment, house_rules_on, rules_for
 from companion.rules.ranked.strikes import Cut, Kind, Line, Plan, Strike
 from companion.rules.ranked.target import Target
@@ -281,45 +280,21 @@ class Round:
         waiting = tuple(self._frozen[strike].attacks for strike in self.queue if strike in self._frozen)
         return tuple(self.queue), left, frozenset((+self.casualties).items()), waiting
 
-    def next(self) -> tuple[int, tuple[Blows, ...], int] | None:
-        """Who strikes next, the blows, and the Wounds that they can take. Random hits are typical."""
-        while plan := self.upcoming():
-            targets, attacks = self.targets(plan.strike), plan.attacks * plan.each.typical
-            if targets and attacks + plan.champion_attacks:
-                defender = targets[0].unit.fighter(targets[0].part)
-                batch = [self.attack(plan, plan.attacker, defender, targets[0], attacks).blows]
-                if plan.champion and plan.champion_attacks:
-                    batch.append(
-                        self.attack(plan, plan.champion, defender, targets[0], plan.champion_attacks).blows
-                    )
-                return plan.strike.seat, tuple(batch), targets[0].wounds_left
-            self.advance()
-        return None
+    def upcoming_blows(self) -> tuple[tuple[Blows, ...], int] | None:
+        """The next strike's, if it has any, and the Wounds that they can take. Random hits are typical."""
+        plan = self.upcoming()
+        if not (plan and plan.attacks + plan.champion_attacks and (targets := self.targets(plan.strike))):
+            return None
+        target, attacks = targets[0], plan.attacks * plan.each.typical
+        defender = target.unit.fighter(target.part)
+        batch = [self.attack(plan, plan.attacker, defender, target, attacks).blows]
+        if plan.champion and plan.champion_attacks:
+            batch.append(self.attack(plan, plan.champion, defender, target, plan.champion_attacks).blows)
+        return tuple(batch), target.wounds_left
 
-    def take(self, lost: int) -> None:
-        """The next blows took that many Wounds for good."""
-        strike = self.queue[0]
-        target = self.targets(strike)[0]
-        self.count_losses(strike, target, target.unit.lose(lost, target.part))
-        self.advance()
-
-    def verdict(
-        self, scores: Sequence[int] = ()
-    ) -> tuple[int | None, int, tuple[tuple[str, Nerve | None, bool], ...]]:
-        """The winner, the margin, and each loser with its test (none if it is wiped out) and re-roll."""
-        after = self.copy()
-        alive = [bool(after.standing(seat)) for seat in (0, 1)]
-        totals = list(scores or (sum(after.items(seat).values()) for seat in (0, 1)))
-        if totals[0] == totals[1] and (band := after.musician()) is not None:
-            totals[band] += 1
-        if not any(alive) or (all(alive) and totals[0] == totals[1]):
-            return None, 0, ()
-        winner = int(totals[1] > totals[0]) if all(alive) else alive.index(True)
-        margin = max(0, totals[winner] - totals[1 - winner])
-        for unit in after.standing(1 - winner):
-            self.rules.beaten(unit, margin)
-        wiped = [(u.id, None, False) for u in after.leaders if u.seat != winner and not after.party(u.id)]
-        tests = [
-            (u.id, self.rules.nerve(after, u, margin), has_banner(u)) for u in after.standing(1 - winner)
-        ]
-        return winner, margin, (*wiped, *tests)
+    def victor(self, totals: Sequence[int]) -> tuple[int | None, int]:
+        """The winner and the margin, from each side's combat result."""
+        lead, alive = totals[0] - totals[1], [seat for seat in (0, 1) if self.standing(seat)]
+        if len(alive) < 2:
+            return (alive[0] if alive else None), 0
+        return (int(lead < 0), abs(lead)) if lead else (self.musician(), 1)

@@ -7,7 +7,7 @@ from companion.rules.force import Profile
 from companion.rules.force import Unit as Printed
 from companion.rules.games import game
 from companion.rules.limits import problems
-from companion.rules.ranked.forecast import rounds_between, volley_between
+from companion.rules.ranked.forecast import volley_between
 from companion.rules.recruit import catalogue, force_of, ready_force
 from companion.rules.table import Effect
 from companion.rules.views import Block
@@ -281,21 +281,6 @@ def test_units_with_odd_or_missing_stats_can_still_fight(game_id):
 
 
 # For the odds
-
-
-def test_a_forecast_round_plays_forward_as_the_action_does():
-    scene = old_world(
-        Unit("skeleton-warriors", 20, "standard-bearer"),
-        Unit("state-troops", 20, "halberd", "standard-bearer"),
-    )
-    (round,), _ = rounds_between(scene.table, scene["1.1"], scene["0.1"], "halberd", "hand-weapon", True)
-    made = []
-    for lost in (1, 2):
-        seat, (blows,), _ = round.next()
-        made.append((seat, blows.attacks))
-        round.take(lost)
-    round.scored = [2, 2]
-    assert (made, round.next(), round.verdict()[:2]) == ([(1, 5), (0, 9)], None, (0, 1))
 
 
 def test_a_forecast_volley_takes_the_modifiers():
