@@ -118,6 +118,8 @@ def tidied(pack: Pack) -> Pack:
     weapon_ids, rule_ids, group_ids, card_ids = (
         _Ids(item.id for item in items) for items in (pack.weapons, pack.rules, pack.options, pack.datacards)
     )
+    groups = (*pack.options, *(g for c in pack.datacards for g in c.options if not isinstance(g, str)))
+    choice_ids = _Ids(choice.id for each in groups for choice in each.choices)
 
     def with_stats(item: Any, labels: Iterable[str]) -> Any:
         stats = {_spelled(label, labels): value.translate(_MARKS) for label, value in item.stats.items()}
@@ -138,15 +140,14 @@ def tidied(pack: Pack) -> Pack:
         )
 
     def group(item: Options) -> Options:
-        return replace(item, choices=tuple(map(kit, item.choices)))
+        needs = tuple(choice_ids[each] for each in item.needs)
+        return replace(item, choices=tuple(map(kit, item.choices)), needs=needs)
 
     def card(item: Datacard) -> Any:
         options = tuple(group_ids[each] if isinstance(each, str) else group(each) for each in item.options)
         return replace(kit(item), options=options)
 
     def ready(item: ReadyForce) -> ReadyForce:
-        groups = (*pack.options, *(g for c in pack.datacards for g in c.options if not isinstance(g, str)))
-        choice_ids = _Ids(choice.id for each in groups for choice in each.choices)
         units = tuple(
             replace(
                 u,

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from companion.rules.force import Force, Unit
 from companion.rules.games import game
 from companion.rules.pack import Choice, Limit, Options, Pack
-from companion.rules.recruit import options_of
+from companion.rules.recruit import lacking, options_of
 from companion.rules.refit import datacard_of
 from companion.rules.words import slug, tr
 
@@ -48,7 +48,14 @@ def tallies(pack: Pack | None, force: Force) -> list[Tally]:
     if force.budget:
         total = points_limit(pack) or Limit(tr("Points"), counts="points")
         limits = [replace(total, most=force.budget), *(limit for limit in limits if limit != total)]
-    return [Tally(limit.name, _count(limit, force), limit.least, limit.most) for limit in limits]
+    return [Tally(limit.name, _count(limit, force), limit.least, allowance(limit, force)) for limit in limits]
+
+
+def allowance(limit: Limit, force: Force) -> int | None:
+    """A limit's `most`, with the further equipment that some operatives bring."""
+    if limit.counts != "equipment" or limit.most is None:
+        return limit.most
+    return limit.most + round(sum(limit.weights.get(unit.datacard, 0) for unit in force.units))
 
 
 def points_limit(pack: Pack | None) -> Limit | None:
@@ -61,15 +68,22 @@ def unit_problems(pack: Pack | None, unit: Unit) -> list[str]:
     if pack is None or (card := datacard_of(pack, unit)) is None:
         return []
     found = [Tally(tr("{name}, models", name=unit.name), unit.size, card.least, card.most or None)]
-    for group in options_of(pack, card):
+    alone = []
+    for group in (groups := options_of(pack, card)):
         counts = [(choice, unit.choices.count(choice.id)) for choice in group.choices]
+        if needed := lacking(group, groups, unit.choices):
+            text = tr("{name}: {choice} needs {other}.")
+            alone += [
+                text.format(name=unit.name, choice=c.name, other=needed[0].name) for c, n in counts if n
+            ]
+            continue
         name = f"{unit.name}, {group.name}"
         found.append(Tally(name, sum(count for _, count in counts), group.least, group.most))
         found.append(Tally(tr("{name}, points", name=name), max(0, spent(group, unit)), 0, group.budget))
         found += [
             Tally(f"{unit.name}, {c.name}", count, 0, most_of(group, c)) for c, count in counts if count > 1
         ]
-    return [tally.problem for tally in found if tally.problem]
+    return [tally.problem for tally in found if tally.problem] + alone
 
 
 def spent(group: Options, unit: Unit) -> int:
@@ -91,5 +105,10 @@ def _count(limit: Limit, force: Force) -> float:
         {"units": 1, "models": unit.size, "points": unit.points}[limit.counts]
         * limit.weights.get(unit.datacard, 1)
         for unit in force.units
-        if not among or among & {slug(word) for word in (unit.datacard, *unit.keywords)}
+        if not among or among & _names(unit)
     )
+
+
+def _names(unit: Unit) -> set[str]:
+    taken = (f"{unit.datacard}/{choice}" for choice in unit.choices)
+    return {slug(word) for word in (unit.datacard, *unit.keywords, *taken)}

@@ -25,6 +25,8 @@ class Kit(Stored, frozen=True, kw_only=True):
 
 
 class Choice(Kit, frozen=True, kw_only=True):
+    """A stat with a sign, such as "+1", is added to the unit's. Any other replaces it."""
+
     default: bool = False
     most: int = 1  # how many times one unit can take it
     removes: tuple[str, ...] = ()  # ids or names of the weapons, rules and gear that it replaces
@@ -40,6 +42,7 @@ class Options(Stored, frozen=True):
     most: int | None = None
     budget: int | None = None  # points
     on_card: bool = True  # whether the datacard itself shows these choices' weapons and rules
+    needs: tuple[str, ...] = ()  # it is on offer once a choice with one of these ids is taken
 
 
 class Datacard(Kit, frozen=True, kw_only=True):
@@ -52,14 +55,15 @@ class Datacard(Kit, frozen=True, kw_only=True):
 
 
 class Limit(Stored, frozen=True):
-    """Counts the units that have any of `among` as datacard id or keyword, or all of them."""
+    """Counts the units that have any of `among` as datacard id, "datacard/choice" or keyword, or all."""
 
     name: str
     among: tuple[str, ...] = ()
     counts: Literal["units", "models", "points", "equipment"] = "units"
     least: int = 0
     most: int | None = None
-    weights: dict[str, float] = {}  # by datacard id: those that count as more, or less, than one
+    # By datacard id: those that count as more, or less, than one. For equipment, the further picks it brings.
+    weights: dict[str, float] = {}
 
 
 class Recruit(Stored, frozen=True):

@@ -1,6 +1,8 @@
 """From a pack's datacards to units and forces."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Collection, Iterable, Sequence
+from itertools import accumulate
 from typing import Protocol, TypeVar
 
 from msgspec.structs import replace
@@ -12,6 +14,7 @@ from companion.rules.words import slug, tr
 
 # Rules of these kinds belong to a datacard or a weapon; all others serve the whole force.
 UNIT_KINDS = ("ability", "action", "weapon", "injury", "item")
+_STEP = re.compile("[-+][0-9]{1,2}")
 
 
 class _HasId(Protocol):
@@ -29,7 +32,18 @@ class _Lookup:
         self.pack = pack
         self.weapons = {weapon.id: weapon for weapon in reversed(pack.weapons)}
         self.rules = {rule.id: rule for rule in pack.rules}
-        self.glossary = [(f"{slug(rule.name)}-", rule) for rule in pack.rules if rule.kind == "weapon"]
+        self.options = {group.id: group for group in pack.options}
+        self._glossary: dict[str, list[tuple[int, Rule]]] = {}
+        for place, rule in enumerate(pack.rules):
+            if rule.kind == "weapon":
+                self._glossary.setdefault(slug(rule.name), []).append((place, rule))
+
+    def glossary(self, weapons: Iterable[Weapon]) -> tuple[Rule, ...]:
+        """The weapon rules that these print, with or without a figure after the name."""
+        printed = (slug(name).split("-") for weapon in weapons for name in weapon.rules)
+        starts = {start for words in printed for start in accumulate(words, "{}-{}".format)}
+        found = dict(each for start in starts for each in self._glossary.get(start, ()))
+        return tuple(found[place] for place in sorted(found))
 
 
 _latest: list[_Lookup] = []  # a pack cannot be hashed, so only the last one is remembered
@@ -54,14 +68,29 @@ def free_id(stem: str, taken: Iterable[str]) -> str:
 
 
 def options_of(pack: Pack, card: Datacard) -> list[Options]:
-    return [by_id(pack.options, o, tr("group of options")) if isinstance(o, str) else o for o in card.options]
+    shared = _lookup(pack).options
+    return [
+        shared.get(each) or by_id(pack.options, each, tr("group of options"))
+        if isinstance(each, str)
+        else each
+        for each in card.options
+    ]
+
+
+def lacking(group: Options, groups: Iterable[Options], taken: Collection[str]) -> list[Choice]:
+    """The choices of which one has to be taken before this group is on offer. None if it is."""
+    if not group.needs or any(each in taken for each in group.needs):
+        return []
+    return [choice for other in groups for choice in other.choices if choice.id in group.needs]
 
 
 def default_choices(pack: Pack, card: Datacard) -> tuple[str, ...]:
-    taken: list[Choice] = []
-    for group in options_of(pack, card):
-        taken += [choice for choice in group.choices if choice.default] or group.choices[: group.least]
-    return tuple(choice.id for choice in taken)
+    taken: list[str] = []
+    for group in (groups := options_of(pack, card)):
+        if not lacking(group, groups, taken):
+            usual = [choice for choice in group.choices if choice.default] or group.choices[: group.least]
+            taken += [choice.id for choice in usual]
+    return tuple(taken)
 
 
 def recruit(
@@ -112,18 +141,15 @@ def _equip(pack: Pack, card: Datacard, kits: Sequence[Kit], removed: set[str]) -
     )
     weapons = tuple(filter(kept, named))
     names = dict.fromkeys(name for kit in kits for name in kit.rules)
-    stats = {label: value for kit in kits for label, value in kit.stats.items()}
+    stats = _stats(card, kits[1:])
     main = (Profile(card.id, card.name, stats),) if stats else ()
-    printed = {f"{slug(name)}-" for weapon in weapons for name in weapon.rules}
     return Unit(
         id=card.id,
         name=card.name,
         profiles=main + tuple(profile for kit in kits for profile in kit.profiles),
         weapons=weapons,
         rules=tuple(filter(kept, (known.rules.get(name) or Rule(slug(name), name) for name in names))),
-        glossary=tuple(
-            rule for start, rule in known.glossary if any(name.startswith(start) for name in printed)
-        ),
+        glossary=known.glossary(weapons),
         gear=tuple(item for kit in kits for item in kit.gear if slug(item) not in removed),
         keywords=tuple(dict.fromkeys(word for kit in kits for word in kit.keywords)),
         traits={name: value for kit in kits for name, value in kit.traits.items()},
@@ -134,9 +160,22 @@ def _equip(pack: Pack, card: Datacard, kits: Sequence[Kit], removed: set[str]) -
     )
 
 
+def _stats(card: Datacard, choices: Sequence[Kit]) -> dict[str, str]:
+    stats, steps = dict(card.stats), dict[str, int]()
+    for label, value in (each for choice in choices for each in choice.stats.items()):
+        if _STEP.fullmatch(value):
+            steps[label] = steps.get(label, 0) + int(value)
+        else:
+            stats[label] = value
+    for label, step in steps.items():
+        if figure := re.search("[0-9]{1,6}", stats.get(label, "")):
+            stats[label] = stats[label].replace(figure[0], str(max(int(figure[0]) + step, 0)), 1)
+    return stats
+
+
 def force_of(pack: Pack, force_id: str, name: str, units: Iterable[Unit] = ()) -> Force:
     rules = tuple(rule for rule in pack.rules if rule.kind not in UNIT_KINDS)
-    granting = repr([rule.effect for rule in pack.rules])
+    granted = {word for rule in pack.rules for word in _words_in(rule.effect)}
     return Force(
         format=FORCE_FORMAT,
         id=force_id,
@@ -146,9 +185,17 @@ def force_of(pack: Pack, force_id: str, name: str, units: Iterable[Unit] = ()) -
         source=pack.source,
         accent=pack.accent,
         rules=rules,
-        armoury=tuple(weapon for weapon in pack.weapons if repr(weapon.id) in granting),
+        armoury=tuple(weapon for weapon in pack.weapons if weapon.id in granted),
         data=pack.data,
     )
+
+
+def _words_in(value: object) -> list[str]:
+    if isinstance(value, dict):
+        value = [*value, *value.values()]
+    if isinstance(value, list | tuple):
+        return [word for each in value for word in _words_in(each)]
+    return [value] if isinstance(value, str) else []
 
 
 def catalogue(pack: Pack) -> Force:

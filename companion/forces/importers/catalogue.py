@@ -8,10 +8,10 @@ from companion.forces.importers.datacards import CardMaker
 from companion.forces.importers.document import Node
 from companion.forces.importers.links import Book, Resolver, narrowed
 from companion.forces.importers.modifiers import Modifier, widest
-from companion.forces.importers.outfit import Outfitter, new_id
+from companion.forces.importers.outfit import Outfitter, new_id, without_brackets
 from companion.forces.importers.picks import Bound, Pick, Sheet
 from companion.rules.pack import Datacard, Limit, Pack
-from companion.rules.words import slug, tr
+from companion.rules.words import listed, slug, tr
 
 
 def read_catalogue(books: Sequence[Book], outfitter: Outfitter, pack_id: str) -> Pack:
@@ -20,6 +20,7 @@ def read_catalogue(books: Sequence[Book], outfitter: Outfitter, pack_id: str) ->
     outfitter.for_the_force(Pick("", sheets=_force_sheets(resolver, outfitter)))
     units: dict[str, Pick] = {}
     cards = []
+    rationed: dict[tuple[str, int | None], Limit] = {}
     stowed: set[str] = set()
     for root in _roots(resolver, books):
         found = outfitter.units(root)
@@ -36,7 +37,12 @@ def read_catalogue(books: Sequence[Book], outfitter: Outfitter, pack_id: str) ->
                 unit.name = _told_apart(unit, units[slug(unit.name)])
             card_id = new_id(unit.name, units)
             units[card_id] = unit
-            cards.append(CardMaker(outfitter, unit, card_id).datacard())
+            maker = CardMaker(outfitter, unit, card_id)
+            cards.append(maker.datacard())
+            for pick, choice_id in maker.rationed:
+                key = (pick.entry, pick.in_force.most)
+                limit = rationed.get(key, Limit(pick.name, most=pick.in_force.most))
+                rationed[key] = replace(limit, among=(*limit.among, f"{card_id}/{choice_id}"))
     notes.miss(tr("These links point to nothing: {names}."), *resolver.dangling)
     notes.miss(tr("These entries contain themselves, and were followed once: {names}."), *resolver.circular)
     notes.guess(
@@ -46,6 +52,7 @@ def read_catalogue(books: Sequence[Book], outfitter: Outfitter, pack_id: str) ->
     limits = list(_limits(resolver, outfitter, units))
     if outfitter.small_teams:
         cards, limits = _once_each(cards, limits, units)
+        limits = [_plainly_named(limit, cards) for limit in limits] + list(rationed.values())
     revision = books[0].root.line("revision") or "1"
     return replace(outfitter.pack(pack_id, cards, limits), version=f"revision {revision}")
 
@@ -91,6 +98,17 @@ def _once_each(
             if limit not in own
         ]
     return cards, limits
+
+
+def _plainly_named(limit: Limit, cards: Sequence[Datacard]) -> Limit:
+    """The files' own names are shorthand: "Operative" leaves out the leader, and "Three of" says no more."""
+    if limit.name == "Operative":
+        everyone = all(card.id in limit.among for card in cards)
+        return replace(limit, name=tr("Operatives") if everyone else tr("Other operatives"))
+    if limit.name.endswith(" of"):
+        names = listed(without_brackets(card.name) for card in cards if card.id in limit.among)
+        return replace(limit, name=f"{limit.name} {names}")
+    return limit
 
 
 def _told_apart(unit: Pick, namesake: Pick) -> str:

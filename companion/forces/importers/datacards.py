@@ -1,5 +1,6 @@
 """From a catalogue's tree of entries to a datacard with flat groups of options."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -9,8 +10,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.forces.importers import bounds
-from companion.forces.importers.outfit import Outfitter, new_id
+from companion.forces.importers.outfit import Outfitter, new_id, short_slug
 from companion.forces.importers.picks import GROUP, Bound, Pick
+from companion.forces.importers.stat_lines import stated_role
+from companion.rules.force import Profile
 from companion.rules.pack import Choice, Datacard, Kit, Options
 from companion.rules.words import tr
 
@@ -37,6 +40,8 @@ class CardMaker:
         self.fixed, self.menus = self._split(unit, "", False)
         self.fixed.number = 1
         self.watched = {w for pick in self.fixed.everything() for s in pick.sheets for w in s.watches}
+        self.steps = {each for pick in self.fixed.everything() for s in pick.sheets for each in s.steps}
+        self.rationed: list[tuple[Pick, str]] = []  # what a force can take only so often, and its choice's id
         self.plain = outfitter.card(_settled(self.fixed), card_id)
         self.used: set[str] = set()
         self._weight = sum(1 + len(pick.sheets) for pick in self.fixed.everything())
@@ -128,27 +133,28 @@ class CardMaker:
             loadouts.append(replace(fixed, name=name, children=[*fixed.children, *parts]))
         return loadouts, left
 
-    def _groups(self, menu: _Menu, within: str) -> Iterator[Options]:
+    def _groups(self, menu: _Menu, within: str, needs: tuple[str, ...] = ()) -> Iterator[Options]:
         name = f"{within}: {menu.name}" if within else menu.name or tr("Options")
         self.used.add(group_id := new_id(name, self.used))
         choices: list[Choice] = []
-        further: list[tuple[_Menu, str]] = []
+        further: list[tuple[_Menu, str, tuple[str, ...]]] = []
         for entry in menu.entries:
             loadouts, inside = self._loadouts(entry, menu)
             for pick in loadouts:
                 default = pick.default and pick is loadouts[0] and not within
                 choices.append(self._choice(pick, menu, group_id, default))
-            further += [(each, entry.name) for each in inside]
+            parents = tuple(choice.id for choice in choices[-len(loadouts) :])
+            further += [(each, entry.name, parents) for each in inside]
         least = 0 if within else min(menu.bound.least, len(choices))
         most = menu.bound.most if menu.bound.most is None else max(menu.bound.most, least)
         defaults = [choice for choice in choices if choice.default]
         if len(defaults) < least or (most is not None and len(defaults) > most):
             chosen = (defaults + [choice for choice in choices if not choice.default])[: max(least, 1)]
             choices = [replace(choice, default=choice in chosen and most != 0) for choice in choices]
-        group = Options(group_id, name, tuple(choices), least, most, menu.budget)
+        group = Options(group_id, name, tuple(choices), least, most, menu.budget, needs=needs)
         yield replace(group, on_card=self.outfitter.on_card(group))
-        for each, parent in further:
-            yield from self._groups(each, parent)
+        for inner in further:
+            yield from self._groups(*inner)
 
     def _choice(self, pick: Pick, menu: _Menu, group_id: str, default: bool) -> Choice:
         inside = list(pick.everything())
@@ -162,16 +168,23 @@ class CardMaker:
                 raise bounds.too_many_links(self.fixed.name)
             whole = _settled(replace(self.fixed, children=[*self.fixed.children, pick]))
             kit, removes = _difference(self.outfitter.card(whole, self.id), self.plain)
+            kit = self._kept_apart(kit, pick)
         else:
             kit = self.outfitter.kit(pick, self.id, menu.owner)
+        stats = kit.stats
+        if any(each.ids & self.steps for each in inside) and not kit.profiles:
+            stats = {label: _step(self.plain.stats.get(label, ""), value) for label, value in stats.items()}
+        advances = self.outfitter.advances(pick)
+        again = 9 if advances and not pick.sheets else 1
         once, each = self._price(pick)
         if menu.each_model and self.body and self.body.bound.most != 1 and not menu.budget:
             once, each = 0, once + each
         self.used.add(choice_id := new_id(f"{group_id} {pick.name}", self.used))
+        self.rationed += [(each, choice_id) for each in inside if each.in_force.most]
         return Choice(
             id=choice_id,
             name=pick.name if pick.name.strip("- ") else tr("None"),
-            stats=kit.stats,
+            stats=advances | stats,
             profiles=kit.profiles,
             weapons=tuple(each for each in kit.weapons if each not in self.plain.weapons),
             rules=kit.rules,
@@ -182,8 +195,19 @@ class CardMaker:
             unit_points=self._whole(once),
             default=default,
             removes=removes,
-            most=min(pick.bound.most or 1, 9),
+            most=min(pick.bound.most or again, 9),
         )
+
+    def _kept_apart(self, kit: Kit, pick: Pick) -> Kit:
+        """A champion's figures are never the whole unit's, nor a mount's those of a rider who has none."""
+        role = stated_role(pick)
+        if role is None or role == "crew" or not kit.stats or self.outfitter.small_teams:
+            return kit
+        if self.plain.stats and (role == "mount" or kit.profiles or not self.body):
+            return kit
+        line_id = self.outfitter.owner_of(pick) or short_slug(pick.name)
+        line = Profile(line_id, pick.name, self.plain.stats | kit.stats, role)
+        return replace(kit, stats={}, profiles=(line, *kit.profiles))
 
     def _price(self, pick: Pick) -> tuple[float, float]:
         """Once for the unit, and for each of its models."""
@@ -253,6 +277,12 @@ def _settled(unit: Pick) -> Pick:
         return replace(pick, sheets=sheets, children=[settle(child) for child in pick.children])
 
     return settle(unit)
+
+
+def _step(before: str, after: str) -> str:
+    """As "+1", so that it adds up with other choices."""
+    old, new = (re.fullmatch('([0-9]{1,2})(["+]?)', each) for each in (before, after))
+    return f"{int(new[1]) - int(old[1]):+}" if old and new and old[2] == new[2] else after
 
 
 def _difference(after: Kit, before: Kit) -> tuple[Kit, tuple[str, ...]]:

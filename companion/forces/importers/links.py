@@ -237,12 +237,17 @@ def _given(plain: Sheet, node: Node, fields: Fields, place: Place, taken: Mappin
     labels = {c["typeId"] or c["characteristicTypeId"]: c.line("name") for c in node.each("characteristics")}
     values = dict(plain.values)
     watches: set[str] = set()
+    setters: set[str] = set()
     for field, label in (labels or {"description": ""}).items():
         if field in fields and label in values:
             values[label] = modified(values[label], fields[field], here)
-            watches.update(each for modifier in fields[field] for each in modifier.watches())
+            for modifier in fields[field]:
+                watches.update(modifier.watches())
+                if modifier.node["type"] not in ("increment", "decrement"):
+                    setters.update(modifier.watches())
     name = " ".join(modified(plain.name, fields.get("name", ()), here).split())
-    return Sheet(name, plain.type, values, frozenset(watches), partial(_given, plain, node, fields, place))
+    again = partial(_given, plain, node, fields, place)
+    return Sheet(name, plain.type, values, frozenset(watches), again, frozenset(watches - setters))
 
 
 def narrowed(bound: Bound, lowest: bool, value: float) -> Bound:

@@ -1,7 +1,7 @@
 """Kill Team picks as operatives, weapons and team rules."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -20,6 +20,7 @@ _BLOWS = re.compile(r"butt|bayonet|blade|sword|kni[fv]e|fist|claw|maul|axe|hamme
 _GUNS = re.compile(r"gun|pistol|rifle|cannon|bolt|launcher|flamer|carbine|blaster|grenade|bow\b|melta|las")
 _NO_KEYWORDS = {"operative", "reference", "configuration"}
 _UNIVERSAL_EQUIPMENT = "universal-equipment"
+_MORE_EQUIPMENT = re.compile(r"(?i)select (one|an|1) (additional|extra) equipment")
 _COST = re.compile(r"\(\s*(\d)\s*AP\s*\)", re.IGNORECASE)
 
 
@@ -39,8 +40,10 @@ class Operatives(Outfitter):
         """Some files forget the minimum on an operative's only weapons."""
         return pick.bound.least > 0 or (pick.bound.most is None and not pick.in_force.most)
 
-    def limits(self) -> tuple[Limit, ...]:
-        return (Limit(tr("Equipment"), counts="equipment", most=4),)
+    def limits(self, cards: Sequence[Datacard]) -> tuple[Limit, ...]:
+        bringing = {rule.id for rule in self.rules.values() if _MORE_EQUIPMENT.search(rule.text)}
+        more = {card.id: 1.0 for card in cards if bringing.intersection(card.rules)}
+        return (Limit(tr("Equipment"), counts="equipment", most=4, weights=more),)
 
     def kit(self, pick: Pick, card_id: str, owner: str = "") -> Kit:
         stats: dict[str, str] = {}

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
 from typing import Literal
 
 from msgspec.structs import replace
@@ -95,10 +95,14 @@ class Outfitter(ABC):
     def is_offered(self, pick: Pick, parent: Pick) -> bool:
         return True
 
+    def advances(self, pick: Pick) -> dict[str, str]:
+        """What a choice's own words add to the stats, such as {"M": "-1"}."""
+        return {}
+
     def on_card(self, group: Options) -> bool:
         return True
 
-    def limits(self) -> tuple[Limit, ...]:
+    def limits(self, cards: Sequence[Datacard]) -> tuple[Limit, ...]:
         """Those that the game sets for every force."""
         return ()
 
@@ -118,14 +122,15 @@ class Outfitter(ABC):
         return self._known[key]
 
     def pack(self, pack_id: str, cards: Iterable[Datacard], limits: Iterable[Limit] = ()) -> Pack:
+        cards = tuple(cards)
         return Pack(
             PACK_FORMAT,
             pack_id,
             self.game.id,
             self.faction,
-            datacards=tuple(cards),
+            datacards=cards,
             weapons=tuple(self.weapons.values()),
             options=tuple(self.options.values()),
             rules=tuple(self.rules.values()),
-            limits=(*limits, *self.limits()),
+            limits=(*limits, *self.limits(cards)),
         )

@@ -21,6 +21,9 @@ class Sheet(Struct, frozen=True):
     # In a catalogue: the entries whose being taken changes it, and how it reads once some are.
     watches: frozenset[str] = frozenset()
     given: Callable[[Mapping[str, float]], "Sheet"] | None = None
+    steps: frozenset[str] = (
+        frozenset()
+    )  # those of the entries that only add to its figures, or take from them
 
     def get(self, *labels: str) -> str:
         """The first of these characteristics that it has, on one line. Labels are slugs."""

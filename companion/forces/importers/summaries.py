@@ -76,7 +76,11 @@ def _weapons(pack: Pack) -> list[Weapon]:
 
 
 def _no_stats(name: str, notes: Notes) -> None:
-    notes.miss(tr("No stats were found for: {names}. Enter them in the library."), name)
+    text = tr(
+        "No stats were found for: {names}. Use File > Get community data and import this again, "
+        "or enter them in the library."
+    )
+    notes.miss(text, name)
 
 
 def _check_units(rules: Game, units: Sequence[Unit], own: Iterable[Rule], notes: Notes) -> None:
@@ -89,11 +93,12 @@ def _check_units(rules: Game, units: Sequence[Unit], own: Iterable[Rule], notes:
 
 def _not_applied(rules: Game, weapons: Sequence[Weapon], own: Sequence[Rule], notes: Notes) -> None:
     notes.miss(
-        tr("No figures were found for: {names}. Import the game's catalogues, and then this again."),
+        tr("No figures were found for: {names}. Use File > Get community data and import this again."),
         *(weapon.name for weapon in weapons if "?" in weapon.stats.values()),
     )
     glossary = [rule for rule in own if rule.kind == "weapon"]
     tags = [rules.explain(r.name, (r,)) for r in own if r.kind not in ("weapon", "reference")]
     tags += [rules.explain(name, glossary) for name in dict.fromkeys(n for w in weapons for n in w.rules)]
     names = {slug(tag.name): tag.name for tag in tags if not tag.applied}
+    names.pop(slug(tr("Figures not found")), None)
     notes.miss(tr("Kept as text, for you to apply by hand: {names}."), *names.values())

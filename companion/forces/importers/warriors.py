@@ -1,18 +1,19 @@
 """Mordheim picks as heroes and henchman groups."""
 
 import re
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from companion.forces.importers.fantasy import Fantasy, Load, is_weapon, reach, strength
 from companion.forces.importers.picks import RULE, Pick, Sheet
-from companion.forces.importers.stat_lines import Line
+from companion.forces.importers.stat_lines import LABELS, Line
 from companion.rules.force import Weapon
 from companion.rules.mordheim.warrior import gear_id
 from companion.rules.pack import Datacard, Limit, Options
 from companion.rules.words import slug, tr
 
-_ADVANCE = re.compile(r"[-+][0-9] ?[A-Za-z]{1,2}")
+_ADVANCE = re.compile(r"([-+][0-9]) ?([A-Za-z]{1,2})")
 _SHOPPING = ("rarity",)  # rules for buying a thing, which never come up in a battle
 
 
@@ -46,11 +47,17 @@ class Warriors(Fantasy):
             return False
         return slug(pick.name) != "experience" or pick.bound.least > 0
 
-    def limits(self) -> tuple[Limit, ...]:
+    def limits(self, cards: Sequence[Datacard]) -> tuple[Limit, ...]:
         return (Limit(tr("Gold crowns"), counts="points", most=500),)
 
     def on_card(self, group: Options) -> bool:
-        return any(choice.weapons for choice in group.choices) and ":" not in group.name
+        return any(choice.weapons or choice.gear for choice in group.choices) and ":" not in group.name
+
+    def advances(self, pick: Pick) -> dict[str, str]:
+        """Some files give an injury its "-1 M" and forget the modifier."""
+        labels = {label.upper(): label for label in LABELS}
+        found = filter(None, (_ADVANCE.fullmatch(each.name) for each in pick.everything()))
+        return {labels[each[2].upper()]: each[1] for each in found if each[2].upper() in labels}
 
     def named(self, pick: Pick, owner: str, load: Load) -> bool:
         if slug(pick.name) == "experience":

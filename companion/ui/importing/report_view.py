@@ -81,7 +81,9 @@ class ReportView(QWidget):
         yield tr("Not imported"), colours.bad, report.refused
         yield tr("In your library"), colours.accent_text, report.notes
         if listing:
-            yield tr("Read"), colours.good, [f"{each.name}: {each.summary}" for each in self._pages if each]
+            for game in dict.fromkeys(each.game for each in report.readings):
+                lines = [f"{each.name}: {each.summary}" for each in self._pages if each and each.game == game]
+                yield tr("Read for {game}", game=GAMES[game].name), colours.good, lines
         if report.passed_over:
             yield tr("Passed over, as no army data"), colours.quiet, [", ".join(report.passed_over)]
 

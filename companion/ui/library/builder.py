@@ -13,6 +13,7 @@ from companion.rules import limits
 from companion.rules.editing import swapped
 from companion.rules.force import Force, Rule, Unit
 from companion.rules.games import game
+from companion.rules.pack import Datacard
 from companion.rules.recruit import by_id, free_id, recruit
 from companion.rules.refit import follow
 from companion.rules.words import slug, tr
@@ -136,10 +137,16 @@ class Builder(Workbench[Force]):
         wanted = slug(self._search.text())
         cards = self._pack.datacards if self._pack else ()
         self.offer.fill(
-            (card.id, (card.name, self._price(card.points + card.unit_points)), "plus")
+            (card.id, (card.name, self._cost_of(card)), "plus")
             for card in cards
             if any(wanted in slug(word) for word in (card.name, *card.keywords))
         )
+
+    def _cost_of(self, card: Datacard) -> str:
+        """What a click adds: the usual size, with the usual choices."""
+        assert self._pack
+        price = self._price(recruit(self._pack, card).points) if self._game.points_name else ""
+        return tr("{size} for {price}", size=card.size, price=price) if price and card.size > 1 else price
 
     def _price(self, points: int) -> str:
         return str(points) if self._game.points_name and points else ""

@@ -180,7 +180,10 @@ def _choices(pack: Callable[[], Pack], card: Callable[[], Datacard], group: Fiel
                 (fields.words("keywords", tr("Gives keywords")), 1),
             ),
             fields.words("removes", tr("Replaces"), tr("Weapons, rules or gear, by name")),
-            captioned(fields.stats(book.stat_labels, tr("Choice")), tr("Changes these stats to")),
+            captioned(
+                fields.stats(book.stat_labels, tr("Choice")),
+                tr("Sets these stats, or adds to them if signed, as in +1"),
+            ),
         ]
 
     def blank() -> Choice:

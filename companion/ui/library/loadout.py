@@ -4,14 +4,14 @@ from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QWidget
 
 from companion.forces.checks import MOST_MODELS
 from companion.rules.force import Unit
 from companion.rules.games import game
 from companion.rules.limits import most_of, spent
 from companion.rules.pack import Choice, Options, Pack
-from companion.rules.recruit import options_of
+from companion.rules.recruit import lacking, options_of
 from companion.rules.refit import datacard_of, refit
 from companion.rules.words import plural, tr
 from companion.ui import forms
@@ -47,16 +47,23 @@ class Loadout(Pane):
             caption = " · ".join(filter(None, (tr("Models"), allowed)))
             parts.append(captioned(forms.row(size.stepper(), forms.STRETCH), caption))
         self._groups = options_of(pack, card) if pack and card else []
-        every = self._unfolded or len(self._groups) <= _LONG
-        shown = [g for g in self._groups if every or g.on_card or g.least or self._taken(g)]
+        offered = self._offered()
+        every = self._unfolded or sum(not group.needs for group in offered) <= _LONG
+        shown = [g for g in offered if every or g.on_card or g.least or g.needs or self._taken(g)]
         for group in shown:
             self._headings.append((group, heading := note()))
             parts.append(forms.column(heading, *self._group(group), spacing=2))
-        if folded := len(self._groups) - len(shown):
+        if folded := len(offered) - len(shown):
             text = plural(folded, "One more group of options", "{n} more groups of options")
             parts.append(button(text, self._unfold, "chevron-down"))
         self.hold(*parts, spacing=12)
         self._count()
+
+    def _offered(self) -> list[Options]:
+        groups = self._groups
+        return [
+            group for group in groups if self._taken(group) or not lacking(group, groups, self.unit.choices)
+        ]
 
     def _taken(self, group: Options) -> list[Choice]:
         return [choice for choice in group.choices if choice.id in self.unit.choices]
@@ -65,10 +72,14 @@ class Loadout(Pane):
         self._unfolded = True
         self._show_again()
 
-    def _show_again(self) -> None:
+    def _show_again(self, focus: str = "") -> None:
+        """`focus` names the control that keeps the keyboard."""
         scrolled = self.verticalScrollBar().value()
         self.show_unit(self._pack, self.unit)
         self.verticalScrollBar().setValue(scrolled)
+        if focus:
+            controls = (each for each in self.findChildren(QWidget) if each.isVisibleTo(self))
+            next((each for each in controls if each.accessibleName() == focus), self).setFocus()
 
     def _one_of(self, group: Options) -> list[forms.Part]:
         def pick(choice_id: str, on: bool) -> None:
@@ -125,18 +136,27 @@ class Loadout(Pane):
 
     def _pick(self, group: Options, choice_id: str) -> None:
         ids = {choice.id for choice in group.choices}
-        self._refit([*(each for each in self.unit.choices if each not in ids), choice_id], self.unit.size)
+        self._choose([*(each for each in self.unit.choices if each not in ids), choice_id])
 
     def _take(self, choice_id: str, count: int) -> None:
         others = [each for each in self.unit.choices if each != choice_id]
-        self._refit(others + [choice_id] * count, self.unit.size)
+        self._choose(others + [choice_id] * count)
+
+    def _choose(self, choices: list[str]) -> None:
+        """A choice's own options come and go with it."""
+        for group in self._groups:
+            if lacking(group, self._groups, choices) and not lacking(group, self._groups, self.unit.choices):
+                choices = [each for each in choices if each not in {choice.id for choice in group.choices}]
+        before, focus = self._offered(), self.focusWidget()
+        name = focus.accessibleName() if focus and focus.hasFocus() else ""
+        self._refit(choices, self.unit.size)
+        if self._offered() != before:
+            self._show_again(name)
 
     def _add(self, group: Options, choice_id: str) -> None:
         if choice_id:
             self._take(choice_id, 1)
-            self._show_again()
-            again = (menu for menu in self.findChildren(Combo) if menu.isVisibleTo(self))
-            next((menu for menu in again if menu.accessibleName() == group.name), self).setFocus()
+            self._show_again(group.name)
 
     def _resize(self, size: int) -> None:
         self._refit(list(self.unit.choices), size)

@@ -7,6 +7,7 @@ from companion.forces.importers.fantasy import strength
 from companion.rules.games import game
 from companion.rules.limits import unit_problems
 from tests.forces.importers import made_up
+from tests.forces.importers import writing as w
 from tests.forces.importers.made_up import IMPORTS
 from tests.forces.importers.writing import built, called, names
 from tests.hand_overs import Look
@@ -203,3 +204,67 @@ def test_a_henchman_group_shares_out_its_weapons(desk):
     assert (group.size, group.points, group.gear) == (3, 75, ("Helmet",))
     assert names(group.weapons) == ["Club", "Club", "Sling"]
     assert (group.weapons[0].rules, group.weapons[2].stats["Range"]) == (("Concussion",), '18"')
+
+
+def having(kind, stat, value, choice):
+    return w.modifier(kind, stat, value, w.condition("atLeast", choice, "parent"))
+
+
+def host(*children):
+    return {"host.cat": w.catalogue(w.SIXTH, "Host", *children), "six.gst": w.system(w.SIXTH, "Sixth")}
+
+
+def test_options_on_one_stat_add_up_after_any_that_sets_it(desk):
+    gifts = (
+        having("set", "s", 6, "giant"),
+        *(having("increment", "s", 1, each) for each in ("belt", "brew")),
+    )
+    line = w.profile("Profile", "Lord", "4|5|5|4|4|3|5|3|9", *gifts)
+    pack = desk.pack(host(w.entry("Lord", line, *map(w.entry, ("Belt", "Brew", "Giant")), kind="model")))
+    taken = (("Belt",), ("Belt", "Brew"), ("Belt", "Giant"))
+    assert [built(pack, "Lord", *each).stats["S"] for each in taken] == ["5", "6", "7"]
+
+
+def test_advances_repeat_and_an_injury_counts_though_the_file_forgot_its_modifier(desk):
+    line = w.profile("Model", "Bargee", "4|4|4|3|3|1|4|1|8", having("increment", "m", 1, "faster"))
+    limp = w.entry("Limp", w.rule("Limp", "Slow."), w.entry("-1 M", *w.exactly(1)))
+    hero = w.entry("Bargee", line, w.group("Career", w.entry("+1 M", id="faster"), limp), kind="model")
+    pack = desk.pack({"a.cat": w.catalogue(w.MORDHEIM, "Rats", hero), "a.gst": made_up.MORDHEIM_SYSTEM})
+    veterans = [built(pack, "Bargee", *each) for each in (("Limp",), ("+1 M", "+1 M"), ("+1 M", "Limp"))]
+    assert [each.stats["M"] for each in veterans] == ["3", "6", "4"]
+    assert unit_problems(pack, veterans[1]) == []
+
+
+def test_a_magic_banner_needs_its_bearer(desk):
+    bearer = w.entry("Standard Bearer", w.cost(10), w.group("Banners", w.entry("Old Rag", w.cost(25))))
+    pack = desk.pack(
+        host(w.entry("Guard", w.profile("Profile", "Guard", "4|3|3|3|3|1|3|1|7"), bearer, kind="unit"))
+    )
+    assert unit_problems(pack, built(pack, "Guard", "Old Rag")) == ["Guard: Old Rag needs Standard Bearer."]
+    assert unit_problems(pack, built(pack, "Guard", "Standard Bearer", "Old Rag")) == []
+
+
+def test_a_champions_extra_attack_is_not_the_whole_units(desk):
+    line = w.profile("Profile", "Ogre", "6|3|3|4|4|3|2|3|7", having("increment", "a", 1, "boss"))
+    ogre = w.entry("Ogre", line, w.limit("min", 3), w.group("Command", w.entry("Boss")), kind="model")
+    ogres = built(desk.pack(host(w.entry("Ogres", ogre, kind="unit"))), "Ogres", "Boss")
+    assert [(each.role, each.stats["A"]) for each in ogres.profiles] == [("main", "3"), ("champion", "4")]
+
+
+def test_a_rider_with_no_stats_is_flagged_and_does_not_take_his_horses(desk):
+    horse = w.entry("Horse", w.profile("Profile", "Horse", "8|3|0|3|3|1|3|1|5"))
+    files = host(w.entry("Rider", w.group("Mounts", horse), kind="unit"))
+    assert lines(built(desk.pack(files), "Rider", "Horse")) == [("Horse", "mount")]
+    assert any(
+        line.startswith("No stats were found for: Rider.") for line in desk.read(files).readings[0].notes
+    )
+
+
+def test_a_builder_lists_longbows_have_figures_without_any_catalogue(desk):
+    document = json.loads(made_up.BUILDER_LIST)
+    document["core"][1]["equipment"] = [{"name_en": "Hand weapons, Longbows, Bog bows", "active": True}]
+    (reading,) = desk.read({"list.json": json.dumps(document)}).readings
+    bow = called(reading.force.units[-1].weapons, "Longbow")
+    assert (bow.stats["R"], bow.stats["S"]) == ('30"', "3")
+    assert "No figures were found for: Reed Blade, Bog bows. Use File > Get" in " ".join(reading.notes)
+    assert "Figures not found" not in " ".join(reading.notes)

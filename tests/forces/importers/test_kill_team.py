@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from companion.forces.packs import with_includes
 from companion.rules.errors import CompanionError
 from companion.rules.games import game
-from companion.rules.limits import problems
+from companion.rules.limits import broken_limits, problems
 from companion.rules.recruit import force_of
 from tests.forces.importers import made_up
 from tests.forces.importers import writing as w
@@ -73,7 +73,7 @@ def test_team_and_loadout_limits_reach_the_builder(desk):
 
     warden, linkboy = built(pack, "Warden"), built(pack, "Linkboy")
     assert faults(warden, linkboy, linkboy, linkboy) == []
-    assert faults(warden, linkboy, linkboy) == ["Operative: 2 taken, exactly 3 needed."]
+    assert faults(warden, linkboy, linkboy) == ["Other operatives: 2 taken, exactly 3 needed."]
     greedy = built(pack, "Warden", "Flare pistol", "Éclat rifle")
     assert faults(greedy, linkboy, linkboy, linkboy) == ["Warden, Gun: 2 taken, exactly 1 needed."]
 
@@ -93,7 +93,7 @@ def test_an_operative_listed_again_for_further_places_is_one_datacard(desk):
         w.link("Trooper", w.category("Spare")),
     )
     pack = desk.pack({"levy.cat": text, "system.gst": made_up.KILL_TEAM_SYSTEM})
-    size = called(pack.limits, "Operative")
+    size = called(pack.limits, "Operatives")
     assert (names(pack.datacards), size.least, size.most) == (["Trooper"], 5, 7)
 
 
@@ -172,3 +172,49 @@ def test_a_team_that_we_ship_gets_our_effects_under_the_files_spelling(desk):
     team["ploys"][0]["ployName"] = "Forwarned"
     pack = with_includes(desk.read({"team.json": json.dumps(team)}).packs[0])
     assert called(pack.rules, "Forwarned").effect["defence_gains"] == ["Ceaseless"]
+
+
+def levy(desk, *children):
+    return desk.pack(
+        {"levy.cat": w.catalogue(w.KILL_TEAM, "Levy", *children), "a.gst": made_up.KILL_TEAM_SYSTEM}
+    )
+
+
+def operative(name, *children):
+    return w.entry(name, w.profile("Operative", name, '2|6"|5+|7'), *children, kind="model")
+
+
+def test_a_weapon_that_a_team_has_once_is_counted_across_its_operatives(desk):
+    guns = [
+        w.shared(w.entry(name, w.profile("Weapons", f"⌖ {name}", "4|4+|3/4|-"), *limits))
+        for name, limits in (("Musket", ()), ("Rocket", (w.limit("max", 1, "force"),)))
+    ]
+    carriers = (
+        operative(name, w.group("Gun", *w.exactly(1), w.link("Musket"), w.link("Rocket")))
+        for name in ("Gunner", "Corporal")
+    )
+    pack = levy(desk, *guns, *carriers)
+
+    def faults(second):
+        units = (built(pack, "Gunner", "Rocket"), built(pack, "Corporal", second))
+        return problems(pack, force_of(pack, "t", "T", units))
+
+    assert (faults("Musket"), faults("Rocket")) == ([], ["Rocket: 2 taken, at most 1 allowed."])
+
+
+def test_an_operative_can_bring_a_fifth_piece_of_equipment(desk):
+    contacts = w.profile("Abilities", "Contacts", "Select one additional equipment option.")
+    pack = levy(desk, operative("Trooper"), operative("Quartermaster", contacts))
+
+    def faults(name):
+        return broken_limits(
+            pack, replace(force_of(pack, "t", "T", [built(pack, name)]), equipment=(*"abcde",))
+        )
+
+    assert (faults("Quartermaster"), faults("Trooper")) == ([], ["Equipment: 5 taken, at most 4 allowed."])
+
+
+def test_a_limit_with_half_a_name_says_whom_it_counts(desk):
+    heavies = (operative(name, w.category("Two of")) for name in ("Ogre", "Troll"))
+    pack = levy(desk, w.named("categoryEntry", "Two of", w.limit("max", 2, "force")), *heavies)
+    assert names(pack.limits) == ["Two of Ogre and Troll", "Equipment"]

@@ -100,6 +100,13 @@ def test_a_legal_team_can_be_built_from_every_kill_team_catalogue(samples):
 
     for pack in map(with_includes, samples["kill-team-2024"].packs):
         team, offered = [], [recruit(pack, card) for card in pack.datacards]
+        # Some weapons are one to a team, so each other loadout is on offer too.
+        offered += [
+            recruit(pack, card, [c for c in usual.choices if c not in ids] + [other])
+            for card, usual in zip(pack.datacards, list(offered), strict=True)
+            for ids in ([choice.id for choice in group.choices] for group in options_of(pack, card))
+            for other in ids
+        ]
         while gap := distance(pack, team):
             # Those that a limit demands by name close two gaps at once, so they come first.
             team.append(min(offered, key=lambda unit: distance(pack, [*team, unit])))

@@ -16,8 +16,8 @@ def drop(player, paths):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
     how = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
-    QApplication.sendEvent(player.window, QDragEnterEvent(QPointF(99, 99), *how))
-    QApplication.sendEvent(player.window, QDropEvent(QPointF(99, 99), *how))
+    QApplication.sendEvent(player.front, QDragEnterEvent(QPointF(99, 99), *how))
+    QApplication.sendEvent(player.front, QDropEvent(QPointF(99, 99), *how))
     return player.settle()
 
 
@@ -64,6 +64,7 @@ def test_many_files_start_with_an_overview_and_the_arrows_go_through_them(droppe
     player = dropped(made_up.IMPORTS["kill-team-catalogue"] | {"old.cat": old, "a.ros": made_up.NIGHT_SHIFT})
     assert player.front.heading.text() == "Imported 1 faction and 1 force"
     assert page(player).startswith("Not imported\nold.cat: This is Kill Team 2021")
+    assert "Read for Kill Team\nLamplighters: 2 datacards" in page(player)
     player.front.view.entries.setFocus()
     assert "Guessed\n" in page(player.press("Down"))
     assert "taken as ranged: Oil sprayer" in page(player)

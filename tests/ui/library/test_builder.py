@@ -148,3 +148,23 @@ def test_work_that_cannot_be_saved_is_not_left_unawares(player, monkeypatch):
         assert "not saved" in player.click("Done").message
     player.press("Esc").click("Done")
     assert len(saved(player).units) == 1
+
+
+def test_the_list_shows_what_a_click_will_cost(player):
+    assert ("Miner", "2 for 210") in build(player, "dwarfs").rows(ADD)
+    assert player.row(ADD, "Miner").rows(FORCE) == [("2 × Miner", "210")]
+
+
+def test_a_choices_own_options_come_and_go_with_it(player):
+    diver = "datacards/diver/options"
+    tank = {"id": "tank", "name": "Tank", "choices": [{"id": "tank", "name": "Air tank"}]}
+    boost = {"id": "boost", "name": "Booster", "stats": {"Move": "+2"}}
+    valves = {"id": "valves", "name": "Valves", "choices": [boost], "needs": ["tank"]}
+    player.library.store([harbour_watch((diver, [tank, valves]))], [])
+    assert "Booster" not in build(player, "harbour").row(ADD, "Diver").words
+    usual = player.card
+    assert "Booster" in player.click("Air tank").words
+    assert player.front.focusWidget().accessibleName() == "Air tank"
+    assert player.click("Booster").card != usual
+    assert "Booster" not in player.click("Air tank").words
+    assert (player.card, saved(player).units[0].choices) == (usual, ())
