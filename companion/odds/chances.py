@@ -14,6 +14,7 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 
 TIE = 1e-12  # values closer than this differ by rounding alone
+_LEAST_POWER = -340  # of e
 
 # gather(results, chances, least length) adds up the chances of each result.
 gather: Callable[..., Floats] = np.bincount  # type: ignore[assignment]
@@ -54,5 +55,10 @@ def binomials(most: int, chance: float) -> Floats:
     factorials = np.array([lgamma(n + 1) for n in range(most + 1)])
     by_failures = np.concatenate((np.full(most, -np.inf), steps * log(1 - chance) - factorials))
     failing = np.lib.stride_tricks.sliding_window_view(by_failures, most + 1)[:, ::-1]
-    table: Floats = np.exp(factorials[:, None] + (steps * log(chance) - factorials) + failing)
+    table: Floats = failing + (steps * log(chance) - factorials)
+    table += factorials[:, None]
+    # Smaller chances count as none: multiplying them would underflow, which is slow.
+    seen = table > _LEAST_POWER
+    np.exp(table, out=table, where=seen)
+    table[~seen] = 0.0
     return table

@@ -51,7 +51,8 @@ def _odds_of(grades: tuple[int, ...]) -> tuple[float, float, float]:
 
 
 @lru_cache(maxsize=512)
-def _throws(grades: tuple[int, ...], dice: int) -> list[tuple[int, int, float]]:
+def throws_of(grades: tuple[int, ...], dice: int) -> list[tuple[int, int, float]]:
+    """Criticals, normals and their chance."""
     fail, normal, critical = _odds_of(grades)
     found = []
     for c in range(dice + 1):
@@ -65,7 +66,7 @@ def _throws(grades: tuple[int, ...], dice: int) -> list[tuple[int, int, float]]:
 def as_it_falls(roll: Roll) -> list[tuple[int, int, float]]:
     """Criticals, normals and their chance, if no more dice are re-rolled."""
     grades = roll.grades if roll.possible == FACES else tuple(roll.grades[f - 1] for f in roll.possible)
-    throws = _throws(grades, roll.to_roll + roll.in_the_air)
+    throws = throws_of(grades, roll.to_roll + roll.in_the_air)
     if not (roll.showing or roll.final):
         return throws
     known = [roll.grades[face - 1] for face in roll.showing + roll.final]
@@ -126,7 +127,7 @@ def _openings(roll: Roll, spare_criticals: bool) -> list[tuple[_Rights, int, int
     shown = [sum(face in each for face in roll.showing) for each in faces]
     closed = as_it_falls(Roll(roll.grades, roll.in_the_air, final=roll.final))
     found = []
-    for c, n, chance in _throws(roll.grades, roll.to_roll):
+    for c, n, chance in throws_of(roll.grades, roll.to_roll):
         new = roll.to_roll - c - n, n, c
         fails, normals, criticals = new[0] + shown[0], n + shown[1], c + shown[2]
         free = fails, normals, 0 if spare_criticals else criticals
@@ -183,21 +184,43 @@ def best_play(roll: Roll, worth: Floats) -> Floats:
 
 
 def best_for(roll: Roll, worth: Floats) -> Floats:
-    """`best_play` for one criterion and one case, in half the steps: a Shoot spends most of its time here."""
+    """`best_play` for one criterion and one case, in far fewer steps: a Shoot spends most of its time here."""
     better, worse = worth.take(_upgrades(roll.dice))
     graph = _graph(roll, bool(np.minimum.reduce(better - worse) >= -TIE))
-    values, chances, onward = np.empty(graph.states), np.zeros(graph.states), []
+    air, odds, highest = graph.in_the_air, graph.odds, np.maximum.reduce
+    values = np.empty(air.size)
     values[: graph.outcomes] = worth
-    for states, after, firsts, handicap in graph.rows:
-        offered = values.take(after).dot(graph.odds)
-        picked = (offered - handicap).reshape(len(firsts), -1).argmax(1) + firsts
-        values[states] = offered.take(picked)
-        onward.append((states, after.take(picked, 0).T))
-    chances[graph.openings] = graph.chances
-    odds = graph.odds[:, None]
-    for states, targets in reversed(onward):
-        chances += gather(targets.ravel(), (odds * chances[states]).ravel(), graph.states)
+    # Every index is in range, and "clip" skips the check, which costs more than the look-up.
+    for throws, _, onward in air.levels:
+        # Each re-roll is charged a trifle, so one that gains nothing is not made.
+        values[throws] = odds.dot(highest(values.take(onward, mode="clip"))) - TIE
+    offered = values.take(air.choices, mode="clip")
+    chosen = highest((offered == highest(offered)) * air.choices)
+    chances, odds = gather(chosen.take(graph.openings), graph.chances, air.size), odds[:, None]
+    for throws, landings, _ in reversed(air.levels):
+        chances += gather(chosen.take(landings, mode="clip"), (odds * chances[throws]).ravel(), air.size)
     return chances[: graph.outcomes]
+
+
+class _InTheAir:
+    """A graph seen at the moments when a die is being thrown, which many states share.
+
+    These throws are numbered after the outcomes, so every choice in a state is one number.
+    """
+
+    def __init__(self, graph: "Graph") -> None:
+        widest = max((after.shape[1] for _, after in graph.levels), default=1)
+        self.choices = np.tile(np.arange(graph.states), (widest, 1))  # by choice and state
+        self.size = graph.outcomes
+        # Throws, the states that they land in, and the choices there, by choice, grade and throw.
+        self.levels: list[tuple[slice, Ints, Ints]] = []
+        for states, after in graph.levels:
+            _, found, numbers = np.unique(after[0, 1:], return_index=True, return_inverse=True)
+            landings, throws = after[:, 1:].reshape(3, -1)[:, found], slice(self.size, self.size + len(found))
+            self.choices[:, states] = after[0, 0]
+            self.choices[1 : after.shape[1], states] = self.size + numbers.reshape(after[0, 1:].shape)
+            self.levels.append((throws, landings.flatten(), self.choices.take(landings, axis=1)))
+            self.size = throws.stop
 
 
 class Graph:
@@ -249,15 +272,8 @@ class Graph:
         self.chances = start[self.openings]
 
     @cached_property
-    def rows(self) -> list[tuple[slice, Ints, Ints, Floats]]:
-        """The levels with a row for each choice, where each state's rows begin, and what settles ties."""
-        found = []
-        for states, after in self.levels:
-            choices, rows = after.shape[1], np.arange(after[0].size)
-            found.append(
-                (states, after.T.reshape(-1, 3).copy(), rows[::choices].copy(), rows % choices * TIE)
-            )
-        return found
+    def in_the_air(self) -> _InTheAir:
+        return _InTheAir(self)
 
 
 class Policy:
@@ -275,11 +291,11 @@ class Policy:
         values[:, :ends] = worth
         for states, after in graph.levels:
             _, choices, count = after.shape
-            offered = graph.odds @ values.take(after, axis=1).reshape(criteria, 3, -1)
+            offered = graph.odds @ values.take(after, 1, mode="clip").reshape(criteria, 3, -1)
             chosen = best_of(offered.reshape(criteria, choices, -1)[:deciding])
             picked = chosen * len(chosen) + np.arange(len(chosen))
-            values[:, states] = offered.take(picked, axis=1).reshape(criteria, count, -1)
-            self._next.append(after.reshape(3, -1).take(picked // self._cases, axis=1))
+            values[:, states] = offered.take(picked, 1, mode="clip").reshape(criteria, count, -1)
+            self._next.append(after.reshape(3, -1).take(picked // self._cases, 1, mode="clip"))
         self.values = values[:, graph.openings]
 
     def ends(self, opening: Floats) -> Floats:

@@ -148,9 +148,9 @@ class Exchange:
         cells[_OVER] = ranks.take(columns)
         rows, both, done = cells.reshape(-1, pairs), ranks[ending], 1
         for choices in self.levels:
-            best = np.maximum.reduce(rows.take(choices, axis=0))
+            best = np.maximum.reduce(rows.take(choices, 0, mode="clip"))
             level = cells[done : done + len(best)]
-            both.take(best, axis=0).reshape(len(best), -1).take(columns, axis=1, out=level, mode="clip")
+            both.take(best, 0, mode="clip").reshape(len(best), -1).take(columns, 1, level, "clip")
             done += len(best)
         return np.asarray(ending.take(cells[positions, starts]))
 

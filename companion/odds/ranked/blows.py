@@ -204,7 +204,5 @@ def _not_regenerated(blows: Blows, most: int, so_far: Throws) -> Floats:
         return np.eye(most + 1)
     faces = so_far.get("regeneration", UNTHROWN).faces
     rolled, failed = len(faces), sum(face < blows.regeneration for face in faces)
-    table = np.zeros((most + 1, most + 1))
-    rest = most - rolled
-    table[rolled:, failed : failed + rest + 1] = binomials(rest, (blows.regeneration - 1) / 6)
-    return table
+    rest = binomials(most - rolled, (blows.regeneration - 1) / 6)
+    return np.pad(rest, ((rolled, 0), (failed, rolled - failed))) if rolled else rest

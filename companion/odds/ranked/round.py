@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 from msgspec import Struct
@@ -85,7 +85,7 @@ def play_out(starts: Sequence[tuple[Round, float]], rolling: Rolling | None = No
             ways.add(way.round, way.lost, way.leads.items())
     # The longest queues go first, so that ways which meet are merged before they go on.
     while longest := max(len(way.round.queue) for way in ways.found.values()):
-        for way in (each for way in ways.take(longest) for each in _in_order(way)):
+        for way in chain.from_iterable(map(_in_order, ways.take(longest))):
             if batch := way.round.upcoming_blows():
                 _strike(way, _tolls_of(way.round, *batch), ways)
             else:
