@@ -3,11 +3,15 @@
 import os
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 from companion.forces.index import matching
 from companion.forces.library import Library
+from companion.rules.force import Rule, Weapon
+from companion.rules.pack import PACK_FORMAT, Choice, Datacard, Options, Pack
+from companion.rules.recruit import catalogue
 from tests.benchmarks.launch import APP, launch
 from tests.libraries import fill
 
@@ -20,7 +24,26 @@ def timed(work):
     return (time.perf_counter() - began) * 1000
 
 
+def huge_pack(count):
+    """Each datacard has a weapon, a weapon rule and a shared group of its own."""
+    ids = [str(n) for n in range(count)]
+    return Pack(
+        PACK_FORMAT,
+        "huge",
+        "kill-team",
+        "Huge",
+        datacards=tuple(Datacard(id=n, name=n, weapons=(n,), options=(n,)) for n in ids),
+        weapons=tuple(Weapon(n, n, "melee", {}, (f"Rule {n}",)) for n in ids),
+        options=tuple(Options(n, n, (Choice(id=n, name=n),)) for n in ids),
+        rules=tuple(Rule(n, f"Rule {n}", kind="weapon") for n in ids),
+    )
+
+
 def main():
+    small, large = (min(timed(partial(catalogue, huge_pack(n))) for _ in range(3)) for n in (600, 6000))
+    print(
+        f"All the datacards of a pack: ten times as many take {large / small:.1f} times as long. Target: 12."
+    )
     if "DISPLAY" not in os.environ:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     with tempfile.TemporaryDirectory() as empty, tempfile.TemporaryDirectory() as full:

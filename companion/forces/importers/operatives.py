@@ -28,9 +28,25 @@ class Operatives(Outfitter):
     small_teams = True
 
     def units(self, root: Pick) -> list[Pick]:
-        if root.kind == "model" or (root.kind != GROUP and any(map(self.is_stat_line, root.sheets))):
+        if root.kind != GROUP and any(map(self.is_stat_line, root.sheets)):
+            companions: list[Pick] = []
+            return [self._alone(root, companions), *companions]
+        if root.kind == "model":
             return [root]
-        return [unit for child in root.children for unit in self.units(child)]
+        found = [unit for child in root.children for unit in self.units(child)]
+        if root.kind != "unit":
+            return found
+        return [replace(u, sheets=u.sheets + root.sheets, keywords=u.keywords + root.keywords) for u in found]
+
+    def _alone(self, pick: Pick, companions: list[Pick]) -> Pick:
+        """Without the models that are listed under it, such as a drone. Those join `companions`."""
+        kept = []
+        for child in pick.children:
+            if child.kind == "model" and any(map(self.is_stat_line, child.sheets)):
+                companions += self.units(child)
+            else:
+                kept.append(self._alone(child, companions))
+        return replace(pick, children=kept)
 
     def is_stat_line(self, sheet: Sheet) -> bool:
         # The game system's legend of symbols has an operative's type.
@@ -53,6 +69,11 @@ class Operatives(Outfitter):
             for sheet in each.sheets:
                 if self.is_stat_line(sheet):
                     stats = stats or _stats(sheet)
+                    if stats != _stats(sheet):
+                        text = tr(
+                            "An operative has one stat line, so these further ones are left out: {names}."
+                        )
+                        self.notes.miss(text, sheet.name)
                 elif _is_weapon(sheet):
                     weapons.append(self.weapon(sheet, card_id))
                 elif rule := self._rule(sheet, "action" if "action" in sheet.type else "ability"):

@@ -133,7 +133,9 @@ class Browser(QWidget):
         kinds = (self._kind,) if self._kind else tuple(_ICONS) if query else ("force", "pack")
         found = [e for e in matching(self._entries, query) if e.kind in kinds and self.game in ("", e.game)]
         if not query:
-            found.sort(key=lambda entry: (entry.built_in, list(GAMES).index(entry.game)))
+            found.sort(
+                key=lambda entry: (entry.built_in, not _is_yours(entry), list(GAMES).index(entry.game))
+            )
         self._shown = {f"{entry.kind}:{entry.id}": entry for entry in found[:_MOST_ROWS]}
         rows = [
             (str(path), (path.name, tr("Damaged"), "", "", ""), "triangle-alert")
@@ -212,6 +214,10 @@ class Browser(QWidget):
     def _open(self) -> None:
         if self.entry:
             self._commands["edit"]()
+
+
+def _is_yours(entry: Entry) -> bool:
+    return entry.kind == "force" and "/" not in entry.id
 
 
 def _cells(entry: Entry) -> tuple[str, str, str, str, str]:

@@ -218,3 +218,21 @@ def test_a_limit_with_half_a_name_says_whom_it_counts(desk):
     heavies = (operative(name, w.category("Two of")) for name in ("Ogre", "Troll"))
     pack = levy(desk, w.named("categoryEntry", "Two of", w.limit("max", 2, "force")), *heavies)
     assert names(pack.limits) == ["Two of Ogre and Troll", "Equipment"]
+
+
+def test_a_model_listed_under_an_operative_is_an_operative_of_its_own(desk):
+    bite = w.entry("Bite", w.profile("Weapons", "⚔ Bite", "4|3+|3/4|-"), *w.exactly(1))
+    pack = levy(desk, operative("Handler", w.link("Fists", *w.exactly(1)), operative("Hound", bite)))
+    assert [names(built(pack, name).weapons) for name in ("Handler", "Hound")] == [["Fists"], ["Bite"]]
+
+
+def test_operatives_listed_as_one_unit_each_have_its_rules(desk):
+    pair = w.entry("Twins", w.rule("Bond", "As one."), operative("Left"), operative("Right"), kind="unit")
+    pack = levy(desk, pair)
+    assert [names(built(pack, name).rules) for name in ("Left", "Right")] == [["Bond"], ["Bond"]]
+
+
+def test_a_second_stat_line_is_not_dropped_silently(desk):
+    shifter = operative("Shifter", w.profile("Operative", "Beast form", '2|8"|4+|12'))
+    files = {"a.cat": w.catalogue(w.KILL_TEAM, "Levy", shifter), "a.gst": made_up.KILL_TEAM_SYSTEM}
+    assert "further ones are left out: Beast form." in " ".join(desk.read(files).readings[0].not_understood)

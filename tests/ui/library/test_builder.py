@@ -168,3 +168,9 @@ def test_a_choices_own_options_come_and_go_with_it(player):
     assert player.click("Booster").card != usual
     assert "Booster" not in player.click("Air tank").words
     assert (player.card, saved(player).units[0].choices) == (usual, ())
+
+
+def test_your_forces_of_every_game_are_listed_before_any_pack(player):
+    player.library.store([harbour_watch()], [])
+    saved_copy(player.library, "skaven/eshin", "Zealots")
+    assert player.keys("f").rows("What the library holds")[0][0] == "Zealots"
