@@ -29,14 +29,19 @@ class Advice(Struct):
     standing: Standing | None = None
     refusal: str = ""
     tile_notes: dict[str, str] = {}  # by piece id
+    tile_hints: dict[str, str] = {}  # what each note stands for, in full
     worth: dict[str, str] = {}  # by an offer's key, or by "prompt key=option id"
     best: set[str] = set()
+
+    def note_on(self, piece_id: str, forecast: Forecast, *heading: str) -> None:
+        self.tile_notes[piece_id] = forecast.measures[0].brief + "*" * bool(forecast.notes)
+        self.tile_hints[piece_id] = "\n".join((*heading, forecast.text))
 
 
 def advise(table: Table, draft: Draft | None, selected: str | None) -> Advice:
     odds = adviser(table.game)
     if draft is None:
-        return Advice(tile_notes=_threats(odds, table, selected or ""))
+        return _threats(odds, table, selected or "")
     action = game(table.game).actions.get(draft.call.action) or HATCHES[draft.call.action]
 
     still_offered: dict[str, set[str]] = {}
@@ -57,7 +62,7 @@ def advise(table: Table, draft: Draft | None, selected: str | None) -> Advice:
     if prompt and prompt.kind == "piece":
         for option in prompt.options:
             if (then := what_if(prompt.key, option.id)) and option.id == then.target:
-                advice.tile_notes[option.id] = _tile_note(then.forecast)
+                advice.note_on(option.id, then.forecast)
         return advice
     try:
         advice.standing = odds.standing(table, play)
@@ -76,20 +81,19 @@ def advise(table: Table, draft: Draft | None, selected: str | None) -> Advice:
     return advice
 
 
-def _tile_note(forecast: Forecast) -> str:
-    return forecast.measures[0].brief + "*" * bool(forecast.notes)
-
-
-def _threats(odds: Adviser, table: Table, selected: str) -> dict[str, str]:
+def _threats(odds: Adviser, table: Table, selected: str) -> Advice:
     """With the default weapon: a ranged one if it has one."""
-    piece, notes = table.find(selected), {}
+    piece, advice = table.find(selected), Advice()
     if piece and (kind := next((kind for kind in KINDS if odds.usual_weapons(table, piece, kind)), None)):
-        weapon = odds.usual_weapons(table, piece, kind)[0].id
+        weapon = odds.usual_weapons(table, piece, kind)[0]
+        heading = tr("Attacked by {attacker}, {weapon}", attacker=piece.name, weapon=weapon.label)
         for enemy in standing_pieces(table, 1 - piece.seat):
             check()
             with suppress(CompanionError):
-                notes[enemy.id] = _tile_note(odds.forecast(table, Matchup(piece.id, enemy.id, kind, weapon)))
-    return notes
+                advice.note_on(
+                    enemy.id, odds.forecast(table, Matchup(piece.id, enemy.id, kind, weapon.id)), heading
+                )
+    return advice
 
 
 def _side(standing: Standing, seat: int | None) -> int:
@@ -124,7 +128,7 @@ def _weigh_offers(
         before = max([now, *forbidden], key=lambda each: each.forecast.worth_to(1 - side)).forecast
         stakes = zip(then.forecast.stakes[side], before.stakes[side], strict=True)
         gain = tuple(round(new - old, DIGITS) for new, old in stakes)
-        changes = _changes(before, then.forecast)
+        changes = _changes(before, then.forecast, side)
         if changes or offer.label in now.forecast.optional:
             advice.worth[offer.key] = changes or tr("no gain")
         if gain > (0,) * len(gain):
@@ -132,7 +136,8 @@ def _weigh_offers(
     advice.best |= {max(own, key=own.__getitem__) for own in gains.values()}
 
 
-def _changes(before: Forecast, after: Forecast) -> str:
+def _changes(before: Forecast, after: Forecast, side: int) -> str:
+    """As that side's player would tell them."""
     was = {measure.label: measure.value for measure in before.measures}
     changes = []
     for measure in after.measures:
@@ -142,5 +147,6 @@ def _changes(before: Forecast, after: Forecast) -> str:
                 figure = percent(size, int(size < 0.01))
             else:
                 figure = f"{size:.1f}" if size >= 0.095 else f"{size:.2f}"
-            changes.append(f"{'+' if change > 0 else '−'}{figure} {measure.unit}")
+            unit = (side and measure.their_unit) or measure.unit
+            changes.append(f"{'+' if change > 0 else '−'}{figure} {unit}")
     return ", ".join(changes[:2])

@@ -22,6 +22,7 @@ class Measure(Struct, frozen=True):
     value: float
     chance: bool = True  # or else a mean
     unit: str = ""  # a word to follow it where there is no room for the label
+    their_unit: str = ""  # that word as the target's player would say it, if it differs
     key: str = ""  # its name in the command line's JSON
 
     @property
@@ -63,6 +64,10 @@ class Forecast(Struct, frozen=True):
     def remarks(self) -> tuple[str, ...]:
         unused = tr("Without {rules}.", rules=listed(self.optional))
         return (*self.notes, unused) if self.optional else self.notes
+
+    @property
+    def text(self) -> str:
+        return "\n".join([*(f"{each.label}: {each.text}" for each in self.measures), *self.remarks])
 
 
 class Standing(Struct, frozen=True):

@@ -184,7 +184,7 @@ def best_play(roll: Roll, worth: Floats) -> Floats:
 
 
 def best_for(roll: Roll, worth: Floats) -> Floats:
-    """`best_play` for one criterion and one case, in far fewer steps: a Shoot spends most of its time here."""
+    """`best_play` for one criterion and one case, in fewer steps: a Shoot spends most of its time here."""
     better, worse = worth.take(_upgrades(roll.dice))
     graph = _graph(roll, bool(np.minimum.reduce(better - worse) >= -TIE))
     air, odds, highest = graph.in_the_air, graph.odds, np.maximum.reduce

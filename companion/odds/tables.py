@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from math import inf
+from time import monotonic
 
 from msgspec import Struct, ValidationError
 from msgspec.structs import replace
@@ -27,6 +29,10 @@ class Grid(Struct, frozen=True):
     cells: tuple[tuple[Cell | None, ...], ...]  # by attacker and target
     refusals: tuple[str, ...] = ()
 
+    @property
+    def complete(self) -> bool:
+        return len(self.cells) == len(self.attackers)
+
 
 def practice_table(forces: Sequence[Force]) -> Table:
     """Two forces as a battle would start them."""
@@ -48,13 +54,24 @@ def standing_pieces(table: Table, seat: int) -> list[Piece]:
     ]
 
 
-def grid(table: Table, seat: int, kind: Kind, conditions: Mapping[str, Value]) -> Grid:
-    """Each of a seat's pieces against each enemy, with the weapon that does best against that enemy."""
+def grid(
+    table: Table,
+    seat: int,
+    kind: Kind,
+    conditions: Mapping[str, Value],
+    so_far: Grid | None = None,
+    seconds: float = inf,
+) -> Grid:
+    """Each of a seat's pieces against each enemy, with the weapon that does best against that enemy.
+
+    It adds rows to those `so_far`, and starts none after so many seconds.
+    """
+    stop, cells = monotonic() + seconds, list(so_far.cells if so_far else ())
     advice = adviser(table.game)
     armed = [(p, advice.usual_weapons(table, p, kind)) for p in standing_pieces(table, seat)]
     armed = [(piece, weapons) for piece, weapons in armed if weapons]
     targets = standing_pieces(table, 1 - seat)
-    refusals: dict[str, None] = {}
+    refusals: dict[str, None] = dict.fromkeys(so_far.refusals if so_far else ())
 
     def cell(attacker: Piece, weapons: Iterable[tuple[str, str]], target: Piece) -> Cell | None:
         found = []
@@ -67,11 +84,12 @@ def grid(table: Table, seat: int, kind: Kind, conditions: Mapping[str, Value]) -
                 refusals[str(error)] = None
         return max(found, key=lambda each: each.forecast.worth_to(0), default=None)
 
-    cells = tuple(
-        tuple(cell(piece, ((w.id, w.label) for w in weapons), target) for target in targets)
-        for piece, weapons in armed
-    )
-    return Grid(tuple(p.name for p, _ in armed), tuple(p.name for p in targets), cells, tuple(refusals))
+    for piece, weapons in armed[len(cells) :]:
+        cells.append(tuple(cell(piece, ((w.id, w.label) for w in weapons), target) for target in targets))
+        if monotonic() >= stop:
+            break
+    attackers = tuple(piece.name for piece, _ in armed)
+    return Grid(attackers, tuple(piece.name for piece in targets), tuple(cells), tuple(refusals))
 
 
 class LuckLines(Struct):

@@ -183,3 +183,18 @@ def test_the_odds_keep_up_with_random_play(game_id, runs):
     assert charts
     luck = luck_lines(game_id, battle.log)
     assert luck.expected[0][-1] + luck.expected[1][-1] > 0
+
+
+def test_a_fight_s_offers_speak_for_their_owners_and_own_up_to_no_gain():
+    scene = Scene(AVENGERS, MIXED).begin("fight", piece="0.3").say("1.3").dice("2224", "6554")
+    worth = advice(scene).worth
+    # The Banshee blocks the one hit before it lands. With the Talisman she blocks the second.
+    assert worth["their.use.scream-that-steals"] == "−2.0 taken"
+    assert worth["use.wraithbone-talisman"] == "no gain"
+
+
+def test_a_tile_s_hint_names_the_weapon_and_what_its_star_leaves_out():
+    found = advice(sixth(Unit("warriors", 1, rules=["Heart of Woe"]), Unit("halberdiers", 2)), "0.1")
+    assert found.tile_notes["1.1"].endswith("% win*")
+    lines = found.tile_hints["1.1"].splitlines()
+    assert lines[0].startswith("Attacked by Warriors #1, ") and lines[-1] == "Left out: Heart of Woe."

@@ -189,9 +189,11 @@ class KillTeamOdds(Adviser):
             forecast = forecasts.of_fight(setup, odds, list(map(wounds, pieces)))
             outlooks = forecasts.outlooks(odds) if now.hands else outlooks
         if not now.dealt:
-            rolling = not now.hands
+            offered = {offer.label for offer in play.offers if not offer.why_not}
             names = [
-                h.name for _, h, _ in staging.unused(play) if rolling or staging.bears_on_strikes(h.effect)
+                held.name
+                for _, held, _ in staging.unused(play)
+                if not now.hands or held.name in offered or staging.bears_on_strikes(held.effect)
             ]
             forecast = _with_optional(forecast, names)
         return Standing(forecast, pieces[0].seat, pieces[1].id, outlooks, _steps(now), bool(now.hands))

@@ -43,6 +43,10 @@ class TableOdds(QWidget):
         return self._advice.tile_notes
 
     @property
+    def tile_hints(self) -> dict[str, str]:
+        return self._advice.tile_hints
+
+    @property
     def worth(self) -> dict[str, str]:
         return self._advice.worth
 
@@ -69,10 +73,7 @@ class TableOdds(QWidget):
     @property
     def text(self) -> str:
         """All that stands beside the histogram."""
-        if not self._advice.standing:
-            return self._advice.refusal
-        forecast = self._advice.standing.forecast
-        return "\n".join([*(f"{each.label}: {each.text}" for each in forecast.measures), *forecast.remarks])
+        return self._advice.standing.forecast.text if self._advice.standing else self._advice.refusal
 
     def _show(self, advice: Advice) -> None:
         before, self._advice = self._advice.standing, advice

@@ -44,10 +44,10 @@ class HeatMap(Chart):
             return
         most = max(0.1, *(figure.value for figure in every))
         shades = np.array([[figure.value / most if figure else 0.0 for figure in row] for row in figures])
-        pixels = self._colours.map(shades.ravel()).reshape(rows, columns, 4)
+        pixels = self._colours.map(shades.ravel()).reshape(len(figures), columns, 4)
         pixels[..., 3] *= np.array([[bool(figure) for figure in row] for row in figures])
         image = pg.ImageItem(pixels, axisOrder="row-major", levels=(0, 255))
-        image.setRect(QRectF(-0.5, -0.5, columns, rows))
+        image.setRect(QRectF(-0.5, -0.5, columns, len(figures)))
         self.plot.addItem(image)
         gap = pen(now.panel, width=2)
         for angle, count in (90, columns), (0, rows):
@@ -75,7 +75,7 @@ class HeatMap(Chart):
                     )
 
     def nearest(self, x: float, y: float) -> int:
-        rows, columns = len(self.grid.attackers), len(self.grid.targets)
+        rows, columns = len(self.grid.cells), len(self.grid.targets)
         inside = self.spots and 0 <= round(x) < columns and 0 <= round(y) < rows
         return round(y) * columns + round(x) if inside else -1
 

@@ -10,6 +10,8 @@ from companion.odds.adviser import Forecast
 from companion.ui import forms, theme
 from companion.ui.odds.histogram import Histogram
 
+_NAMES = 260  # the least width of the first column
+
 
 class SideBySide(QWidget):
     def __init__(self) -> None:
@@ -48,12 +50,13 @@ class SideBySide(QWidget):
         self._cells = []
         for y, row in enumerate(self.figures):
             for x, text in enumerate(row):
-                cell = forms.label(text, "quiet" if not y else "heading" if x else "", wrap=not x)
+                cell = forms.label(text, "quiet" if not y else "heading" if x else "", wrap=not (x and y))
                 across = Qt.AlignmentFlag.AlignRight if x else Qt.AlignmentFlag.AlignLeft
                 cell.setAlignment(
                     across | (Qt.AlignmentFlag.AlignVCenter if y else Qt.AlignmentFlag.AlignBottom)
                 )
+                cell.setMinimumWidth(0 if x else theme.px(_NAMES))
                 self._table.addWidget(cell, y, x)
                 self._cells.append(cell)
         for x in range(self._table.columnCount()):
-            self._table.setColumnStretch(x, 0 if x >= len(self.figures[0]) else 1 if x else 3)
+            self._table.setColumnStretch(x, 0 if x >= len(self.figures[0]) else 1 if x else 4)

@@ -16,7 +16,7 @@ from companion.rules.force import Force
 from companion.rules.games import GAMES
 from companion.rules.recruit import catalogue
 from companion.rules.table import Piece, Table
-from companion.rules.words import listed, tr
+from companion.rules.words import later, listed, tr
 from companion.ui import forms, theme
 from companion.ui.charts import ask_to_export
 from companion.ui.odds.background import Background
@@ -25,6 +25,8 @@ from companion.ui.odds.pickers import Choice, Combatant, Conditions
 from companion.ui.odds.side_by_side import SideBySide
 
 _BATTLE, _PACK = "battle", "pack:"
+_INSTALMENT_SECONDS = 0.4  # a slow heat map is shown as its rows come in
+_NOBODY = later("Nobody in this force has such an attack, or there is no target.")
 
 
 def _optional(forecasts: Sequence[Forecast]) -> list[str]:
@@ -97,6 +99,7 @@ class OddsWindow(forms.Dialog):
         self.background.stop()
         try:
             self._offer_forces()
+            self._offer_attacks()
             if self.tabs.currentIndex():
                 self._ask_for_grid()
             else:
@@ -105,9 +108,7 @@ class OddsWindow(forms.Dialog):
             self._say(str(error))
 
     def _offer_forces(self) -> None:
-        odds, teams = adviser(self._game_id), bool(self.tabs.currentIndex())
-        self.kind.offer((kind, odds.kind_name(kind)) for kind in KINDS)
-        self.conditions.offer(odds.conditions(self._kind))
+        teams = bool(self.tabs.currentIndex())
         if self._battle and self.game.chosen == _BATTLE:
             forces, defaults = [(seat.id, seat.name) for seat in self._battle.seats], [0, 1]
         else:
@@ -122,7 +123,7 @@ class OddsWindow(forms.Dialog):
             side.force.offer(forces, default)
             side.model.setVisible(not teams)
             side.extras.hide()
-            side.weapon.setVisible(not teams and (side is not self.target or odds.is_mutual(self._kind)))
+            side.weapon.setVisible(not teams)
         self.attackers[0].heading.setText(tr("Attackers") if teams else tr("Attacker A"))
         self.attackers[1].setVisible(not teams)
         self.measure.setVisible(teams)
@@ -132,6 +133,15 @@ class OddsWindow(forms.Dialog):
         if in_battle:
             self.attackers[1].force.setCurrentIndex(self.attackers[0].force.currentIndex())
             self.target.force.setCurrentIndex(1 - self.attackers[0].force.currentIndex())
+
+    def _offer_attacks(self) -> None:
+        """Until the player chooses, the first kind that the attackers have."""
+        odds, (table, seat) = adviser(self._game_id), self._table_for(self.attackers[0])
+        shoots = any(odds.usual_weapons(table, piece, KINDS[0]) for piece in standing_pieces(table, seat))
+        self.kind.offer(((kind, odds.kind_name(kind)) for kind in KINDS), int(not shoots))
+        self.conditions.offer(odds.conditions(self._kind))
+        if not odds.is_mutual(self._kind):
+            self.target.weapon.hide()
 
     def _table_for(self, attacker: Combatant) -> tuple[Table, int]:
         """With the attacker's seat."""
@@ -180,7 +190,7 @@ class OddsWindow(forms.Dialog):
                 parts = side.model.currentText(), side.weapon.currentText(), *taken.values()
                 names.append(f"{'AB'[n]}: {', '.join(parts)}")
         if not asked:
-            raise CompanionError(tr("Nobody in this force has such an attack, or there is no target."))
+            raise CompanionError(tr(_NOBODY))
         titles = tr("Against {target}", target=target.model.currentText()), tr("The attacker, in return")
 
         def forecasts() -> list[Forecast]:
@@ -198,16 +208,20 @@ class OddsWindow(forms.Dialog):
     def _ask_for_grid(self) -> None:
         table, seat = self._table_for(self.attackers[0])
         self._say(tr("Working it out…"))
-        job = partial(grid, table, seat, self._kind, self.conditions.values)
-        self.background.ask(job, self._show_grid, self._say)
+        job = partial(grid, table, seat, self._kind, self.conditions.values, seconds=_INSTALMENT_SECONDS)
+
+        def go_on(so_far: Grid) -> None:
+            if not so_far.complete:
+                self.background.ask(partial(job, so_far), go_on, self._say)
+            self._show_grid(so_far)
+
+        self.background.ask(job, go_on, self._say)
 
     def _show_grid(self, found: Grid) -> None:
         forecasts = [cell.forecast for row in found.cells for cell in row if cell]
         if not forecasts:
-            self._say(
-                " ".join(found.refusals)
-                or tr("Nobody in this force has such an attack, or there is no target.")
-            )
+            if found.complete:
+                self._say(" ".join(found.refusals) or tr(_NOBODY))
             return
         self.measure.offer((each.label, each.label) for each in forecasts[0].measures)
         title = tr(
@@ -226,7 +240,8 @@ class OddsWindow(forms.Dialog):
             notes.append(
                 tr("A figure marked * leaves something out or assumes something: point at it to see what.")
             )
-        self._show(self.heat_map, notes)
+        self._show(self.heat_map, notes if found.complete else [tr("Working it out…")])
+        self.save.setEnabled(found.complete)
 
     def _say(self, message: str) -> None:
         self.message.setText(message)

@@ -131,9 +131,22 @@ def test_a_saved_force_s_hidden_models_are_not_listed(opened, home):
     assert hidden and len(names) == len(force.units) - len(hidden)
 
 
-def test_a_force_with_no_such_attack_is_told_so(opened):
+def test_a_slow_heat_map_fills_in_row_by_row(opened, solved, monkeypatch):
+    monkeypatch.setattr("companion.ui.odds.window._INSTALMENT_SECONDS", 0)
+    player, window = opened(duel())
+    shown, show = [], window.heat_map.show_grid
+    monkeypatch.setattr(window.heat_map, "show_grid", lambda *args: (shown.append(args[0]), show(*args)))
+    show_teams(window)
+    solved(player)
+    assert [len(each.cells) for each in shown] == [1, 2]
+    assert window.save.isEnabled()
+
+
+def test_a_force_that_cannot_shoot_starts_on_a_fight_and_is_told_why(opened):
     _, window = opened(
         Scene(force_of(operative("1,3+,2/2", 4, kind="melee")), force_of(operative("1,3+,2/2", 4)))
     )
+    assert window.kind.currentText() == "Fight" and window.side_by_side.isVisible()
+    choose(window.kind, "Shoot")
     assert window.message.isVisible() and "Nobody" in window.message.text()
     assert not window.save.isEnabled()
