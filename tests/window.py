@@ -6,7 +6,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMessageBox, QScrollArea
 
 from companion.ui.canvas import Canvas, Hotspot
-from companion.ui.sheet import Text
 from companion.ui.window import MainWindow
 
 
@@ -125,7 +124,7 @@ class Player:
     @property
     def texts(self):
         canvases = [canvas for canvas in self.window.findChildren(Canvas) if canvas.isVisible()]
-        return [shape for canvas in canvases for shape in canvas.sheet.shapes if isinstance(shape, Text)]
+        return [shape for canvas in canvases for shape in canvas.sheet.texts()]
 
     @property
     def text(self):

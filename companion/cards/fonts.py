@@ -1,8 +1,9 @@
 """The app's typeface, on screen and on paper."""
 
-from functools import cache
+from functools import cache, lru_cache
 
-from PySide6.QtGui import QFont, QFontDatabase
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QStaticText
 
 from companion.storage.home import resource
 
@@ -25,4 +26,18 @@ def font(pixels: int, bold: bool = False) -> QFont:
     made.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
     # Ligatures corrupt a PDF's text layer: "Rifle" would no longer be found.
     made.setFeature(QFont.Tag("liga"), 0)
+    return made
+
+
+@cache
+def ascent(pixels: int, bold: bool) -> float:
+    return QFontMetricsF(font(pixels, bold)).ascent()
+
+
+@lru_cache(maxsize=1024)
+def laid_out(text: str, pixels: int, bold: bool) -> QStaticText:
+    """For the screen, where the same words are drawn again and again."""
+    made = QStaticText(text)
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.prepare(font=font(pixels, bold))
     return made

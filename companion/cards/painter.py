@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QImageReader, QPainter, QPen
 
-from companion.cards.fonts import font
+from companion.cards.fonts import ascent, font, laid_out
 from companion.cards.icons import draw_icon
 from companion.cards.shapes import BASELINE, Box, Face, Icon, Ink, Line, Photo, Text
 
@@ -15,6 +15,7 @@ Palette = Mapping[Ink, str]
 
 _HOUSE_ACCENT = "#2f4a6d"
 _WHITE_READS, _BLACK_READS = 0.18, 0.36  # luminances
+_OWN_LETTERS = "\u0180"  # beyond these another font may step in, with another ascent
 _PHOTO_PIXELS = 900  # 300 dpi on the back of the largest card
 
 
@@ -57,7 +58,9 @@ def _pen(colour: str, weight: float = 1) -> QPen:
     return QPen(QColor(colour), weight, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap)
 
 
-def paint(painter: QPainter, face: Face, palette: Palette, bleed: QMarginsF | None = None) -> None:
+def paint(
+    painter: QPainter, face: Face, palette: Palette, bleed: QMarginsF | None = None, on_screen: bool = False
+) -> None:
     """The face's top left corner is the painter's origin."""
     pen = lettering = None
     for part in face.parts:
@@ -69,7 +72,12 @@ def paint(painter: QPainter, face: Face, palette: Palette, bleed: QMarginsF | No
                     painter.setPen(pen := wanted)
                 if (typeface := font(shape.size, shape.bold)) is not lettering:
                     painter.setFont(lettering := typeface)
-                painter.drawText(QPointF(x, y + shape.size * BASELINE), shape.text.replace("\xa0", " "))
+                text, baseline = shape.text.replace("\xa0", " "), y + shape.size * BASELINE
+                if on_screen and max(text, default="") < _OWN_LETTERS:
+                    top = QPointF(x, round(baseline) - ascent(shape.size, shape.bold))
+                    painter.drawStaticText(top, laid_out(text, shape.size, shape.bold))
+                else:
+                    painter.drawText(QPointF(x, baseline), text)
             elif isinstance(shape, Line):
                 if (wanted := _pen(palette[shape.ink], shape.weight)) is not pen:
                     painter.setPen(pen := wanted)

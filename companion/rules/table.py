@@ -60,6 +60,13 @@ class Piece(Marked):
         self.seat, self.number, self.unit = placed.seat, placed.number, placed.unit
         self.id = f"{placed.seat}.{placed.number}"
 
+    def copy(self) -> "Piece":
+        """Every input copies every piece, so this skips what `__init__` works out."""
+        twin = Piece.__new__(Piece)
+        twin.marks, twin.placed, twin.id = self.marks.copy(), self.placed, self.id
+        twin.seat, twin.number, twin.unit = self.seat, self.number, self.unit
+        return twin
+
     @property
     def name(self) -> str:
         return self.unit.nickname or f"{self.unit.name} #{self.number}"
@@ -144,7 +151,7 @@ class Table(Marked):
 
     def copy(self) -> "Table":
         twin = Table(self.game, (Seat(s.index, s.name, s.force, s.marks) for s in self.seats), self.marks)
-        twin._pieces = {key: Piece(piece.placed, piece.marks) for key, piece in self._pieces.items()}
+        twin._pieces = {key: piece.copy() for key, piece in self._pieces.items()}
         twin._effects = dict(self._effects)
         return twin
 

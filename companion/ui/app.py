@@ -72,12 +72,17 @@ def open_window(file: Path | None = None, demo: str = "") -> MainWindow:
     return window
 
 
+def settle_memory() -> None:
+    """Keeps the garbage collector out of most inputs. What the launch made lives to the end anyway."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+    gc.enable()
+
+
 def main(file: Path | None, demo: str) -> int:
     window = open_window(file, demo)
     report_mishaps(window, window.home / "errors.log")
-    # What the launch made lives to the end; later collections need not walk it in the middle of an input.
-    gc.freeze()
-    gc.enable()
+    settle_memory()
     return QApplication.exec()
 
 

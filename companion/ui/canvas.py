@@ -1,6 +1,7 @@
 """Draws a `Sheet`, repainting only what changed. Each spot is a real button, for keys and screen readers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import pairwise
 
 from PySide6.QtCore import QEvent, QRect, QRectF, Qt
 from PySide6.QtGui import (
@@ -11,14 +12,13 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QPen,
-    QRegion,
 )
 from PySide6.QtWidgets import QAbstractButton, QFrame, QScrollArea, QWidget
 
 from companion.ui import theme
 from companion.ui.forms import tooltip
 from companion.ui.painting import Brush
-from companion.ui.sheet import Rect, Sheet, Spot, Text
+from companion.ui.sheet import Rect, Sheet, Spot
 
 _PRESSING = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 
@@ -32,29 +32,42 @@ def pixels(at: Rect) -> QRect:
     return QRect(round(at.x * z), round(at.y * z), round(at.w * z), round(at.h * z))
 
 
+def _bands(places: Iterable[Rect]) -> list[Rect]:
+    """A few rectangles that cover them all: painting through many small ones is slower."""
+    bands: list[Rect] = []
+    for at in sorted(places, key=lambda at: at.y):
+        if bands and at.y <= bands[-1].bottom + 12:
+            last = bands.pop()
+            left, right = min(at.x, last.x), max(at.right, last.right)
+            bands.append(Rect(left, last.y, right - left, max(at.bottom, last.bottom) - last.y))
+        else:
+            bands.append(at)
+    return bands
+
+
 class Hotspot(QAbstractButton):
     def __init__(self, canvas: "Canvas") -> None:
         super().__init__(canvas)
         self.spot: Spot | None = None
-        self.place: tuple[Rect, float] | None = None
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         # It has nothing to paint until it is pointed at or has the focus, so Qt need not ask.
         self.setUpdatesEnabled(False)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.clicked.connect(canvas.press)
 
-    def become(self, spot: Spot) -> None:
+    def become(self, spot: Spot, rezoomed: bool) -> None:
         old, self.spot = self.spot, spot
-        if (place := (spot.at, zoom())) != self.place:
-            self.place = place
+        if old is None or old.at != spot.at or rezoomed:
             self.setGeometry(pixels(spot.at))
         if old is None or (old.name, old.tip) != (spot.name, spot.tip):
             self.setAccessibleName(spot.name)
             self.setToolTip(tooltip(spot.tip))
-        if old is None:
+        if old is None or old.key != spot.key:
             self.setObjectName(spot.key)
-            self.raise_()
-            self.show()
+
+    def retire(self) -> None:
+        self.hide()
+        self.spot = None
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _PRESSING and not event.isAutoRepeat():
@@ -101,7 +114,7 @@ class Canvas(QWidget):
         self.sheet = Sheet()
         self.hotspots: dict[str, Hotspot] = {}
         self._through = through
-        self._spare: list[Hotspot] = []
+        self._buttons: list[Hotspot] = []
         self._zoom = zoom()
 
     def press(self) -> None:
@@ -116,13 +129,11 @@ class Canvas(QWidget):
         changed = set(old.shapes).symmetric_difference(sheet.shapes) if old.shapes != sheet.shapes else ()
         if len(changed) > 60 or self._zoom != zoom():
             self.update()
-        elif changed:
-            region = QRegion()
-            for shape in changed:
-                region += pixels(shape.at.grown(3))
-            self.update(region)
+        else:
+            for band in _bands(shape.at for shape in changed):
+                self.update(pixels(band.grown(3)))
+        self._place_hotspots(sheet.spots, self._zoom != zoom())
         self._zoom = zoom()
-        self._place_hotspots(sheet.spots)
         shown = [widget for widget, _ in sheet.widgets]
         for widget, _ in old.widgets:
             if widget not in shown:
@@ -133,38 +144,46 @@ class Canvas(QWidget):
             widget.setGeometry(pixels(at))
             widget.show()
         if changed:
-            self.setAccessibleDescription(" ".join(s.text for s in sheet.shapes if isinstance(s, Text)))
+            self.setAccessibleDescription(" ".join(shape.text for shape in sheet.texts()))
+
+    def _page(self) -> QWidget:
+        page = self.parentWidget()
+        while page and page.focusPolicy() != Qt.FocusPolicy.StrongFocus:
+            page = page.parentWidget()
+        return page or self
 
     def _hide(self, widget: QWidget) -> None:
         """Qt would pass its focus to the next button, which Enter would then press."""
         focused = self.window().focusWidget()
         if focused and (focused is widget or widget.isAncestorOf(focused)):
-            page = self.parentWidget()
-            while page and page.focusPolicy() != Qt.FocusPolicy.StrongFocus:
-                page = page.parentWidget()
-            (page or self).setFocus()
+            self._page().setFocus()
         widget.hide()
 
-    def _place_hotspots(self, spots: list[Spot]) -> None:
+    def _place_hotspots(self, spots: list[Spot], rezoomed: bool) -> None:
+        """The nth spot is always the nth button: later ones lie on top, and few are shown or hidden."""
         wanted = {spot.key: spot for spot in spots}
-        for key in self.hotspots.keys() - wanted.keys():
-            unused = self.hotspots[key]
-            self._hide(unused)
-            unused.spot = None
-            unused.setObjectName("")
-            unused.setAccessibleName("")
-            unused.setToolTip("")
-            self._spare.append(unused)
-        placed = {}
-        for key, spot in wanted.items():
-            placed[key] = self.hotspots.get(key) or (self._spare.pop() if self._spare else Hotspot(self))
-            placed[key].become(spot)
+        focused = self.window().focusWidget()
+        focus_key = next((key for key, hotspot in self.hotspots.items() if hotspot is focused), None)
+        self._buttons += [Hotspot(self) for _ in range(len(wanted) - len(self._buttons))]
+        for hotspot in self._buttons[len(self.hotspots) : len(wanted)]:
+            hotspot.show()
+        placed = dict(zip(wanted, self._buttons, strict=False))
+        for key, hotspot in placed.items():
+            if rezoomed or hotspot.spot is not wanted[key]:
+                hotspot.become(wanted[key], rezoomed)
+        if focus_key is not None:
+            (placed.get(focus_key) or self._page()).setFocus()
+        for hotspot in self._buttons[len(wanted) : len(self.hotspots)]:
+            hotspot.retire()
         self.hotspots = placed
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        z, dirty = zoom(), event.rect()
+        z, region, dirty = zoom(), event.region(), event.rect()
         top, bottom = dirty.top() / z - 3, dirty.bottom() / z + 3
         left, right = dirty.left() / z - 3, dirty.right() / z + 3
+        # What lies between two changed tiles need not be drawn.
+        bands = sorted({(part.top() / z - 3, part.bottom() / z + 3) for part in region})
+        gaps = [(above[1], below[0]) for above, below in pairwise(bands) if below[0] - above[1] > 30]
         with QPainter(self) as painter:
             painter.setRenderHints(
                 QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
@@ -173,7 +192,10 @@ class Canvas(QWidget):
             brush = Brush(painter, z * self.devicePixelRatioF())
             for shape in self.sheet.shapes:
                 at = shape.at
-                if at.y < bottom and at.y + at.h > top and at.x < right and at.x + at.w > left:
+                end = at.y + at.h
+                if at.y >= bottom or end <= top or at.x >= right or at.x + at.w <= left:
+                    continue
+                if not gaps or not any(start < at.y and end < stop for start, stop in gaps):
                     brush.paint(shape)
 
 

@@ -87,7 +87,7 @@ class DatacardView(QWidget):
         painter.drawRect(QRectF(0, radius, face.width, head.strip.height - radius))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         lettering = replace(head, strip=replace(head.strip, shapes=head.strip.shapes[1:]))
-        paint(painter, replace(face, parts=[lettering, *rest]), palette)
+        paint(painter, replace(face, parts=[lettering, *rest]), palette, on_screen=True)
 
         boxes = [box for box, _ in self.rule_boxes()]
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)

@@ -5,11 +5,11 @@ from math import ceil
 
 from msgspec.structs import replace
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QStaticText
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
-from companion.cards.fonts import font
+from companion.cards.fonts import font, laid_out
 from companion.ui import theme
-from companion.ui.sheet import Box, Icon, Pips, Rect, Shape, Text
+from companion.ui.sheet import Box, Drawing, Icon, Pips, Rect, Shape, Stamp, Text
 
 _LARGEST_STAMP = 8000  # square pixels
 
@@ -26,15 +26,50 @@ class Brush:
         at, painter = shape.at, self._painter
         if isinstance(shape, Text):
             self._write(shape)
+        elif isinstance(shape, Stamp):
+            painter.drawPixmap(round(at.x), round(at.y), self._picture(shape.drawing))
         elif isinstance(shape, Icon):
             icon = theme.pixmap(shape.name, round(at.w), shape.colour, self._density)
             painter.drawPixmap(round(at.x), round(at.y), icon)
         elif at.w * at.h <= _LARGEST_STAMP:
             stamp = _stamp(replace(shape, at=Rect(0, 0, at.w, at.h)), self._density)
             painter.drawPixmap(round(at.x), round(at.y), stamp)
+        elif isinstance(shape, Box) and shape.fill and not shape.dashed and self._density.is_integer():
+            self._panel(shape)
         else:
             self._ink = ""
             _draw(painter, shape)
+
+    def _panel(self, box: Box) -> None:
+        """Only its corners need smoothing, so they are stamped and the rest is filled."""
+        painter, r = self._painter, ceil(max(box.radius, box.weight)) + 2
+        x, y, w, h = round(box.at.x), round(box.at.y), round(box.at.w), round(box.at.h)
+        edge = round(box.weight) if box.edge else 0
+        if edge:
+            for side in ((x + r, y, w - 2 * r, edge), (x + r, y + h - edge, w - 2 * r, edge)):
+                painter.fillRect(*side, _colour(box.edge))
+            for side in ((x, y + r, edge, h - 2 * r), (x + w - edge, y + r, edge, h - 2 * r)):
+                painter.fillRect(*side, _colour(box.edge))
+        fill = _colour(box.fill)
+        painter.fillRect(x + r, y + edge, w - 2 * r, r - edge, fill)
+        painter.fillRect(x + edge, y + r, w - 2 * edge, h - 2 * r, fill)
+        painter.fillRect(x + r, y + h - r, w - 2 * r, r - edge, fill)
+        stamp, cut = _stamp(replace(box, at=Rect(0, 0, 2 * r, 2 * r)), self._density), r * int(self._density)
+        for across, down in ((0, 0), (1, 0), (0, 1), (1, 1)):
+            painter.drawPixmap(
+                x + across * (w - r), y + down * (h - r), stamp, across * cut, down * cut, cut, cut
+            )
+
+    def _picture(self, drawing: Drawing) -> QPixmap:
+        if self._density not in drawing.pictures:
+            at = drawing.at
+            drawing.pictures[self._density] = picture = blank(at.w, at.h, self._density)
+            with QPainter(picture) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                brush = Brush(painter, self._density)
+                for shape in drawing.shapes:
+                    brush.paint(shape)
+        return drawing.pictures[self._density]
 
     def _write(self, text: Text) -> None:
         at, painter = text.at, self._painter
@@ -45,9 +80,16 @@ class Brush:
             self._ink = text.colour
             painter.setPen(_colour(text.colour))
         top = round(at.y + (at.h - text.size * 1.26) / 2)
-        painter.drawStaticText(QPointF(at.x, top), _laid_out(text.text, text.size, text.bold))
+        painter.drawStaticText(QPointF(at.x, top), laid_out(text.text, text.size, text.bold))
         if text.underline:
             painter.fillRect(QRectF(at.x, at.bottom - 2, at.w, 1), _colour(text.colour))
+
+
+def blank(width: float, height: float, density: float) -> QPixmap:
+    picture = QPixmap(ceil(max(1, width) * density), ceil(max(1, height) * density))
+    picture.setDevicePixelRatio(density)
+    picture.fill(Qt.GlobalColor.transparent)
+    return picture
 
 
 @lru_cache(maxsize=64)
@@ -55,20 +97,10 @@ def _colour(name: str) -> QColor:
     return QColor(name)
 
 
-@lru_cache(maxsize=1024)
-def _laid_out(text: str, size: int, bold: bool) -> QStaticText:
-    made = QStaticText(text)
-    made.setTextFormat(Qt.TextFormat.PlainText)
-    made.prepare(font=font(size, bold))
-    return made
-
-
-@lru_cache(maxsize=300)
+@lru_cache(maxsize=150)
 def _stamp(shape: Box | Pips, density: float) -> QPixmap:
     # A loose block's odd ranks stick out by half a cell.
-    stamp = QPixmap(ceil(max(1, shape.at.w + 4) * density), ceil(max(1, shape.at.h) * density))
-    stamp.setDevicePixelRatio(density)
-    stamp.fill(Qt.GlobalColor.transparent)
+    stamp = blank(shape.at.w + 4, shape.at.h, density)
     with QPainter(stamp) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         _draw(painter, shape)

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 from msgspec import Struct
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontMetricsF
+from PySide6.QtGui import QFontMetricsF, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from companion.cards.fonts import font
@@ -66,7 +66,20 @@ class Pips(Struct, frozen=True):
     loose: bool = False
 
 
-Shape = Box | Text | Icon | Pips
+class Drawing:
+    """A button's shapes, which are painted once and then stamped. Compared by identity."""
+
+    def __init__(self, shapes: "list[Shape]", at: Rect) -> None:
+        self.shapes, self.at = shapes, at
+        self.pictures: dict[float, QPixmap] = {}  # by density
+
+
+class Stamp(Struct, frozen=True):
+    at: Rect
+    drawing: Drawing
+
+
+Shape = Box | Text | Icon | Pips | Stamp
 
 
 class Spot(Struct):
@@ -77,6 +90,19 @@ class Spot(Struct):
     name: str
     pressed: Callable[[], object]
     tip: str = ""
+
+
+class _Look(Struct, frozen=True):
+    """All that decides how a chip is drawn."""
+
+    label: str
+    hotkey: str
+    detail: str
+    icon: str
+    on: bool
+    dim: bool
+    colour: str
+    size: int
 
 
 class Chip(Struct):
@@ -96,15 +122,26 @@ class Chip(Struct):
     name: str = ""  # for one that shows only an icon
 
     @property
+    def look(self) -> _Look:
+        return _Look(
+            self.label, self.hotkey, self.detail, self.icon, self.on, self.dim, self.colour, self.size
+        )
+
+    @property
     def width(self) -> float:
-        parts = [
-            self.size + 1 if self.icon else 0,
-            width_of(self.label, self.size, self.on),
-            width_of(self.detail, self.size - 2),
-            width_of(self.hotkey, 13) + 12 if self.hotkey else 0,
-        ]
-        used = [part for part in parts if part]
-        return sum(used) + 7 * (len(used) - 1) + (24 if self.label else 16)
+        return _chip_width(self.look)
+
+
+@lru_cache(maxsize=1024)
+def _chip_width(chip: _Look) -> float:
+    parts = [
+        chip.size + 1 if chip.icon else 0,
+        width_of(chip.label, chip.size, chip.on),
+        width_of(chip.detail, chip.size - 2),
+        width_of(chip.hotkey, 13) + 12 if chip.hotkey else 0,
+    ]
+    used = [part for part in parts if part]
+    return sum(used) + 7 * (len(used) - 1) + (24 if chip.label else 16)
 
 
 @cache
@@ -151,6 +188,10 @@ class Sheet:
         self.shapes += other.shapes
         self.spots += other.spots
 
+    def texts(self) -> list[Text]:
+        inside = (s.drawing.shapes if isinstance(s, Stamp) else (s,) for s in self.shapes)
+        return [shape for shapes in inside for shape in shapes if isinstance(shape, Text)]
+
     def box(self, at: Rect, fill: str = "", edge: str = "", radius: float = 8, weight: float = 1) -> None:
         self.shapes.append(Box(at, fill, edge, radius, weight))
 
@@ -196,28 +237,7 @@ class Sheet:
         self.spots.append(Spot(key, at, name, pressed, tip))
 
     def chip(self, chip: Chip, at: Rect) -> None:
-        c = theme.colours()
-        ink = c.on_accent if chip.on else c.quiet if chip.dim else chip.colour or c.text
-        soft = c.on_accent if chip.on else c.quiet
-        if chip.dim and not chip.on:
-            self.shapes.append(Box(at, "", c.line, 7, dashed=True))
-        else:
-            self.box(at, c.accent if chip.on else c.raised, "" if chip.on else c.line, 7)
-        middle, end = at.y + at.h / 2, at.right - 12
-        x = at.x + (12 if chip.label else 8) + max(0, at.w - chip.width) / 2
-        if chip.icon:
-            x = self.icon(chip.icon, x, middle, chip.size + 1, ink) + 7
-        cap = width_of(chip.hotkey, 13) + 12 if chip.hotkey else -7
-        if chip.label:
-            x = (
-                self.text(chip.label, x, middle, chip.size, ink, bold=chip.on, room=end - cap - 6 - x).right
-                + 7
-            )
-        if chip.detail and end - cap - x > min(20, width_of(chip.detail, chip.size - 2)):
-            x = self.text(chip.detail, x, middle + 1, chip.size - 2, soft, room=end - cap - 6 - x).right + 7
-        if chip.hotkey:
-            self.box(Rect(round(x), round(middle - 9), round(cap), 19), edge=soft, radius=4)
-            self.text(chip.hotkey, x + cap / 2, middle, 13, soft, align=0.5)
+        self.shapes.append(Stamp(at, _chip_drawing(chip.look, at.w, at.h, theme.appearance())))
         name = chip.name or ", ".join(filter(None, (chip.label, chip.detail)))
         cut = name if at.w < chip.width - 1 else ""
         self.spot(chip.key, at, name, chip.pressed, chip.tip or chip.name or cut)
@@ -232,3 +252,28 @@ class Sheet:
             self.chip(chip, Rect(x, y, width, height))
             x += width + 6
         return y + height if x > left else y
+
+
+@lru_cache(maxsize=200)
+def _chip_drawing(chip: _Look, width: float, height: float, _appearance: theme.Appearance) -> Drawing:
+    sheet, at = Sheet(), Rect(0, 0, width, height)
+    c = theme.colours()
+    ink = c.on_accent if chip.on else c.quiet if chip.dim else chip.colour or c.text
+    soft = c.on_accent if chip.on else c.quiet
+    if chip.dim and not chip.on:
+        sheet.shapes.append(Box(at, "", c.line, 7, dashed=True))
+    else:
+        sheet.box(at, c.accent if chip.on else c.raised, "" if chip.on else c.line, 7)
+    middle, end = at.y + at.h / 2, at.right - 12
+    x = at.x + (12 if chip.label else 8) + max(0, at.w - _chip_width(chip)) / 2
+    if chip.icon:
+        x = sheet.icon(chip.icon, x, middle, chip.size + 1, ink) + 7
+    cap = width_of(chip.hotkey, 13) + 12 if chip.hotkey else -7
+    if chip.label:
+        x = sheet.text(chip.label, x, middle, chip.size, ink, bold=chip.on, room=end - cap - 6 - x).right + 7
+    if chip.detail and end - cap - x > min(20, width_of(chip.detail, chip.size - 2)):
+        x = sheet.text(chip.detail, x, middle + 1, chip.size - 2, soft, room=end - cap - 6 - x).right + 7
+    if chip.hotkey:
+        sheet.box(Rect(round(x), round(middle - 9), round(cap), 19), edge=soft, radius=4)
+        sheet.text(chip.hotkey, x + cap / 2, middle, 13, soft, align=0.5)
+    return Drawing(sheet.shapes, at)

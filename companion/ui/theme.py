@@ -107,9 +107,8 @@ def pixmap(name: str, size: int, colour: str, density: float = 2.0) -> QPixmap:
     picture = QPixmap(round(size * density), round(size * density))
     picture.setDevicePixelRatio(density)
     picture.fill(Qt.GlobalColor.transparent)
-    painter = QPainter(picture)
-    draw_icon(painter, name, QRectF(0, 0, size, size), colour)
-    painter.end()
+    with QPainter(picture) as painter:
+        draw_icon(painter, name, QRectF(0, 0, size, size), colour)
     return picture
 
 

@@ -1,11 +1,14 @@
 """From a key or a click to saved and repainted, in ordinary, very long and very large battles."""
 
-import gc
 import os
 import random
+import subprocess
+import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle, islice
+from multiprocessing import get_context
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -16,7 +19,7 @@ from PySide6.QtWidgets import QApplication
 
 from companion.battle.start import open_battle
 from companion.rules.games import GAMES
-from companion.ui.app import open_window
+from companion.ui.app import open_window, settle_memory
 from tests.hand_overs import hand_over
 from tests.random_player import finish, step
 from tests.scenes import Scene, ready
@@ -25,8 +28,8 @@ from tests.window import Player
 INPUTS = 1000
 
 
-def resident():
-    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 1e6
+def resident(process="self"):
+    return int(Path(f"/proc/{process}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 1e6
 
 
 def next_input(player, chance):
@@ -76,7 +79,7 @@ def time_inputs(player, name):
         else:  # a hand-over, which is not an input at the table
             player.settle().press("Esc", "Esc", "Ctrl+Z")
     p95 = quantiles(times, n=20)[-1]
-    print(f"  {name:34}{median(times):6.1f} ms {p95:6.1f} ms {max(times):6.1f} ms {resident():6.0f} MB")
+    print(f"  {name:36}{median(times):6.1f} ms {p95:6.1f} ms {max(times):6.1f} ms {resident():6.0f} MB")
 
 
 def long_battle(path):
@@ -97,32 +100,37 @@ def horde(force_id):
     return replace(force, units=tuple(units))
 
 
-def main():
-    if "DISPLAY" not in os.environ:
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+def measure(case):
+    game, _, kind = case.partition(" ")
     with tempfile.TemporaryDirectory(dir=Path.home()) as folder:  # on a real disk, as /tmp may not be
         os.environ["COMPANION_HOME"] = folder
-        home = Path(folder)
-        player = Player(home, window=open_window())
-        gc.freeze()
-        print(
-            f"{INPUTS} inputs each: median, 95th percentile, worst, resident. Targets: 16 ms (95th), 120 MB."
-        )
-        for game in GAMES:
+        player, path = Player(Path(folder), window=open_window()), Path(folder, "measured.battle")
+        settle_memory()
+        if kind == "demo":
             player.window.demo(game)
-            time_inputs(player.settle(), f"{game} demo")
-        for game in ("warhammer-6", "old-world"):
-            player.window.play(Scene(*map(horde, GAMES[game].demo), home / f"{game}.battle").battle)
-            time_inputs(player.settle(), f"{game}, 400 models a side")
-        long_battle(home / "long.battle")
-        began = time.perf_counter()
-        player.window.play(open_battle(home / "long.battle"))
-        player.settle()
-        opened = time.perf_counter() - began
-        time_inputs(player, "kill-team from event 5,000")
-        print(f"That battle opens and is painted in {opened * 1000:.0f} ms. Target: 500 ms.")
+        elif kind == "with 400 models a side":
+            player.window.play(Scene(*map(horde, GAMES[game].demo), path).battle)
+        else:
+            with ProcessPoolExecutor(1, get_context("spawn")) as elsewhere:
+                elsewhere.submit(long_battle, path).result()
+            began = time.perf_counter()
+            player.window.play(open_battle(path))
+            player.settle()
+            print(f"  5,000 events open in {(time.perf_counter() - began) * 1000:.0f} ms. Target: 500 ms.")
+        time_inputs(player.settle(), case)
         player.close()
 
 
+def main():
+    if "DISPLAY" not in os.environ:
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    print(f"{INPUTS} inputs each: median, 95th percentile, worst, resident. Targets: 16 ms (95th), 120 MB.")
+    cases = [f"{game} demo" for game in GAMES]
+    cases += [f"{game} with 400 models a side" for game in ("warhammer-6", "old-world")]
+    for case in (*cases, "kill-team from event 5,000"):
+        sys.stdout.flush()
+        subprocess.run([sys.executable, "-m", __spec__.name, case], check=True)
+
+
 if __name__ == "__main__":
-    main()
+    measure(sys.argv[1]) if sys.argv[1:] else main()

@@ -1,32 +1,36 @@
-"""Memory through 100,000 random keys and clicks."""
+"""Runs the monkey's test at full length, one process for each game, and watches their memory."""
 
-import gc
-import os
+import subprocess
 import sys
-import tempfile
-from pathlib import Path
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 from companion.rules.games import GAMES
-from companion.ui.app import open_window
 from tests.benchmarks.inputs import resident
-from tests.monkey import Monkey
 
 
-def main(inputs=100_000):
-    os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["COMPANION_HOME"] = folder
-        open_window().close()
-        monkey = Monkey(Path(folder), seed=1)
-        print("Resident memory under the monkey. Target: flat once every window has been opened.")
-        for tenth in range(1, 11):
-            while monkey.inputs < inputs * tenth / 10:
-                for game in GAMES:
-                    monkey.rampage(game, 250)
-            gc.collect()
-            print(f"  after {monkey.inputs:7,} inputs {resident():6.0f} MB", flush=True)
-        monkey.close()
+def watch(game):
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "-q",
+        "--tb=short",
+        "--full",
+        "tests/test_monkey.py",
+        "-k",
+        game,
+    ]
+    with subprocess.Popen(command) as test:
+        sizes = []
+        while test.poll() is None:
+            sizes.append(resident(test.pid))
+            time.sleep(1)
+    fifths = [max(sizes[len(sizes) * n // 5 : len(sizes) * (n + 1) // 5], default=0) for n in range(5)]
+    return f"  {game:14}{''.join(f'{size:6.0f}' for size in fifths)}  {'failed' if test.returncode else 'passed'}"
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    with ThreadPoolExecutor(2) as pool:
+        lines = list(pool.map(watch, GAMES))
+    print("Most resident MB in each fifth of 25,000 inputs. Target: flat.", *lines, sep="\n")

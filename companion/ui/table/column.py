@@ -61,7 +61,7 @@ class Column:
             drawn = next((each for seen, each in kept if seen == look), None)
             if drawn is None:
                 drawn = draw_tile(controls, piece, state)
-                kept[:] = [(look, drawn), *kept[:3]]
+                kept[:] = [(look, drawn), *kept[:2]]
             sheet.add(drawn)
             sheet.height = state.at.bottom
         self._tiles.draw(sheet, at)
