@@ -42,7 +42,7 @@ def best_of(offered: Floats) -> Ints:
 
 
 def mean(chances: Floats) -> float:
-    return float(chances @ np.arange(len(chances)))
+    return float(np.dot(chances, np.arange(len(chances), dtype=float)))
 
 
 @lru_cache(maxsize=8)

@@ -11,7 +11,7 @@ from companion.odds.advisers import adviser
 from companion.odds.tables import grid, luck_lines, practice_table
 from companion.rules.games import GAMES
 from tests import random_player
-from tests.armies import Unit, sixth
+from tests.armies import Unit, old_world, sixth
 from tests.odds.operatives import force_of, operative
 from tests.scenes import Scene, ready
 
@@ -198,3 +198,11 @@ def test_a_tile_s_hint_names_the_weapon_and_what_its_star_leaves_out():
     assert found.tile_notes["1.1"].endswith("% win*")
     lines = found.tile_hints["1.1"].splitlines()
     assert lines[0].startswith("Attacked by Warriors #1, ") and lines[-1] == "Left out: Heart of Woe."
+
+
+def test_only_the_old_world_has_a_chance_of_falling_back():
+    sixth_edition = sixth(Unit("warriors", 5), Unit("halberdiers", 5))
+    assert "Target falls back" not in figures(sixth_edition.fight())
+    assert (
+        figures(old_world(Unit("crypt-ghouls", 5), Unit("state-troops", 5)).fight())["Target falls back"] > 0
+    )

@@ -25,8 +25,9 @@ from companion.odds.chances import Floats, certain, mean
 from companion.odds.ranked.blows import casualties, tolls, wounds_lost
 from companion.odds.ranked.interludes import losses_in, openings, rounds_in
 from companion.odds.ranked.result import break_chances
-from companion.odds.ranked.round import Rolling, RoundOdds, play_out
+from companion.odds.ranked.round import Rolling, play_out
 from companion.odds.so_far import UNTHROWN, throws
+from companion.rules.derived import printed
 from companion.rules.errors import CompanionError
 from companion.rules.games import game as rules_of
 from companion.rules.panel import Control, Option
@@ -61,10 +62,19 @@ def _of_batch(lost: Floats, room: int, each: int, unknown: Iterable[str] = ()) -
     )
 
 
-def _of_round(played: RoundOdds, seat: int, so_far: Sequence[int], notes: tuple[str, ...]) -> Forecast:
+def _of_round(
+    starts: Sequence[tuple[Round, float]],
+    seat: int,
+    so_far: Sequence[int] = (0, 0),
+    rolling: Rolling | None = None,
+    asking: str = "",
+) -> Forecast:
+    round, played = starts[0][0], play_out(starts, rolling)
     enemy, odds = 1 - seat, played.results
     own, theirs = (np.pad(played.lost[n], (so_far[n], 0)) for n in (seat, enemy))
     edge = odds.wins[seat] - odds.wins[enemy], odds.broken[enemy] - odds.broken[seat], mean(theirs)
+    game, middling = rules_for(round.table), Nerve(printed(7), 3)
+    can_fall_back = any(game.breaks(middling, total) == "falls-back" for total in range(2, 13))
     standard = (tr("Assumes that a Battle Standard is in range."),) * odds.rerolls
     return Forecast(
         tr("Wounds lost"),
@@ -74,15 +84,15 @@ def _of_round(played: RoundOdds, seat: int, so_far: Sequence[int], notes: tuple[
             Measure(tr("Target breaks or dies"), odds.broken[enemy], unit=tr("break")),
             Measure(tr("Target wins the round"), odds.wins[enemy]),
             Measure(tr("Attacker breaks or dies"), odds.broken[seat]),
-            Measure(tr("Target falls back"), odds.falls_back[enemy]),
+            *[Measure(tr("Target falls back"), odds.falls_back[enemy])] * can_fall_back,
             Measure(tr("Mean Wounds dealt"), mean(theirs), False),
         ),
         (edge, tuple(-each for each in edge)),
-        (*notes, *standard),
+        (*_not_played(round, asking), *standard),
     )
 
 
-def _not_played(round: Round, asking: str = "") -> tuple[str, ...]:
+def _not_played(round: Round, asking: str) -> tuple[str, ...]:
     """`asking` is the key of the question at the table."""
     book = rules_for(round.table).book
     units = [round[each] for party in round.company.values() for each in party]
@@ -143,7 +153,7 @@ class RankedOdds(Adviser):
             charged = bool(given.get("charged", True))
             combat = staging.combat_between(table, attacker, target, matchup.weapon, matchup.reply, charged)
             if starts := openings(*combat):
-                return _of_round(play_out(starts), attacker.seat, (0, 0), _not_played(starts[0][0]))
+                return _of_round(starts, attacker.seat)
         raise CompanionError(tr("{unit} cannot make this attack.", unit=attacker.name))
 
     def between_profiles(self, game_id: str, asked: Profiles) -> Forecast:
@@ -163,7 +173,7 @@ class RankedOdds(Adviser):
             unit_id, test = cast(tuple[str, Nerve], play.facts["nerve"])
             unit = play.table.piece(unit_id)
             return Standing(_of_break_test(play, unit, test), 1 - unit.seat, unit_id)
-        if rounds and "leadership" in play.facts:
+        if rounds and "leadership" in play.facts and not play.records:
             return self._in_round(play, openings(table, play.args, play.answers))
         if not isinstance(batch, Underway):
             return self._in_round(play, [(rounds[0], 1.0)]) if rounds else None
@@ -185,8 +195,8 @@ class RankedOdds(Adviser):
     def _in_round(
         self, play: Play, starts: Sequence[tuple[Round, float]], rolling: Rolling | None = None
     ) -> Standing:
-        seat, notes = play.piece.seat, _not_played(starts[0][0], play.prompt.key if play.prompt else "")
-        forecast = _of_round(play_out(starts, rolling), seat, losses_in(play), notes)
+        seat, asking = play.piece.seat, play.prompt.key if play.prompt else ""
+        forecast = _of_round(starts, seat, losses_in(play), rolling, asking)
         return Standing(forecast, seat, str(play.answers.get("target", "")))
 
     def luck(self, record: Mapping[str, Any]) -> Sequence[Luck]:
