@@ -87,7 +87,7 @@ def _threats(odds: Adviser, table: Table, selected: str) -> Advice:
     if piece and (kind := next((kind for kind in KINDS if odds.usual_weapons(table, piece, kind)), None)):
         weapon = odds.usual_weapons(table, piece, kind)[0]
         heading = tr("Attacked by {attacker}, {weapon}", attacker=piece.name, weapon=weapon.label)
-        for enemy in standing_pieces(table, 1 - piece.seat):
+        for enemy in filter(odds.in_reach, standing_pieces(table, 1 - piece.seat)):
             check()
             with suppress(CompanionError):
                 advice.note_on(

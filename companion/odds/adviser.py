@@ -131,6 +131,10 @@ class Adviser(ABC):
     def usual_weapons(self, table: Table, piece: Piece, kind: Kind) -> Sequence[Option]:
         return [weapon for weapon in self.weapons(table, piece, kind) if not weapon.detail]
 
+    def in_reach(self, piece: Piece) -> bool:
+        """Whether one that is not gone could be attacked now."""
+        return True
+
     @abstractmethod
     def conditions(self, kind: Kind) -> Sequence[Control]: ...
 

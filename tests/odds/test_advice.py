@@ -206,3 +206,9 @@ def test_only_the_old_world_has_a_chance_of_falling_back():
     assert (
         figures(old_world(Unit("crypt-ghouls", 5), Unit("state-troops", 5)).fight())["Target falls back"] > 0
     )
+
+
+def test_warriors_underground_have_no_figure_on_their_tiles():
+    scene = Scene("mercenaries/company", "skaven/eshin")
+    noted = advice(scene, "0.1").tile_notes
+    assert {p.unit.name for p in scene.table.pieces(1) if p.id not in noted} == {"Gutter Runner"}

@@ -70,6 +70,9 @@ class MordheimOdds(Adviser):
         ways = states.ways_to_fight(piece) if kind == "melee" else setups.usual_missiles(piece)
         return [Option(way.id, way.name) for way in ways]
 
+    def in_reach(self, piece: Piece) -> bool:
+        return states.state(piece) in states.ON_TABLE
+
     def conditions(self, kind: Kind) -> Sequence[Control]:
         if kind == "melee":
             return [toggle("charged", tr("Charged"))]
