@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from companion.rules.pack import Choice, Datacard, Options, Pack
 from companion.rules.panel import Option
-from companion.rules.recruit import options_of, recruit
+from companion.rules.recruit import lacking, options_of, recruit
 from companion.rules.secrets import MODEL, Field, Form, Private, Secret, SecretRules
 from companion.rules.words import tr
 
@@ -26,7 +26,7 @@ class HiddenModelRules(SecretRules):
     def settle(self, private: Private, secret: Secret) -> Secret:
         if not (private.pack and (card := _card(private.pack, secret))):
             return secret
-        choices = [each for group in options_of(private.pack, card) for each in _taken(secret, group)]
+        choices = [each for group in _on_offer(private.pack, card, secret) for each in _taken(secret, group)]
         return replace(secret, units=(recruit(private.pack, card, choices),))
 
     def form(self, private: Private, secret: Secret) -> Form:
@@ -39,7 +39,7 @@ def loadout(pack: Pack | None, secret: Secret) -> tuple[tuple[Field, ...], tuple
     """A field for each group of a recruited model's options, and the budgets that it breaks."""
     card = _card(pack, secret) if pack else None
     fields, problems = [], []
-    for group in options_of(pack, card) if pack and card else ():
+    for group in _on_offer(pack, card, secret) if pack and card else ():
         label, taken = group.name, _taken(secret, group)
         if group.budget is not None:
             spent = sum(_points(choice) for choice in group.choices if choice.id in taken)
@@ -54,6 +54,13 @@ def loadout(pack: Pack | None, secret: Secret) -> tuple[tuple[Field, ...], tuple
         )
         fields.append(Field("many", _key(group), label, options, taken, group.least, group.most or 0))
     return tuple(fields), tuple(problems)
+
+
+def _on_offer(pack: Pack, card: Datacard, secret: Secret) -> list[Options]:
+    """A nested group, such as a mount's barding, is there only with its parent."""
+    groups = options_of(pack, card)
+    taken = [each for group in groups for each in _taken(secret, group)]
+    return [group for group in groups if not lacking(group, groups, taken)]
 
 
 def _card(pack: Pack, secret: Secret) -> Datacard | None:

@@ -92,6 +92,8 @@ class Chart(QWidget):
         self.view.setAntialiasing(True)
         self.view.scene().sigMouseMoved.connect(self._hover)
         self.plot = self.view.getPlotItem()
+        # pyqtgraph builds this menu even when it is off, with no parent to delete it.
+        self.destroyed.connect(self.plot.ctrlMenu.deleteLater)
         self.plot.setMouseEnabled(False, False)
         self.plot.hideButtons()
         self.plot.disableAutoRange()

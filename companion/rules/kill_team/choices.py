@@ -8,7 +8,7 @@ from companion.rules.force import Force, Unit
 from companion.rules.kill_team.operative import equipment_of
 from companion.rules.kill_team.score import PRIMARY_OP, op_names
 from companion.rules.kill_team.team import archetypes, doubled_equipment
-from companion.rules.limits import problems
+from companion.rules.limits import allowance, problems
 from companion.rules.pack import Datacard, Options, Pack
 from companion.rules.panel import Option
 from companion.rules.play import Play
@@ -174,10 +174,17 @@ def _operatives(private: Private, secret: Secret) -> Form:
     return Form(summary, tuple(fields), tuple(status), public_once_sealed=True)
 
 
+def _team(private: Private) -> tuple[Unit, ...]:
+    """On the table, or still in the envelope."""
+    chosen = (unit for each in private.held if each.kind == OPERATIVES for unit in _taken(each))
+    return (*(piece.unit for piece in private.table.pieces(private.seat)), *chosen)
+
+
 def _equipment(private: Private, secret: Secret) -> Form:
     force, taken = private.table.seats[private.seat].force, _words(secret, "taken")
     limits = [limit for limit in (private.pack.limits if private.pack else ()) if limit.counts == "equipment"]
-    most = next((limit.most for limit in limits if limit.most), MOST_EQUIPMENT)
+    team = replace(force, units=_team(private))
+    most = next(filter(None, (allowance(limit, team) for limit in limits)), MOST_EQUIPMENT)
     options = tuple(Option(rule.id, rule.name, rule.text) for rule in force.rules if rule.kind == "equipment")
     names = listed(option.label for option in options if option.id in taken)
     return Form(
@@ -190,9 +197,7 @@ def _equipment(private: Private, secret: Secret) -> Form:
 
 def _tac_op(private: Private, secret: Secret) -> Form:
     force, op = private.table.seats[private.seat].force, secret.data.get("op")
-    units = [piece.unit for piece in private.table.pieces(private.seat)]
-    units += [unit for each in private.held if each.kind == OPERATIVES for unit in _taken(each)]
-    allowed, by_archetype = archetypes(force, units), force.data.get("tac_ops")
+    allowed, by_archetype = archetypes(force, _team(private)), force.data.get("tac_ops")
     options = tuple(
         Option(str(name), str(name), archetype)
         for archetype, names in (by_archetype.items() if isinstance(by_archetype, dict) else ())

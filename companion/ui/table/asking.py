@@ -21,6 +21,7 @@ class Advice(Struct, frozen=True):
     tile_notes: Mapping[str, str] = {}
     worth: Mapping[str, str] = {}
     best: frozenset[str] = frozenset()
+    tile_hints: Mapping[str, str] = {}
 
     def on(self, key: str, detail: str) -> str:
         best = tr("best") if key in self.best else ""

@@ -49,6 +49,7 @@ class Column:
                 prompt is not None and piece.id == (controls.cursor or prompt.default),
                 prompt is not None and piece.id not in able and piece.id not in outlined,
                 advice.tile_notes.get(piece.id, ""),
+                advice.tile_hints.get(piece.id, ""),
             )
             for n, piece in enumerate(pieces)
         ]

@@ -178,7 +178,8 @@ class TableScreen(Page):
             self._odds.blockSignals(True)
             self._odds.follow(self.controls.selected)
             self._odds.blockSignals(False)
-        return Advice(self._odds.tile_notes, self._odds.worth, frozenset(self._odds.best))
+        odds = self._odds
+        return Advice(odds.tile_notes, odds.worth, frozenset(odds.best), odds.tile_hints)
 
     def _draw_action(self, play: Play, advice: Advice, at: Rect) -> None:
         controls, prompt = self.controls, play.prompt

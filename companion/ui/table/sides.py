@@ -20,7 +20,8 @@ class TileState(Struct, frozen=True):
     outlined: bool
     aimed: bool
     faded: bool
-    note: str
+    note: str  # the odds against it
+    hint: str  # what those odds assume
 
 
 def draw_head(controls: Controls, seat: int, side: Side, width: float, acting: bool) -> Sheet:
@@ -87,7 +88,8 @@ def draw_tile(controls: Controls, piece: Piece, state: TileState) -> Sheet:
     )
     large, small = at.h >= 58, at.h < 38
     hints = [f"{badge.text}: {badge.hint}" for badge in tile.badges if badge.hint and not badge.call]
-    tip = "\n".join(hints if large else (told, *hints))
+    tip = "\n".join(filter(None, ("" if large else told, *hints, state.hint)))
+    told = ", ".join(filter(None, (told, state.note)))
     sheet.spot(f"tile:{piece.id}", at, told, partial(controls.press_tile, piece.id), tip)
 
     middle, disc = at.y + at.h / 2, 30 if large else 22 if small else 26
