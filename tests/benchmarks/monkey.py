@@ -27,7 +27,8 @@ def watch(game):
             sizes.append(resident(test.pid))
             time.sleep(1)
     fifths = [max(sizes[len(sizes) * n // 5 : len(sizes) * (n + 1) // 5], default=0) for n in range(5)]
-    return f"  {game:14}{''.join(f'{size:6.0f}' for size in fifths)}  {'failed' if test.returncode else 'passed'}"
+    verdict = "failed" if test.returncode else "passed"
+    return f"  {game:14}{''.join(f'{size:6.0f}' for size in fifths)}  {verdict}"
 
 
 if __name__ == "__main__":

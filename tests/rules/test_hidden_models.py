@@ -3,8 +3,13 @@
 import pytest
 from msgspec.structs import replace
 
+from companion.forces.packs import built_in
+from companion.rules.hidden_models import HiddenModelRules
+from companion.rules.pack import Choice, Options
+from companion.rules.secrets import Private
 from tests.hand_overs import Look
-from tests.scenes import ready
+from tests.libraries import datacard
+from tests.scenes import Scene, ready
 from tests.secrecy import Twins, without_hidden
 
 
@@ -27,3 +32,25 @@ def test_fanatics_are_secret_through_a_battle_and_come_out_as_a_unit(armies, tmp
         assert (shown.summary, shown.verified) == ("Fanatics: the left wing", True)
         last = scene.table.pieces(0)[-1]
         assert (last.unit.name, last.count("models")) == ("Fanatics", 3)
+
+
+def test_barding_is_offered_in_private_only_with_its_horse_and_leaves_with_it():
+    horse = Options("mount", "Mount", (Choice(id="horse", name="Horse"),))
+    barding = Options("tack", "Tack", (Choice(id="barding", name="Barding"),), needs=("horse",))
+    pack = built_in("dark-elves")
+    spy = replace(datacard(pack, "assassin"), options=(horse, barding))
+    rules = HiddenModelRules()
+    private = Private(
+        Scene("dark-elves/raiders", "empire/muster").table, 0, (), replace(pack, datacards=(spy,))
+    )
+
+    def choosing(**taken):
+        secret = rules.additions(private)[0]
+        data = secret.data | {f"options.{group}": ids for group, ids in taken.items()}
+        secret = rules.settle(private, replace(secret, data=data))
+        return "Tack" in [field.label for field in rules.form(private, secret).fields], secret.units[
+            0
+        ].choices
+
+    assert choosing(mount=("horse",), tack=("barding",)) == (True, ("horse", "barding"))
+    assert choosing(mount=(), tack=("barding",)) == (False, ())

@@ -1,9 +1,12 @@
 """Victory points, and the secret choices that bear on them."""
 
 import pytest
+from msgspec.structs import replace
 
+from companion.forces.packs import built_in
 from companion.rules.kill_team.score import kills_needed
-from tests.hand_overs import Look, settle_both
+from companion.rules.secrets import Private
+from tests.hand_overs import Look, named, settle_both
 from tests.kill_teams import AVENGERS, BANSHEES, MIXED, SCORPIONS, Firefight, team
 from tests.scenes import Scene
 from tests.secrecy import Twins
@@ -132,3 +135,12 @@ def test_the_choice_of_secret_teams_cannot_be_changed_in_mid_battle():
     Look(hidden, 1).seal()
     assert len(hidden.table.pieces()) == 16
     assert Scene(AVENGERS, MIXED).begin("house-rule", rule="secret-teams", value=True).battle.due() is None
+
+
+def test_an_operative_who_brings_a_fifth_piece_of_equipment_does_so_in_secret_too():
+    scene = Scene(AVENGERS, MIXED, **SECRET_TEAMS)
+    held = tuple(Look(scene, 0).opened.held)
+    pack = built_in("blades-of-khaine")
+    limits = tuple(replace(limit, weights={"dire-avenger-exarch": 1}) for limit in pack.limits)
+    private = Private(scene.table, 0, held, replace(pack, limits=limits))
+    assert scene.battle.game.secrets.form(private, named(held, "equipment")).fields[0].most == 5
