@@ -65,6 +65,11 @@ class Key(Struct, frozen=True):
     name: str
     series: int
     mark: Mark = "solid"
+    player: bool = False  # `series` is a seat, and has the colour that it has at the table
+
+    @property
+    def colour(self) -> str:
+        return theme.colours().seats[self.series] if self.player else series_colour(self.series)
 
 
 class Spot(Struct, frozen=True):
@@ -234,7 +239,7 @@ class Chart(QWidget):
 
 
 def _swatch(painter: QPainter, key: Key, box: QRectF) -> None:
-    colour = series_colour(key.series)
+    colour = key.colour
     painter.setPen(pen(colour, key.mark))
     if key.mark in ("bar", "hollow"):
         painter.setBrush(QColor(colour) if key.mark == "bar" else Qt.BrushStyle.NoBrush)
@@ -267,9 +272,7 @@ class LineChart(Chart):
         self.axis("bottom", self._across, (-last * 0.02, last * 1.03), whole_ticks(0, last, 8))
         self.axis("left", self._up, (least - slack, most + slack), whole_ticks(int(least), int(most), 4))
         self.curves = [
-            pg.PlotCurveItem(
-                list(map(float, figures)), pen=pen(series_colour(key.series), key.mark), antialias=True
-            )
+            pg.PlotCurveItem(list(map(float, figures)), pen=pen(key.colour, key.mark), antialias=True)
             for key, figures in self.lines
         ]
         for curve in self.curves:
@@ -285,7 +288,7 @@ class ProgressChart(QWidget):
 
     def __init__(self, series: dict[str, list[tuple[int, int]]], players: tuple[str, str]) -> None:
         super().__init__()
-        keys = Key(players[0], 0), Key(players[1], 1, "dashed")
+        keys = Key(players[0], 0, player=True), Key(players[1], 1, "dashed", player=True)
         self.charts = [
             LineChart(name, tr("Event"), name, [(k, [pair[k.series] for pair in pairs]) for k in keys])
             for name, pairs in series.items()

@@ -1,5 +1,6 @@
 """Home, past battles, appearance and mishaps, with real keys and clicks."""
 
+import subprocess
 import sys
 
 import pytest
@@ -14,6 +15,7 @@ from companion.ui.app import open_window
 from companion.ui.mishaps import report_mishaps
 from companion.ui.window import Latest
 from tests.duel import force
+from tests.hand_overs import Look
 
 
 @pytest.fixture
@@ -43,6 +45,35 @@ def test_after_a_crash_the_app_opens_in_mid_attack(sit_down, begun):
     remembered(sit_down(begun)).keys("s2 64").battle.close()
     player = sit_down(window=open_window())
     assert player.keys("1").play.verdict.figure == "3"
+
+
+KILLED_IN_PRIVATE = """
+import os
+from companion.ui.app import open_window
+from tests.window import Player
+window = open_window(demo="old-world")
+player = Player(window.home, window=window)
+while not window.settings.path.exists():
+    player.settle()
+player.press("Ctrl+1", "Ctrl+Enter").click("Note").keys("swordfish")
+os._exit(9)
+"""
+
+
+def test_after_a_crash_in_the_private_view_the_app_opens_on_the_public_table(sit_down, home):
+    assert subprocess.run([sys.executable, "-c", KILLED_IN_PRIVATE], capture_output=True).returncode == 9
+    assert not any(b"swordfish" in file.read_bytes() for file in home.rglob("*") if file.is_file())
+    player = sit_down(window=open_window())
+    assert player.window.page is player.window.table
+    assert Look(player.battle, 0).form("note").summary == "Note: swordfish"
+
+
+def test_a_rematch_takes_one_input_from_the_result(sit_down, begun):
+    player = sit_down(begun).keys("- [").click("Concede")
+    assert "The duel is over" in player.text
+    player.inputs = 0
+    assert (player.keys("r")["0.1"].count("wounds"), player.inputs) == (10, 1)
+    assert player.battle.header.players == ("Ann", "Bo")
 
 
 def test_after_an_ordinary_quit_it_opens_at_home(sit_down, begun):

@@ -9,7 +9,7 @@ from companion.battle.battle import Battle
 from companion.odds.tables import LuckLines, luck_lines
 from companion.rules.words import plural, tr
 from companion.ui import forms
-from companion.ui.charts import Key, LineChart, series_colour
+from companion.ui.charts import Key, LineChart
 from companion.ui.odds.background import Background
 
 
@@ -23,9 +23,7 @@ class _OwnLuck(LineChart):
     def draw(self) -> None:
         super().draw()
         if self.curves:
-            self.plot.addItem(
-                pg.FillBetweenItem(*self.curves, brush=f"{series_colour(self.keys[0].series)}38")
-            )
+            self.plot.addItem(pg.FillBetweenItem(*self.curves, brush=f"{self.keys[0].colour}38"))
         (left, _), (_, top) = self.plot.viewRange()
         self.write(self.remark, left, top, (0, 0.1), size=15)
 
@@ -51,9 +49,8 @@ class LuckChart(QWidget):
             dealt, expected = luck.dealt[seat], luck.expected[seat]
             totals = tr("{n:g} dealt, {mean:.1f} expected", n=dealt[-1], mean=expected[-1])
             chart.remark = "\n".join((totals, *skipped))
-            chart.show_lines(
-                [(Key(tr("Dealt"), seat), dealt), (Key(tr("Expected"), seat, "dotted"), expected)], most
-            )
+            keys = Key(tr("Dealt"), seat, player=True), Key(tr("Expected"), seat, "dotted", player=True)
+            chart.show_lines([(keys[0], dealt), (keys[1], expected)], most)
 
     def _say(self, remark: str) -> None:
         for chart in self.charts:

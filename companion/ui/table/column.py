@@ -40,6 +40,7 @@ class Column:
         pitch = tile_pitch(len(pieces), at.h)
         prompt = controls.prompt if controls.prompt and controls.prompt.kind == "piece" else None
         able = {option.id for option in prompt.options} if prompt else set()
+        choosing = any(piece.id in able for piece in pieces)
         outlined = play.involved if play else [controls.selected]
         states = [
             TileState(
@@ -47,7 +48,7 @@ class Column:
                 tiles[piece.id],
                 piece.id in outlined,
                 prompt is not None and piece.id == (controls.cursor or prompt.default),
-                prompt is not None and piece.id not in able and piece.id not in outlined,
+                choosing and piece.id not in able and piece.id not in outlined,
                 advice.tile_notes.get(piece.id, ""),
                 advice.tile_hints.get(piece.id, ""),
             )

@@ -134,6 +134,8 @@ def draw_log(sheet: Sheet, battle: Battle, at: Rect) -> None:
     rows = int((at.h - 14) // 21)
     if rows < 1:
         return
+    if battle.play:
+        rows = min(rows, 3)  # the dice have the players' attention
     c = theme.colours()
     sheet.box(at, c.panel, radius=10)
     lines: list[tuple[str, str]] = []

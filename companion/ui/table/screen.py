@@ -55,7 +55,7 @@ def _hint(play: Play) -> str:
     if kind == "faces":
         return tr("Type the faces that you rolled")
     if kind == "count":
-        return tr("Type the number, or click the question mark")
+        return tr("Type the number, or click the ?")
     return tr("Click a die or a number to change it") if any(s.rows for s in play.sections) else ""
 
 
