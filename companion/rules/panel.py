@@ -34,7 +34,6 @@ class Figure(Struct, frozen=True):
     working: str
     least: int
     most: int
-    by_hand: bool
     seat: int | None
 
 

@@ -143,13 +143,10 @@ class Play:
         """Show a number with its working, and return it or what the players set it to."""
         number = printed(value) if isinstance(value, int) else value
         given = self.answers.get(key)
-        by_hand = False
         if isinstance(given, int) and (given := max(least, min(most, given))) != number.value:
-            number, by_hand = number.becomes(given, tr("by hand")), True
+            number = number.becomes(given, tr("by hand"))
         text, working = f"{number.value}{suffix}", number.working(suffix)
-        self.current.figures.append(
-            Figure(key, label, number.value, text, working, least, most, by_hand, seat)
-        )
+        self.current.figures.append(Figure(key, label, number.value, text, working, least, most, seat))
         return number.value
 
     def toggle(self, key: str, label: str, default: bool = False, hotkey: str = "", hint: str = "") -> bool:

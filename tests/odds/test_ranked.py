@@ -29,7 +29,7 @@ def striking(monkeypatch):
 
     def use(blows, *others):
         def strike(play):
-            Batch(play, "blows", 0, Target(Regiment(play.table, play.table.piece("1.1"))), "0.1").resolve(
+            Batch(play, "blows", 0, Target(Regiment(play.table, play.table.piece("1.1")))).resolve(
                 blows, others
             )
 

@@ -59,8 +59,8 @@ def reasoned(
 class Batch:
     """Shows an attack's figures in the current section, rolls it, and takes the casualties."""
 
-    def __init__(self, play: Play, key: str, seat: int, target: Target, attacker: str = "") -> None:
-        self.play, self.key, self.seat, self.target, self.attacker = play, key, seat, target, attacker
+    def __init__(self, play: Play, key: str, seat: int, target: Target) -> None:
+        self.play, self.key, self.seat, self.target = play, key, seat, target
         self.story: list[str] = []
 
     def show(self, attack: Attack, attacker: Fighter, defender: Fighter) -> Blows:
@@ -116,9 +116,7 @@ class Batch:
         """`others` hit on their own scores, and then wound along with the rest."""
         play, room = self.play, self.target.wounds_left
         left_out = tuple(tag.name for tag in play.current.tags if not tag.applied)
-        underway = Underway(
-            self.key, self.seat, self.attacker, self.target.id, (blows, *others), room, left_out
-        )
+        underway = Underway(self.key, self.seat, self.target.id, (blows, *others), room, left_out)
         play.facts["blows"] = underway
         if not blows.attacks and not others:
             toll = Toll()

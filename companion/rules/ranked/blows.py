@@ -65,7 +65,6 @@ class Underway(Struct):
 
     key: str  # the start of the key of each of its rolls
     seat: int
-    attacker_id: str
     target_id: str
     blows: tuple[Blows, ...]  # any after the first differ only in how they hit
     room: int  # the Wounds that it can take

@@ -252,7 +252,7 @@ def _shares(play: Play, key: str, total: int, main: Target, targets: list[Target
 
 def _blows(play: Play, key: str, round: Round, plan: Plan, target: Target, attacks: int, his: int) -> None:
     strike, defender = plan.strike, target.unit.fighter(target.part)
-    batch = Batch(play, key, strike.seat, target, strike.unit)
+    batch = Batch(play, key, strike.seat, target)
     blows = batch.show(round.attack(plan, plan.attacker, defender, target, attacks), plan.attacker, defender)
     others = []
     if plan.champion and his:

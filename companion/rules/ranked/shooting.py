@@ -75,7 +75,7 @@ def volley(play: Play, unit: Regiment, enemy: Regiment, reacting: bool) -> tuple
     shots = reasoned(
         play, "shots", tr("Shots"), charted((models - apart) * each, working), most=300, seat=unit.seat
     )
-    batch = Batch(play, f"shots>{target.id}", unit.seat, target, unit.id)
+    batch = Batch(play, f"shots>{target.id}", unit.seat, target)
     blows = replace(batch.show(attack, shooter, defender), attacks=shots)
     his = replace(blows, attacks=each, hit=marksman.hit, reroll=marksman.reroll, poison=marksman.poison)
     toll = batch.resolve(blows, [his] if apart else [])
