@@ -21,7 +21,7 @@ class Game(ABC):
     """Two marks on the table are shared by every game: "over", and "conceded" with the seat's index."""
 
     id: str
-    actions: Mapping[str, Action]  # beside those of `companion.rules.hatches`; "end" closes the battle
+    actions: Mapping[str, Action]  # beside, or in place of, those of `companion.rules.hatches`
     stat_labels: Sequence[str]  # of a profile, in printed order
     weapon_labels: Sequence[str]
     modifiable: Sequence[str]  # the stats that a named modifier can change
@@ -92,7 +92,7 @@ class Game(ABC):
         """A ploy, technique or piece of equipment, with any weapons that it grants."""
         granted = tuple(weapon for weapon in force.armoury if repr(weapon.id) in repr(rule.effect))
         card = self.plain_card(force, Unit(rule.id, rule.name, weapons=granted))
-        subtitle = " · ".join(filter(None, (rule.kind.replace("-", " ").capitalize(), force.source.name)))
+        subtitle = " · ".join(filter(None, (tr(rule.kind.replace("-", " ").capitalize()), force.source.name)))
         return replace(card, subtitle=subtitle, text=rule.text, notes=())
 
     @abstractmethod

@@ -42,6 +42,11 @@ def end_effect(play: Play) -> None:
     play.say(tr("{name} ends on {piece}.", name=name, piece=piece.name))
 
 
+def end(play: Play) -> None:
+    play.table.set("over", True)
+    play.say(tr("The battle ends."))
+
+
 def concede(play: Play) -> None:
     play.table.set("conceded", play.seat.index)
     play.table.set("over", True)
@@ -67,6 +72,7 @@ HATCHES: dict[str, Action] = {
     "add-model": add_model,
     "modifier": modifier,
     "end-effect": end_effect,
+    "end": end,
     "concede": concede,
     "house-rule": house_rule,
     "show-odds": show_odds,

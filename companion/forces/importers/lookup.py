@@ -9,7 +9,8 @@ from companion.forces.importers.document import Node
 from companion.forces.importers.outfit import without_brackets
 from companion.forces.importers.picks import RULE, Bound, Pick, Sheet
 from companion.forces.importers.regiments import Regiments, gear_name
-from companion.forces.importers.stat_lines import LABELS, Role
+from companion.forces.importers.stat_lines import Role
+from companion.rules.characteristics import LABELS
 from companion.rules.force import Profile, Weapon
 from companion.rules.pack import Choice, Datacard, Pack
 from companion.rules.recruit import options_of

@@ -8,10 +8,10 @@ from msgspec import Struct
 
 from companion.forces.importers.outfit import without_brackets
 from companion.forces.importers.picks import Pick, Sheet
+from companion.rules.characteristics import LABELS
 from companion.rules.words import number_in, slug
 
 Role = Literal["main", "champion", "mount", "crew", "machine", "other"]
-LABELS = ("M", "WS", "BS", "S", "T", "W", "I", "A", "Ld")
 _STEEDS = re.compile(r"steed|horse|\b(nightmares?|pegasus|boars?|wolf|wolves|cold-ones?)$")
 
 
@@ -74,7 +74,9 @@ def lines_of(unit: Pick) -> list[Line]:
 
 def _written(pick: Pick, role: Role | None) -> Iterator[Line]:
     for sheet in filter(is_stat_line, pick.sheets):
-        stats = {label: sheet.get(label.lower(), "mv" if label == "M" else "") or "-" for label in LABELS}
+        stats: dict[str, str] = {
+            label: sheet.get(label.lower(), "mv" if label == "M" else "") or "-" for label in LABELS
+        }
         yield Line(sheet.name or pick.name, stats, pick, role or "other", role is not None)
     for child in pick.children:
         yield from _written(child, stated_role(child))

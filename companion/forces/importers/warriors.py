@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from companion.forces.importers.fantasy import Fantasy, Load, is_weapon, reach, strength
 from companion.forces.importers.picks import RULE, Pick, Sheet
-from companion.forces.importers.stat_lines import LABELS, Line
+from companion.forces.importers.stat_lines import Line
+from companion.rules.characteristics import LABELS
 from companion.rules.force import Weapon
 from companion.rules.mordheim.warrior import gear_id
 from companion.rules.pack import Datacard, Limit, Options

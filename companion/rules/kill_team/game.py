@@ -39,7 +39,6 @@ class KillTeam(Game):
         "primary": score.name_primary,
         "next": turning_point.next_turning_point,
         "pass": turning_point.pass_turn,
-        "end": turning_point.end_battle,
     }
     stat_labels = ("APL", "Move", "Save", "Wounds")
     weapon_labels = ("Atk", "Hit", "Dmg")

@@ -103,8 +103,3 @@ def pass_turn(play: Play) -> None:
             table.set("step", "firefight")
             table.set("turn", table.count("initiative"))
             play.say(tr("The Firefight phase begins."))
-
-
-def end_battle(play: Play) -> None:
-    play.table.set("over", True)
-    play.say(tr("The battle ends."))

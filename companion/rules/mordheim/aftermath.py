@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from itertools import count
 
+from companion.rules.characteristics import LABELS
 from companion.rules.errors import CompanionError
 from companion.rules.force import Rule
 from companion.rules.mordheim import injuries, roster, states
-from companion.rules.mordheim.effects import LABELS
 from companion.rules.mordheim.injuries import Result, lasting, sitting_out
 from companion.rules.mordheim.roster import DEAD, GONE, LEFT, LIVES, RETIRED, SOLD
 from companion.rules.mordheim.warrior import warrior

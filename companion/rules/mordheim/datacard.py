@@ -5,11 +5,11 @@ import re
 from msgspec.structs import replace
 
 from companion.rules.card import Card, Stat, StatLine, Track, WeaponLine
+from companion.rules.characteristics import LABELS
 from companion.rules.derived import Derived
 from companion.rules.force import Unit
 from companion.rules.mordheim import roster, states
 from companion.rules.mordheim.arms import Arm
-from companion.rules.mordheim.effects import LABELS
 from companion.rules.mordheim.glossary import recognise
 from companion.rules.mordheim.injuries import ADVANCE, INJURY
 from companion.rules.mordheim.warrior import NO_SAVE, Warrior, warrior

@@ -4,34 +4,36 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
+from companion.rules.characteristics import Label
 from companion.rules.force import Stored
-from companion.rules.words import tr
+from companion.rules.words import later, tr
 
-Label = Literal["M", "WS", "BS", "S", "T", "W", "I", "A", "Ld"]
 When = Literal["always", "melee", "ranged", "charging", "first-round"]
 Step = Annotated[int, Meta(ge=-10, le=10)]
-
-LABELS: tuple[Label, ...] = ("M", "WS", "BS", "S", "T", "W", "I", "A", "Ld")
 
 
 class Ability(Stored, frozen=True):
     """A rule's `effect`. Every bonus is stated so that a positive number helps its owner."""
 
     when: When = "always"
-    weapon: Annotated[str, Meta(description="Only with a weapon that has this in its name")] = ""
-    stats: Annotated[dict[Label, Step], Meta(description="Added to his profile")] = {}
+    weapon: Annotated[str, Meta(description=later("Only with a weapon that has this in its name"))] = ""
+    stats: Annotated[dict[Label, Step], Meta(description=later("Added to his profile"))] = {}
     hit: Step = 0
     wound: Step = 0
-    piercing: Annotated[Step, Meta(description="Worsens the enemy's armour save")] = 0
-    injury: Annotated[Step, Meta(description="Added to the Injury rolls that he causes")] = 0
+    piercing: Annotated[Step, Meta(description=later("Worsens the enemy's armour save"))] = 0
+    injury: Annotated[Step, Meta(description=later("Added to the Injury rolls that he causes"))] = 0
     reroll_misses: bool = False
-    save: Annotated[Step, Meta(description="Improves his armour save")] = 0
-    ward: Annotated[int, Meta(ge=2, le=7, description="The score of his ward save; 7 is none")] = 7
-    hates: Annotated[tuple[str, ...], Meta(description="Words in an enemy's keywords, name or warband")] = ()
-    spared: Annotated[str, Meta(description="What excuses him a Stupidity test")] = ""
-    one_handed: Annotated[bool, Meta(description="He can hold just one one-handed weapon")] = False
-    absent_on: Annotated[int, Meta(ge=0, le=6, description="Misses a battle on a D6 of this or less")] = 0
-    misses: Annotated[int, Meta(ge=0, description="Battles still to sit out")] = 0
+    save: Annotated[Step, Meta(description=later("Improves his armour save"))] = 0
+    ward: Annotated[int, Meta(ge=2, le=7, description=later("The score of his ward save; 7 is none"))] = 7
+    hates: Annotated[
+        tuple[str, ...], Meta(description=later("Words in an enemy's keywords, name or warband"))
+    ] = ()
+    spared: Annotated[str, Meta(description=later("What excuses him a Stupidity test"))] = ""
+    one_handed: Annotated[bool, Meta(description=later("He can hold just one one-handed weapon"))] = False
+    absent_on: Annotated[
+        int, Meta(ge=0, le=6, description=later("Misses a battle on a D6 of this or less"))
+    ] = 0
+    misses: Annotated[int, Meta(ge=0, description=later("Battles still to sit out"))] = 0
 
 
 def examples() -> dict[str, dict[str, Any]]:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from companion.rules import hatches
 from companion.rules.card import Card, Token
+from companion.rules.characteristics import LABELS
 from companion.rules.force import Force, Unit
 from companion.rules.game import Game
 from companion.rules.mordheim import (
@@ -79,9 +80,9 @@ class Mordheim(Game):
         "experience": aftermath.experience,
         "house-rule": _house_rule,
     }
-    stat_labels = effects.LABELS
+    stat_labels = LABELS
     weapon_labels = ("Range", "S")
-    modifiable = ("Hit", "Wound", "Save", "Injury", *effects.LABELS)
+    modifiable = ("Hit", "Wound", "Save", "Injury", *LABELS)
     points_name = "gc"
     secrets = TunnelSecrets()
     vocabulary = effects.Ability

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
+from companion.rules.characteristics import LABELS
 from companion.rules.derived import Derived
 from companion.rules.mordheim import combat, order, setups, states
 from companion.rules.mordheim.blows import Blows, one_free_hit
-from companion.rules.mordheim.effects import LABELS
 from companion.rules.mordheim.states import FLEEING, KNOCKED_DOWN, ON_TABLE, STANDING, stat, this_turn
 from companion.rules.mordheim.warrior import warrior
 from companion.rules.panel import Option, Row

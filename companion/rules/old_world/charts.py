@@ -1,7 +1,8 @@
 """What the dice need in The Old World."""
 
 from companion.rules.derived import Derived, printed
-from companion.rules.ranked.blows import AUTOMATIC, CANNOT_HIT, CANNOT_WOUND, Attack, Blows, Moment, charted
+from companion.rules.ranked import scores
+from companion.rules.ranked.blows import AUTOMATIC, CANNOT_HIT, CANNOT_WOUND, Attack, Blows, Moment
 from companion.rules.ranked.book import NO_SAVE, amount
 from companion.rules.ranked.fighter import Fighter
 from companion.rules.ranked.nerve import Nerve, Outcome
@@ -60,14 +61,11 @@ def breaks(test: Nerve, total: int) -> Outcome:
 def _hit(attacker: Fighter, defender: Fighter, moment: Moment) -> Derived:
     """Before the natural 1 and the natural 6 have their say."""
     if moment.shooting and not moment.automatic:
-        hit = charted(to_shoot(attacker["BS"]), f"BS{attacker['BS']}")
-        for reason, modifier in moment.modifiers:
-            hit = hit.plus(-modifier, reason)
+        hit = scores.shot(to_shoot, attacker, moment)
     elif moment.automatic or not defender["WS"]:
         return printed(AUTOMATIC)
     else:
-        skills = tr("WS{own} v WS{other}", own=attacker["WS"], other=defender["WS"])
-        hit = charted(to_hit(attacker["WS"], defender["WS"]), skills).plus(attacker.afraid, tr("afraid"))
+        hit = scores.blow(to_hit, attacker, defender).plus(attacker.afraid, tr("afraid"))
     return hit.under(attacker.effects, "Hit").within(2, CANNOT_HIT)
 
 
@@ -90,9 +88,7 @@ def attack(attacker: Fighter, defender: Fighter, attacks: int, moment: Moment) -
     strength, close = attacker.strength().value, not (moment.shooting or moment.automatic)
     needed = _hit(attacker, defender, moment)
     hit = needed if moment.shooting else needed.within(AUTOMATIC, 6)
-    wound = charted(to_wound(strength, defender["T"]), tr("S{s} v T{t}", s=strength, t=defender["T"]))
-    if wound.value < CANNOT_WOUND:
-        wound = wound.under(attacker.effects, "Wound").within(2, 6)
+    wound = scores.wound(to_wound, strength, attacker, defender)
     piercing = attacker.weapon.charge_piercing if attacker.charged else attacker.weapon.piercing
     save = armour(defender, moment.shooting)
     if save.value < NO_SAVE:

@@ -6,14 +6,13 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from companion.rules.characteristics import Label
 from companion.rules.force import Stored, Weapon
 from companion.rules.panel import Tag
 from companion.rules.spelling import closest
 from companion.rules.views import Chart, Topic
-from companion.rules.words import slug, tr
+from companion.rules.words import later, slug, tr
 
-Label = Literal["M", "WS", "BS", "S", "T", "W", "I", "A", "Ld"]
-LABELS: tuple[Label, ...] = ("M", "WS", "BS", "S", "T", "W", "I", "A", "Ld")
 ROLLS = ("Hit", "Wound", "Save", "Ward")
 NO_SAVE = 7
 
@@ -26,10 +25,14 @@ class Boost(Stored, frozen=True):
 
     stats: Annotated[
         dict[Literal[Label, "Hit", "Wound", "Save"], int],
-        Meta(description="Added to each figure: S = 1 is +1 Strength, and Hit = -1 turns a 4+ into a 3+."),
+        Meta(
+            description=later(
+                "Added to each figure: S = 1 is +1 Strength, and Hit = -1 turns a 4+ into a 3+."
+            )
+        ),
     ] = {}
-    ward: Annotated[Literal[2, 3, 4, 5, 6, 7], Meta(description="A ward save; 7 is none.")] = 7
-    grants: Annotated[tuple[str, ...], Meta(description="Names of rules that the game applies.")] = ()
+    ward: Annotated[Literal[2, 3, 4, 5, 6, 7], Meta(description=later("A ward save; 7 is none."))] = 7
+    grants: Annotated[tuple[str, ...], Meta(description=later("Names of rules that the game applies."))] = ()
     when: Literal["always", "charging", "first-round"] = "always"
 
 

@@ -6,9 +6,10 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
+from companion.rules.characteristics import LABELS
 from companion.rules.derived import Derived, printed
 from companion.rules.panel import Tag
-from companion.rules.ranked.book import LABELS, NO_SAVE, Book, TroopType, amount
+from companion.rules.ranked.book import NO_SAVE, Book, TroopType, amount
 from companion.rules.ranked.troops import MACHINE, Arm, Troop, rules_of
 from companion.rules.table import Effect
 from companion.rules.words import slug

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from companion.rules.card import Card, Token
+from companion.rules.characteristics import LABELS
 from companion.rules.derived import Derived
 from companion.rules.force import Force, Unit
 from companion.rules.game import Game
@@ -23,7 +24,7 @@ from companion.rules.ranked import (
     turns,
 )
 from companion.rules.ranked.blows import Attack, Moment
-from companion.rules.ranked.book import LABELS, ROLLS, Book, Boost
+from companion.rules.ranked.book import ROLLS, Book, Boost
 from companion.rules.ranked.fighter import Fighter
 from companion.rules.ranked.fighting import Fighting
 from companion.rules.ranked.nerve import Nerve, Outcome
@@ -37,7 +38,6 @@ ACTIONS: dict[str, Action] = {
     "begin": turns.begin,
     "next-phase": turns.next_phase,
     "next-turn": turns.next_turn,
-    "end": scoring.end,
     "victory-points": scoring.award,
     "set-victory-points": scoring.set_total,
     "charge": charge.charge,

@@ -78,11 +78,6 @@ def set_total(play: Play) -> None:
     play.say(tr("{player} has {n} victory points.", player=seat.name, n=play.args["value"]))
 
 
-def end(play: Play) -> None:
-    play.table.set("over", True)
-    play.say(tr("The battle ends."))
-
-
 def _headline(table: Table, totals: list[int]) -> str:
     if "conceded" in table.marks:
         loser = table.count("conceded")

@@ -1,7 +1,8 @@
 """What the dice need in 6th edition."""
 
 from companion.rules.derived import Derived, printed
-from companion.rules.ranked.blows import AUTOMATIC, CANNOT_HIT, CANNOT_WOUND, Attack, Blows, Moment, charted
+from companion.rules.ranked import scores
+from companion.rules.ranked.blows import AUTOMATIC, CANNOT_HIT, CANNOT_WOUND, Attack, Blows, Moment
 from companion.rules.ranked.book import NO_SAVE, amount
 from companion.rules.ranked.fighter import Fighter
 from companion.rules.ranked.nerve import Nerve, Outcome
@@ -69,12 +70,9 @@ def _hit(attacker: Fighter, defender: Fighter, moment: Moment) -> Derived:
     if moment.automatic:
         return printed(AUTOMATIC)
     if moment.shooting:
-        hit = charted(to_shoot(attacker["BS"]), f"BS{attacker['BS']}")
-        for reason, modifier in moment.modifiers:
-            hit = hit.plus(-modifier, reason)
+        hit = scores.shot(to_shoot, attacker, moment)
         return hit.under(attacker.effects, "Hit").within(2, CANNOT_HIT)
-    skills = tr("WS{own} v WS{other}", own=attacker["WS"], other=defender["WS"])
-    hit = charted(to_hit(attacker["WS"], defender["WS"]), skills).under(attacker.effects, "Hit").within(2, 6)
+    hit = scores.blow(to_hit, attacker, defender).under(attacker.effects, "Hit").within(2, 6)
     if moment.obstacle:
         return hit.becomes(6, tr("obstacle"))
     return hit.becomes(6, tr("afraid")) if attacker.afraid else hit
@@ -83,9 +81,7 @@ def _hit(attacker: Fighter, defender: Fighter, moment: Moment) -> Derived:
 def attack(attacker: Fighter, defender: Fighter, attacks: int, moment: Moment) -> Attack:
     strength, close = _strength(attacker, defender, moment), not (moment.shooting or moment.automatic)
     hit = _hit(attacker, defender, moment)
-    wound = charted(to_wound(strength, defender["T"]), tr("S{s} v T{t}", s=strength, t=defender["T"]))
-    if wound.value < CANNOT_WOUND:
-        wound = wound.under(attacker.effects, "Wound").within(2, 6)
+    wound = scores.wound(to_wound, strength, attacker, defender)
     save = armour(defender, moment.shooting)
     if armoured := save.value < NO_SAVE:
         piercing = max(attacker.weapon.piercing, attacker.has("armour-piercing"))
