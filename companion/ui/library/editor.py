@@ -15,7 +15,8 @@ from companion.rules.recruit import force_of
 from companion.rules.words import tr
 from companion.ui import forms
 from companion.ui.library.draft import Draft, Workbench
-from companion.ui.library.fields import Listing, spoken
+from companion.ui.library.fields import Listing
+from companion.ui.library.spoken import spoken
 from companion.ui.library.widgets import CardPane, Pane, Rows, note, shares, type_first
 
 T = TypeVar("T", bound=Pack | Force)

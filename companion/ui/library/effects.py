@@ -14,7 +14,8 @@ from companion.rules.force import Rule
 from companion.rules.games import game
 from companion.rules.words import tr
 from companion.ui import forms, theme
-from companion.ui.library.fields import Fields, split_words, spoken
+from companion.ui.library.fields import Fields, split_words
+from companion.ui.library.spoken import spoken
 from companion.ui.library.tick import Tick
 from companion.ui.library.widgets import Combo, Number, captioned, icon_button, line, note, say, shares
 

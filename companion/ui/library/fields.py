@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QGridLayout, QLayout, QLineEdit, QPlainTextEdit, Q
 
 from companion.rules.words import later, tr
 from companion.ui import forms, theme
+from companion.ui.library.spoken import spoken
 from companion.ui.library.tick import Tick
 from companion.ui.library.widgets import (
     Combo,
@@ -244,9 +245,3 @@ def _text(option: tuple[str, str]) -> str:
 def split_words(text: str) -> tuple[str, ...]:
     """At commas, but not those inside brackets: "Hatred (Elves, Men), Fear" is two."""
     return tuple(filter(None, (word.strip() for word in re.split(r",(?![^()]*\))", text))))
-
-
-def spoken(word: str) -> str:
-    """ "strategy-ploy" as "Strategy ploy"."""
-    plain = word.replace("_", " ").replace("-", " ")
-    return tr(plain.upper() if plain in ("cp", "ap") else plain[:1].upper() + plain[1:])

@@ -17,8 +17,9 @@ from companion.rules.recruit import free_id, options_of
 from companion.rules.words import listed, plural, tr
 from companion.ui import forms
 from companion.ui.library.effects import EffectForm, ticks
-from companion.ui.library.fields import Fields, Kind, Listing, spoken
+from companion.ui.library.fields import Fields, Kind, Listing
 from companion.ui.library.loadout import allowed_range
+from companion.ui.library.spoken import spoken
 from companion.ui.library.widgets import captioned, note, say, shares
 
 Ids = Callable[[], Iterable[str]]

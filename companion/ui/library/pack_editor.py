@@ -16,8 +16,9 @@ from companion.ui import forms
 from companion.ui.library import kinds
 from companion.ui.library.draft import Draft
 from companion.ui.library.editor import Editor, Pages, Row, pack_cover, pane
-from companion.ui.library.fields import Fields, Listing, split_words, spoken
+from companion.ui.library.fields import Fields, Listing, split_words
 from companion.ui.library.force_editor import description
+from companion.ui.library.spoken import spoken
 from companion.ui.library.widgets import button, captioned, icon_button, line, note, shares
 
 _CARD = "datacard:"
