@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from itertools import pairwise
+from typing import cast
 
 from PySide6.QtCore import QEvent, QRect, QRectF, Qt
 from PySide6.QtGui import (
@@ -178,11 +179,12 @@ class Canvas(QWidget):
         self.hotspots = placed
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        z, region, dirty = zoom(), event.region(), event.rect()
+        z, dirty = zoom(), event.rect()
         top, bottom = dirty.top() / z - 3, dirty.bottom() / z + 3
         left, right = dirty.left() / z - 3, dirty.right() / z + 3
         # What lies between two changed tiles need not be drawn.
-        bands = sorted({(part.top() / z - 3, part.bottom() / z + 3) for part in region})
+        parts = cast("Iterable[QRect]", event.region())
+        bands = sorted({(part.top() / z - 3, part.bottom() / z + 3) for part in parts})
         gaps = [(above[1], below[0]) for above, below in pairwise(bands) if below[0] - above[1] > 30]
         with QPainter(self) as painter:
             painter.setRenderHints(
