@@ -53,7 +53,7 @@ class Deck:
     def of_seat(cls, table: Table, seat: int, photos: Photos) -> "Deck":
         """The opponent's copy: it is made from the public table alone."""
         player = table.seats[seat]
-        force = replace(player.force, units=tuple(piece.unit for piece in table.pieces(seat)), equipment=())
+        force = replace(player.force, units=tuple(piece.unit for piece in table.pieces(seat)))
         return cls(force, _numbers(table, seat, len(force.units)), photos, player.name)
 
     @classmethod

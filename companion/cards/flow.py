@@ -27,9 +27,16 @@ class Poured(Struct):
 
 
 def pour(
-    sections: Sequence[Section], first_room: float, later_room: Callable[[], float], even: bool = True
+    sections: Sequence[Section],
+    first_room: float,
+    later_room: Callable[[], float],
+    even: bool = True,
+    whole: bool = False,
 ) -> list[Poured]:
-    """Columns are levelled where a section ends. A trial need not make the last ones `even`."""
+    """Columns are levelled where a section ends. A trial need not make the last ones `even`.
+
+    With `whole`, a group that would run on to the next face begins there, unless it is the first on this one.
+    """
     last = next((section for section in reversed(sections) if section.groups), None)
     faces, room = [Poured([])], first_room
     for section in sections:
@@ -40,6 +47,10 @@ def pour(
             parts, height, rest = _fill(section, left, top, room - top)
             if not rest and section.columns > 1 and (even or section is not last):
                 parts, height = _balance(section, left, top, parts, height)
+            elif rest and whole and (done := len(left) - len(rest)):
+                parts, height, _ = _fill(section, left[:done], top, room - top)
+                parts, height = _balance(section, left[:done], top, parts, height)
+                rest = left[done:]
             if not parts and not face.parts and len(faces) > 1:
                 # Not even an empty face holds it whole.
                 parts, height, rest = _fill(section, left, top, room, anywhere=True)

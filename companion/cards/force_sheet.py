@@ -22,9 +22,8 @@ def force_sheet(
     name: str, subtitle: str, cards: tuple[Card, ...], rule_cards: tuple[Card, ...], size: Size
 ) -> tuple[Face, ...]:
     """A larger force gives up its ploys, then the text of its units' rules, then its boxes and tables."""
-    tags = {tag.name: tag for card in cards for tag in (*card.abilities, *card.reminders) if tag.text}
-    own = {tr("Rules"): list(tags.values())}
-    ploys = {tr("Ploys, rules and equipment"): [Tag(card.title, card.text) for card in rule_cards]}
+    own = {tr("Rules"): _unit_rules(cards)}
+    ploys = {tr("Ploys, rules and equipment"): [_with_terms(card) for card in rule_cards]}
 
     @lru_cache
     def units(em: int, count: int = 2, brief: bool = False) -> Section:
@@ -60,6 +59,28 @@ def force_sheet(
             yield [units(em)]
 
     return sheet(name, subtitle, cards[0].accent, size, attempts())
+
+
+def _unit_rules(cards: Sequence[Card]) -> list[Tag]:
+    """Each once. Where units mean different things by one name, each meaning says whose it is."""
+    meanings: dict[str, dict[str, list[str]]] = {}
+    for card in cards:
+        own = {tag.name: tag.text for tag in (*card.abilities, *body.useful_reminders(card)) if tag.text}
+        for name, text in own.items():
+            meanings.setdefault(name, {}).setdefault(text, []).append(card.title)
+    return [
+        Tag(f"{name} ({', '.join(units)})" if len(texts) > 1 else name, text)
+        for name, texts in meanings.items()
+        for text, units in texts.items()
+    ]
+
+
+def _with_terms(card: Card) -> Tag:
+    """A ploy or the like, with what it costs, who may use it and any weapon that it grants."""
+    costs = [f"{stat.value} {stat.label}" for line in card.profiles for stat in line.stats]
+    terms = ", ".join([*costs, *(keyword.title() for keyword in card.keywords)])
+    weapons = "".join(run.text for weapon in card.weapons for run in _in_a_line(weapon))
+    return Tag(f"{card.title} ({terms})" if terms else card.title, f"{card.text} {weapons}".strip())
 
 
 def _entry(card: Card, width: float, scale: Scale, brief: bool) -> Group:

@@ -96,6 +96,9 @@ class _Draft:
         if most == 1 and least_height(sections) > self.room:
             return None
         faces = pour(sections, self.room, lambda: self._later_room, even)
+        if even and 1 < len(faces) <= most:
+            # Nobody should turn a card over in mid-sentence, unless that saves a face.
+            faces = min(pour(sections, self.room, lambda: self._later_room, whole=True), faces, key=len)
         return faces if len(faces) <= most else None
 
     def filled(self, most: int) -> list[Poured] | None:

@@ -118,7 +118,7 @@ def page_image(page: Page, low_ink: bool, dpi: float = _PNG_DPI) -> QImage:
     return image
 
 
-def _png(page: Page, low_ink: bool) -> bytes:
+def png(page: Page, low_ink: bool) -> bytes:
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     page_image(page, low_ink).save(buffer, "PNG")  # type: ignore[call-overload]
@@ -142,7 +142,12 @@ def export(pages: Sequence[Page], path: Path, title: str, low_ink: bool) -> list
         return files
     if not QFileInfo(str(path.parent)).isDir():
         raise CompanionError(tr("Cannot write {path}: there is no such folder.", path=path))
-    write_all({file: _png(page, low_ink) for file, page in zip(files, pages, strict=True)})
+    return write_pictures([png(page, low_ink) for page in pages], path)
+
+
+def write_pictures(pictures: Sequence[bytes], path: Path) -> list[Path]:
+    files = files_for(path, len(pictures))
+    write_all(dict(zip(files, pictures, strict=True)))
     return files
 
 

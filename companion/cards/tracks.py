@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from math import ceil
 
 from companion.cards.shapes import Box, Line, Scale, Shape, Strip, Text
 from companion.cards.text import LEADING, Run, block, ems, natural_width, wrap
@@ -28,6 +29,7 @@ def track_strips(every: tuple[Track, ...], width: float, scale: Scale, tight: bo
     side = max(least, min(largest, (width - indent) / most / 1.14))
     pitch = side * 1.14
     across = max(1, int((width - indent + pitch - side) / pitch + 1e-6))
+    across = ceil(most / ceil(most / across))  # rows of one length, and no box left over on its own
 
     strips: list[Strip] = []
     x = width

@@ -153,3 +153,31 @@ def test_the_opponents_copy_is_the_same_with_an_assassin_as_without():
     )
     for scene in scenes:
         scene.close()
+
+
+def test_the_force_sheet_keeps_both_meanings_of_a_rule_that_two_models_name_alike():
+    team = ready(MIXED)
+    medics = (
+        replace(unit, nickname=name, rules=(Rule("medic", "Medic", text),))
+        for unit, name, text in zip(team.units, ("Ash", "Elm"), ("Heals D3.", "Heals 2D3."), strict=False)
+    )
+    (sheet,) = fronts(altered(team, *medics), parts=("force-sheet",))
+    assert "Medic (Ash). Heals D3." in sheet
+    assert "Medic (Elm). Heals 2D3." in sheet
+
+
+def test_the_force_sheet_says_what_a_ploy_costs_and_whose_a_technique_is():
+    (sheet,) = fronts(ready(MIXED), parts=("force-sheet",))
+    assert "Bladewind (1 CP)." in sheet
+    assert "The Woe (Howling Banshee)." in sheet
+    assert "Atk 6, Hit 3+, Dmg 1/2" in sheet  # Shriek-that-Kills
+
+
+@pytest.mark.parametrize("secret", [False, True])
+def test_a_battle_prints_the_equipment_taken_unless_that_is_a_secret(secret):
+    team = ready(MIXED)
+    taken, left, *_ = (rule for rule in team.rules if rule.kind == "equipment")
+    scene = Scene(replace(team, equipment=(taken.id,)), team, **{"secret-teams": secret})
+    names = [card.title for _, card in Deck.of_seat(scene.table, 0, Path).rule_cards]
+    assert taken.name in names
+    assert (left.name in names) == secret

@@ -1,5 +1,6 @@
 """Whatever a card says, all of it is printed, legibly and inside the card."""
 
+from collections import Counter
 from math import inf
 from random import Random
 
@@ -232,3 +233,20 @@ def test_nor_on_screen_at_any_width(runs):
         card = odd_card(seed)
         face = screen_face(card, Random(seed).randint(240, 1200), 18, 300 if seed % 2 else inf)
         assert faults(face, margin=0, smallest=12) + missing(card, [face]) == [], seed
+
+
+def test_a_rule_that_the_front_cannot_finish_begins_on_the_back():
+    rules = tuple(Tag(name, SENTENCE * 6 + f"So ends {name}.") for name in ("Ash", "Elm", "Oak", "Yew"))
+    front, back = map(words, paper_faces(replace(SCOUT, abilities=rules), *TAROT, True))
+    assert "Ash. It" in front and "Yew. It" in back
+    for rule in rules:
+        assert any(f"{rule.name}. {rule.text}" in face for face in (front, back))
+
+
+@pytest.mark.parametrize("boxes", range(14, 42))
+def test_boxes_that_run_on_make_rows_of_about_one_length(boxes):
+    (face,) = paper_faces(replace(SCOUT, tracks=(Track("Models", boxes),), profiles=()), *POKER)
+    rows = Counter(y for _, y, text in face.texts() if text.text.isdigit()).most_common()
+    lengths = [count for y, count in rows if y > POKER[1] / 2]
+    assert sum(lengths) == boxes
+    assert max(lengths) - min(lengths) < len(lengths)

@@ -37,7 +37,9 @@ class Preview(QAbstractScrollArea):
             bar.setSingleStep(theme.px(40))
 
     def show_pages(self, pages: Iterator[Page], low_ink: bool) -> None:
-        self._pages, self._coming, self._low_ink, self._sought = [], pages, low_ink, ""
+        """The card that the player was looking at stays in view, wherever it now falls."""
+        self._sought = (self._coming and self._sought) or self._looked_at()
+        self._pages, self._coming, self._low_ink = [], pages, low_ink
         self._timer.start()
         self.viewport().update()
         self._lay_out_more()
@@ -52,14 +54,24 @@ class Preview(QAbstractScrollArea):
         """Brings an item into view, as soon as it is laid out."""
         self._sought = key
         down = self.verticalScrollBar()
-        for page, box in zip(self._pages, self._boxes, strict=True):
-            if spot := next((spot for spot in page.spots if spot.key == key), None):
-                scale = box.height() / page.height
-                top, foot = (box.top() + y * scale for y in (spot.y, spot.y + spot.face.height))
+        for each, top, foot in self._places():
+            if each == key:
                 if top < down.value() or foot > down.value() + down.pageStep():
                     down.setValue(round(top) - theme.px(40))
                 self._sought = ""
                 return
+
+    def _places(self) -> Iterator[tuple[str, float, float]]:
+        """Each face's item, with its top and its foot in the scrolled view."""
+        for page, box in zip(self._pages, self._boxes, strict=True):
+            scale = box.height() / page.height
+            for spot in page.spots:
+                yield spot.key, box.top() + spot.y * scale, box.top() + (spot.y + spot.face.height) * scale
+
+    def _looked_at(self) -> str:
+        """The first item that is mostly in view, once the player has scrolled."""
+        edge = self.verticalScrollBar().value()
+        return next((key for key, top, foot in self._places() if edge and (top + foot) / 2 > edge), "")
 
     def look_closer(self, close: bool) -> None:
         bar = self.verticalScrollBar()

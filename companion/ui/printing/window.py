@@ -1,6 +1,6 @@
 """The print window: what to print and how, beside the pages that will come out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -24,6 +24,7 @@ from companion.storage.home import home
 from companion.storage.settings import Settings
 from companion.ui import forms, theme
 from companion.ui.printing.choice import Choice
+from companion.ui.printing.drawing import Drawing
 from companion.ui.printing.preview import Preview
 
 if TYPE_CHECKING:
@@ -235,7 +236,7 @@ class PrintWindow(forms.Dialog):
         dialog.setDefaultSuffix(suffix)
         dialog.selectFile(name)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.fileSelected.connect(lambda path: self._save(Path(path), suffix))
+        dialog.accepted.connect(lambda: self._save(Path(dialog.selectedFiles()[0]), suffix))
         dialog.open()
 
     def _save(self, path: Path, suffix: str) -> None:
@@ -243,14 +244,25 @@ class PrintWindow(forms.Dialog):
             path = _unused(path.with_name(f"{path.name}.{suffix}"), len(self.preview.pages()))
         elif output.files_for(path, len(self.preview.pages())) != [path]:
             path = _unused(path, len(self.preview.pages()))
+        made, low_ink = self.preview.pages(), self.options.low_ink
+        if path.suffix.lower() == ".pdf":
+            self._write(lambda: output.export(made, path, self._title, low_ink))
+        else:
+            drawing = Drawing(self, made, low_ink)
+            drawing.accepted.connect(
+                lambda: self._write(lambda: output.write_pictures(drawing.pictures, path))
+            )
+            drawing.open()
+
+    def _write(self, write: Callable[[], list[Path]]) -> None:
         with forms.telling(self):
-            first, *more = output.export(self.preview.pages(), path, self._title, self.options.low_ink)
+            first, *more = write()
             self.status.setText(
                 tr("Saved {path} and {n} more.", path=first, n=len(more))
                 if more
                 else tr("Saved {path}.", path=first)
             )
-            self._remember(_FILES_SECTION, _Files(str(path.parent)))
+            self._remember(_FILES_SECTION, _Files(str(first.parent)))
 
     def _ask_printer(self) -> None:
         from PySide6.QtPrintSupport import QPrintDialog

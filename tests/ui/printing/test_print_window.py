@@ -100,15 +100,39 @@ def test_a_full_disk_gets_a_message_and_no_half_written_file(player, tmp_path, m
     assert not list((tmp_path / "out").iterdir())
 
 
-def test_numbered_pictures_never_replace_files_that_nobody_was_asked_about(player, tmp_path):
+def test_numbered_pictures_never_replace_files_that_nobody_was_asked_about(player, qtbot, tmp_path):
     (tmp_path / "team-2.png").write_text("last week's")
+    status = player.front.status
     save_as(player.click("Save PNG"), tmp_path / "team.png")
+    qtbot.waitUntil(lambda: status.text().startswith("Saved"), timeout=30_000)
     assert sorted(p.name for p in tmp_path.glob("*.png")) == [
         "team (2)-1.png",
         "team (2)-2.png",
         "team-2.png",
     ]
     assert (tmp_path / "team-2.png").read_text() == "last week's"
+
+
+def test_saving_pictures_counts_the_pages_and_can_be_cancelled(player, qtbot, tmp_path):
+    window = player.front
+    tick(player, "Ploys")
+    save_as(player.click("One card a page").click("Save PNG"), tmp_path / "team.png")
+    assert player.front.status.text().startswith("Drawing page")
+    assert player.front.status.text().endswith(f"of {len(window.preview.pages())}…")
+    player.click("Cancel")
+    qtbot.wait(50)
+    assert player.front is window
+    assert not list(tmp_path.glob("*.png"))
+
+
+def test_the_preview_keeps_its_place_when_an_option_changes(player):
+    preview = player.front.preview
+    tick(player, "Ploys")
+    tick(player, "Tokens")
+    preview.pages()
+    player.click("One card a page")
+    preview.pages()
+    assert preview.verticalScrollBar().value() > preview.verticalScrollBar().maximum() * 0.9
 
 
 def test_the_preview_follows_every_option(player):
