@@ -21,7 +21,11 @@ class Header(Stored, frozen=True):
 
     @property
     def name(self) -> str:
-        return self.title or tr("{first} against {second}", first=self.players[0], second=self.players[1])
+        return self.title or self.match
+
+    @property
+    def match(self) -> str:
+        return tr("{first} against {second}", first=self.players[0], second=self.players[1])
 
 
 class Event(Stored, frozen=True):

@@ -64,7 +64,7 @@ class Shelf:
 
     def battles(self, deleted: bool = False) -> list[Shelved]:
         """The newest first. One that cannot be read is listed with the reason."""
-        found = [self._describe(path) for path in (self._bin if deleted else self.folder).glob(f"*{SUFFIX}")]
+        found = [self.describe(path) for path in (self._bin if deleted else self.folder).glob(f"*{SUFFIX}")]
         return sorted(found, key=lambda entry: (entry.started, entry.path), reverse=True)
 
     def rename(self, path: Path, title: str) -> None:
@@ -90,7 +90,7 @@ class Shelf:
         if (log := SaveFile.log_of(path)).exists():
             move(log, SaveFile.log_of(target))
 
-    def _describe(self, path: Path) -> Shelved:
+    def describe(self, path: Path) -> Shelved:
         try:
             with SaveFile(path) as file:
                 header = file.header()
@@ -98,4 +98,9 @@ class Shelf:
             return Shelved(path, path.stem, str(error))
         day = time.strftime("%Y-%m-%d %H:%M", time.localtime(header.started))
         game = GAMES[header.game].name if header.game in GAMES else header.game
-        return Shelved(path, header.name, f"{game} · {day}", header.started)
+        return Shelved(
+            path,
+            header.name,
+            " · ".join(filter(None, (game, header.title and header.match, day))),
+            header.started,
+        )

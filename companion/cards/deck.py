@@ -13,6 +13,7 @@ from companion.cards.text import dotted
 from companion.rules.card import Card, Token
 from companion.rules.force import Force, Rule, Unit
 from companion.rules.games import game
+from companion.rules.secrets import Private
 from companion.rules.table import Piece, Placed, Seat, Table
 from companion.rules.views import Topic
 from companion.rules.words import tr
@@ -53,7 +54,7 @@ class Deck:
     def of_seat(cls, table: Table, seat: int, photos: Photos) -> "Deck":
         """The opponent's copy: it is made from the public table alone."""
         player = table.seats[seat]
-        force = replace(player.force, units=tuple(piece.unit for piece in table.pieces(seat)))
+        force = game(table.game).secrets.owners_force(Private(table, seat, held=()))
         return cls(force, _numbers(table, seat, len(force.units)), photos, player.name)
 
     @classmethod

@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from companion.ui.forms import telling
 
+_folder: Path | None = None  # the last one used
+
 
 def choose_target(parent: QWidget, title: str, name: str, chosen: Callable[[Path], object]) -> QFileDialog:
     """Ask where to save. A `CompanionError` from `chosen` is shown as a message."""
@@ -28,10 +30,12 @@ def choose_source(parent: QWidget, title: str, kinds: str, chosen: Callable[[Pat
 
 def _dialog(parent: QWidget, title: str, kinds: str, chosen: Callable[[Path], object]) -> QFileDialog:
     def picked(name: str) -> None:
+        global _folder
+        _folder = Path(name).parent
         with telling(parent):
             chosen(Path(name))
 
-    dialog = QFileDialog(parent, title, str(Path.home()), kinds)
+    dialog = QFileDialog(parent, title, str(_folder or Path.home()), kinds)
     dialog.fileSelected.connect(picked)
     dialog.finished.connect(dialog.deleteLater)
     return dialog

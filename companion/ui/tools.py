@@ -54,10 +54,14 @@ class Tools:
         from companion.ui.battles import BattlesWindow
 
         # The open battle holds its file's lock, and could be neither listed nor renamed.
-        self._window.go_home()
-        dialog = BattlesWindow(self._window, self._window.shelf)
-        dialog.chosen.connect(self._window.open_files)
-        dialog.rejected.connect(self._window.go_home)
+        window = self._window
+        left = window.battle.file.path if window.battle else None
+        window.go_home()
+        dialog = BattlesWindow(window, window.shelf)
+        dialog.chosen.connect(window.open_files)
+        dialog.rejected.connect(
+            lambda: window.open_files(left) if left and left.exists() else window.go_home()
+        )
         dialog.open()
 
     def library(self) -> None:
@@ -91,14 +95,10 @@ class Tools:
         from companion.battle.report import markdown
 
         text = markdown(self._battle).encode()
-        choose_target(
-            self._window, tr("Export the log"), self._file_name(".md"), lambda to: write_bytes(to, text)
-        )
+        self._export(tr("Export the log"), ".md", lambda to: write_bytes(to, text))
 
     def export(self) -> None:
-        choose_target(
-            self._window, tr("Export the battle"), self._file_name(SUFFIX), self._battle.file.copy_to
-        )
+        self._export(tr("Export the battle"), SUFFIX, self._battle.file.copy_to)
 
     def log(self) -> None:
         from companion.ui.reading import LogWindow
@@ -153,5 +153,9 @@ class Tools:
         )
         tell(self._window, text)
 
-    def _file_name(self, suffix: str) -> str:
-        return f"{slug(self._battle.header.name) or 'battle'}{suffix}"
+    def _export(self, title: str, suffix: str, write: Callable[[Path], None]) -> None:
+        def export(path: Path) -> None:
+            write(path)
+            tell(self._window, tr("Exported to {path}.", path=path))
+
+        choose_target(self._window, title, f"{slug(self._battle.header.name) or 'battle'}{suffix}", export)

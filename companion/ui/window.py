@@ -18,7 +18,6 @@ from companion.battle.shelf import Shelf
 from companion.battle.start import open_battle
 from companion.forces.library import Library
 from companion.rules.errors import CompanionError
-from companion.rules.games import GAMES
 from companion.rules.play import Call, call
 from companion.rules.secrets import END
 from companion.rules.views import HAND_OVER, hand_over
@@ -40,7 +39,6 @@ _ZOOMS = (70, 80, 90, 100, 110, 125, 150, 175, 200)
 
 class Latest(Struct, frozen=True):
     resume: str = ""  # the path of the last battle that was not a demo
-    about: str = ""
     open: str = ""  # set while a battle is open, so a crash leaves it set
 
 
@@ -114,15 +112,18 @@ class MainWindow(QMainWindow):
             self._setting_up = None
         self._stack.removeWidget(page)
         page.hide()
+        # PySide can hold on to a deleted screen's wrapper, and with it the whole battle.
+        held = vars(page)
+        page.destroyed.connect(lambda: held.clear())
         page.deleteLater()
 
     def go_home(self) -> None:
         from companion.ui.home import Home
 
         self._put_away()
-        latest = self.settings.get("latest", Latest)
-        about = latest.about if latest.resume and Path(latest.resume).is_file() else ""
-        self._show(Home(about, self.commands, self.demo))
+        path = Path(self.settings.get("latest", Latest).resume)
+        last = self.shelf.describe(path) if path.is_file() else None
+        self._show(Home(f"{last.title} · {last.detail}" if last else "", self.commands, self.demo))
 
     def set_up(self) -> None:
         from companion.ui.new_battle import NewBattle
@@ -275,8 +276,7 @@ class MainWindow(QMainWindow):
             self.settings.get("latest", Latest), open=str(battle.file.path or "") if battle else ""
         )
         if battle and battle.file.path and not battle.header.demo:
-            about = f"{battle.header.name} · {GAMES[battle.header.game].name}"
-            latest = replace(latest, resume=latest.open, about=about)
+            latest = replace(latest, resume=latest.open)
         # The battle itself is safe and listed under Past battles, so this is no reason to interrupt.
         with suppress(CompanionError):
             self.settings.put("latest", latest)

@@ -17,13 +17,13 @@ def test_settings_of_format_1_open(tmp_path):
     shutil.copy(FROZEN / "settings-1.json", tmp_path / "settings.json")
     settings = Settings(tmp_path)
     assert settings.get("appearance", Appearance) == Appearance("light", 125, "de")
-    assert settings.get("latest", Latest).about == "Ann against Bo · Kill Team"
+    assert settings.get("latest", Latest).resume == "battles/2026-12-25-190400-1f2e.battle"
 
 
 def test_two_windows_keep_each_others_sections(home):
     first, second = Settings(home), Settings(home)
     first.put("appearance", Appearance("light"))
-    second.put("latest", Latest(about="Ours"))
+    second.put("latest", Latest(resume="ours.battle"))
     assert Settings(home).get("appearance", Appearance).theme == "light"
 
 

@@ -1,7 +1,9 @@
 """Home, past battles, appearance and mishaps, with real keys and clicks."""
 
+import gc
 import subprocess
 import sys
+import weakref
 
 import pytest
 from PySide6.QtGui import QColor
@@ -93,6 +95,34 @@ def test_past_battles_are_renamed_deleted_and_brought_back(sit_down, begun):
     assert player.front.list.count() == 0
     player.click("Show the deleted ones").click("Bring back").click("Show the deleted ones").click("Open")
     assert (player.battle.header.name, player["0.1"].count("wounds")) == ("Final", 9)
+
+
+def test_a_look_at_past_battles_leads_back_to_the_demo_under_way(sit_down):
+    player = sit_down().keys("1 -")
+    player.window.run("battles")
+    assert player.settle().press("Esc")["0.1"].count("wounds") == 8
+
+
+def test_resume_follows_a_rename(sit_down, begun):
+    player = remembered(sit_down(begun)).press("Ctrl+W").keys("b")
+    player.front.name.setFocus()
+    assert "Resume Final · Duel" in player.press("Ctrl+A").keys("Final").press("Enter", "Esc").text
+
+
+def test_the_log_is_exported_where_the_players_say(sit_down, begun, tmp_path):
+    player = sit_down(begun).keys("-")
+    player.window.run("export-log")
+    player.settle().press("Ctrl+A").keys(str(tmp_path / "ours.md"))
+    assert player.press("Enter").message == f"Exported to {tmp_path / 'ours.md'}."
+    assert "Duellist #1 has 9 wounds." in (tmp_path / "ours.md").read_text()
+
+
+def test_a_closed_battle_is_let_go(sit_down, duel):
+    player = sit_down(duel()).keys("s2")
+    battle = weakref.ref(player.battle)
+    player.press("Ctrl+W")
+    gc.collect()
+    assert battle() is None
 
 
 def test_the_rules_are_one_key_away_and_searchable(duel, sit_down):

@@ -115,9 +115,7 @@ class Gathering:
                         _unpacked(archive, member),
                         file.folder,
                         file.chosen and alone,
-                        "{}-{:02}-{:02}".format(*member.date_time)
-                        if member.date_time[0] > 1980
-                        else file.date,
+                        _dated(member.date_time) if member.date_time[0] > 1980 else file.date,
                     )
                     for member in members
                 ]
@@ -151,7 +149,12 @@ def _read(path: Path) -> tuple[bytes, str]:
         raise CompanionError(tr("Cannot read {path}: {why}.", path=path, why=error.strerror)) from None
     if found.st_size > most:
         raise CompanionError(bounds.too_large(path.name, most))
-    return read_bytes(path), time.strftime("%Y-%m-%d", time.localtime(max(found.st_mtime, 0)))
+    return read_bytes(path), _dated(time.localtime(max(found.st_mtime, 0)))
+
+
+def _dated(when: tuple[int, ...]) -> str:
+    """Worded so that it is not taken for the date of the rules."""
+    return tr("file of {day}", day="{}-{:02}-{:02}".format(*when))
 
 
 def _private(name: str) -> bool:

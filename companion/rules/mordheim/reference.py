@@ -86,8 +86,8 @@ def _combat() -> list[Topic]:
     )
     skills = range(1, 7)
     hitting = Chart(
-        (tr("WS v"), *map(str, skills)),
-        tuple((str(own), *(_score(attack.to_hit(own, other)) for other in skills)) for own in range(2, 6)),
+        (tr("WS"), *map(str, skills)),
+        tuple((str(own), *(_score(attack.to_hit(own, other)) for other in skills)) for own in skills),
     )
     parry = tr(
         "Once a phase, against the first enemy to hit: roll above his best die to cancel that hit. Claws, or "
