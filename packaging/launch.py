@@ -26,7 +26,6 @@ QT_LIBRARIES = {
     "libdbus-1.so.3": "libdbus-1-3",
     "libfontconfig.so.1": "libfontconfig1",
     "libxkbcommon.so.0": "libxkbcommon0",
-    "libcups.so.2": "libcups2",
 }
 X11_LIBRARIES = {
     "libX11-xcb.so.1": "libx11-xcb1",
