@@ -11,7 +11,7 @@ from companion.rules.ranked.book import NO_SAVE
 from companion.rules.ranked.fighter import Fighter
 from companion.rules.ranked.orders import command_names
 from companion.rules.ranked.regiment import Regiment
-from companion.rules.ranked.troops import MACHINE, Troop
+from companion.rules.ranked.troops import CHAMPION, MACHINE, Troop
 from companion.rules.table import Piece, Seat, Table
 from companion.rules.words import listed, tr
 
@@ -23,7 +23,8 @@ def card(game: "RankedGame", force: Force, unit: Unit, table: Table | None, piec
     plain, live = game.plain_card(force, unit), bool(table and piece)
     plain = replace(plain, title=piece.name) if piece else plain
     if not unit.profiles:
-        return plain
+        models = Track(tr("Models"), unit.size, piece.count("models") if piece else None)
+        return replace(plain, tracks=(models,) if unit.size > 1 else ())
     if table is None or piece is None:
         table = Table(game.id, (Seat(0, "", force), Seat(1, "", force)))
         piece = game.enlist(table, 0, unit)
@@ -66,7 +67,8 @@ def _line(unit: Regiment, profile: Profile, live: bool) -> StatLine:
     if tr("Save") not in profile.stats:
         own = part is not None and part != MACHINE and part not in unit.troop.mounts
         stats.append(_save(unit, fighter) if own else Stat(tr("Save"), "-"))
-    return StatLine(profile.name, tuple(stats))
+    crew = part == "" and MACHINE in unit.troop.lines and profile.name == unit.piece.unit.name
+    return StatLine(tr("Crew") if crew else profile.name, tuple(stats))
 
 
 def _other_saves(unit: Regiment, fighter: Fighter) -> list[str]:
@@ -85,6 +87,8 @@ def _notes(unit: Regiment, live: bool) -> list[str]:
     notes = []
     if saves := _other_saves(unit, unit.fighter()):
         notes.append(tr("Other saves: {saves}.", saves=listed(saves)))
+    if MACHINE in unit.troop.lines and not unit.troop.weapons(ranged=True):
+        notes.append(tr("Work out its shots on the table, and enter them with “Take hits” on the target."))
     if unit.troop.wizard:
         notes.append(tr("Level {n} Wizard.", n=unit.troop.wizard))
     if live and (lost := [command_names()[role] for role in unit.troop.command if role not in unit.command]):
@@ -101,8 +105,12 @@ def _tracks(unit: Regiment, live: bool) -> list[Track]:
     if unit.single:
         tracks.append(Track(tr("Wounds"), wounds, unit.wounds_left() if live else None))
     else:
-        caption = tr("{n} Wounds each", n=wounds) if wounds > 1 else ""
-        tracks.append(Track(tr("Models"), unit.starting, unit.models if live else None, caption=caption))
+        tracks.append(Track(tr("Models"), unit.starting, unit.models if live else None))
+        if wounds > 1:
+            left = wounds - unit.piece.count("hurt") if unit.troopers else unit.wounds_left(CHAMPION)
+            tracks.append(
+                Track(tr("Wounds"), wounds, left if live else None, caption=tr("of the next to fall"))
+            )
     if machine := unit.troop.lines.get(MACHINE):
         left = unit.wounds_left(MACHINE) if live else None
         tracks.append(Track(machine.name, unit.troop.wounds_of(MACHINE), left))

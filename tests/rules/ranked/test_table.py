@@ -41,6 +41,14 @@ def test_wounds_on_large_models_are_pooled_and_the_remainder_shown():
     scene = sixth(Unit("ogre-bulls"), HALBERDIERS).begin("hits", piece="0.1").say(4, 10, 4).dice("11").apply()
     shown = tile(scene, "0.1")
     assert (shown.gauge.value, shown.second.value, shown.second.most) == (2, 2, 3)
+    boxes = [(track.label, track.left, track.boxes) for track in scene.card("0.1").tracks]
+    assert boxes == [("Models", 2, 3), ("Wounds", 2, 3)]
+
+
+def test_a_cannon_says_how_its_shots_are_entered_and_handgunners_need_not():
+    scene = sixth(Unit("great-cannon"), Unit("handgunners"))
+    assert ["Take hits" in " ".join(scene.card(each).notes) for each in ("0.1", "1.1")] == [True, False]
+    assert [line.name for line in scene.card("0.1").profiles] == ["Crew", "Cannon"]
 
 
 def test_a_character_joins_adds_to_the_unit_and_leaves():
@@ -276,6 +284,7 @@ def test_units_with_odd_or_missing_stats_can_still_fight(game_id):
     force = force_of(built_in(PACKS[game_id][1]), "odd", "Odd", [odd, Printed("blank", "Blank", size=5)])
     scene = Field(force, force)
     assert scene.card("0.2").title == "Blank #2"
+    assert [(track.label, track.boxes) for track in scene.card("0.2").tracks] == [("Models", 5)]
     assert scene.fight("0.1", "1.2").figure("Attacks").value == 4
     assert "Random A" in [tag.name for tag in scene.play.current.tags if not tag.applied]
 
