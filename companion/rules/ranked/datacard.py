@@ -112,6 +112,6 @@ def _tracks(unit: Regiment, live: bool) -> list[Track]:
                 Track(tr("Wounds"), wounds, left if live else None, caption=tr("of the next to fall"))
             )
     if machine := unit.troop.lines.get(MACHINE):
-        left = unit.wounds_left(MACHINE) if live else None
-        tracks.append(Track(machine.name, unit.troop.wounds_of(MACHINE), left))
+        left = unit.wounds_left(MACHINE)
+        tracks.append(Track(machine.name, unit.troop.wounds_of(MACHINE), left if live else None))
     return tracks
