@@ -66,7 +66,8 @@ class Monkey(Player):
         self.events += bool(self.battle and self.battle.revision != before)
         if not self.window.isVisible():  # it found Quit
             self.window.go_home()
-            self.window.show()
+            self.window.showNormal()
+            self.window.resize(1366, 768)  # a window closed at full screen forgets its size
             self.activate()
 
     def click_anywhere(self):

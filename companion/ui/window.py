@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from companion.battle.battle import Battle
@@ -23,7 +23,7 @@ from companion.rules.secrets import END
 from companion.rules.views import HAND_OVER, hand_over
 from companion.rules.words import tr
 from companion.storage.settings import Settings
-from companion.ui import theme
+from companion.ui import theme, zooming
 from companion.ui.forms import tell, telling
 from companion.ui.menus import NEED_A_BATTLE, add_menus
 from companion.ui.page import Page
@@ -33,8 +33,6 @@ from companion.ui.tools import Tools
 if TYPE_CHECKING:
     from companion.ui.new_battle import NewBattle, Setup
     from companion.ui.secrets.hand_over import HandOver
-
-_ZOOMS = (70, 80, 90, 100, 110, 125, 150, 175, 200)
 
 
 class Latest(Struct, frozen=True):
@@ -53,6 +51,7 @@ class MainWindow(QMainWindow):
         self._setting_up: NewBattle | None = None
         self._asked: tuple[int, Call] | None = None  # the hand-over last shown unasked
         self._was_over = False
+        self._look = theme.appearance()  # as chosen: a small window shows it at less zoom
         self._tools = Tools(self)
         self._does: dict[str, Callable[[], object]] = self._tools.commands() | {
             "new": self.set_up,
@@ -80,7 +79,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(tr("Tabletop Companion"))
         self.setAcceptDrops(True)
         self.setMinimumSize(900, 560)
-        self.resize(1366, 768)
+        self.resize(zooming.window_size(self._look.zoom))
 
     @property
     def page(self) -> QWidget | None:
@@ -313,20 +312,18 @@ class MainWindow(QMainWindow):
     # Appearance
 
     def _switch_theme(self) -> None:
-        look = theme.appearance()
-        self._restyle(replace(look, theme="light" if look.theme == "dark" else "dark"))
+        self._choose(replace(self._look, theme="light" if self._look.theme == "dark" else "dark"))
 
     def _zoom(self, step: int) -> None:
-        look = theme.appearance()
-        # The table needs about 900 by 540 before zoom.
-        fitting = [z for z in _ZOOMS if z <= max(100, min(self.width() / 9, self.height() / 5.1))]
-        nearest = min(range(len(fitting)), key=lambda n: abs(fitting[n] - look.zoom))
-        self._restyle(
-            replace(look, zoom=fitting[max(0, min(len(fitting) - 1, nearest + step))] if step else 100)
-        )
+        self._choose(replace(self._look, zoom=zooming.stepped(theme.appearance().zoom, step, self.size())))
 
-    def _restyle(self, look: theme.Appearance) -> None:
-        theme.use(look)
+    def _choose(self, look: theme.Appearance) -> None:
+        self._look = look
+        self._restyle()
+        self.settings.put("appearance", look)
+
+    def _restyle(self) -> None:
+        theme.use(replace(self._look, zoom=zooming.fitted(self._look.zoom, self.size())))
         if self._setting_up:
             self._setting_up.setStyleSheet(theme.style_sheet())
         elif self.battle and self.table and self.page is not self.table:
@@ -334,9 +331,12 @@ class MainWindow(QMainWindow):
             self.route()
         elif isinstance(self.page, Page):
             self.page.redraw()
-        self.settings.put("appearance", look)
 
     # Events
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if not self.private and zooming.fitted(self._look.zoom, self.size()) != theme.appearance().zoom:
+            self._restyle()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if not self.private and any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -144,6 +144,22 @@ def test_theme_and_zoom_show_at_once_and_are_remembered(duel, sit_down, home):
     assert Settings(home).get("appearance", theme.Appearance) == theme.Appearance("light", 110)
 
 
+def test_a_zoom_chosen_on_a_large_screen_gives_way_in_a_small_window_and_comes_back(duel, sit_down, home):
+    player = sit_down(duel())
+    normal = player.find("undo").height()
+
+    def zoom_at(width, height):
+        player.window.resize(width, height)
+        return player.settle().find("undo").height() / normal
+
+    zoom_at(2560, 1440)
+    player.press(*["Ctrl+="] * 5)
+    assert [zoom_at(1366, 768), zoom_at(900, 560)] == [1.5, 1]
+    player.press("Ctrl+T")
+    assert Settings(home).get("appearance", theme.Appearance) == theme.Appearance("light", 200)
+    assert zoom_at(2560, 1440) == 2
+
+
 def test_f11_fills_the_screen_and_leaves_it(duel, sit_down):
     player = sit_down(duel())
     assert player.press("F11").window.isFullScreen()
