@@ -12,6 +12,7 @@ from companion.forces.library import Library
 from companion.rules.force import Rule, Weapon
 from companion.rules.pack import PACK_FORMAT, Choice, Datacard, Options, Pack
 from companion.rules.recruit import catalogue
+from companion.rules.words import slug
 from tests.benchmarks.launch import APP, launch
 from tests.libraries import fill
 
@@ -39,8 +40,13 @@ def huge_pack(count):
     )
 
 
+def every_datacard(count):
+    slug.cache_clear()  # or only the small pack's names would be remembered from the run before
+    return timed(partial(catalogue, huge_pack(count)))
+
+
 def main():
-    small, large = (min(timed(partial(catalogue, huge_pack(n))) for _ in range(3)) for n in (600, 6000))
+    small, large = (min(every_datacard(n) for _ in range(3)) for n in (600, 6000))
     print(
         f"All the datacards of a pack: ten times as many take {large / small:.1f} times as long. Target: 12."
     )
