@@ -107,7 +107,7 @@ def _tracks(unit: Regiment, live: bool) -> list[Track]:
     else:
         tracks.append(Track(tr("Models"), unit.starting, unit.models if live else None))
         if wounds > 1:
-            left = wounds - unit.piece.count("hurt") if unit.troopers else unit.wounds_left(CHAMPION)
+            left = unit.next_wounds if unit.troopers else unit.wounds_left(CHAMPION)
             tracks.append(
                 Track(tr("Wounds"), wounds, left if live else None, caption=tr("of the next to fall"))
             )

@@ -137,6 +137,15 @@ class Regiment:
         """Unit Strength, with its characters."""
         return sum(each.own_strength for each in self.party)
 
+    @property
+    def next_wounds(self) -> int:
+        """What is left of the trooper who takes the next wound."""
+        return self.troop.wounds - self.piece.count("hurt")
+
+    @property
+    def _troopers_wounds(self) -> int:
+        return self.troopers * self.troop.wounds - self.piece.count("hurt")
+
     def wounds_left(self, part: str = "") -> int:
         """How many Wounds the attacks on that part can take away."""
         if self.gone or (part == CHAMPION and part not in self.command):
@@ -144,8 +153,7 @@ class Regiment:
         if part:
             return self.troop.wounds_of(part) - self.piece.count(f"{part}_hurt")
         spills = self.game.wounds_reach_champion or not self.troopers
-        pool = self.troopers * self.troop.wounds - self.piece.count("hurt")
-        return pool + (self.wounds_left(CHAMPION) if spills else 0)
+        return self._troopers_wounds + (self.wounds_left(CHAMPION) if spills else 0)
 
     # State
 
@@ -298,7 +306,7 @@ class Regiment:
         if wounds <= 0:
             return 0
         if not part:
-            taken = min(wounds, self.troopers * self.troop.wounds - self.piece.count("hurt"))
+            taken = min(wounds, self._troopers_wounds)
             dead, hurt = divmod(self.piece.count("hurt") + taken, self.troop.wounds)
             self.piece.set("hurt", hurt or None)
             self.set_models(before - dead)

@@ -65,12 +65,12 @@ def _second(unit: Regiment) -> Gauge | None:
             left, most = unit.wounds_left(part.id), unit.troop.wounds_of(part.id)
             sets = call("wounds", piece=unit.id, part=part.id)
             return Gauge(part.label, left, most, sets, "warning" if left < most else "plain")
-    most, hurt = unit.troop.wounds, unit.piece.count("hurt")
+    left, most = unit.next_wounds, unit.troop.wounds
     if unit.single or most == 1:
         return None
     hint = tr("The Wounds of the model that is hurt next")
     sets = call("wounds", piece=unit.id)
-    return Gauge(tr("W"), most - hurt, most, sets, "warning" if hurt else "plain", hint=hint)
+    return Gauge(tr("W"), left, most, sets, "warning" if left < most else "plain", hint=hint)
 
 
 def _badges(unit: Regiment) -> list[Badge]:
