@@ -14,12 +14,8 @@ def ready(force_id, version=""):
     return Library(Path("no-library")).force(force_id, version)
 
 
-class Scene:
-    """Scene(a, b).begin("shoot", piece="0.1").say("1.2").dice("6431", "52").apply()"""
-
-    def __init__(self, first, second, path=None, **house_rules):
-        forces = [ready(force) if isinstance(force, str) else force for force in (first, second)]
-        self.battle = new_battle(path, PLAYERS, forces, house_rules, clock=lambda: 1_800_000_000.0)
+class Onlooker:
+    """What a test reads of its `battle`, with or without a window."""
 
     @property
     def table(self):
@@ -35,6 +31,14 @@ class Scene:
 
     def __getitem__(self, piece_id):
         return self.table.piece(piece_id)
+
+
+class Scene(Onlooker):
+    """Scene(a, b).begin("shoot", piece="0.1").say("1.2").dice("6431", "52").apply()"""
+
+    def __init__(self, first, second, path=None, **house_rules):
+        forces = [ready(force) if isinstance(force, str) else force for force in (first, second)]
+        self.battle = new_battle(path, PLAYERS, forces, house_rules, clock=lambda: 1_800_000_000.0)
 
     def begin(self, action, **args):
         self.battle.begin(action if isinstance(action, Call) else Call(action, args))

@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QMessageBox, QScrol
 
 from companion.ui.canvas import Canvas, Hotspot
 from companion.ui.window import MainWindow
+from tests.scenes import Onlooker
 
 
-class Player:
+class Player(Onlooker):
     """player.tile("0.2").keys("s").tile("1.5").keys("6431 52").press("Enter"); player.inputs == 10"""
 
     def __init__(self, home, battle=None, window=None):
@@ -30,21 +31,6 @@ class Player:
     @property
     def battle(self):
         return self.window.battle
-
-    @property
-    def table(self):
-        return self.battle.table
-
-    @property
-    def play(self):
-        return self.battle.play
-
-    @property
-    def log(self):
-        return [line for event in self.battle.log for line in event.lines]
-
-    def __getitem__(self, piece_id):
-        return self.table.piece(piece_id)
 
     @property
     def front(self):
