@@ -5,9 +5,9 @@ import re
 from msgspec.structs import replace
 
 from companion.forces.packs import built_in
-from companion.rules.force import Profile, Rule
+from companion.rules.building.force import Profile, Rule
+from companion.rules.building.recruit import force_of, options_of, recruit
 from companion.rules.ranked.regiment import Regiment
-from companion.rules.recruit import force_of, options_of, recruit
 from companion.rules.words import slug
 from tests.scenes import Scene
 

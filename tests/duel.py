@@ -3,12 +3,12 @@
 A duellist throws three dice. Each 4 or 5 does 1 wound and each 6 does 2; a shield stops one.
 """
 
-from companion.rules.derived import printed
-from companion.rules.force import FORCE_FORMAT, Force, Profile, Unit
+from companion.rules.building.force import FORCE_FORMAT, Force, Profile, Unit
 from companion.rules.game import Game
-from companion.rules.panel import Band, Option, Tag
-from companion.rules.play import call, faces_from
-from companion.rules.views import Badge, Banner, Button, Gauge, HouseRule, Score, Side, Tile, Topic
+from companion.rules.playing.derived import printed
+from companion.rules.playing.play import call, faces_from
+from companion.rules.showing.panel import Band, Option, Tag
+from companion.rules.showing.views import Badge, Banner, Button, Gauge, HouseRule, Score, Side, Tile, Topic
 
 
 def force(size=3, name="Duellist"):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from companion.battle.opened import declare, unlock
 from companion.forces.library import Library
-from companion.rules.secrets import END
+from companion.rules.playing.secrets import END
 
 LIBRARY = Library(Path("no-library"))
 

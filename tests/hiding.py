@@ -4,9 +4,9 @@ import re
 
 from msgspec.structs import replace
 
-from companion.rules.pack import ReadyForce, Recruit
+from companion.rules.building.pack import ReadyForce, Recruit
+from companion.rules.building.recruit import ready_force
 from companion.rules.ranked.regiment import Regiment
-from companion.rules.recruit import ready_force
 from tests.hand_overs import LIBRARY, Look
 from tests.scenes import Scene, ready
 

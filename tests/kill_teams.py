@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from companion.forces.packs import built_in
-from companion.rules.force import Profile, Unit, Weapon
-from companion.rules.recruit import force_of, recruit
+from companion.rules.building.force import Profile, Unit, Weapon
+from companion.rules.building.recruit import force_of, recruit
 from companion.rules.words import slug
 from tests.scenes import Scene, ready
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from companion.forces.packs import read_pack
-from companion.rules.changes import changed
-from companion.rules.pack import Change
+from companion.rules.building.changes import changed
+from companion.rules.building.pack import Change
 
 FROZEN = Path(__file__).parent / "frozen"
 

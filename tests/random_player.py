@@ -1,8 +1,8 @@
 """A player who presses anything that the game shows, for any game."""
 
 from companion.battle.dice import rolled
-from companion.rules.play import Call
-from companion.rules.views import HAND_OVER
+from companion.rules.playing.play import Call
+from companion.rules.showing.views import HAND_OVER
 
 
 def on_offer(battle, chance):

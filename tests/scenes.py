@@ -5,7 +5,7 @@ from pathlib import Path
 from companion.battle.dice import with_face
 from companion.battle.start import new_battle
 from companion.forces.library import Library
-from companion.rules.play import Call
+from companion.rules.playing.play import Call
 
 PLAYERS = ("Ann", "Bo")
 

@@ -14,8 +14,8 @@ from companion.battle import envelope, report
 from companion.battle.opened import unlock
 from companion.battle.seals import seal_summary
 from companion.battle.start import open_battle
-from companion.rules.play import Call
-from companion.rules.views import HAND_OVER
+from companion.rules.playing.play import Call
+from companion.rules.showing.views import HAND_OVER
 from tests.hand_overs import LIBRARY
 from tests.random_player import on_offer, respond
 from tests.scenes import Scene

@@ -9,10 +9,10 @@ from companion.battle.events import Draft, Event, Header
 from companion.battle.savefile import SaveFile
 from companion.rules.errors import CompanionError
 from companion.rules.games import game
-from companion.rules.hatches import HATCHES
-from companion.rules.play import Call, Play, run
-from companion.rules.table import Delta, Seat, Table, Value
-from companion.rules.views import HAND_OVER
+from companion.rules.playing.hatches import HATCHES
+from companion.rules.playing.play import Call, Play, run
+from companion.rules.playing.table import Delta, Seat, Table, Value
+from companion.rules.showing.views import HAND_OVER
 from companion.rules.words import tr
 
 Clock = Callable[[], float]

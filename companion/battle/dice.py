@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from companion.rules.errors import CompanionError
-from companion.rules.panel import Prompt
-from companion.rules.table import Value
+from companion.rules.playing.table import Value
+from companion.rules.showing.panel import Prompt
 from companion.rules.words import tr
 
 if TYPE_CHECKING:

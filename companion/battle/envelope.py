@@ -11,9 +11,9 @@ from typing import TypeVar
 import msgspec
 from msgspec.structs import replace
 
+from companion.rules.building.force import Stored
 from companion.rules.errors import CompanionError
-from companion.rules.force import Stored
-from companion.rules.secrets import Secret
+from companion.rules.playing.secrets import Secret
 from companion.rules.words import tr
 
 SIZE = 256 * 1024

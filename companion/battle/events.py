@@ -2,9 +2,9 @@
 
 from typing import Any, Literal
 
-from companion.rules.force import Force, Stored
-from companion.rules.play import Call
-from companion.rules.table import Delta, Value
+from companion.rules.building.force import Force, Stored
+from companion.rules.playing.play import Call
+from companion.rules.playing.table import Delta, Value
 from companion.rules.words import tr
 
 

@@ -15,7 +15,7 @@ from companion.battle.reveals import Revealing, Shown, reveal_together, revealed
 from companion.forces.library import Library
 from companion.forces.packs import built_in
 from companion.rules.errors import CompanionError
-from companion.rules.secrets import (
+from companion.rules.playing.secrets import (
     DEPLOYMENT,
     END,
     NOTE,
@@ -28,8 +28,8 @@ from companion.rules.secrets import (
     during,
     too_many,
 )
-from companion.rules.table import Delta, Value
-from companion.rules.views import Button
+from companion.rules.playing.table import Delta, Value
+from companion.rules.showing.views import Button
 from companion.rules.words import listed, tr
 
 

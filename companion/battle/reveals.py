@@ -10,8 +10,8 @@ from companion.battle.envelope import Opening, under_flap
 from companion.battle.events import Event
 from companion.battle.seals import check, recorded
 from companion.rules.errors import CompanionError
-from companion.rules.play import Play
-from companion.rules.secrets import SEALED
+from companion.rules.playing.play import Play
+from companion.rules.playing.secrets import SEALED
 from companion.rules.words import listed, tr
 
 

@@ -13,8 +13,8 @@ from companion.battle.battle import Battle
 from companion.battle.envelope import SLOTS, Contents, Opening, Slot
 from companion.battle.events import Event
 from companion.battle.report import clock_time
-from companion.rules.force import Stored
-from companion.rules.secrets import SEALED, SETTLED, Round
+from companion.rules.building.force import Stored
+from companion.rules.playing.secrets import SEALED, SETTLED, Round
 from companion.rules.words import listed, tr
 
 _DIGEST = 16

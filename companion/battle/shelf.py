@@ -11,11 +11,11 @@ from companion.battle.battle import Battle
 from companion.battle.savefile import SUFFIX, SaveFile
 from companion.battle.start import new_battle
 from companion.forces.library import Library
+from companion.rules.building.force import Force
 from companion.rules.errors import CompanionError
-from companion.rules.force import Force
 from companion.rules.games import GAMES
-from companion.rules.secrets import Private
-from companion.rules.table import Value
+from companion.rules.playing.secrets import Private
+from companion.rules.playing.table import Value
 from companion.rules.words import tr
 from companion.storage.files import make_folder, move
 

@@ -11,10 +11,10 @@ from companion.battle.battle import Battle, Clock
 from companion.battle.envelope import first_envelope
 from companion.battle.events import Header
 from companion.battle.savefile import Damaged, SaveFile
+from companion.rules.building.force import Force
 from companion.rules.errors import CompanionError
-from companion.rules.force import Force
 from companion.rules.games import GAMES, game
-from companion.rules.table import Seat, Table, Value
+from companion.rules.playing.table import Seat, Table, Value
 from companion.rules.words import tr
 from companion.storage.formats import VERSIONS
 

@@ -12,8 +12,8 @@ from companion.cards.flow import Group, Section
 from companion.cards.grid import Column, Row, grid, sentences
 from companion.cards.shapes import Ink, Scale
 from companion.cards.text import Run, caps, wrap
-from companion.rules.card import Card, Stat, StatLine, WeaponLine
-from companion.rules.panel import Tag
+from companion.rules.showing.card import Card, Stat, StatLine, WeaponLine
+from companion.rules.showing.panel import Tag
 from companion.rules.words import tr
 
 NOT_APPLIED = "†"

@@ -10,12 +10,12 @@ from msgspec.structs import replace
 from companion.cards.options import PARTS, Part, PrintOptions
 from companion.cards.painter import picture
 from companion.cards.text import dotted
-from companion.rules.card import Card, Token
-from companion.rules.force import Force, Rule, Unit
+from companion.rules.building.force import Force, Rule, Unit
 from companion.rules.games import game
-from companion.rules.secrets import Private
-from companion.rules.table import Piece, Placed, Seat, Table
-from companion.rules.views import Topic
+from companion.rules.playing.secrets import Private
+from companion.rules.playing.table import Piece, Placed, Seat, Table
+from companion.rules.showing.card import Card, Token
+from companion.rules.showing.views import Topic
 from companion.rules.words import tr
 
 Photos = Callable[[str], Path]

@@ -9,8 +9,8 @@ from companion.cards.shapes import SMALLEST, Box, Face, Line, Scale, Shape, Stri
 from companion.cards.sheets import Size, columns, flat, heading, sheet
 from companion.cards.text import LEADING, Run, block, caps, dotted, ems, wrap
 from companion.cards.tracks import track_strips
-from companion.rules.card import Card, Stat, WeaponLine
-from companion.rules.panel import Tag
+from companion.rules.showing.card import Card, Stat, WeaponLine
+from companion.rules.showing.panel import Tag
 from companion.rules.words import tr
 
 _FEW_STATS = 5  # so many stand beside the name, and more get a table

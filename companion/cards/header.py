@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from companion.cards.shapes import Box, Line, Photo, Scale, Shape, Strip
 from companion.cards.text import LEADING, Run, block, caps, ems, natural_width, shortened
-from companion.rules.card import Card, Stat
+from companion.rules.showing.card import Card, Stat
 
 _MOST_STATS = 5
 

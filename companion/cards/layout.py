@@ -12,7 +12,7 @@ from companion.cards.header import band_stats, header, margin
 from companion.cards.shapes import SMALLEST, Box, Face, Photo, Placed, Scale, Shape, Strip, stack, tall
 from companion.cards.text import Run, block, dotted, natural_width, shortened, wrap
 from companion.cards.tracks import captions, track_strips
-from companion.rules.card import Card
+from companion.rules.showing.card import Card
 from companion.rules.words import tr
 
 _COMFORTABLE = 24  # reminders are left out before the text shrinks below this

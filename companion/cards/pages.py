@@ -14,8 +14,8 @@ from companion.cards.options import BLEED, CARD_SIZES, PAPERS, PrintOptions
 from companion.cards.shapes import MM, SMALLEST, Box, Face, Line, Placed, Shape, Strip
 from companion.cards.text import Run, block, dotted
 from companion.cards.tokens import token_sheet
-from companion.rules.card import Card
 from companion.rules.games import GAMES
+from companion.rules.showing.card import Card
 from companion.rules.words import tr
 
 _SIDE_MARGIN = 6 * MM  # home printers leave about 4 mm blank

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from companion.rules.panel import Tag
+from companion.rules.showing.panel import Tag
 
 Ink = Literal["paper", "text", "quiet", "line", "band", "on_band", "band_line", "accent", "tint", "changed"]
 

@@ -9,8 +9,8 @@ from companion.cards.grid import Column, Row, grid, sentences
 from companion.cards.header import header
 from companion.cards.shapes import MM, SMALLEST, Face, Line, Placed, Scale, Strip
 from companion.cards.text import Run, wrap
-from companion.rules.panel import Tag
-from companion.rules.views import Chart, Topic
+from companion.rules.showing.panel import Tag
+from companion.rules.showing.views import Chart, Topic
 
 _GUTTER = 5 * MM
 _BAND = Scale(34)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QFontMetricsF
 
 from companion.cards.fonts import font
 from companion.cards.shapes import Ink, Shape, Strip, Text
-from companion.rules.panel import Tag
+from companion.rules.showing.panel import Tag
 
 LEADING = 1.2
 

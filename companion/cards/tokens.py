@@ -6,7 +6,7 @@ from companion.cards.flow import Group, Section
 from companion.cards.shapes import MM, Box, Face, Icon, Ink, Shape, Strip
 from companion.cards.sheets import Size, sheet
 from companion.cards.text import Run, block, longest_word
-from companion.rules.card import Token
+from companion.rules.showing.card import Token
 
 _USUAL = 20 * MM
 _GAP = 3 * MM

@@ -6,7 +6,7 @@ from math import ceil
 
 from companion.cards.shapes import Box, Line, Scale, Shape, Strip, Text
 from companion.cards.text import LEADING, Run, block, ems, natural_width, wrap
-from companion.rules.card import Track
+from companion.rules.showing.card import Track
 
 _MOST_BOXES = 200  # beyond this nobody crosses boxes off, and the number is printed
 _LONGEST_LABEL = 0.3  # of the width; a longer one gets a line of its own

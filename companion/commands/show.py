@@ -8,7 +8,7 @@ from companion.commands.parser import add_json_flag, report
 from companion.forces.find import find_force
 from companion.forces.importers import PART_OF
 from companion.forces.library import Library
-from companion.rules.force import Rule, Unit, Weapon
+from companion.rules.building.force import Rule, Unit, Weapon
 from companion.rules.game import Game
 from companion.rules.games import GAMES, game
 from companion.rules.words import tr

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from companion.forces.packs import built_in, built_in_paths, with_includes
-from companion.rules.force import Weapon
+from companion.rules.building.force import Weapon
+from companion.rules.building.pack import PACK_FORMAT, Datacard, Pack
+from companion.rules.building.recruit import free_id
 from companion.rules.games import game
-from companion.rules.pack import PACK_FORMAT, Datacard, Pack
-from companion.rules.recruit import free_id
 from companion.rules.words import tr
 
 

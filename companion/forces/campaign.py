@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from companion.forces import shelves
 from companion.forces.checks import check_force
 from companion.forces.library import Library
-from companion.rules.changes import rebased
+from companion.rules.building.changes import rebased
+from companion.rules.building.force import Force, Stored, Unit
+from companion.rules.building.refit import refit
 from companion.rules.errors import CompanionError
-from companion.rules.force import Force, Stored, Unit
-from companion.rules.refit import refit
 from companion.rules.words import listed, slug, tr
 from companion.storage.files import read_bytes
 from companion.storage.formats import VERSIONS, up_to_date

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 
 import msgspec
 
-from companion.rules.changes import at_version
+from companion.rules.building.changes import at_version
+from companion.rules.building.force import Force, Rule
+from companion.rules.building.pack import Datacard, Kit, Options, Pack
+from companion.rules.building.recruit import ready_force
 from companion.rules.errors import CompanionError
-from companion.rules.force import Force, Rule
 from companion.rules.games import game
-from companion.rules.pack import Datacard, Kit, Options, Pack
-from companion.rules.recruit import ready_force
 from companion.rules.words import slug, tr
 
 MOST_MODELS = 999  # in one unit

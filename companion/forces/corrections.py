@@ -5,9 +5,9 @@ from pathlib import Path
 
 from companion.forces import shelves
 from companion.forces.checks import check_force
-from companion.rules.changes import differences, fitted, steps
-from companion.rules.force import Force
-from companion.rules.pack import Change
+from companion.rules.building.changes import differences, fitted, steps
+from companion.rules.building.force import Force
+from companion.rules.building.pack import Change
 from companion.rules.words import plural, tr
 from companion.storage.formats import VERSIONS
 

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from companion.forces.library import Library
 from companion.forces.packs import with_includes
+from companion.rules.building.force import FORCE_FORMAT, Force
+from companion.rules.building.recruit import catalogue
 from companion.rules.errors import CompanionError
-from companion.rules.force import FORCE_FORMAT, Force
-from companion.rules.recruit import catalogue
 from companion.rules.spelling import closest
 from companion.rules.words import listed, slug, tr
 

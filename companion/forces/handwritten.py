@@ -12,10 +12,10 @@ import msgspec
 from msgspec import inspect as shape
 from msgspec.structs import replace
 
+from companion.rules.building.force import Weapon
+from companion.rules.building.pack import Change, Choice, Datacard, Options, Pack, ReadyForce
 from companion.rules.errors import CompanionError
-from companion.rules.force import Weapon
 from companion.rules.games import GAMES, game
-from companion.rules.pack import Change, Choice, Datacard, Options, Pack, ReadyForce
 from companion.rules.words import slug, tr
 
 _CLOSES = r"(?=[^\S\n]*(?:[\]}=#]|,[^\S\n]*(?:$|[\"'“”„‘’{#\]]|[\w-]+[^\S\n]*=)|$))"

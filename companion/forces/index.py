@@ -8,10 +8,10 @@ from typing import Literal
 import msgspec
 
 from companion.forces.shelves import stamp_of
+from companion.rules.building.force import Force, Unit, Weapon
+from companion.rules.building.pack import Datacard, Pack
+from companion.rules.building.recruit import options_of, ready_force
 from companion.rules.errors import CompanionError
-from companion.rules.force import Force, Unit, Weapon
-from companion.rules.pack import Datacard, Pack
-from companion.rules.recruit import options_of, ready_force
 from companion.rules.words import slug
 from companion.storage.files import write_bytes
 

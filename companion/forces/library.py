@@ -19,12 +19,12 @@ from companion.forces.packs import (
     with_includes,
     without_includes,
 )
-from companion.rules.changes import at_version, differences, fitted
+from companion.rules.building.changes import at_version, differences, fitted
+from companion.rules.building.force import Force
+from companion.rules.building.pack import Change, Pack
+from companion.rules.building.recruit import by_id, ready_force
+from companion.rules.building.refit import follow
 from companion.rules.errors import CompanionError
-from companion.rules.force import Force
-from companion.rules.pack import Change, Pack
-from companion.rules.recruit import by_id, ready_force
-from companion.rules.refit import follow
 from companion.rules.words import slug, tr
 
 __all__ = ["Entry", "Library", "Receipt"]

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from companion.forces.checks import check_as_played, check_pack
 from companion.forces.shelves import stamp_of
-from companion.rules.changes import fitted
+from companion.rules.building.changes import fitted
+from companion.rules.building.pack import Pack, Version
 from companion.rules.errors import CompanionError
-from companion.rules.pack import Pack, Version
 from companion.rules.words import slug, tr
 from companion.storage.files import decode, make_folder, read_bytes, write_bytes
 from companion.storage.formats import up_to_date

@@ -9,9 +9,9 @@ from typing import TypeVar
 import msgspec
 
 from companion import __version__
+from companion.rules.building.force import Force, Stored
+from companion.rules.building.pack import Change, Pack
 from companion.rules.errors import CompanionError
-from companion.rules.force import Force, Stored
-from companion.rules.pack import Change, Pack
 from companion.rules.words import slug, tr
 from companion.storage.files import decode, make_folder, read_bytes, write_bytes
 from companion.storage.formats import up_to_date

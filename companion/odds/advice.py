@@ -15,10 +15,10 @@ from companion.odds.tables import standing_pieces
 from companion.odds.waiting import check
 from companion.rules.errors import CompanionError
 from companion.rules.games import game
-from companion.rules.hatches import HATCHES
-from companion.rules.panel import Offer, Prompt
-from companion.rules.play import Play, run
-from companion.rules.table import Table, Value
+from companion.rules.playing.hatches import HATCHES
+from companion.rules.playing.play import Play, run
+from companion.rules.playing.table import Table, Value
+from companion.rules.showing.panel import Offer, Prompt
 from companion.rules.words import tr
 
 _Gain = tuple[float, ...]

@@ -7,9 +7,9 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from companion.rules.errors import CompanionError
-from companion.rules.panel import Control, Option
-from companion.rules.play import Play
-from companion.rules.table import Piece, Table, Value
+from companion.rules.playing.play import Play
+from companion.rules.playing.table import Piece, Table, Value
+from companion.rules.showing.panel import Control, Option
 from companion.rules.words import listed, tr
 
 Kind = Literal["ranged", "melee"]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from companion.rules.play import Play
+from companion.rules.playing.play import Play
 
 FACES: tuple[int, ...] = (1, 2, 3, 4, 5, 6)
 

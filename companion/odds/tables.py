@@ -12,10 +12,10 @@ from companion.battle.events import Event
 from companion.odds.adviser import Forecast, Kind, Luck, Matchup
 from companion.odds.advisers import adviser
 from companion.odds.waiting import check
+from companion.rules.building.force import Force
 from companion.rules.errors import CompanionError
-from companion.rules.force import Force
 from companion.rules.games import game
-from companion.rules.table import Piece, Seat, Table, Value
+from companion.rules.playing.table import Piece, Seat, Table, Value
 
 
 class Cell(Struct, frozen=True):

@@ -7,13 +7,13 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.rules.card import Card, Stat, StatLine, Token, WeaponLine
-from companion.rules.force import Force, Rule, Unit
-from companion.rules.panel import Depth, Option, Tag
-from companion.rules.play import Action, Call
-from companion.rules.secrets import SecretRules
-from companion.rules.table import Piece, Table
-from companion.rules.views import Banner, Button, HouseRule, Score, Side, Tile, Topic
+from companion.rules.building.force import Force, Rule, Unit
+from companion.rules.playing.play import Action, Call
+from companion.rules.playing.secrets import SecretRules
+from companion.rules.playing.table import Piece, Table
+from companion.rules.showing.card import Card, Stat, StatLine, Token, WeaponLine
+from companion.rules.showing.panel import Depth, Option, Tag
+from companion.rules.showing.views import Banner, Button, HouseRule, Score, Side, Tile, Topic
 from companion.rules.words import slug, tr
 
 
@@ -21,7 +21,7 @@ class Game(ABC):
     """Two marks on the table are shared by every game: "over", and "conceded" with the seat's index."""
 
     id: str
-    actions: Mapping[str, Action]  # beside, or in place of, those of `companion.rules.hatches`
+    actions: Mapping[str, Action]  # beside, or in place of, those of `companion.rules.playing.hatches`
     stat_labels: Sequence[str]  # of a profile, in printed order
     weapon_labels: Sequence[str]
     modifiable: Sequence[str]  # the stats that a named modifier can change

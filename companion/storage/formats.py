@@ -4,9 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from companion.rules.building.force import FORCE_FORMAT
+from companion.rules.building.pack import PACK_FORMAT
 from companion.rules.errors import CompanionError
-from companion.rules.force import FORCE_FORMAT
-from companion.rules.pack import PACK_FORMAT
 from companion.rules.words import tr
 from companion.storage.files import read_bytes, write_bytes
 

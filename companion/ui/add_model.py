@@ -5,10 +5,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from companion.forces.library import Library
-from companion.rules.force import Unit
+from companion.rules.building.force import Unit
+from companion.rules.building.recruit import free_id, recruit
 from companion.rules.games import game
-from companion.rules.recruit import free_id, recruit
-from companion.rules.table import Table
+from companion.rules.playing.table import Table
 from companion.rules.words import slug, tr
 from companion.ui import forms
 from companion.ui.library.loadout import Loadout

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 
 from companion.battle.battle import Battle
-from companion.rules.play import Call, call
+from companion.rules.playing.play import Call, call
 from companion.rules.words import tr
 from companion.ui import forms, theme
 

@@ -10,9 +10,9 @@ from companion.battle import report
 from companion.battle.battle import Battle
 from companion.battle.seals import settled
 from companion.forces.library import Library
-from companion.rules.play import Call
-from companion.rules.secrets import END
-from companion.rules.views import Score, hand_over
+from companion.rules.playing.play import Call
+from companion.rules.playing.secrets import END
+from companion.rules.showing.views import Score, hand_over
 from companion.rules.words import tr
 from companion.ui import theme
 from companion.ui.aftermath import CarryOver

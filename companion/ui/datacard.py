@@ -11,8 +11,8 @@ from companion.cards.body import with_working
 from companion.cards.layout import screen_face
 from companion.cards.painter import Palette, band_inks, paint
 from companion.cards.shapes import Face, Ink
-from companion.rules.card import Card, Stat
-from companion.rules.panel import Tag
+from companion.rules.showing.card import Card, Stat
+from companion.rules.showing.panel import Tag
 from companion.rules.words import tr
 from companion.ui import forms, theme
 

@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from companion.rules.table import Value
-from companion.rules.views import HouseRule
+from companion.rules.playing.table import Value
+from companion.rules.showing.views import HouseRule
 from companion.rules.words import tr
 from companion.ui import forms
 from companion.ui.library.tick import Tick

@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QGraphicsPathItem, QSizePolicy, QWidget
 
-from companion.rules.panel import Plan
+from companion.rules.showing.panel import Plan
 from companion.rules.words import tr
 from companion.ui import theme
 

@@ -12,11 +12,11 @@ from PySide6.QtWidgets import QButtonGroup, QFrame, QPushButton, QWidget
 
 from companion.forces.index import dated
 from companion.forces.library import Entry, Library
+from companion.rules.building.force import Force
+from companion.rules.building.limits import problems
 from companion.rules.errors import CompanionError
-from companion.rules.force import Force
 from companion.rules.games import GAMES, game
-from companion.rules.limits import problems
-from companion.rules.table import Value
+from companion.rules.playing.table import Value
 from companion.rules.words import plural, tr
 from companion.storage.settings import Settings
 from companion.ui import forms, theme

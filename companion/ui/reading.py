@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QTextBrowser, QWidget
 from companion.battle import report
 from companion.battle.battle import Battle
 from companion.battle.seals import seal_summary
-from companion.rules.views import Topic
+from companion.rules.showing.views import Topic
 from companion.rules.words import slug, tr
 from companion.ui import forms, theme
 

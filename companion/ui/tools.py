@@ -9,7 +9,7 @@ import msgspec
 from companion import __version__
 from companion.battle.battle import Battle
 from companion.battle.savefile import SUFFIX
-from companion.rules.play import call
+from companion.rules.playing.play import call
 from companion.rules.words import slug, tr
 from companion.storage.files import write_bytes
 from companion.ui.choosing import choose_source, choose_target

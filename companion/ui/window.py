@@ -18,9 +18,9 @@ from companion.battle.shelf import Shelf
 from companion.battle.start import open_battle
 from companion.forces.library import Library
 from companion.rules.errors import CompanionError
-from companion.rules.play import Call, call
-from companion.rules.secrets import END
-from companion.rules.views import HAND_OVER, hand_over
+from companion.rules.playing.play import Call, call
+from companion.rules.playing.secrets import END
+from companion.rules.showing.views import HAND_OVER, hand_over
 from companion.rules.words import tr
 from companion.storage.settings import Settings
 from companion.ui import theme, zooming

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from companion.battle.events import Draft
 from companion.battle.start import open_battle
-from companion.rules.play import call
+from companion.rules.playing.play import call
 from tests.random_player import play_out
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from companion.battle.dice import read_faces, rolled, with_face
 from companion.rules.errors import CompanionError
-from companion.rules.panel import Prompt
+from companion.rules.showing.panel import Prompt
 
 
 @pytest.mark.parametrize("typed", ["6431", "6 4 3 1", "6,4, 3;1", "６４３１", " 64\u00a031\n"])

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from companion.battle import envelope
 from companion.battle.envelope import SIZE, SLOTS, Contents, Opening, close, first_envelope, new_key, unlock
 from companion.rules.errors import CompanionError
-from companion.rules.secrets import Secret
+from companion.rules.playing.secrets import Secret
 
 
 def note(text):

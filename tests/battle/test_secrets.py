@@ -11,7 +11,7 @@ from companion.battle.report import clock_time
 from companion.battle.seals import binding, seal_summary, settled
 from companion.battle.start import open_battle
 from companion.rules.errors import CompanionError
-from companion.rules.secrets import Field, Form, Secret, SecretRules, too_many
+from companion.rules.playing.secrets import Field, Form, Secret, SecretRules, too_many
 from tests import duel as duelling
 from tests.hand_overs import Look, settle_both
 from tests.secrecy import Twins, assert_unreadable, without_hidden

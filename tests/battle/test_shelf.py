@@ -6,7 +6,7 @@ from companion.battle.report import markdown
 from companion.battle.shelf import Shelf
 from companion.battle.start import open_battle
 from companion.rules.errors import CompanionError
-from companion.rules.play import call
+from companion.rules.playing.play import call
 from tests.duel import force
 
 

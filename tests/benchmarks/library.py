@@ -9,9 +9,9 @@ from statistics import median
 
 from companion.forces.index import matching
 from companion.forces.library import Library
-from companion.rules.force import Rule, Weapon
-from companion.rules.pack import PACK_FORMAT, Choice, Datacard, Options, Pack
-from companion.rules.recruit import catalogue
+from companion.rules.building.force import Rule, Weapon
+from companion.rules.building.pack import PACK_FORMAT, Choice, Datacard, Options, Pack
+from companion.rules.building.recruit import catalogue
 from companion.rules.words import slug
 from tests.benchmarks.launch import APP, launch
 from tests.libraries import fill

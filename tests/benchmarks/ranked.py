@@ -5,7 +5,7 @@ import time
 from statistics import median, quantiles
 
 from companion.rules.games import GAMES
-from companion.rules.play import call
+from companion.rules.playing.play import call
 from tests.benchmarks.inputs import horde
 from tests.random_player import respond
 from tests.scenes import Scene

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from companion.cards.deck import Deck
 from companion.cards.options import PARTS
 from companion.forces.library import Library
-from companion.rules.force import Rule, Weapon
+from companion.rules.building.force import Rule, Weapon
+from companion.rules.building.recruit import recruit
 from companion.rules.games import GAMES
-from companion.rules.recruit import recruit
 from tests.proofs import PAPERS_MM, altered, chosen, laid_out, printed, text_of, words
 from tests.scenes import Scene, ready
 

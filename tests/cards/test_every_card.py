@@ -13,8 +13,8 @@ from companion.cards.pages import pages
 from companion.forces.importers import batch
 from companion.forces.library import Library
 from companion.forces.packs import with_includes
+from companion.rules.building.recruit import catalogue
 from companion.rules.games import GAMES
-from companion.rules.recruit import catalogue
 from tests.proofs import (
     SIZES_MM,
     altered,

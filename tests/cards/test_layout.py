@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from companion.cards.layout import paper_faces, plain_back, screen_face
 from companion.cards.options import CARD_SIZES
 from companion.cards.shapes import Box, Face, Line, Placed, Strip, Text
-from companion.rules.card import Card, Stat, StatLine, Track, WeaponLine
-from companion.rules.panel import Tag
+from companion.rules.showing.card import Card, Stat, StatLine, Track, WeaponLine
+from companion.rules.showing.panel import Tag
 from tests.proofs import faults, missing, words
 
 TAROT, POKER = CARD_SIZES["tarot"], CARD_SIZES["poker"]

@@ -9,8 +9,8 @@ from PySide6.QtPrintSupport import QPrinter
 from companion.cards import output
 from companion.cards.fonts import font
 from companion.cards.options import PrintOptions
+from companion.rules.building.force import Rule
 from companion.rules.errors import CompanionError
-from companion.rules.force import Rule
 from tests.proofs import altered, laid_out, printed, rectangles, squeezed, text_of
 from tests.scenes import ready
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 
 from companion.cards.output import page_image
 from companion.cards.shapes import Line
-from companion.rules.force import Rule
+from companion.rules.building.force import Rule
 from tests.proofs import (
     MM_A_POINT,
     PAPERS_MM,

@@ -8,10 +8,10 @@ import pytest
 
 from companion.forces.checks import check_force, check_pack
 from companion.forces.packs import built_in, built_in_paths, built_in_quickly, pack_toml, parse_pack
+from companion.rules.building.limits import problems
+from companion.rules.building.recruit import catalogue, ready_force
 from companion.rules.errors import CompanionError
 from companion.rules.games import game
-from companion.rules.limits import problems
-from companion.rules.recruit import catalogue, ready_force
 from tests.libraries import FROZEN, edited, harbour_watch
 
 TEXT = (FROZEN / "pack-1.toml").read_text("utf-8")

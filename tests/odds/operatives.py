@@ -1,7 +1,7 @@
 """Kill Team tables of one operative a side, made to measure."""
 
 from companion.odds.tables import practice_table
-from companion.rules.force import FORCE_FORMAT, Force, Profile, Rule, Unit, Weapon
+from companion.rules.building.force import FORCE_FORMAT, Force, Profile, Rule, Unit, Weapon
 
 
 def operative(weapon, wounds, save=4, kind="ranged", **effect):

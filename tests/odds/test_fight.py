@@ -12,7 +12,7 @@ from companion.rules.errors import CompanionError
 from companion.rules.kill_team import melee
 from companion.rules.kill_team.dice import read_weapon
 from companion.rules.kill_team.melee import Fighter, Hand
-from companion.rules.play import call
+from companion.rules.playing.play import call
 from tests.odds.operatives import operative, random_weapon, table_of
 from tests.odds.walks import after_rerolls, replay, throws_of
 

@@ -10,7 +10,7 @@ from companion.rules.errors import CompanionError
 from companion.rules.games import game
 from companion.rules.mordheim.attack import Attack, Blow
 from companion.rules.mordheim.blows import Blows
-from companion.rules.play import call
+from companion.rules.playing.play import call
 from tests.odds.walks import check_each_die, close, first_of, likely, replay, walk
 from tests.scenes import Scene
 

@@ -10,7 +10,7 @@ from companion.odds.ranked.blows import casualties, tolls, wounds_lost
 from companion.odds.tables import grid, practice_table
 from companion.rules.errors import CompanionError
 from companion.rules.games import GAMES, game
-from companion.rules.play import call
+from companion.rules.playing.play import call
 from companion.rules.ranked.batch import Batch
 from companion.rules.ranked.blows import Blows
 from companion.rules.ranked.book import Amount

@@ -11,7 +11,7 @@ from companion.odds.chances import mean
 from companion.odds.kill_team.shoot import shoot
 from companion.rules.errors import CompanionError
 from companion.rules.kill_team.dice import Defence, Rerolls, read_weapon
-from companion.rules.play import call
+from companion.rules.playing.play import call
 from tests.odds.operatives import operative, random_weapon, table_of
 from tests.odds.walks import after_rerolls, check_each_die, close, likely, replay, throws_of
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from companion.odds.advisers import adviser
 from companion.rules.games import game
-from companion.rules.play import run
+from companion.rules.playing.play import run
 from tests.scenes import ready
 
 FACES = (1, 2, 3, 4, 5, 6)

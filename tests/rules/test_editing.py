@@ -5,9 +5,9 @@ from msgspec.structs import replace
 
 from companion.forces.checks import check_as_played
 from companion.forces.packs import built_in
-from companion.rules import editing
-from companion.rules.changes import changed, differences
-from companion.rules.recruit import catalogue, options_of, recruit
+from companion.rules.building import editing
+from companion.rules.building.changes import changed, differences
+from companion.rules.building.recruit import catalogue, options_of, recruit
 from tests.libraries import datacard, harbour_watch
 
 

@@ -4,9 +4,9 @@ import pytest
 from msgspec.structs import replace
 
 from companion.forces.packs import built_in
-from companion.rules.hidden_models import HiddenModelRules
-from companion.rules.pack import Choice, Options
-from companion.rules.secrets import Private
+from companion.rules.building.pack import Choice, Options
+from companion.rules.playing.hidden_models import HiddenModelRules
+from companion.rules.playing.secrets import Private
 from tests.hand_overs import Look
 from tests.libraries import datacard
 from tests.scenes import Scene, ready

@@ -2,9 +2,9 @@ import pytest
 from msgspec.structs import replace
 
 from companion.forces.packs import built_in
-from companion.rules.limits import problems, tallies, unit_problems
-from companion.rules.recruit import force_of, recruit, showcase
-from companion.rules.refit import refit
+from companion.rules.building.limits import problems, tallies, unit_problems
+from companion.rules.building.recruit import force_of, recruit, showcase
+from companion.rules.building.refit import refit
 from tests.libraries import datacard, edited, harbour_watch
 
 

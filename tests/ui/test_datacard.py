@@ -5,8 +5,8 @@ from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QHelpEvent, QTextDocumentFragment
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from companion.rules.card import Card, WeaponLine
-from companion.rules.panel import Tag
+from companion.rules.showing.card import Card, WeaponLine
+from companion.rules.showing.panel import Tag
 from companion.ui import theme
 from companion.ui.datacard import DatacardView
 from tests.proofs import faults, words

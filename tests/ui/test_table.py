@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication
 
-from companion.rules.play import call
+from companion.rules.playing.play import call
 from tests.duel import force
 
 

@@ -10,7 +10,7 @@ from companion.forces.importers.links import Book, Resolver, narrowed
 from companion.forces.importers.modifiers import Modifier, widest
 from companion.forces.importers.outfit import Outfitter, new_id, without_brackets
 from companion.forces.importers.picks import Bound, Pick, Sheet
-from companion.rules.pack import Datacard, Limit, Pack
+from companion.rules.building.pack import Datacard, Limit, Pack
 from companion.rules.words import listed, slug, tr
 
 

@@ -13,8 +13,8 @@ from companion.forces.importers import bounds
 from companion.forces.importers.outfit import Outfitter, new_id, short_slug
 from companion.forces.importers.picks import GROUP, Bound, Pick
 from companion.forces.importers.stat_lines import stated_role
-from companion.rules.force import Profile
-from companion.rules.pack import Choice, Datacard, Kit, Options
+from companion.rules.building.force import Profile
+from companion.rules.building.pack import Choice, Datacard, Kit, Options
 from companion.rules.words import tr
 
 _LOADOUTS = 24  # the most that one choice's own choices are multiplied out to

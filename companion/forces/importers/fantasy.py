@@ -10,9 +10,9 @@ from companion.forces.importers import bounds
 from companion.forces.importers.outfit import Outfitter, without_brackets
 from companion.forces.importers.picks import GROUP, RULE, Bound, Pick, Sheet
 from companion.forces.importers.stat_lines import Line, is_stat_line, lines_of, stated_role
-from companion.rules.characteristics import LABELS
-from companion.rules.force import Profile
-from companion.rules.pack import Datacard, Kit, Options
+from companion.rules.building.characteristics import LABELS
+from companion.rules.building.force import Profile
+from companion.rules.building.pack import Datacard, Kit, Options
 from companion.rules.words import number_in, slug, tr
 
 _HEADING = re.compile(r"\b(magic|items|equipment|options|skills|artifacts|traits|powers|standards?)\b")

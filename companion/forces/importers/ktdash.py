@@ -11,9 +11,9 @@ from companion.forces.importers.operatives import MELEE, RANGED, Operatives
 from companion.forces.importers.outfit import new_id
 from companion.forces.importers.picks import GROUP, Bound, Pick, Sheet
 from companion.forces.importers.shipped import shipped
+from companion.rules.building.pack import Datacard, Limit, Pack
+from companion.rules.building.recruit import options_of
 from companion.rules.kill_team.weapon_rules import read_rules, split_rules
-from companion.rules.pack import Datacard, Limit, Pack
-from companion.rules.recruit import options_of
 from companion.rules.spelling import closest
 from companion.rules.words import number_in, slug, tr
 

@@ -10,10 +10,10 @@ from companion.forces.importers.outfit import without_brackets
 from companion.forces.importers.picks import RULE, Bound, Pick, Sheet
 from companion.forces.importers.regiments import Regiments, gear_name
 from companion.forces.importers.stat_lines import Role
-from companion.rules.characteristics import LABELS
-from companion.rules.force import Profile, Weapon
-from companion.rules.pack import Choice, Datacard, Pack
-from companion.rules.recruit import options_of
+from companion.rules.building.characteristics import LABELS
+from companion.rules.building.force import Profile, Weapon
+from companion.rules.building.pack import Choice, Datacard, Pack
+from companion.rules.building.recruit import options_of
 from companion.rules.spelling import closest
 from companion.rules.words import slug, tr
 

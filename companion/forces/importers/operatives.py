@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from companion.forces.importers.outfit import Outfitter, without_brackets
 from companion.forces.importers.picks import GROUP, RULE, Pick, Sheet
 from companion.forces.packs import built_in
-from companion.rules.force import Weapon
+from companion.rules.building.force import Weapon
+from companion.rules.building.pack import Datacard, Kit, Limit, Pack
 from companion.rules.kill_team.weapon_rules import read_rules, split_rules
-from companion.rules.pack import Datacard, Kit, Limit, Pack
 from companion.rules.spelling import closest
 from companion.rules.words import slug, tr
 

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from companion.forces.importers.picks import Pick, Sheet
 from companion.forces.importers.report import Notes
-from companion.rules.force import Rule, Weapon
+from companion.rules.building.force import Rule, Weapon
+from companion.rules.building.pack import PACK_FORMAT, Datacard, Kit, Limit, Options, Pack
 from companion.rules.games import game
-from companion.rules.pack import PACK_FORMAT, Datacard, Kit, Limit, Options, Pack
 from companion.rules.words import slug
 
 

@@ -28,9 +28,9 @@ from companion.forces.importers.warriors import Warriors
 from companion.forces.library import Library
 from companion.forces.packs import built_in, without_includes
 from companion.forces.shelves import PACKS
+from companion.rules.building.force import Source
+from companion.rules.building.pack import Datacard, Pack
 from companion.rules.errors import CompanionError
-from companion.rules.force import Source
-from companion.rules.pack import Datacard, Pack
 from companion.rules.spelling import bare
 from companion.rules.words import listed, slug, tr
 

@@ -9,8 +9,8 @@ from companion.forces.importers.fantasy import Fantasy, Load, reach, strength
 from companion.forces.importers.outfit import without_brackets
 from companion.forces.importers.picks import RULE, Pick, Sheet
 from companion.forces.importers.stat_lines import Line, is_stat_line, lines_of
-from companion.rules.force import Weapon
-from companion.rules.pack import Datacard
+from companion.rules.building.force import Weapon
+from companion.rules.building.pack import Datacard
 from companion.rules.ranked.book import Book
 from companion.rules.ranked.game import RankedGame
 from companion.rules.spelling import closest

@@ -3,8 +3,8 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.rules.force import Force
-from companion.rules.pack import Pack
+from companion.rules.building.force import Force
+from companion.rules.building.pack import Pack
 from companion.rules.words import tr
 
 

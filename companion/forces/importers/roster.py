@@ -13,10 +13,10 @@ from companion.forces.importers.picks import Pick, is_money, kind_of, noted, pro
 from companion.forces.importers.report import Notes
 from companion.forces.importers.shipped import completed
 from companion.forces.packs import with_includes
+from companion.rules.building.force import Force, Source, Unit
+from companion.rules.building.pack import Datacard, Pack
+from companion.rules.building.recruit import force_of, recruit
 from companion.rules.errors import CompanionError
-from companion.rules.force import Force, Source, Unit
-from companion.rules.pack import Datacard, Pack
-from companion.rules.recruit import force_of, recruit
 from companion.rules.words import slug, tr
 
 

@@ -6,10 +6,10 @@ from msgspec.structs import replace
 
 from companion.forces.importers.outfit import new_id, without_brackets
 from companion.forces.packs import built_in, built_in_paths, without_includes
-from companion.rules.changes import at_version
-from companion.rules.force import Rule
-from companion.rules.pack import Datacard, Pack
-from companion.rules.recruit import force_of
+from companion.rules.building.changes import at_version
+from companion.rules.building.force import Rule
+from companion.rules.building.pack import Datacard, Pack
+from companion.rules.building.recruit import force_of
 from companion.rules.spelling import closest
 from companion.rules.words import slug
 

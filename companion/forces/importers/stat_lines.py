@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from companion.forces.importers.outfit import without_brackets
 from companion.forces.importers.picks import Pick, Sheet
-from companion.rules.characteristics import LABELS
+from companion.rules.building.characteristics import LABELS
 from companion.rules.words import number_in, slug
 
 Role = Literal["main", "champion", "mount", "crew", "machine", "other"]

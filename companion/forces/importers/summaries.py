@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from companion.forces.importers.outfit import Outfitter
 from companion.forces.importers.report import Notes, Reading
-from companion.rules.force import Force, Rule, Unit, Weapon
+from companion.rules.building.force import Force, Rule, Unit, Weapon
+from companion.rules.building.pack import Datacard, Options, Pack
 from companion.rules.game import Game
 from companion.rules.games import game
-from companion.rules.pack import Datacard, Options, Pack
 from companion.rules.words import listed, plural, slug, tr
 
 

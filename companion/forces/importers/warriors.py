@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from companion.forces.importers.fantasy import Fantasy, Load, is_weapon, reach, strength
 from companion.forces.importers.picks import RULE, Pick, Sheet
 from companion.forces.importers.stat_lines import Line
-from companion.rules.characteristics import LABELS
-from companion.rules.force import Weapon
+from companion.rules.building.characteristics import LABELS
+from companion.rules.building.force import Weapon
+from companion.rules.building.pack import Datacard, Limit, Options
 from companion.rules.mordheim.warrior import gear_id
-from companion.rules.pack import Datacard, Limit, Options
 from companion.rules.words import slug, tr
 
 _ADVANCE = re.compile(r"([-+][0-9]) ?([A-Za-z]{1,2})")

@@ -21,9 +21,9 @@ from companion.rules.kill_team import arms
 from companion.rules.kill_team.dice import Pool, Rerolls
 from companion.rules.kill_team.facts import Fight, Rolling, Shot, Underway
 from companion.rules.kill_team.operative import rules_of, starting_wounds, wounds
-from companion.rules.panel import Control, Option
-from companion.rules.play import Play
-from companion.rules.table import Piece, Table
+from companion.rules.playing.play import Play
+from companion.rules.playing.table import Piece, Table
+from companion.rules.showing.panel import Control, Option
 from companion.rules.words import tr
 
 _STANCES = ("stance", "their.stance")

@@ -14,8 +14,8 @@ from companion.rules.kill_team.facts import Fight, Shot
 from companion.rules.kill_team.melee import Fighter
 from companion.rules.kill_team.operative import Held, rules_of
 from companion.rules.kill_team.vocabulary import RuleEffect
-from companion.rules.play import Play, run
-from companion.rules.table import Effect, Table, Value
+from companion.rules.playing.play import Play, run
+from companion.rules.playing.table import Effect, Table, Value
 
 GRANTED = "use."  # starts the id of a weapon that an optional rule gives, which is that offer's key
 PLOY, RULE = "ploy.", "rule."  # start the keys of conditions that are not answers, before a side and an id

@@ -26,9 +26,9 @@ from companion.odds.so_far import throws
 from companion.rules.mordheim import setups, states
 from companion.rules.mordheim.attack import SEVERITY, Attack, Progress
 from companion.rules.mordheim.states import KNOCKED_DOWN, OUT, STUNNED, state_name
-from companion.rules.panel import Control, Option
-from companion.rules.play import Play
-from companion.rules.table import Piece, Table
+from companion.rules.playing.play import Play
+from companion.rules.playing.table import Piece, Table
+from companion.rules.showing.panel import Control, Option
 from companion.rules.words import tr
 
 _from_the_start = lru_cache(maxsize=512)(endings)

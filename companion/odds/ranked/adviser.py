@@ -27,18 +27,18 @@ from companion.odds.ranked.interludes import losses_in, openings, rounds_in
 from companion.odds.ranked.result import break_chances
 from companion.odds.ranked.round import Rolling, play_out
 from companion.odds.so_far import UNTHROWN, throws
-from companion.rules.derived import printed
 from companion.rules.errors import CompanionError
 from companion.rules.games import game as rules_of
-from companion.rules.panel import Control, Option
-from companion.rules.play import Play
+from companion.rules.playing.derived import printed
+from companion.rules.playing.play import Play
+from companion.rules.playing.table import Piece, Table
 from companion.rules.ranked import forecast as staging
 from companion.rules.ranked.blows import Blows, Underway
 from companion.rules.ranked.nerve import Nerve
 from companion.rules.ranked.regiment import rules_for
 from companion.rules.ranked.result import outcome_name
 from companion.rules.ranked.round import Round
-from companion.rules.table import Piece, Table
+from companion.rules.showing.panel import Control, Option
 from companion.rules.words import tr
 
 _NEVER_RUNS_OUT = 10_000  # models

@@ -11,13 +11,13 @@ from typing import Any, cast
 from companion.odds.ranked.blows import wounds_lost
 from companion.odds.so_far import FACES
 from companion.odds.waiting import check
-from companion.rules.panel import Prompt
-from companion.rules.play import Action, Play, run
+from companion.rules.playing.play import Action, Play, run
+from companion.rules.playing.table import Table, Value
 from companion.rules.ranked.blows import Underway
 from companion.rules.ranked.forecast import until_blows
 from companion.rules.ranked.regiment import rules_for
 from companion.rules.ranked.round import Round
-from companion.rules.table import Table, Value
+from companion.rules.showing.panel import Prompt
 
 _Answers = Mapping[str, Value]
 

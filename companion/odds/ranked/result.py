@@ -9,11 +9,11 @@ from math import prod
 from msgspec.structs import replace
 
 from companion.odds.so_far import UNTHROWN, Thrown
+from companion.rules.playing.table import Piece
 from companion.rules.ranked.game import RankedGame
 from companion.rules.ranked.nerve import Nerve, Outcome, has_banner
 from companion.rules.ranked.regiment import rules_for
 from companion.rules.ranked.round import Round
-from companion.rules.table import Piece
 
 _ROUT = 1000  # a margin that no combat reaches
 _Tests = list[tuple[Nerve, bool]]  # each with whether it may be rolled again

@@ -16,7 +16,7 @@ from companion.odds.ranked.result import Results, lasting_effects
 from companion.odds.so_far import FACES
 from companion.odds.waiting import check
 from companion.rules.errors import CompanionError
-from companion.rules.play import Play
+from companion.rules.playing.play import Play
 from companion.rules.ranked.blows import Blows, Toll
 from companion.rules.ranked.book import Amount
 from companion.rules.ranked.round import MOST_OVERKILL, Round

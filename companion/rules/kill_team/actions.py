@@ -16,8 +16,8 @@ from companion.rules.kill_team.activation import (
 )
 from companion.rules.kill_team.harm import change
 from companion.rules.kill_team.operative import named, starting_wounds, wounds
-from companion.rules.play import Play
-from companion.rules.table import Piece
+from companion.rules.playing.play import Play
+from companion.rules.playing.table import Piece
 from companion.rules.words import tr
 
 MOST_CP = 99

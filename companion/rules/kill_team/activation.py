@@ -10,8 +10,8 @@ from companion.rules.kill_team import uses
 from companion.rules.kill_team.harm import wound
 from companion.rules.kill_team.operative import in_force, modifiers, named, rules_of, standing, wounds
 from companion.rules.kill_team.turning_point import begin_turning_point
-from companion.rules.play import Play
-from companion.rules.table import Piece, Table
+from companion.rules.playing.play import Play
+from companion.rules.playing.table import Piece, Table
 from companion.rules.words import tr
 
 MOVES = ("reposition", "dash", "charge", "fall-back")

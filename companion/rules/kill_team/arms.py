@@ -1,12 +1,12 @@
 """The weapons that an operative can pick from: its own, the team's grenades, and those a rule grants."""
 
-from companion.rules.force import Weapon
+from companion.rules.building.force import Weapon
 from companion.rules.kill_team import uses
 from companion.rules.kill_team.activation import MOVES
 from companion.rules.kill_team.operative import in_force, rules_of, supplies, weapon_rules
-from companion.rules.panel import Option
-from companion.rules.play import Play
-from companion.rules.table import Piece, Table
+from companion.rules.playing.play import Play
+from companion.rules.playing.table import Piece, Table
+from companion.rules.showing.panel import Option
 from companion.rules.words import slug, tr
 
 

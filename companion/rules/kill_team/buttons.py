@@ -12,9 +12,9 @@ from companion.rules.kill_team.activation import (
 from companion.rules.kill_team.arms import has_weapon
 from companion.rules.kill_team.operative import Held, rules_of, team_rules, wounds
 from companion.rules.kill_team.ploys import BY_OPERATIVE, BY_PLAYER, why_not_now
-from companion.rules.play import call
-from companion.rules.table import Piece, Table
-from companion.rules.views import Button
+from companion.rules.playing.play import call
+from companion.rules.playing.table import Piece, Table
+from companion.rules.showing.views import Button
 from companion.rules.words import tr
 
 _KEYS = {"shoot": "S", "fight": "F", "reposition": "R", "dash": "D", "charge": "C", "fall-back": "B"}

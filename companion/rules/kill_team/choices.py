@@ -4,18 +4,18 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from companion.rules.force import Force, Unit
+from companion.rules.building.force import Force, Unit
+from companion.rules.building.limits import allowance, problems
+from companion.rules.building.pack import Datacard, Options, Pack
+from companion.rules.building.recruit import default_choices, options_of, recruit
+from companion.rules.building.refit import refit
 from companion.rules.kill_team.operative import equipment_of
 from companion.rules.kill_team.score import PRIMARY_OP, op_names
 from companion.rules.kill_team.team import archetypes, doubled_equipment
-from companion.rules.limits import allowance, problems
-from companion.rules.pack import Datacard, Options, Pack
-from companion.rules.panel import Option
-from companion.rules.play import Play
-from companion.rules.recruit import default_choices, options_of, recruit
-from companion.rules.refit import refit
-from companion.rules.secrets import SEALED, Field, Form, Private, Round, Secret, SecretRules
-from companion.rules.table import Table, Value
+from companion.rules.playing.play import Play
+from companion.rules.playing.secrets import SEALED, Field, Form, Private, Round, Secret, SecretRules
+from companion.rules.playing.table import Table, Value
+from companion.rules.showing.panel import Option
 from companion.rules.words import listed, tr
 
 OPERATIVES, EQUIPMENT, TAC_OP = "operatives", "equipment", "tac-op"

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from companion.rules.derived import Derived
-from companion.rules.force import Weapon
+from companion.rules.building.force import Weapon
 from companion.rules.kill_team import uses
 from companion.rules.kill_team.activation import action_name, active, count_as_done, inches
 from companion.rules.kill_team.arms import family
@@ -26,9 +25,10 @@ from companion.rules.kill_team.operative import (
 )
 from companion.rules.kill_team.vocabulary import Role, RuleEffect, ignored_by
 from companion.rules.kill_team.weapon_rules import WeaponRule, read_rules
-from companion.rules.panel import Option
-from companion.rules.play import Play
-from companion.rules.table import Piece
+from companion.rules.playing.derived import Derived
+from companion.rules.playing.play import Play
+from companion.rules.playing.table import Piece
+from companion.rules.showing.panel import Option
 from companion.rules.words import slug, tr
 
 

@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
-from companion.rules.card import Card, Stat, StatLine, Track, WeaponLine
-from companion.rules.derived import Derived
-from companion.rules.force import Rule, Unit, Weapon
+from companion.rules.building.force import Rule, Unit, Weapon
 from companion.rules.kill_team.operative import Modifiers, modifiers, starting_wounds, wounds
 from companion.rules.kill_team.vocabulary import effect_of
-from companion.rules.table import Piece, Table
+from companion.rules.playing.derived import Derived
+from companion.rules.playing.table import Piece, Table
+from companion.rules.showing.card import Card, Stat, StatLine, Track, WeaponLine
 from companion.rules.words import number_in, tr
 
 

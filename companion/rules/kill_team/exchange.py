@@ -11,8 +11,8 @@ from companion.rules.kill_team.facts import Fight, Underway
 from companion.rules.kill_team.melee import Move
 from companion.rules.kill_team.operative import Held, is_in, named, rules_of
 from companion.rules.kill_team.throw import Throw, hits_in, quieten
-from companion.rules.panel import Option
-from companion.rules.table import Piece
+from companion.rules.playing.table import Piece
+from companion.rules.showing.panel import Option
 from companion.rules.words import plural, tr
 
 

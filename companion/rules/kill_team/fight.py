@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from companion.rules.force import Weapon
+from companion.rules.building.force import Weapon
 from companion.rules.kill_team import arms
 from companion.rules.kill_team.activation import perform, wind_up
 from companion.rules.kill_team.combatant import Combatant
@@ -13,9 +13,9 @@ from companion.rules.kill_team.harm import change, hurt, stun
 from companion.rules.kill_team.melee import Fighter
 from companion.rules.kill_team.operative import named, standing, starting_wounds, wounds
 from companion.rules.kill_team.throw import accurate_dice, attack_throw, quieten
-from companion.rules.panel import Option
-from companion.rules.play import Play
-from companion.rules.table import Piece
+from companion.rules.playing.play import Play
+from companion.rules.playing.table import Piece
+from companion.rules.showing.panel import Option
 from companion.rules.words import tr
 
 MOST_ASSISTS = 4

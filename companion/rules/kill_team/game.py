@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from companion.rules.card import Card, Token
-from companion.rules.force import Force, Rule, Unit
+from companion.rules.building.force import Force, Rule, Unit
 from companion.rules.game import Game
 from companion.rules.kill_team import actions, buttons, datacard, score, screen, team, turning_point
 from companion.rules.kill_team.choices import EQUIPMENT, OPERATIVES, Choices, unsealed
@@ -14,10 +13,11 @@ from companion.rules.kill_team.ploys import use
 from companion.rules.kill_team.shoot import shoot
 from companion.rules.kill_team.vocabulary import RuleEffect
 from companion.rules.kill_team.weapon_rules import read_rules
-from companion.rules.panel import Option, Tag
-from companion.rules.play import Call, call
-from companion.rules.table import Piece, Table
-from companion.rules.views import Banner, Button, HouseRule, Score, Side, Tile, Topic, hand_over
+from companion.rules.playing.play import Call, call
+from companion.rules.playing.table import Piece, Table
+from companion.rules.showing.card import Card, Token
+from companion.rules.showing.panel import Option, Tag
+from companion.rules.showing.views import Banner, Button, HouseRule, Score, Side, Tile, Topic, hand_over
 from companion.rules.words import tr
 
 

@@ -1,8 +1,8 @@
 """What attacks leave behind: lost wounds, Stun and tokens."""
 
 from companion.rules.kill_team.operative import Held, injured, named, wounds
-from companion.rules.play import Play
-from companion.rules.table import Effect, Piece, Table
+from companion.rules.playing.play import Play
+from companion.rules.playing.table import Effect, Piece, Table
 from companion.rules.words import plural, tr
 
 

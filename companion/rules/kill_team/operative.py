@@ -5,12 +5,12 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from companion.rules.derived import Derived, printed
-from companion.rules.force import Rule, Unit, Weapon
+from companion.rules.building.force import Rule, Unit, Weapon
 from companion.rules.kill_team.dice import MOST_DAMAGE, MOST_DICE, is_injured
 from companion.rules.kill_team.vocabulary import RuleEffect, State, effect_of
 from companion.rules.kill_team.weapon_rules import WeaponRule, read_rules
-from companion.rules.table import Effect, Piece, Seat, Table, Value
+from companion.rules.playing.derived import Derived, printed
+from companion.rules.playing.table import Effect, Piece, Seat, Table, Value
 from companion.rules.words import number_in, slug, tr
 
 INJURED_MOVE = 2

@@ -24,9 +24,9 @@ from companion.rules.kill_team.operative import (
     team_rules,
     wounds,
 )
-from companion.rules.panel import Band, Option
-from companion.rules.play import Play, faces_from
-from companion.rules.table import Effect, Piece, Table
+from companion.rules.playing.play import Play, faces_from
+from companion.rules.playing.table import Effect, Piece, Table
+from companion.rules.showing.panel import Band, Option
 from companion.rules.words import listed, slug, tr
 
 BY_OPERATIVE = ("activation", "action", "move")

@@ -2,7 +2,7 @@
 
 from companion.rules.kill_team.score import GRADES, kills_needed
 from companion.rules.kill_team.weapon_rules import UNIVERSAL, WeaponRule
-from companion.rules.views import Chart, Topic
+from companion.rules.showing.views import Chart, Topic
 from companion.rules.words import tr
 
 

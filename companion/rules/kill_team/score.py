@@ -1,11 +1,11 @@
 """Victory points, and the closing screen."""
 
 from companion.rules.kill_team.operative import chosen, wounds
-from companion.rules.panel import Option
-from companion.rules.play import Play, call
-from companion.rules.secrets import SEALED, SETTLED
-from companion.rules.table import Table
-from companion.rules.views import Button, Score
+from companion.rules.playing.play import Play, call
+from companion.rules.playing.secrets import SEALED, SETTLED
+from companion.rules.playing.table import Table
+from companion.rules.showing.panel import Option
+from companion.rules.showing.views import Button, Score
 from companion.rules.words import tr
 
 OP_CAP = 6

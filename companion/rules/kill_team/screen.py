@@ -9,10 +9,10 @@ from companion.rules.kill_team.buttons import rule_button
 from companion.rules.kill_team.choices import unsealed
 from companion.rules.kill_team.operative import chosen, injured, starting_wounds, team_rules, wounds
 from companion.rules.kill_team.turning_point import TURNING_POINTS
-from companion.rules.panel import Option, Tag
-from companion.rules.play import call
-from companion.rules.table import Effect, Piece, Table
-from companion.rules.views import Badge, Banner, Button, Gauge, Side, Tile, Tone, hand_over
+from companion.rules.playing.play import call
+from companion.rules.playing.table import Effect, Piece, Table
+from companion.rules.showing.panel import Option, Tag
+from companion.rules.showing.views import Badge, Banner, Button, Gauge, Side, Tile, Tone, hand_over
 from companion.rules.words import listed, plural, tr
 
 

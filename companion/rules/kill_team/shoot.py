@@ -4,7 +4,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from companion.rules.force import Weapon
+from companion.rules.building.force import Weapon
 from companion.rules.kill_team import arms, dice, uses
 from companion.rules.kill_team.activation import perform, wind_up
 from companion.rules.kill_team.combatant import Combatant
@@ -15,9 +15,9 @@ from companion.rules.kill_team.operative import named, standing, starting_wounds
 from companion.rules.kill_team.sight import Sight, ask_sight, judged
 from companion.rules.kill_team.throw import Throw, accurate_dice, attack_throw, hits_in, quieten, saves_in
 from companion.rules.kill_team.weapon_rules import WeaponRule
-from companion.rules.panel import Option
-from companion.rules.play import Play
-from companion.rules.table import Effect, Piece
+from companion.rules.playing.play import Play
+from companion.rules.playing.table import Effect, Piece
+from companion.rules.showing.panel import Option
 from companion.rules.words import listed, tr
 
 

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 from companion.rules.kill_team.combatant import Combatant
 from companion.rules.kill_team.dice import Attack
 from companion.rules.kill_team.weapon_rules import WeaponRule
-from companion.rules.panel import Option
-from companion.rules.table import Piece
+from companion.rules.playing.table import Piece
+from companion.rules.showing.panel import Option
 from companion.rules.words import tr
 
 

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from companion.rules.card import Token
-from companion.rules.force import Force, Unit
+from companion.rules.building.force import Force, Unit
 from companion.rules.kill_team.operative import has_keyword, hold
+from companion.rules.showing.card import Token
 from companion.rules.words import listed, tr
 
 

@@ -11,8 +11,8 @@ from companion.rules.kill_team.combatant import Combatant
 from companion.rules.kill_team.dice import CRITICAL, FAIL, NORMAL, Attack, Pool, Rerolls, Retention, Roll
 from companion.rules.kill_team.facts import Rolling, Underway
 from companion.rules.kill_team.operative import Held
-from companion.rules.panel import Band, Die, Look, Offer, Option, Row
-from companion.rules.play import Play
+from companion.rules.playing.play import Play
+from companion.rules.showing.panel import Band, Die, Look, Offer, Option, Row
 from companion.rules.words import plural, tr
 
 _LOOKS: tuple[Look, ...] = ("miss", "hit", "critical")

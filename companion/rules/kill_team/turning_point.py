@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from companion.rules.kill_team import uses
 from companion.rules.kill_team.operative import Held, standing, team_rules
-from companion.rules.panel import Option
-from companion.rules.play import Play
+from companion.rules.playing.play import Play
+from companion.rules.showing.panel import Option
 from companion.rules.words import plural, tr
 
 TURNING_POINTS = 4

@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from companion.rules.kill_team.operative import Held, chosen, has_keyword, named, supplies
-from companion.rules.play import Play
-from companion.rules.table import Effect, Marked, Piece, Table
+from companion.rules.playing.play import Play
+from companion.rules.playing.table import Effect, Marked, Piece, Table
 from companion.rules.words import plural, tr
 
 # Uses are marks named "<period>.<rule>", and a period's marks are cleared when it ends.

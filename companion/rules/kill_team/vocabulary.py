@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta
 
-from companion.rules.force import Rule, Stored
+from companion.rules.building.force import Rule, Stored
 from companion.rules.kill_team.weapon_rules import read_rules
 from companion.rules.words import later, tr
 

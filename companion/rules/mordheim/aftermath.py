@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from itertools import count
 
-from companion.rules.characteristics import LABELS
+from companion.rules.building.characteristics import LABELS
+from companion.rules.building.force import Rule
 from companion.rules.errors import CompanionError
-from companion.rules.force import Rule
 from companion.rules.mordheim import injuries, roster, states
 from companion.rules.mordheim.injuries import Result, lasting, sitting_out
 from companion.rules.mordheim.roster import DEAD, GONE, LEFT, LIVES, RETIRED, SOLD
 from companion.rules.mordheim.warrior import warrior
-from companion.rules.panel import Option
-from companion.rules.play import Play
-from companion.rules.table import Piece
+from companion.rules.playing.play import Play
+from companion.rules.playing.table import Piece
+from companion.rules.showing.panel import Option
 from companion.rules.words import listed, slug, tr
 
 _NOBODY = "nobody"

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from companion.rules.force import Rule, Weapon
+from companion.rules.building.force import Rule, Weapon
 from companion.rules.mordheim.glossary import rule_id
 from companion.rules.words import number_in, slug, tr
 

@@ -9,9 +9,9 @@ from companion.rules.mordheim import attack as charts
 from companion.rules.mordheim import states
 from companion.rules.mordheim.attack import AUTOMATIC, IMPOSSIBLE, Attack, Blow, Progress, Wound
 from companion.rules.mordheim.states import KNOCKED_DOWN, OUT, STANDING, STUNNED, state_name
-from companion.rules.panel import Band, Die, Look, Option, Row
-from companion.rules.play import Play, faces_from
-from companion.rules.table import Piece
+from companion.rules.playing.play import Play, faces_from
+from companion.rules.playing.table import Piece
+from companion.rules.showing.panel import Band, Die, Look, Option, Row
 from companion.rules.words import plural, tr
 
 _LOOKS: dict[str, Look] = {KNOCKED_DOWN: "plain", STUNNED: "hit", OUT: "critical"}

@@ -2,7 +2,7 @@
 
 from companion.rules.mordheim import states
 from companion.rules.mordheim.states import KNOCKED_DOWN, OUT, STANDING
-from companion.rules.play import Play
+from companion.rules.playing.play import Play
 from companion.rules.words import plural, tr
 
 

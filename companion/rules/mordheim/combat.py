@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from companion.rules.derived import Derived
 from companion.rules.errors import CompanionError
 from companion.rules.mordheim import order, setups, states
 from companion.rules.mordheim.arms import Arm, Hands
@@ -14,9 +13,10 @@ from companion.rules.mordheim.glossary import recognise, rule_id
 from companion.rules.mordheim.setups import Aim, Melee, Setup, Shot
 from companion.rules.mordheim.states import DOWN, STANDING, this_turn
 from companion.rules.mordheim.warrior import warrior
-from companion.rules.panel import Option
-from companion.rules.play import Play
-from companion.rules.table import Piece, Table
+from companion.rules.playing.derived import Derived
+from companion.rules.playing.play import Play
+from companion.rules.playing.table import Piece, Table
+from companion.rules.showing.panel import Option
 from companion.rules.words import plural, tr
 
 # Weapon rules that change nothing about an attack once the weapon is chosen.

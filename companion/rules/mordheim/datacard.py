@@ -4,16 +4,16 @@ import re
 
 from msgspec.structs import replace
 
-from companion.rules.card import Card, Stat, StatLine, Track, WeaponLine
-from companion.rules.characteristics import LABELS
-from companion.rules.derived import Derived
-from companion.rules.force import Unit
+from companion.rules.building.characteristics import LABELS
+from companion.rules.building.force import Unit
 from companion.rules.mordheim import roster, states
 from companion.rules.mordheim.arms import Arm
 from companion.rules.mordheim.glossary import recognise
 from companion.rules.mordheim.injuries import ADVANCE, INJURY
 from companion.rules.mordheim.warrior import NO_SAVE, Warrior, warrior
-from companion.rules.table import Effect, Piece, Table
+from companion.rules.playing.derived import Derived
+from companion.rules.playing.table import Effect, Piece, Table
+from companion.rules.showing.card import Card, Stat, StatLine, Track, WeaponLine
 from companion.rules.words import tr
 
 _LABELS = {label.lower(): label for label in LABELS}

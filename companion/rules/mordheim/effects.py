@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from companion.rules.characteristics import Label
-from companion.rules.force import Stored
+from companion.rules.building.characteristics import Label
+from companion.rules.building.force import Stored
 from companion.rules.words import later, tr
 
 When = Literal["always", "melee", "ranged", "charging", "first-round"]

@@ -5,10 +5,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from companion.rules import hatches
-from companion.rules.card import Card, Token
-from companion.rules.characteristics import LABELS
-from companion.rules.force import Force, Unit
+from companion.rules.building.characteristics import LABELS
+from companion.rules.building.force import Force, Unit
 from companion.rules.game import Game
 from companion.rules.mordheim import (
     aftermath,
@@ -30,10 +28,12 @@ from companion.rules.mordheim import (
 from companion.rules.mordheim.datacard import datacard
 from companion.rules.mordheim.marker import TunnelSecrets
 from companion.rules.mordheim.warrior import warrior
-from companion.rules.panel import Option, Tag
-from companion.rules.play import Call, Play
-from companion.rules.table import Piece, Table, Value
-from companion.rules.views import Banner, Button, HouseRule, Score, Side, Tile, Topic
+from companion.rules.playing import hatches
+from companion.rules.playing.play import Call, Play
+from companion.rules.playing.table import Piece, Table, Value
+from companion.rules.showing.card import Card, Token
+from companion.rules.showing.panel import Option, Tag
+from companion.rules.showing.views import Banner, Button, HouseRule, Score, Side, Tile, Topic
 from companion.rules.words import tr
 
 

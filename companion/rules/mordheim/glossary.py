@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from companion.rules.panel import Tag
+from companion.rules.showing.panel import Tag
 from companion.rules.spelling import closest
 from companion.rules.words import slug, tr
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from companion.rules.characteristics import Label
-from companion.rules.force import Rule
+from companion.rules.building.characteristics import Label
+from companion.rules.building.force import Rule
 from companion.rules.words import later, plural, slug, tr
 
 INJURY, ADVANCE = "injury", "advance"  # kinds of rule

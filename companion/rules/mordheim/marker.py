@@ -1,6 +1,6 @@
 """The tunnel marker as a secret. That a team is tunnelling is public; only the spot is sealed."""
 
-from companion.rules.force import Force
+from companion.rules.building.force import Force
 from companion.rules.mordheim import scatter, teams, tunnel
 from companion.rules.mordheim.scatter import (
     ARTILLERY,
@@ -10,11 +10,11 @@ from companion.rules.mordheim.scatter import (
     Marker,
     inches,
 )
-from companion.rules.panel import Option, Plan
-from companion.rules.play import Play, call
-from companion.rules.secrets import DEPLOYMENT, Field, Form, Private, Secret, SecretRules
-from companion.rules.table import Table, Value
-from companion.rules.views import Button
+from companion.rules.playing.play import Play, call
+from companion.rules.playing.secrets import DEPLOYMENT, Field, Form, Private, Secret, SecretRules
+from companion.rules.playing.table import Table, Value
+from companion.rules.showing.panel import Option, Plan
+from companion.rules.showing.views import Button
 from companion.rules.words import tr
 
 MARKER = "tunnel-marker"

@@ -2,15 +2,15 @@
 
 from msgspec.structs import replace
 
-from companion.rules.characteristics import LABELS
-from companion.rules.derived import Derived
+from companion.rules.building.characteristics import LABELS
 from companion.rules.mordheim import combat, order, setups, states
 from companion.rules.mordheim.blows import Blows, one_free_hit
 from companion.rules.mordheim.states import FLEEING, KNOCKED_DOWN, ON_TABLE, STANDING, stat, this_turn
 from companion.rules.mordheim.warrior import warrior
-from companion.rules.panel import Option, Row
-from companion.rules.play import Play
-from companion.rules.table import Piece, Table
+from companion.rules.playing.derived import Derived
+from companion.rules.playing.play import Play
+from companion.rules.playing.table import Piece, Table
+from companion.rules.showing.panel import Option, Row
 from companion.rules.words import listed, tr
 
 

@@ -5,8 +5,8 @@ from itertools import groupby
 
 from companion.rules.mordheim import states
 from companion.rules.mordheim.states import STANDING, this_turn
-from companion.rules.play import Play
-from companion.rules.table import Piece, Table
+from companion.rules.playing.play import Play
+from companion.rules.playing.table import Piece, Table
 from companion.rules.words import listed, tr
 
 _FIRST, _USUAL, _LAST, _JUST_UP = range(4)

@@ -3,7 +3,7 @@
 from companion.rules.mordheim import attack, glossary, injuries, scatter
 from companion.rules.mordheim.attack import IMPOSSIBLE, Column
 from companion.rules.mordheim.states import FLEEING, KNOCKED_DOWN, OUT, STUNNED, state_name, state_text
-from companion.rules.views import Chart, HouseRule, Topic
+from companion.rules.showing.views import Chart, HouseRule, Topic
 from companion.rules.words import tr
 
 

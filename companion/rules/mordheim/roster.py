@@ -10,10 +10,10 @@ from itertools import groupby
 import msgspec
 from msgspec.structs import replace
 
-from companion.rules.force import Force, Rule, Unit
+from companion.rules.building.force import Force, Rule, Unit
 from companion.rules.mordheim import injuries, states
 from companion.rules.mordheim.warrior import ability_of
-from companion.rules.table import Piece, Table
+from companion.rules.playing.table import Piece, Table
 from companion.rules.words import number_in, tr
 
 DEAD, LEFT, RETIRED, SOLD, LIVES = "dead", "left", "retired", "sold", "lives"

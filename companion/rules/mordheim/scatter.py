@@ -6,7 +6,7 @@ import re
 from msgspec import Struct
 
 from companion.rules.errors import CompanionError
-from companion.rules.table import Value
+from companion.rules.playing.table import Value
 from companion.rules.words import tr
 
 ARTILLERY = (2, 4, 6, 8, 10)  # the sixth face is the Misfire

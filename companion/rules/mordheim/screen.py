@@ -17,10 +17,10 @@ from companion.rules.mordheim.states import (
     this_turn,
 )
 from companion.rules.mordheim.warrior import warrior
-from companion.rules.panel import Tag
-from companion.rules.play import Call, call
-from companion.rules.table import Piece, Table
-from companion.rules.views import Badge, Banner, Button, Gauge, Score, Side, Tile, Tone
+from companion.rules.playing.play import Call, call
+from companion.rules.playing.table import Piece, Table
+from companion.rules.showing.panel import Tag
+from companion.rules.showing.views import Badge, Banner, Button, Gauge, Score, Side, Tile, Tone
 from companion.rules.words import later, tr
 
 LOOKS: dict[str, tuple[str, Tone]] = {

@@ -5,9 +5,8 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.rules.derived import Derived, printed
+from companion.rules.building.force import FORCE_FORMAT, Force, Profile, Rule, Unit, Weapon
 from companion.rules.errors import CompanionError
-from companion.rules.force import FORCE_FORMAT, Force, Profile, Rule, Unit, Weapon
 from companion.rules.mordheim import states
 from companion.rules.mordheim.arms import Arm, Hands
 from companion.rules.mordheim.attack import (
@@ -26,7 +25,8 @@ from companion.rules.mordheim.attack import (
 from companion.rules.mordheim.glossary import rule_id
 from companion.rules.mordheim.states import stat, this_turn
 from companion.rules.mordheim.warrior import ability_of, gear_id, warrior
-from companion.rules.table import Piece, Seat, Table
+from companion.rules.playing.derived import Derived, printed
+from companion.rules.playing.table import Piece, Seat, Table
 from companion.rules.words import slug, tr
 
 

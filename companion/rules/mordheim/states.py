@@ -5,10 +5,10 @@ A mark that lasts a turn holds that turn's number, so nothing has to clear it.
 
 from collections.abc import Collection
 
-from companion.rules.derived import Derived
 from companion.rules.mordheim.arms import Arm, Hands
 from companion.rules.mordheim.warrior import warrior
-from companion.rules.table import Piece, Table
+from companion.rules.playing.derived import Derived
+from companion.rules.playing.table import Piece, Table
 from companion.rules.words import tr
 
 STANDING, FLEEING, KNOCKED_DOWN, STUNNED, OUT = "standing", "fleeing", "knocked-down", "stunned", "out"

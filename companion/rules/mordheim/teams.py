@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from companion.rules.building.force import Force, Unit
 from companion.rules.errors import CompanionError
-from companion.rules.force import Force, Unit
 from companion.rules.mordheim import scatter
 from companion.rules.mordheim.warrior import warrior
 from companion.rules.words import listed, slug, tr

@@ -12,11 +12,11 @@ from companion.rules.errors import CompanionError
 from companion.rules.mordheim import scatter, states, teams
 from companion.rules.mordheim.scatter import ARTILLERY, AUTOMATIC, Marker, inches
 from companion.rules.mordheim.states import LOST, OUT, STANDING, UNDERGROUND
-from companion.rules.panel import Option, Plan
-from companion.rules.play import Call, Play, call
-from companion.rules.secrets import DEPLOYMENT, SEALED
-from companion.rules.table import Piece, Seat, Table
-from companion.rules.views import hand_over
+from companion.rules.playing.play import Call, Play, call
+from companion.rules.playing.secrets import DEPLOYMENT, SEALED
+from companion.rules.playing.table import Piece, Seat, Table
+from companion.rules.showing.panel import Option, Plan
+from companion.rules.showing.views import hand_over
 from companion.rules.words import listed, tr
 
 RISING, ASTRAY = "rising", "astray"

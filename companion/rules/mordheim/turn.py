@@ -8,9 +8,9 @@ from collections.abc import Callable
 from companion.rules.mordheim import nerve, states, tunnel
 from companion.rules.mordheim.states import FLEEING, KNOCKED_DOWN, STANDING, STUNNED
 from companion.rules.mordheim.warrior import warrior
-from companion.rules.panel import Option
-from companion.rules.play import Action, Call, Play, call
-from companion.rules.table import Piece, Table
+from companion.rules.playing.play import Action, Call, Play, call
+from companion.rules.playing.table import Piece, Table
+from companion.rules.showing.panel import Option
 from companion.rules.words import listed, tr
 
 STEPS = ("dig", "rout", "stupidity", "recovery", "rally")

@@ -5,13 +5,13 @@ from contextlib import suppress
 
 import msgspec
 
-from companion.rules.derived import Derived, printed
-from companion.rules.force import Rule, Unit
+from companion.rules.building.force import Rule, Unit
 from companion.rules.mordheim.arms import Arm, Guard, Hands, holdings, read_arm, unarmed
 from companion.rules.mordheim.effects import Ability
 from companion.rules.mordheim.glossary import rule_id
+from companion.rules.playing.derived import Derived, printed
+from companion.rules.playing.table import Effect
 from companion.rules.spelling import closest
-from companion.rules.table import Effect
 from companion.rules.words import number_in, slug, tr
 
 NO_SAVE = 7

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from companion.rules.old_world import movement, undead
 from companion.rules.old_world.book import BOOK
-from companion.rules.panel import Option
-from companion.rules.play import Play
+from companion.rules.playing.play import Play
+from companion.rules.playing.table import Table
 from companion.rules.ranked import nerve
 from companion.rules.ranked.blows import Toll
 from companion.rules.ranked.book import Amount, amount
@@ -23,7 +23,7 @@ from companion.rules.ranked.shooting import cover, ranks_of_shooters, ticked
 from companion.rules.ranked.strikes import Kind, Line, Plan
 from companion.rules.ranked.target import Target
 from companion.rules.ranked.troops import STANDARD, Arm
-from companion.rules.table import Table
+from companion.rules.showing.panel import Option
 from companion.rules.words import plural, tr
 
 EARLY_RANKS = "ranks-before-casualties"  # the house rule

@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
-from companion.rules.force import Force
-from companion.rules.hidden_models import HiddenModelRules
+from companion.rules.building.force import Force
 from companion.rules.old_world import charts, fighting, movement, reference, undead
 from companion.rules.old_world.book import BOOK
-from companion.rules.panel import Option
-from companion.rules.play import Play
+from companion.rules.playing.hidden_models import HiddenModelRules
+from companion.rules.playing.play import Play
+from companion.rules.playing.table import Effect, Table
 from companion.rules.ranked import nerve
 from companion.rules.ranked.game import ACTIONS, RankedGame
 from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.troops import Arm, troop_of
-from companion.rules.table import Effect, Table
-from companion.rules.views import Badge, Button, HouseRule, Topic
+from companion.rules.showing.panel import Option
+from companion.rules.showing.views import Badge, Button, HouseRule, Topic
 from companion.rules.words import tr
 
 

@@ -2,16 +2,16 @@
 
 from itertools import count
 
-from companion.rules.panel import Band, Option
-from companion.rules.play import Action, Play, call
+from companion.rules.playing.play import Action, Play, call
+from companion.rules.playing.table import Table
 from companion.rules.ranked.batch import Batch, told
 from companion.rules.ranked.blows import AUTOMATIC, Blows
 from companion.rules.ranked.book import NO_SAVE
 from companion.rules.ranked.regiment import Regiment, regiments
 from companion.rules.ranked.target import Target
 from companion.rules.ranked.turns import active, phase, reach, roll_off, turn, withdraw_offers
-from companion.rules.table import Table
-from companion.rules.views import Badge, Button
+from companion.rules.showing.panel import Band, Option
+from companion.rules.showing.views import Badge, Button
 from companion.rules.words import listed, plural, tr
 
 IN_TERRAIN = "in_terrain"  # on a unit with a quarter or more of its models in difficult terrain

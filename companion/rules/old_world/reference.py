@@ -3,7 +3,7 @@
 from companion.rules.old_world import charts
 from companion.rules.old_world.book import BOOK
 from companion.rules.ranked.book import grid, plus
-from companion.rules.views import Chart, Topic
+from companion.rules.showing.views import Chart, Topic
 from companion.rules.words import tr
 
 

@@ -1,7 +1,7 @@
 """The Vampire Counts' own rules: raising the fallen, The Hunger, and the Master of the Dead."""
 
-from companion.rules.panel import Band
-from companion.rules.play import Action, Play, call
+from companion.rules.playing.play import Action, Play, call
+from companion.rules.playing.table import Table
 from companion.rules.ranked import nerve
 from companion.rules.ranked.batch import Batch, roll_amount, told
 from companion.rules.ranked.blows import AUTOMATIC, Blows
@@ -12,8 +12,8 @@ from companion.rules.ranked.regiment import Regiment, regiments
 from companion.rules.ranked.target import Target
 from companion.rules.ranked.troops import CHAMPION, Arm
 from companion.rules.ranked.turns import active, follow, phase, settles, turn
-from companion.rules.table import Table
-from companion.rules.views import Badge, Button
+from companion.rules.showing.panel import Band
+from companion.rules.showing.views import Badge, Button
 from companion.rules.words import plural, slug, tr
 
 LASTING_WOUNDS_FEED = "lasting-wounds-feed"  # the house rule

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from msgspec import Struct, to_builtins
 from msgspec.structs import replace
 
-from companion.rules.derived import Derived, printed
-from companion.rules.panel import Band, Row, Tag
-from companion.rules.play import Play, faces_from
+from companion.rules.playing.derived import Derived, printed
+from companion.rules.playing.play import Play, faces_from
 from companion.rules.ranked.blows import AUTOMATIC, CANNOT_HIT, CANNOT_WOUND, Attack, Blows, Toll, Underway
 from companion.rules.ranked.book import NO_SAVE, Amount
 from companion.rules.ranked.fighter import Fighter
 from companion.rules.ranked.regiment import rules_for
 from companion.rules.ranked.target import Target
+from companion.rules.showing.panel import Band, Row, Tag
 from companion.rules.words import plural, tr
 
 

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from companion.rules.derived import Derived, printed
+from companion.rules.playing.derived import Derived, printed
 from companion.rules.ranked.book import NO_SAVE, Amount
 
 AUTOMATIC = 0

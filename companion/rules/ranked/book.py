@@ -6,11 +6,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from companion.rules.characteristics import Label
-from companion.rules.force import Stored, Weapon
-from companion.rules.panel import Tag
+from companion.rules.building.characteristics import Label
+from companion.rules.building.force import Stored, Weapon
+from companion.rules.showing.panel import Tag
+from companion.rules.showing.views import Chart, Topic
 from companion.rules.spelling import closest
-from companion.rules.views import Chart, Topic
 from companion.rules.words import later, slug, tr
 
 ROLLS = ("Hit", "Wound", "Save", "Ward")

@@ -1,7 +1,6 @@
 """A charge and the reaction to it. The move itself is made on the table."""
 
-from companion.rules.panel import Option
-from companion.rules.play import Play
+from companion.rules.playing.play import Play
 from companion.rules.ranked import nerve
 from companion.rules.ranked.orders import object_to
 from companion.rules.ranked.regiment import Regiment
@@ -9,6 +8,7 @@ from companion.rules.ranked.shooting import volley
 from companion.rules.ranked.target import pick_enemy
 from companion.rules.ranked.tiles import why_not_charge
 from companion.rules.ranked.turns import follow
+from companion.rules.showing.panel import Option
 from companion.rules.words import tr
 
 

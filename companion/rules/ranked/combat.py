@@ -4,8 +4,7 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from companion.rules.panel import Option, Section
-from companion.rules.play import Play
+from companion.rules.playing.play import Play
 from companion.rules.ranked import result
 from companion.rules.ranked.batch import Batch, reasoned, roll_amount
 from companion.rules.ranked.blows import charted
@@ -16,6 +15,7 @@ from companion.rules.ranked.strikes import Plan
 from companion.rules.ranked.target import Target, choose_target, pick_enemy
 from companion.rules.ranked.troops import CHAMPION
 from companion.rules.ranked.turns import follow, roll_off, withdraw_offers
+from companion.rules.showing.panel import Option, Section
 from companion.rules.words import listed, plural, tr
 
 

@@ -4,15 +4,15 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from companion.rules.card import Card, Stat, StatLine, Track
-from companion.rules.force import Force, Profile, Unit
-from companion.rules.panel import Tag
+from companion.rules.building.force import Force, Profile, Unit
+from companion.rules.playing.table import Piece, Seat, Table
 from companion.rules.ranked.book import NO_SAVE
 from companion.rules.ranked.fighter import Fighter
 from companion.rules.ranked.orders import command_names
 from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.troops import CHAMPION, MACHINE, Troop
-from companion.rules.table import Piece, Seat, Table
+from companion.rules.showing.card import Card, Stat, StatLine, Track
+from companion.rules.showing.panel import Tag
 from companion.rules.words import listed, tr
 
 if TYPE_CHECKING:

@@ -6,12 +6,12 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.rules.characteristics import LABELS
-from companion.rules.derived import Derived, printed
-from companion.rules.panel import Tag
+from companion.rules.building.characteristics import LABELS
+from companion.rules.playing.derived import Derived, printed
+from companion.rules.playing.table import Effect
 from companion.rules.ranked.book import NO_SAVE, Book, TroopType, amount
 from companion.rules.ranked.troops import MACHINE, Arm, Troop, rules_of
-from companion.rules.table import Effect
+from companion.rules.showing.panel import Tag
 from companion.rules.words import slug
 
 

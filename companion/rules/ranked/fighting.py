@@ -3,8 +3,8 @@
 from abc import ABC, abstractmethod
 from typing import Literal
 
-from companion.rules.panel import Option
-from companion.rules.play import Play
+from companion.rules.playing.play import Play
+from companion.rules.playing.table import Table
 from companion.rules.ranked.blows import Toll
 from companion.rules.ranked.book import Amount
 from companion.rules.ranked.fighter import Fighter
@@ -15,7 +15,7 @@ from companion.rules.ranked.round import Round
 from companion.rules.ranked.strikes import Kind, Line, Plan
 from companion.rules.ranked.target import Target
 from companion.rules.ranked.troops import Arm
-from companion.rules.table import Table
+from companion.rules.showing.panel import Option
 from companion.rules.words import tr
 
 Modifiers = list[tuple[str, int]]

@@ -5,8 +5,8 @@ from typing import cast
 
 from companion.rules.errors import CompanionError
 from companion.rules.games import game
-from companion.rules.panel import Option
-from companion.rules.play import Play, run
+from companion.rules.playing.play import Play, run
+from companion.rules.playing.table import Piece, Table, Value
 from companion.rules.ranked.blows import Blows, Moment, Underway
 from companion.rules.ranked.book import NO_SAVE
 from companion.rules.ranked.combat import fight
@@ -14,7 +14,7 @@ from companion.rules.ranked.fighter import bare
 from companion.rules.ranked.game import RankedGame
 from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.shooting import shoot
-from companion.rules.table import Piece, Table, Value
+from companion.rules.showing.panel import Option
 from companion.rules.words import tr
 
 

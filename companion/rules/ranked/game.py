@@ -4,13 +4,12 @@ from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from companion.rules.card import Card, Token
-from companion.rules.characteristics import LABELS
-from companion.rules.derived import Derived
-from companion.rules.force import Force, Unit
+from companion.rules.building.characteristics import LABELS
+from companion.rules.building.force import Force, Unit
 from companion.rules.game import Game
-from companion.rules.panel import Option, Tag
-from companion.rules.play import Action, Call, Play
+from companion.rules.playing.derived import Derived
+from companion.rules.playing.play import Action, Call, Play
+from companion.rules.playing.table import Effect, Piece, Table
 from companion.rules.ranked import (
     charge,
     combat,
@@ -30,8 +29,9 @@ from companion.rules.ranked.fighting import Fighting
 from companion.rules.ranked.nerve import Nerve, Outcome
 from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.troops import Arm, troop_of
-from companion.rules.table import Effect, Piece, Table
-from companion.rules.views import Badge, Banner, Button, Score, Side, Tile, Topic
+from companion.rules.showing.card import Card, Token
+from companion.rules.showing.panel import Option, Tag
+from companion.rules.showing.views import Badge, Banner, Button, Score, Side, Tile, Topic
 from companion.rules.words import tr
 
 ACTIONS: dict[str, Action] = {

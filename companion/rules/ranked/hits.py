@@ -5,9 +5,8 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from companion.rules.derived import printed
-from companion.rules.panel import Option
-from companion.rules.play import Play
+from companion.rules.playing.derived import printed
+from companion.rules.playing.play import Play
 from companion.rules.ranked import nerve
 from companion.rules.ranked.batch import Batch
 from companion.rules.ranked.blows import Moment, Toll
@@ -16,6 +15,7 @@ from companion.rules.ranked.fighter import bare
 from companion.rules.ranked.regiment import Regiment, regiments
 from companion.rules.ranked.target import Target, choose_target, targets_in
 from companion.rules.ranked.troops import Arm
+from companion.rules.showing.panel import Option
 from companion.rules.words import plural, tr
 
 

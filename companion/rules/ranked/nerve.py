@@ -5,13 +5,13 @@ from typing import Literal
 
 from msgspec import Struct
 
-from companion.rules.derived import Derived
-from companion.rules.panel import Option
-from companion.rules.play import Play
+from companion.rules.playing.derived import Derived
+from companion.rules.playing.play import Play
 from companion.rules.ranked.batch import told
 from companion.rules.ranked.regiment import Regiment, lone_models
 from companion.rules.ranked.troops import CHAMPION
 from companion.rules.ranked.turns import follow, withdraw_offers
+from companion.rules.showing.panel import Option
 from companion.rules.words import tr
 
 Outcome = Literal["holds", "gives-ground", "falls-back", "breaks"]

@@ -2,12 +2,12 @@
 
 from math import isqrt
 
-from companion.rules.panel import Option
-from companion.rules.play import Action, Play
+from companion.rules.playing.play import Action, Play
 from companion.rules.ranked.book import amount
 from companion.rules.ranked.regiment import Regiment, regiments
 from companion.rules.ranked.troops import CHAMPION, MACHINE, MUSICIAN, STANDARD
 from companion.rules.ranked.turns import follow
+from companion.rules.showing.panel import Option
 from companion.rules.words import plural, tr
 
 WIDEST = 60

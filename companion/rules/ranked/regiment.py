@@ -17,10 +17,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 from msgspec.structs import replace
 
 from companion.rules.games import game
-from companion.rules.panel import Tag
+from companion.rules.playing.table import Piece, Table
 from companion.rules.ranked.fighter import Fighter, as_printed
 from companion.rules.ranked.troops import CHAMPION, MACHINE, Arm, troop_of
-from companion.rules.table import Piece, Table
+from companion.rules.showing.panel import Tag
 from companion.rules.words import slug, tr
 
 if TYPE_CHECKING:

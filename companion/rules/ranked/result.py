@@ -4,14 +4,14 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from companion.rules.panel import Option, Section, Span
-from companion.rules.play import Play
+from companion.rules.playing.play import Play
 from companion.rules.ranked import nerve
 from companion.rules.ranked.batch import told
 from companion.rules.ranked.nerve import Nerve, Outcome, midway
 from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.round import Round
 from companion.rules.ranked.turns import withdraw_offers
+from companion.rules.showing.panel import Option, Section, Span
 from companion.rules.words import tr
 
 

@@ -9,6 +9,7 @@ from copy import copy
 
 from msgspec.structs import replace
 
+from companion.rules.playing.table import Table
 from companion.rules.ranked.blows import Attack, Blows, Moment, Toll
 from companion.rules.ranked.book import Amount
 from companion.rules.ranked.fighter import Fighter
@@ -17,7 +18,6 @@ from companion.rules.ranked.regiment import Regiment, house_rules_on, rules_for
 from companion.rules.ranked.strikes import Cut, Kind, Line, Plan, Strike
 from companion.rules.ranked.target import Target
 from companion.rules.ranked.troops import CHAMPION, MACHINE, MUSICIAN
-from companion.rules.table import Table
 from companion.rules.words import plural, tr
 
 Model = tuple[str, str]  # a piece's id and one of its parts

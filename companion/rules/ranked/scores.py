@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from companion.rules.derived import Derived
+from companion.rules.playing.derived import Derived
 from companion.rules.ranked.blows import CANNOT_WOUND, Moment, charted
 from companion.rules.ranked.fighter import Fighter
 from companion.rules.words import tr

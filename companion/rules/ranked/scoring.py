@@ -1,9 +1,9 @@
 """Victory points: the enemy's losses at their points, and whatever the players add by name."""
 
-from companion.rules.play import Play, call
+from companion.rules.playing.play import Play, call
+from companion.rules.playing.table import Seat, Table
 from companion.rules.ranked.regiment import Regiment
-from companion.rules.table import Seat, Table
-from companion.rules.views import Button, Gauge, Score, Side
+from companion.rules.showing.views import Button, Gauge, Score, Side
 from companion.rules.words import tr
 
 MOST = 9999

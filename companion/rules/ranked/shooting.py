@@ -2,8 +2,7 @@
 
 from msgspec.structs import replace
 
-from companion.rules.panel import Option
-from companion.rules.play import Play
+from companion.rules.playing.play import Play
 from companion.rules.ranked.batch import Batch, reasoned
 from companion.rules.ranked.blows import Moment, Toll, charted
 from companion.rules.ranked.fighting import Modifiers
@@ -14,6 +13,7 @@ from companion.rules.ranked.target import Target, choose_target, pick_enemy, tar
 from companion.rules.ranked.tiles import why_not_shoot
 from companion.rules.ranked.troops import CHAMPION
 from companion.rules.ranked.turns import follow
+from companion.rules.showing.panel import Option
 from companion.rules.words import plural, tr
 
 

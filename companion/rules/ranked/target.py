@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from companion.rules.panel import Option
-from companion.rules.play import Play
+from companion.rules.playing.play import Play
 from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.troops import CHAMPION, MACHINE
+from companion.rules.showing.panel import Option
 from companion.rules.words import tr
 
 

@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from companion.rules.play import call
+from companion.rules.playing.play import call
 from companion.rules.ranked.orders import hosts_for, parts_with_wounds
 from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.troops import CHAMPION
-from companion.rules.views import Badge, Block, Button, Gauge, Tile, Tone
+from companion.rules.showing.views import Badge, Block, Button, Gauge, Tile, Tone
 from companion.rules.words import listed, tr
 
 # An event changes few units, so each piece's last tile is kept with all that it was drawn from.

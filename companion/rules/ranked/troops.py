@@ -6,10 +6,10 @@ from functools import lru_cache
 
 from msgspec import Struct, convert
 
-from companion.rules.characteristics import LABELS
-from companion.rules.force import Profile, Unit, Weapon
-from companion.rules.panel import Tag
+from companion.rules.building.characteristics import LABELS
+from companion.rules.building.force import Profile, Unit, Weapon
 from companion.rules.ranked.book import NO_SAVE, Book, Boost, TroopType, amount
+from companion.rules.showing.panel import Tag
 from companion.rules.words import slug
 
 CHAMPION, STANDARD, MUSICIAN, MACHINE = "champion", "standard", "musician", "machine"

@@ -5,11 +5,11 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from companion.rules.panel import Option, Tag
-from companion.rules.play import Action, Call, Play, call
+from companion.rules.playing.play import Action, Call, Play, call
+from companion.rules.playing.table import Table
 from companion.rules.ranked.regiment import Regiment, regiments, rules_for
-from companion.rules.table import Table
-from companion.rules.views import Banner, Button
+from companion.rules.showing.panel import Option, Tag
+from companion.rules.showing.views import Banner, Button
 from companion.rules.words import tr
 
 DEPLOYMENT = "deployment"

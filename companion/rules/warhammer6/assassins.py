@@ -1,7 +1,7 @@
 """What an Assassin's skills and Shadowblade's treasures do once he is on the table."""
 
-from companion.rules.panel import Band, Option
-from companion.rules.play import Action, Play, call
+from companion.rules.playing.play import Action, Play, call
+from companion.rules.playing.table import Effect, Table
 from companion.rules.ranked import nerve
 from companion.rules.ranked.hits import automatic_hits, caught_nearby
 from companion.rules.ranked.regiment import Regiment, regiments
@@ -10,8 +10,8 @@ from companion.rules.ranked.strikes import Cut, Kind
 from companion.rules.ranked.target import Target
 from companion.rules.ranked.troops import CHAMPION, Arm
 from companion.rules.ranked.turns import phase, settles
-from companion.rules.table import Effect, Table
-from companion.rules.views import Button
+from companion.rules.showing.panel import Band, Option
+from companion.rules.showing.views import Button
 from companion.rules.warhammer6.book import BOOK
 from companion.rules.words import plural, tr
 

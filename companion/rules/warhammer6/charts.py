@@ -1,6 +1,6 @@
 """What the dice need in 6th edition."""
 
-from companion.rules.derived import Derived, printed
+from companion.rules.playing.derived import Derived, printed
 from companion.rules.ranked import scores
 from companion.rules.ranked.blows import AUTOMATIC, CANNOT_HIT, CANNOT_WOUND, Attack, Blows, Moment
 from companion.rules.ranked.book import NO_SAVE, amount

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from companion.rules.panel import Option
-from companion.rules.play import Play
+from companion.rules.playing.play import Play
+from companion.rules.playing.table import Table
 from companion.rules.ranked import nerve
 from companion.rules.ranked.blows import Toll
 from companion.rules.ranked.book import Amount
@@ -18,7 +18,7 @@ from companion.rules.ranked.shooting import cover, ranks_of_shooters, ticked
 from companion.rules.ranked.strikes import Kind, Line, Plan
 from companion.rules.ranked.target import Target
 from companion.rules.ranked.troops import STANDARD, Arm
-from companion.rules.table import Table
+from companion.rules.showing.panel import Option
 from companion.rules.warhammer6 import assassins, charts, hidden
 from companion.rules.warhammer6.book import BOOK
 from companion.rules.words import tr

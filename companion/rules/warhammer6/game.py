@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from companion.rules.force import Force
-from companion.rules.panel import Option, Tag
-from companion.rules.play import Call, Play
+from companion.rules.building.force import Force
+from companion.rules.playing.play import Call, Play
+from companion.rules.playing.table import Effect, Table
 from companion.rules.ranked import nerve
 from companion.rules.ranked.game import ACTIONS, RankedGame
 from companion.rules.ranked.regiment import Regiment, regiments
 from companion.rules.ranked.troops import Arm, troop_of
 from companion.rules.ranked.turns import active, phase
-from companion.rules.table import Effect, Table
-from companion.rules.views import Badge, Button, HouseRule, Topic
+from companion.rules.showing.panel import Option, Tag
+from companion.rules.showing.views import Badge, Button, HouseRule, Topic
 from companion.rules.warhammer6 import assassins, charts, fighting, hidden, reference
 from companion.rules.warhammer6.book import BOOK
 from companion.rules.words import tr

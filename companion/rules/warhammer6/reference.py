@@ -1,7 +1,7 @@
 """The core rules of 6th edition in brief. The charts are drawn from those that the app plays by."""
 
 from companion.rules.ranked.book import grid
-from companion.rules.views import Chart, Topic
+from companion.rules.showing.views import Chart, Topic
 from companion.rules.warhammer6 import charts
 from companion.rules.words import tr
 

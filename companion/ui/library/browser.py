@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QButtonGroup, QGridLayout, QWidget
 
 from companion.forces.index import Entry, matching
 from companion.forces.library import Library
-from companion.rules.card import Card
+from companion.rules.building.recruit import by_id, force_of, showcase
 from companion.rules.errors import CompanionError
 from companion.rules.games import GAMES, game
-from companion.rules.recruit import by_id, force_of, showcase
+from companion.rules.showing.card import Card
 from companion.rules.words import plural, tr
 from companion.ui import forms, theme
 from companion.ui.library.editor import cover_card, pack_cover

@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QWidget
 from companion.forces.checks import MOST_POINTS
 from companion.forces.index import dated
 from companion.forces.library import Library
-from companion.rules import limits
-from companion.rules.editing import swapped
-from companion.rules.force import Force, Rule, Unit
+from companion.rules.building import limits
+from companion.rules.building.editing import swapped
+from companion.rules.building.force import Force, Rule, Unit
+from companion.rules.building.pack import Datacard
+from companion.rules.building.recruit import by_id, free_id, recruit
+from companion.rules.building.refit import follow
 from companion.rules.games import game
-from companion.rules.pack import Datacard
-from companion.rules.recruit import by_id, free_id, recruit
-from companion.rules.refit import follow
 from companion.rules.words import slug, tr
 from companion.ui import forms
 from companion.ui.library.draft import Draft, Workbench

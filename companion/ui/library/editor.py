@@ -7,11 +7,11 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 from PySide6.QtWidgets import QTabBar, QWidget
 
-from companion.rules.card import Card
-from companion.rules.force import Force, Rule, Unit, Weapon
+from companion.rules.building.force import Force, Rule, Unit, Weapon
+from companion.rules.building.pack import Pack
+from companion.rules.building.recruit import force_of
 from companion.rules.games import game
-from companion.rules.pack import Pack
-from companion.rules.recruit import force_of
+from companion.rules.showing.card import Card
 from companion.rules.words import tr
 from companion.ui import forms
 from companion.ui.library.draft import Draft, Workbench

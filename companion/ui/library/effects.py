@@ -9,8 +9,8 @@ from msgspec import inspect as shape
 from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
 
 from companion.forces.checks import check_effect
+from companion.rules.building.force import Rule
 from companion.rules.errors import CompanionError
-from companion.rules.force import Rule
 from companion.rules.games import game
 from companion.rules.words import tr
 from companion.ui import forms, theme

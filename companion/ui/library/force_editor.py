@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QWidget
 
 from companion.forces import blanks
 from companion.forces.checks import MOST_POINTS
-from companion.rules.editing import swapped
-from companion.rules.force import Force, Profile, Rule, Unit, Weapon
-from companion.rules.pack import Datacard
+from companion.rules.building.editing import swapped
+from companion.rules.building.force import Force, Profile, Rule, Unit, Weapon
+from companion.rules.building.pack import Datacard
 from companion.rules.words import tr
 from companion.ui import forms
 from companion.ui.library import kinds

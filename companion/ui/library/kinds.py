@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QLayout
 
 from companion.forces import blanks
 from companion.forces.checks import MOST_POINTS
-from companion.rules.editing import rules_of, swapped, weapons_of
-from companion.rules.force import Profile, Rule, Weapon
+from companion.rules.building.editing import rules_of, swapped, weapons_of
+from companion.rules.building.force import Profile, Rule, Weapon
+from companion.rules.building.pack import Choice, Datacard, Limit, Options, Pack
+from companion.rules.building.recruit import free_id, options_of
 from companion.rules.games import game
-from companion.rules.pack import Choice, Datacard, Limit, Options, Pack
-from companion.rules.recruit import free_id, options_of
 from companion.rules.words import listed, plural, tr
 from companion.ui import forms
 from companion.ui.library.effects import EffectForm, ticks

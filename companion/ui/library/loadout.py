@@ -7,12 +7,12 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLabel, QWidget
 
 from companion.forces.checks import MOST_MODELS
-from companion.rules.force import Unit
+from companion.rules.building.force import Unit
+from companion.rules.building.limits import most_of, spent
+from companion.rules.building.pack import Choice, Options, Pack
+from companion.rules.building.recruit import lacking, options_of
+from companion.rules.building.refit import datacard_of, refit
 from companion.rules.games import game
-from companion.rules.limits import most_of, spent
-from companion.rules.pack import Choice, Options, Pack
-from companion.rules.recruit import lacking, options_of
-from companion.rules.refit import datacard_of, refit
 from companion.rules.words import plural, tr
 from companion.ui import forms
 from companion.ui.library.tick import Tick

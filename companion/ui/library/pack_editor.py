@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QWidget
 from companion.forces import blanks
 from companion.forces.checks import MOST_MODELS
 from companion.forces.packs import without_includes
-from companion.rules import editing
-from companion.rules.force import Force, Unit
-from companion.rules.pack import Datacard, Limit, Pack
-from companion.rules.recruit import UNIT_KINDS, force_of, free_id, options_of, showcase
-from companion.rules.refit import datacard_of
+from companion.rules.building import editing
+from companion.rules.building.force import Force, Unit
+from companion.rules.building.pack import Datacard, Limit, Pack
+from companion.rules.building.recruit import UNIT_KINDS, force_of, free_id, options_of, showcase
+from companion.rules.building.refit import datacard_of
 from companion.rules.words import tr
 from companion.ui import forms
 from companion.ui.library import kinds

@@ -8,9 +8,9 @@ from PySide6.QtGui import QIcon, QImageReader
 from PySide6.QtWidgets import QWidget
 
 from companion.forces.library import Library
+from companion.rules.building.force import Unit
+from companion.rules.building.pack import Pack
 from companion.rules.errors import CompanionError
-from companion.rules.force import Unit
-from companion.rules.pack import Pack
 from companion.rules.words import tr
 from companion.ui import forms, theme
 from companion.ui.choosing import choose_source

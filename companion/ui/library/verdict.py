@@ -2,10 +2,10 @@
 
 from PySide6.QtGui import QResizeEvent
 
-from companion.rules import limits
-from companion.rules.force import Force
+from companion.rules.building import limits
+from companion.rules.building.force import Force
+from companion.rules.building.pack import Pack
 from companion.rules.games import game
-from companion.rules.pack import Pack
 from companion.rules.words import tr
 from companion.ui import theme
 from companion.ui.library.widgets import Pane, note, say

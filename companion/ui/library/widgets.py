@@ -19,8 +19,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from companion.rules.card import Card
-from companion.rules.panel import Tag
+from companion.rules.showing.card import Card
+from companion.rules.showing.panel import Tag
 from companion.rules.words import tr
 from companion.ui import forms, theme
 from companion.ui.datacard import DatacardView, explanation

@@ -15,8 +15,8 @@ from companion.forces import backup, blanks
 from companion.forces.index import Entry
 from companion.forces.library import Library
 from companion.forces.packs import pack_toml
-from companion.rules.force import Force
-from companion.rules.recruit import catalogue, force_of
+from companion.rules.building.force import Force
+from companion.rules.building.recruit import catalogue, force_of
 from companion.rules.words import plural, slug, tr
 from companion.storage.files import write_bytes
 from companion.ui import forms

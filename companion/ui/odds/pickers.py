@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QMenu, QToolButton, QWidget
 
-from companion.rules.panel import Control
-from companion.rules.table import Value
+from companion.rules.playing.table import Value
+from companion.rules.showing.panel import Control
 from companion.rules.words import tr
 from companion.ui import forms
 

@@ -11,11 +11,11 @@ from companion.forces.library import Library
 from companion.odds.adviser import KINDS, Forecast, Kind, Matchup
 from companion.odds.advisers import ADVISERS, adviser
 from companion.odds.tables import Grid, grid, practice_table, standing_pieces
+from companion.rules.building.force import Force
+from companion.rules.building.recruit import catalogue
 from companion.rules.errors import CompanionError
-from companion.rules.force import Force
 from companion.rules.games import GAMES
-from companion.rules.recruit import catalogue
-from companion.rules.table import Piece, Table
+from companion.rules.playing.table import Piece, Table
 from companion.rules.words import later, listed, tr
 from companion.ui import forms, theme
 from companion.ui.charts import ask_to_export

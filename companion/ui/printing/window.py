@@ -16,9 +16,9 @@ from companion.cards.deck import Deck, items
 from companion.cards.options import PrintOptions
 from companion.cards.pages import pages
 from companion.forces.library import Library
+from companion.rules.building.force import Force
 from companion.rules.errors import CompanionError
-from companion.rules.force import Force
-from companion.rules.table import Table
+from companion.rules.playing.table import Table
 from companion.rules.words import plural, slug, tr
 from companion.storage.home import home
 from companion.storage.settings import Settings

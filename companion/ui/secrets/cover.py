@@ -10,9 +10,9 @@ from companion.battle.opened import declare, unlock
 from companion.battle.seals import binding, seal_summary
 from companion.forces.library import Library
 from companion.rules.errors import CompanionError
-from companion.rules.play import call
-from companion.rules.secrets import END
-from companion.rules.views import HouseRule
+from companion.rules.playing.play import call
+from companion.rules.playing.secrets import END
+from companion.rules.showing.views import HouseRule
 from companion.rules.words import tr
 from companion.ui import forms, theme
 from companion.ui.secrets import parts

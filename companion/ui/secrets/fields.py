@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QLineEdit, QSpinBox, QWidget
 
-from companion.rules.secrets import Field
-from companion.rules.table import Value
+from companion.rules.playing.secrets import Field
+from companion.rules.playing.table import Value
 from companion.rules.words import tr
 from companion.ui import forms, theme
 from companion.ui.secrets import parts

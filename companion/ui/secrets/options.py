@@ -4,7 +4,7 @@ from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QPushButton, QSizePolicy
 
-from companion.rules.panel import Option
+from companion.rules.showing.panel import Option
 from companion.ui import theme
 from companion.ui.secrets.parts import Deliberate
 

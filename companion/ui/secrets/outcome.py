@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from companion.battle.opened import Outcome
 from companion.battle.reveals import Shown
-from companion.rules.table import Table
+from companion.rules.playing.table import Table
 from companion.rules.words import tr
 from companion.ui import forms, theme
 from companion.ui.secrets import parts

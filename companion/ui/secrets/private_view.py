@@ -12,8 +12,8 @@ from companion.battle.opened import Opened, Outcome
 from companion.battle.seals import seal_summary
 from companion.forces.library import Library
 from companion.rules.errors import CompanionError
-from companion.rules.secrets import END, Form, Secret
-from companion.rules.table import Value
+from companion.rules.playing.secrets import END, Form, Secret
+from companion.rules.playing.table import Value
 from companion.rules.words import listed, tr
 from companion.ui import forms, theme
 from companion.ui.secrets import parts

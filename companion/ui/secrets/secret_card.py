@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from companion.battle.opened import Opened
-from companion.rules.force import Unit
-from companion.rules.secrets import END, Form
-from companion.rules.table import Value
+from companion.rules.building.force import Unit
+from companion.rules.playing.secrets import END, Form
+from companion.rules.playing.table import Value
 from companion.rules.words import tr
 from companion.ui import forms
 from companion.ui.secrets import parts

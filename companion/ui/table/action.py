@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from companion.rules.panel import Control, Die, Figure, Row, Section, Tag, Tally
-from companion.rules.play import Play
+from companion.rules.playing.play import Play
+from companion.rules.showing.panel import Control, Die, Figure, Row, Section, Tag, Tally
 from companion.rules.words import tr
 from companion.ui import theme
 from companion.ui.sheet import Box, Chip, Rect, Sheet, width_of, wrapped

@@ -6,8 +6,8 @@ from string import ascii_uppercase
 
 from msgspec import Struct
 
-from companion.rules.panel import Offer, Option, Prompt, Verdict
-from companion.rules.play import Play
+from companion.rules.playing.play import Play
+from companion.rules.showing.panel import Offer, Option, Prompt, Verdict
 from companion.rules.words import tr
 from companion.ui import theme
 from companion.ui.sheet import Chip, Rect, Sheet, width_of, wrapped

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from companion.rules.views import Banner
+from companion.rules.showing.views import Banner
 from companion.rules.words import tr
 from companion.ui import theme
 from companion.ui.sheet import Chip, Rect, Sheet, width_of

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from PySide6.QtWidgets import QWidget
 
-from companion.rules.views import Side, Tile
+from companion.rules.showing.views import Side, Tile
 from companion.ui import theme
 from companion.ui.canvas import Canvas, Scroller, pixels, zoom
 from companion.ui.sheet import Rect, Sheet

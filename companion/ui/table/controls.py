@@ -8,10 +8,10 @@ from msgspec import Struct
 from companion.battle.battle import Battle
 from companion.battle.dice import rolled, with_face
 from companion.rules.errors import CompanionError
-from companion.rules.panel import Die, Figure, Option, Prompt, Tag, Tally
-from companion.rules.play import Call, Play
-from companion.rules.table import Value
-from companion.rules.views import HAND_OVER, Gauge
+from companion.rules.playing.play import Call, Play
+from companion.rules.playing.table import Value
+from companion.rules.showing.panel import Die, Figure, Option, Prompt, Tag, Tally
+from companion.rules.showing.views import HAND_OVER, Gauge
 from companion.rules.words import tr
 
 DEPTHS = ("faces", "counts", "damage")

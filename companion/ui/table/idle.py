@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 from companion.battle.battle import Battle
-from companion.rules.play import call
-from companion.rules.table import Piece
-from companion.rules.views import HAND_OVER, Banner, Button
+from companion.rules.playing.play import call
+from companion.rules.playing.table import Piece
+from companion.rules.showing.views import HAND_OVER, Banner, Button
 from companion.rules.words import tr
 from companion.ui import theme
 from companion.ui.sheet import Chip, Rect, Sheet, width_of, wrapped

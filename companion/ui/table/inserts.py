@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from companion.rules.panel import Control, Plan
-from companion.rules.table import Value
+from companion.rules.playing.table import Value
+from companion.rules.showing.panel import Control, Plan
 
 if TYPE_CHECKING:
     from companion.ui.dial import Dial

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from companion.rules.panel import Tag
+from companion.rules.showing.panel import Tag
 from companion.rules.words import tr
 from companion.ui import theme
 from companion.ui.sheet import Chip, Rect, Sheet

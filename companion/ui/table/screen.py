@@ -10,11 +10,11 @@ from PySide6.QtGui import QCursor, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from companion.battle.battle import Battle
-from companion.rules.card import Card
-from companion.rules.panel import Tag
-from companion.rules.play import Play, call
-from companion.rules.table import Value
-from companion.rules.views import Banner, Button, Side, Tile
+from companion.rules.playing.play import Play, call
+from companion.rules.playing.table import Value
+from companion.rules.showing.card import Card
+from companion.rules.showing.panel import Tag
+from companion.rules.showing.views import Banner, Button, Side, Tile
 from companion.rules.words import tr
 from companion.ui import theme
 from companion.ui.canvas import Canvas, Scroller, pixels, zoom

@@ -4,8 +4,8 @@ from functools import partial
 
 from msgspec import Struct
 
-from companion.rules.table import Piece
-from companion.rules.views import Badge, Gauge, Side, Tile, hand_over
+from companion.rules.playing.table import Piece
+from companion.rules.showing.views import Badge, Gauge, Side, Tile, hand_over
 from companion.rules.words import tr
 from companion.ui import theme
 from companion.ui.sheet import Chip, Pips, Rect, Sheet, width_of

@@ -4,8 +4,8 @@ import msgspec
 import pytest
 
 from companion.forces.importers.fantasy import strength
+from companion.rules.building.limits import unit_problems
 from companion.rules.games import game
-from companion.rules.limits import unit_problems
 from tests.forces.importers import made_up
 from tests.forces.importers import writing as w
 from tests.forces.importers.made_up import IMPORTS

@@ -9,10 +9,10 @@ from defusedxml.ElementTree import fromstring
 
 from companion.forces.importers import batch
 from companion.forces.packs import built_in, pack_toml, with_includes
+from companion.rules.building.limits import problems
+from companion.rules.building.recruit import catalogue
 from companion.rules.errors import CompanionError
 from companion.rules.games import game
-from companion.rules.limits import problems
-from companion.rules.recruit import catalogue
 from tests.forces.importers import made_up
 from tests.forces.importers.writing import zipped
 from tests.scenes import Scene

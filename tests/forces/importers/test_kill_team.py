@@ -4,10 +4,10 @@ import pytest
 from msgspec.structs import replace
 
 from companion.forces.packs import with_includes
+from companion.rules.building.limits import broken_limits, problems
+from companion.rules.building.recruit import force_of
 from companion.rules.errors import CompanionError
 from companion.rules.games import game
-from companion.rules.limits import broken_limits, problems
-from companion.rules.recruit import force_of
 from tests.forces.importers import made_up
 from tests.forces.importers import writing as w
 from tests.forces.importers.writing import built, called, names

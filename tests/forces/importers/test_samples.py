@@ -11,11 +11,11 @@ from companion.battle.dice import rolled
 from companion.forces.importers import PART_OF, batch
 from companion.forces.library import Library
 from companion.forces.packs import built_in, with_includes
-from companion.rules.changes import at_version
+from companion.rules.building.changes import at_version
+from companion.rules.building.limits import problems, tallies, unit_problems
+from companion.rules.building.recruit import catalogue, force_of, options_of, recruit, showcase
 from companion.rules.errors import CompanionError
 from companion.rules.games import game
-from companion.rules.limits import problems, tallies, unit_problems
-from companion.rules.recruit import catalogue, force_of, options_of, recruit, showcase
 from companion.rules.words import slug
 from tests.forces.importers.writing import called
 from tests.random_player import step

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from companion.forces.importers import batch
 from companion.forces.library import Library
 from companion.forces.packs import with_includes
-from companion.rules.recruit import options_of, recruit
+from companion.rules.building.recruit import options_of, recruit
 from companion.rules.words import slug
 
 KILL_TEAM, SIXTH = "c521-ad27-44df-f959", "6d8e-38d9-3c69-febf"

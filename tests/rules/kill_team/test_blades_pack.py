@@ -7,11 +7,11 @@ import pytest
 from msgspec.structs import replace
 
 from companion.forces.packs import built_in, read_pack
+from companion.rules.building.limits import problems
+from companion.rules.building.recruit import catalogue, options_of, ready_force
 from companion.rules.errors import CompanionError
 from companion.rules.games import game
 from companion.rules.kill_team.vocabulary import RuleEffect
-from companion.rules.limits import problems
-from companion.rules.recruit import catalogue, options_of, ready_force
 from tests.kill_teams import AVENGERS, BANSHEES, MIXED, SCORPIONS, Firefight, team
 from tests.scenes import ready
 

@@ -13,7 +13,7 @@ from companion.rules.kill_team import dice
 from companion.rules.kill_team.dice import Attack, Pool
 from companion.rules.kill_team.operative import modifiers, starting_wounds
 from companion.rules.kill_team.weapon_rules import UNIVERSAL, WeaponRule
-from companion.rules.play import Call, run
+from companion.rules.playing.play import Call, run
 from tests.hand_overs import hand_over
 from tests.kill_teams import AVENGERS, BANSHEES, MIXED, SCORPIONS, duel, operative, team, troopers
 from tests.random_player import finish, play_out, step

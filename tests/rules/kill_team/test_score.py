@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from companion.forces.packs import built_in
 from companion.rules.kill_team.score import kills_needed
-from companion.rules.secrets import Private
+from companion.rules.playing.secrets import Private
 from tests.hand_overs import Look, named, settle_both
 from tests.kill_teams import AVENGERS, BANSHEES, MIXED, SCORPIONS, Firefight, team
 from tests.scenes import Scene

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from companion.battle.start import open_battle
-from companion.rules.force import Rule, Unit
+from companion.rules.building.force import Rule, Unit
 from tests.kill_teams import AVENGERS, MIXED, Firefight, duel, operative, troopers
 from tests.scenes import Scene
 

@@ -13,7 +13,7 @@ from companion.battle.events import Draft
 from companion.rules.errors import CompanionError
 from companion.rules.mordheim import GAME, states
 from companion.rules.mordheim.scatter import Marker
-from companion.rules.views import hand_over
+from companion.rules.showing.views import hand_over
 from tests.hand_overs import Look, settle_both
 from tests.rules.mordheim.warbands import (
     MERCENARIES,

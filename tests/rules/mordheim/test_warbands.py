@@ -6,10 +6,10 @@ import pytest
 from msgspec.structs import replace
 
 from companion.forces.packs import built_in
-from companion.rules.force import Profile, Unit, Weapon
-from companion.rules.limits import problems
+from companion.rules.building.force import Profile, Unit, Weapon
+from companion.rules.building.limits import problems
+from companion.rules.building.recruit import catalogue
 from companion.rules.mordheim import GAME
-from companion.rules.recruit import catalogue
 from tests.rules.mordheim.warbands import MERCENARIES, PACKS, SKAVEN, card_stats, figures, having, warband
 from tests.scenes import Scene, ready
 

@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from companion.forces.packs import built_in
-from companion.rules.force import Rule
+from companion.rules.building.force import Rule
+from companion.rules.building.recruit import by_id, force_of, recruit
 from companion.rules.mordheim import states
-from companion.rules.recruit import by_id, force_of, recruit
 from tests.hand_overs import Look
 from tests.scenes import Scene
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from companion.rules.derived import printed
 from companion.rules.games import game
+from companion.rules.playing.derived import printed
 from companion.rules.ranked.blows import AUTOMATIC, Moment
 from companion.rules.ranked.fighter import bare
 from companion.rules.ranked.nerve import Nerve

@@ -1,6 +1,6 @@
 import pytest
 
-from companion.rules.force import Weapon
+from companion.rules.building.force import Weapon
 from tests.armies import COMMAND, Unit, attacks, old_world, order
 
 TROOPS, SKELETONS = Unit("state-troops", 20), Unit("skeleton-warriors", 20)

@@ -3,7 +3,7 @@
 import pytest
 
 from companion.forces.packs import built_in
-from companion.rules.characteristics import LABELS
+from companion.rules.building.characteristics import LABELS
 from companion.rules.words import slug
 from tests.armies import PACKS
 

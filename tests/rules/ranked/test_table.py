@@ -3,14 +3,14 @@
 import pytest
 
 from companion.forces.packs import built_in
-from companion.rules.force import Profile
-from companion.rules.force import Unit as Printed
+from companion.rules.building.force import Profile
+from companion.rules.building.force import Unit as Printed
+from companion.rules.building.limits import problems
+from companion.rules.building.recruit import catalogue, force_of, ready_force
 from companion.rules.games import game
-from companion.rules.limits import problems
+from companion.rules.playing.table import Effect
 from companion.rules.ranked.forecast import volley_between
-from companion.rules.recruit import catalogue, force_of, ready_force
-from companion.rules.table import Effect
-from companion.rules.views import Block
+from companion.rules.showing.views import Block
 from tests.armies import COMMAND, PACKS, Field, Unit, attacks, old_world, sixth
 
 HALBERDIERS, WARRIORS = Unit("halberdiers", 20), Unit("warriors", 20)

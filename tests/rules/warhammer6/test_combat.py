@@ -1,6 +1,6 @@
 import pytest
 
-from companion.rules.force import Weapon
+from companion.rules.building.force import Weapon
 from tests.armies import COMMAND, Unit, attacks, order, sixth
 
 HALBERDIERS = Unit("halberdiers", 20)

@@ -1,6 +1,6 @@
 import pytest
 
-from companion.rules.force import Weapon
+from companion.rules.building.force import Weapon
 from companion.rules.games import game
 from companion.rules.ranked.nerve import leadership
 from tests.armies import Unit, army, attacks, order, sixth

@@ -2,8 +2,8 @@ import pytest
 
 from companion.forces.library import Library
 from companion.forces.packs import read_pack
+from companion.rules.building.recruit import catalogue
 from companion.rules.games import GAMES, game
-from companion.rules.recruit import catalogue
 from tests.libraries import datacard, edited, files_of, harbour_watch, saved_copy
 from tests.scenes import Scene
 

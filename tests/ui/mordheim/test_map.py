@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from companion.rules.panel import Plan
+from companion.rules.showing.panel import Plan
 from companion.ui import theme
 from companion.ui.dial import Dial
 from companion.ui.map import TableMap

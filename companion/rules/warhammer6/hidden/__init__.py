@@ -1,6 +1,6 @@
 """Hidden Assassins, Shadowblade and Scouts. All but `SECRETS` works from the public table alone."""
 
-from companion.rules.play import Action
+from companion.rules.playing.play import Action
 from companion.rules.warhammer6.hidden.discovery import nobody_found, search
 from companion.rules.warhammer6.hidden.private import Assassins
 from companion.rules.warhammer6.hidden.prompts import (

@@ -1,11 +1,11 @@
 """The search for Shadowblade. It runs on the table option alone, whether he is there or not."""
 
-from companion.rules.play import Play
+from companion.rules.playing.play import Play
+from companion.rules.playing.secrets import Private
+from companion.rules.playing.table import Table
 from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.turns import active, turn
-from companion.rules.secrets import Private
-from companion.rules.table import Table
-from companion.rules.views import HouseRule
+from companion.rules.showing.views import HouseRule
 from companion.rules.warhammer6.hidden.hosts import ENEMY, SHADOWBLADE, dark_elf_seats, kind_of, way_of
 from companion.rules.words import plural, tr
 

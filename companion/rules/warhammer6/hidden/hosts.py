@@ -1,9 +1,9 @@
 """Who can hide, and where."""
 
-from companion.rules.force import Unit
+from companion.rules.building.force import Unit
+from companion.rules.playing.secrets import Secret
+from companion.rules.playing.table import Table
 from companion.rules.ranked.regiment import Regiment
-from companion.rules.secrets import Secret
-from companion.rules.table import Table
 from companion.rules.words import slug, tr
 
 # The kinds of secret, and the ways to deploy. A secret keeps its host under the name of its way.

@@ -2,17 +2,17 @@
 
 from msgspec.structs import replace
 
+from companion.rules.building.force import Force, Unit
+from companion.rules.building.pack import Datacard
 from companion.rules.errors import CompanionError
-from companion.rules.force import Force, Unit
-from companion.rules.hidden_models import HiddenModelRules, loadout
-from companion.rules.pack import Datacard
-from companion.rules.panel import Option
-from companion.rules.play import Play, call
+from companion.rules.playing.hidden_models import HiddenModelRules, loadout
+from companion.rules.playing.play import Play, call
+from companion.rules.playing.secrets import DEPLOYMENT, END, SEALED, Field, Form, Private, Secret
+from companion.rules.playing.table import Table, Value
 from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.turns import turn
-from companion.rules.secrets import DEPLOYMENT, END, SEALED, Field, Form, Private, Secret
-from companion.rules.table import Table, Value
-from companion.rules.views import Button, HouseRule
+from companion.rules.showing.panel import Option
+from companion.rules.showing.views import Button, HouseRule
 from companion.rules.warhammer6.hidden import discovery, hosts, reveal
 from companion.rules.warhammer6.hidden.hosts import ASSASSIN, ENEMY, ON_TABLE, OWN, SCOUT, SHADOWBLADE
 from companion.rules.words import plural, tr

@@ -1,12 +1,12 @@
 """What the table shows and asks about hidden models. None of it can see an envelope."""
 
-from companion.rules.panel import Tag
-from companion.rules.play import Call, Play, call
+from companion.rules.playing.play import Call, Play, call
+from companion.rules.playing.secrets import DEPLOYMENT, SEALED
+from companion.rules.playing.table import Piece, Table
 from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.turns import phase, turn
-from companion.rules.secrets import DEPLOYMENT, SEALED
-from companion.rules.table import Piece, Table
-from companion.rules.views import Badge, Button, HouseRule, Topic, hand_over
+from companion.rules.showing.panel import Tag
+from companion.rules.showing.views import Badge, Button, HouseRule, Topic, hand_over
 from companion.rules.warhammer6.hidden import discovery, reveal, scouts
 from companion.rules.warhammer6.hidden.hosts import dark_elf_seats
 from companion.rules.words import tr

@@ -3,11 +3,11 @@
 from msgspec.structs import replace
 
 from companion.rules.games import game
-from companion.rules.play import Play
+from companion.rules.playing.play import Play
+from companion.rules.playing.secrets import Secret, during
+from companion.rules.playing.table import Table
 from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.turns import active, phase, turn
-from companion.rules.secrets import Secret, during
-from companion.rules.table import Table
 from companion.rules.warhammer6.hidden.discovery import ALARM, agreed
 from companion.rules.warhammer6.hidden.hosts import ENEMY, OWN, SCOUT, SHADOWBLADE, host_of, way_of, why_never
 from companion.rules.warhammer6.hidden.scouts import DEPLOYED

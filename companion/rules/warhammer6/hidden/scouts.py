@@ -1,10 +1,10 @@
 """Scouts deploy after both armies, in an order that a roll-off settles."""
 
-from companion.rules.panel import Option
-from companion.rules.play import Play
+from companion.rules.playing.play import Play
+from companion.rules.playing.table import Table
 from companion.rules.ranked.regiment import Regiment, regiments
 from companion.rules.ranked.turns import roll_off
-from companion.rules.table import Table
+from companion.rules.showing.panel import Option
 from companion.rules.words import tr
 
 DEPLOYED = "deployed"  # on a piece with Scouts that has its place on the table

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from companion.forces.find import find_force
-from companion.rules.force import Rule
+from companion.rules.building.force import Rule
 from tests.hand_overs import LIBRARY, Look, settle_both
 from tests.hiding import (
     CAPTAIN,

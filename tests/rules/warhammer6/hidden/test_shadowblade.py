@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
-from companion.rules import views
 from companion.rules.errors import CompanionError
+from companion.rules.showing import views
 from tests.hand_overs import Look, hand_over, settle_both
 from tests.hiding import (
     CANNON,

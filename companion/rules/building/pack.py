@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from companion.rules.force import Profile, Rule, Source, Stored, Weapon
+from companion.rules.building.force import Profile, Rule, Source, Stored, Weapon
 
 PACK_FORMAT = 1
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from companion.rules.table import Value
+from companion.rules.playing.table import Value
 
 Depth = Literal["faces", "counts", "damage"]
 Look = Literal["plain", "miss", "hit", "critical", "spent", "empty"]

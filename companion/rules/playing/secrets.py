@@ -5,12 +5,12 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.rules.force import Force, Stored, Unit
-from companion.rules.pack import Pack
-from companion.rules.panel import Option, Plan
-from companion.rules.play import Play
-from companion.rules.table import Table, Value
-from companion.rules.views import Button, HouseRule
+from companion.rules.building.force import Force, Stored, Unit
+from companion.rules.building.pack import Pack
+from companion.rules.playing.play import Play
+from companion.rules.playing.table import Table, Value
+from companion.rules.showing.panel import Option, Plan
+from companion.rules.showing.views import Button, HouseRule
 from companion.rules.words import tr
 
 DEPLOYMENT = "deployment"

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
+from companion.rules.building.force import Force, Stored, Unit
 from companion.rules.errors import CompanionError
-from companion.rules.force import Force, Stored, Unit
 from companion.rules.words import tr
 
 Value = bool | int | float | str | tuple[str, ...] | None

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from companion.rules.changes import rebased
-from companion.rules.force import Force, Unit
-from companion.rules.pack import Datacard, Pack
-from companion.rules.recruit import force_of, options_of, recruit
+from companion.rules.building.changes import rebased
+from companion.rules.building.force import Force, Unit
+from companion.rules.building.pack import Datacard, Pack
+from companion.rules.building.recruit import force_of, options_of, recruit
 
 
 def datacard_of(pack: Pack | None, unit: Unit) -> Datacard | None:

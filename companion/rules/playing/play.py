@@ -9,9 +9,10 @@ corrected die loses nothing.
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NoReturn
 
-from companion.rules.derived import Derived, printed
-from companion.rules.force import Stored
-from companion.rules.panel import (
+from companion.rules.building.force import Stored
+from companion.rules.playing.derived import Derived, printed
+from companion.rules.playing.table import Piece, Seat, Table, Value
+from companion.rules.showing.panel import (
     Band,
     Control,
     Depth,
@@ -28,7 +29,6 @@ from companion.rules.panel import (
     Tally,
     Verdict,
 )
-from companion.rules.table import Piece, Seat, Table, Value
 from companion.rules.words import plural, tr
 
 

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from companion.rules.panel import Tag
+from companion.rules.showing.panel import Tag
 
 
 class Stat(Struct, frozen=True):

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from companion.rules.pack import Choice, Datacard, Options, Pack
-from companion.rules.panel import Option
-from companion.rules.recruit import lacking, options_of, recruit
-from companion.rules.secrets import MODEL, Field, Form, Private, Secret, SecretRules
+from companion.rules.building.pack import Choice, Datacard, Options, Pack
+from companion.rules.building.recruit import lacking, options_of, recruit
+from companion.rules.playing.secrets import MODEL, Field, Form, Private, Secret, SecretRules
+from companion.rules.showing.panel import Option
 from companion.rules.words import tr
 
 _RECRUITED = "recruited"  # a model from a saved force stays as it was saved

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from companion.rules.table import Effect
+from companion.rules.playing.table import Effect
 
 
 class Derived(Struct, frozen=True):

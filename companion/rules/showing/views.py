@@ -4,9 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from companion.rules.panel import Option, Tag
-from companion.rules.play import Call, call
-from companion.rules.table import Value
+from companion.rules.playing.play import Call, call
+from companion.rules.playing.table import Value
+from companion.rules.showing.panel import Option, Tag
 
 Tone = Literal["plain", "good", "warning", "bad"]
 

@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import replace
 
+from companion.rules.building.force import Stored
+from companion.rules.building.pack import Change, Pack
+from companion.rules.building.recruit import by_id
 from companion.rules.errors import CompanionError
-from companion.rules.force import Stored
-from companion.rules.pack import Change, Pack
-from companion.rules.recruit import by_id
 from companion.rules.words import tr
 
 _S = TypeVar("_S", bound=Stored)

@@ -2,11 +2,11 @@
 
 import msgspec
 
-from companion.rules.force import Unit
+from companion.rules.building.force import Unit
 from companion.rules.games import game
-from companion.rules.panel import Option
-from companion.rules.play import Action, Play
-from companion.rules.table import Effect
+from companion.rules.playing.play import Action, Play
+from companion.rules.playing.table import Effect
+from companion.rules.showing.panel import Option
 from companion.rules.words import tr
 
 

@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from companion.rules.force import Profile, Rule, Weapon
-from companion.rules.pack import Datacard, Kit, Options, Pack, ReadyForce
-from companion.rules.recruit import by_id, free_id, options_of
+from companion.rules.building.force import Profile, Rule, Weapon
+from companion.rules.building.pack import Datacard, Kit, Options, Pack, ReadyForce
+from companion.rules.building.recruit import by_id, free_id, options_of
 from companion.rules.words import slug, tr
 
 _T = TypeVar("_T")

@@ -3,11 +3,11 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.rules.force import Force, Unit
+from companion.rules.building.force import Force, Unit
+from companion.rules.building.pack import Choice, Limit, Options, Pack
+from companion.rules.building.recruit import lacking, options_of
+from companion.rules.building.refit import datacard_of
 from companion.rules.games import game
-from companion.rules.pack import Choice, Limit, Options, Pack
-from companion.rules.recruit import lacking, options_of
-from companion.rules.refit import datacard_of
 from companion.rules.words import slug, tr
 
 

@@ -7,9 +7,9 @@ from typing import Protocol, TypeVar
 
 from msgspec.structs import replace
 
+from companion.rules.building.force import FORCE_FORMAT, Force, Profile, Rule, Unit, Weapon
+from companion.rules.building.pack import Choice, Datacard, Kit, Options, Pack, ReadyForce
 from companion.rules.errors import CompanionError
-from companion.rules.force import FORCE_FORMAT, Force, Profile, Rule, Unit, Weapon
-from companion.rules.pack import Choice, Datacard, Kit, Options, Pack, ReadyForce
 from companion.rules.words import slug, tr
 
 # Rules of these kinds belong to a datacard or a weapon; all others serve the whole force.

@@ -1,0 +1,1 @@
+"""Building a force: packs, datacards, units and their limits."""

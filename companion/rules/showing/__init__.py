@@ -1,0 +1,1 @@
+"""What the rules describe for a screen or a card to draw."""
