@@ -6,6 +6,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow
 
 from companion.rules.words import tr
+from companion.ui.keys import Shortcuts
 
 NEED_A_BATTLE = (
     "print", "export-log", "export", "undo", "redo", "reopen", "log", "rules",
@@ -62,7 +63,7 @@ def _menus() -> dict[str, list[tuple[str, str, str] | None]]:
 
 
 def add_menus(window: QMainWindow, run: Callable[[str], None]) -> Mapping[str, QAction]:
-    actions = {}
+    actions, shortcuts = {}, {}
     for title, entries in _menus().items():
         menu = window.menuBar().addMenu(title)
         for entry in entries:
@@ -75,5 +76,7 @@ def add_menus(window: QMainWindow, run: Callable[[str], None]) -> Mapping[str, Q
             if keys:
                 action.setShortcuts([QKeySequence(each) for each in keys.split(";")])
                 action.setAutoRepeat(False)
+                shortcuts |= dict.fromkeys(keys.split(";"), action.trigger)
     window.menuBar().triggered.connect(lambda action: run(action.data()))
+    Shortcuts(window, shortcuts)
     return actions

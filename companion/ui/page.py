@@ -7,23 +7,9 @@ from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
 
 from companion.rules.errors import CompanionError
+from companion.ui import keys
 from companion.ui.canvas import Canvas, Hotspot, zoom
 from companion.ui.forms import tell
-
-_NAMED_KEYS = {
-    Qt.Key.Key_Return: "Enter",
-    Qt.Key.Key_Enter: "Enter",
-    Qt.Key.Key_Escape: "Esc",
-    Qt.Key.Key_Space: "Space",
-    Qt.Key.Key_Backspace: "Backspace",
-    Qt.Key.Key_Left: "Left",
-    Qt.Key.Key_Right: "Right",
-    Qt.Key.Key_Up: "Up",
-    Qt.Key.Key_Down: "Down",
-    Qt.Key.Key_PageUp: "PageUp",
-    Qt.Key.Key_PageDown: "PageDown",
-}
-_COMMAND = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
 
 
 class Page(QWidget):
@@ -58,8 +44,8 @@ class Page(QWidget):
                 self.redraw()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        name = _NAMED_KEYS.get(Qt.Key(event.key())) or event.text().upper()
-        if not name or event.modifiers() & _COMMAND:
+        name = keys.pressed(event)
+        if not name:
             event.ignore()
         # A held key must not type a row of dice or apply an attack unseen.
         elif not event.isAutoRepeat() or name in ("Up", "Down", "PageUp", "PageDown"):

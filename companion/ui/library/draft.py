@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLayout, QLineEdit, QPl
 from companion.rules.errors import CompanionError
 from companion.rules.words import tr
 from companion.ui import forms
+from companion.ui.keys import Shortcuts
 from companion.ui.library.fields import Fields
 from companion.ui.library.widgets import button, icon_button, note, say
 
@@ -91,7 +92,9 @@ class Workbench(QWidget, Generic[T]):
         self.status, self.problem = forms.label(role="quiet"), note(role="warning")
         self._undo = icon_button("undo-2", tr("Undo"), draft.undo)
         self._redo = icon_button("redo-2", tr("Redo"), draft.redo)
-        for keys, step in (("Ctrl+Z", draft.undo), ("Ctrl+Y", draft.redo), ("Ctrl+Shift+Z", draft.redo)):
+        steps = {"Ctrl+Z": draft.undo, "Ctrl+Y": draft.redo, "Ctrl+Shift+Z": draft.redo}
+        Shortcuts(self, steps)
+        for keys, step in steps.items():
             shortcut = QShortcut(QKeySequence(keys), self)
             shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
             shortcut.activated.connect(step)

@@ -14,7 +14,7 @@ from companion.rules.playing.play import call
 from companion.rules.playing.secrets import END
 from companion.rules.showing.views import HouseRule
 from companion.rules.words import tr
-from companion.ui import forms, theme
+from companion.ui import forms, keys, theme
 from companion.ui.secrets import parts
 
 
@@ -88,7 +88,9 @@ class Cover(QWidget):
                 self.consent,
                 self.message,
                 self.open,
-                parts.centred(tr("Ctrl+Enter opens them. Esc hides them at once."), "quiet"),
+                parts.centred(
+                    tr("{keys} opens them. Esc hides them at once.", keys=keys.hint("Ctrl+Enter")), "quiet"
+                ),
                 forms.row(self.amend, self.declare, self.back),
                 self.seals,
             )

@@ -15,7 +15,7 @@ from companion.rules.errors import CompanionError
 from companion.rules.playing.secrets import END, Form, Secret
 from companion.rules.playing.table import Value
 from companion.rules.words import listed, tr
-from companion.ui import forms, theme
+from companion.ui import forms, keys, theme
 from companion.ui.secrets import parts
 from companion.ui.secrets.fields import is_wide, shape
 from companion.ui.secrets.secret_card import SecretCard
@@ -174,7 +174,12 @@ class PrivateView(QWidget):
         self._unfinished = [problem for form in drafts for problem in form.problems]
         hint, steps = self._next_steps(current)
         self._hint.setText(
-            " ".join(filter(None, (hint, tr("Ctrl+Enter presses “{step}”.", step=steps[0][0]))))
+            " ".join(
+                filter(
+                    None,
+                    (hint, tr("{keys} presses “{step}”.", keys=keys.hint("Ctrl+Enter"), step=steps[0][0])),
+                )
+            )
         )
         if [text for text, _, _ in steps] == self._steps:
             return

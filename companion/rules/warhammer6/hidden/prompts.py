@@ -87,8 +87,12 @@ def before_combat(play: Play) -> None:
     table = play.table
     for seat in dark_elf_seats(table) if reveal.before_blows(table) else ():
         if _engaged(table, seat):
-            names = {"player": table.seats[seat].name, "n": seat + 1}
-            play.note(tr("{player} may reveal before the first blow: the padlock, or Ctrl+{n}.", **names))
+            play.note(
+                tr(
+                    "{player} may reveal before the first blow: press the padlock.",
+                    player=table.seats[seat].name,
+                )
+            )
 
 
 def badges(table: Table, piece: Piece) -> list[Badge]:

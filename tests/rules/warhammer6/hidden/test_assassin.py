@@ -174,7 +174,7 @@ def test_players_who_skip_the_phases_can_reveal_straight_after_a_charge():
 
 def test_revealed_in_the_middle_of_setting_up_a_combat_he_joins_it_and_strikes_first():
     scene = hidden_in(WARRIORS, first=1).begin("fight", piece=KNIGHTS).say(WARRIORS)
-    assert "Ann may reveal before the first blow: the padlock, or Ctrl+1." in scene.play.sections[0].notes
+    assert "Ann may reveal before the first blow: press the padlock." in scene.play.sections[0].notes
     Look(scene, 0).reveal("Assassin")
     assert not any("Warning" in line for line in scene.log)
     assert scene.play.sections[-1].title[0].text == "Assassin #5"
