@@ -1,4 +1,4 @@
-"""What an import read, guessed and did not understand."""
+"""What an import read, what the player should check, and what was guessed or not understood."""
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -8,18 +8,41 @@ from companion.rules.building.pack import Pack
 from companion.rules.words import tr
 
 
+class Doubt(Struct, frozen=True):
+    """A figure that may be wrong at the table until the player has looked."""
+
+    sentence: str
+    names: dict[str, str] = {}  # as they fill its {names}, each with the name of the unit to correct
+
+    def __str__(self) -> str:
+        return self.sentence.replace("{names}", ", ".join(self.names))
+
+
 class Notes:
     """Sentences that each gather names: `guess(tr("Taken as melee: {names}."), "Fists")`."""
 
     def __init__(self) -> None:
+        self._doubted: dict[str, dict[str, str]] = {}
         self._guessed: dict[str, dict[str, None]] = {}
         self._missed: dict[str, dict[str, None]] = {}
+
+    def check(self, sentence: str, *names: str, unit: str = "") -> None:
+        """Leads the report. Each name is a link to the correction of `unit`, or of the unit so named."""
+        self._doubted.setdefault(sentence, {}).update({name: unit or name for name in names})
 
     def guess(self, sentence: str, *names: str) -> None:
         self._guessed.setdefault(sentence, {}).update(dict.fromkeys(names))
 
     def miss(self, sentence: str, *names: str) -> None:
         self._missed.setdefault(sentence, {}).update(dict.fromkeys(names))
+
+    @property
+    def doubts(self) -> tuple[Doubt, ...]:
+        return tuple(
+            Doubt(sentence, dict(names))
+            for sentence, names in self._doubted.items()
+            if names or "{names}" not in sentence
+        )
 
     @property
     def guessed(self) -> tuple[str, ...]:
@@ -50,10 +73,11 @@ class Reading(Struct, frozen=True):
     private: tuple[str, ...] | None = None  # on its hidden models; none if its game has no such thing
     pack: Pack | None = None
     force: Force | None = None
+    doubts: tuple[Doubt, ...] = ()
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return (*self.guessed, *self.not_understood, *(self.private or ()))
+        return (*map(str, self.doubts), *self.guessed, *self.not_understood, *(self.private or ()))
 
     def after(self, earlier: "Reading") -> "Reading":
         """When two files of one import make the same pack or force."""
@@ -62,6 +86,7 @@ class Reading(Struct, frozen=True):
             return replace(
                 self,
                 file=f"{earlier.file}, {self.file}",
+                doubts=earlier.doubts + tuple(each for each in self.doubts if each not in earlier.doubts),
                 guessed=earlier.guessed + self.guessed,
                 not_understood=tuple(dict.fromkeys(earlier.not_understood + self.not_understood)),
             )

@@ -30,11 +30,22 @@ def pack_reading(file: str, pack: Pack, notes: Notes) -> Reading:
     )
     pack = replace(pack, origin=pack.origin or file)
     summary = f"{listed(filter(None, counts))}."
-    return Reading(file, pack.game, pack.name, summary, notes.guessed, notes.not_understood, pack=pack)
+    return replace(_reading(file, pack, summary, notes), pack=pack)
 
 
-def force_reading(file: str, force: Force, outfitter: Outfitter, private: Notes) -> Reading:
-    """Only its private part tells of hidden models, or of the points that would give them away."""
+def _reading(file: str, made: Pack | Force, summary: str, notes: Notes) -> Reading:
+    return Reading(
+        file, made.game, made.name, summary, notes.guessed, notes.not_understood, doubts=notes.doubts
+    )
+
+
+def force_reading(
+    file: str, force: Force, outfitter: Outfitter, private: Notes, stated: float = 0
+) -> Reading:
+    """`stated` is the file's own total of points, if it has one.
+
+    Only its private part tells of hidden models, or of the points that would give them away.
+    """
     rules, notes = outfitter.game, outfitter.notes
     public = [unit for unit in force.units if not unit.hidden]
     hidden = [unit for unit in force.units if unit.hidden]
@@ -42,6 +53,13 @@ def force_reading(file: str, force: Force, outfitter: Outfitter, private: Notes)
     _check_units(rules, hidden, (), private)
     models, points = sum(unit.size for unit in public), sum(unit.points for unit in force.units)
     total = f"{points} {rules.points_name}"
+    if stated and abs(stated - points) >= 1:
+        text = tr("The file says {stated:g} {points}, but its units add up to {total}.")
+        differs = text.format(stated=stated, points=rules.points_name, total=points)
+        if outfitter.hides:
+            private.check(differs)
+            differs = tr("The units do not add up to the file's own total. Both are with the hidden models.")
+        notes.check(differs)
     counts = (
         plural(len(public), "{n} unit", "{n} units") if models > len(public) else "",
         plural(models, "{n} model", "{n} models"),
@@ -54,14 +72,13 @@ def force_reading(file: str, force: Force, outfitter: Outfitter, private: Notes)
         if hidden
         else tr("No hidden models."),
         tr("The whole list is {total}.", total=total),
+        *(str(doubt) for doubt in private.doubts if doubt not in notes.doubts),
         *(line for line in private.guessed if line not in notes.guessed),
         *(line for line in private.not_understood if line not in notes.not_understood),
     )
     summary = f"{listed(filter(None, counts))}."
     told = secret if outfitter.hides else None
-    return Reading(
-        file, force.game, force.name, summary, notes.guessed, notes.not_understood, told, force=force
-    )
+    return replace(_reading(file, force, summary, notes), private=told, force=force)
 
 
 def _groups(pack: Pack, card: Datacard) -> list[Options]:
@@ -80,7 +97,7 @@ def _no_stats(name: str, notes: Notes) -> None:
         "No stats were found for: {names}. Use File > Get community data and import this again, "
         "or enter them in the library."
     )
-    notes.miss(text, name)
+    notes.check(text, name)
 
 
 def _check_units(rules: Game, units: Sequence[Unit], own: Iterable[Rule], notes: Notes) -> None:

@@ -71,6 +71,7 @@ class ReportView(QWidget):
         colours = theme.colours()
         if self.secrets.isChecked():
             yield tr("For its owner's eyes"), colours.private, reading.private or ()
+        yield tr("Check before you play"), colours.warning, [*map(str, reading.doubts)]
         source = tr("{game}, from {file}", game=GAMES[reading.game].name, file=reading.file)
         yield tr("Read"), colours.good, (f"{reading.name}: {reading.summary}", source)
         yield tr("Guessed"), colours.accent_text, reading.guessed

@@ -147,7 +147,7 @@ def test_a_builder_list_finds_stats_in_our_packs_and_flags_the_rest(desk):
     thrall, riders, catchers = reading.force.units
     assert (thrall.stats["WS"], riders.profiles, catchers.size) == ("6", (), 10)
     assert any(
-        "No stats were found for: Marsh Riders, Eel Catchers" in line for line in reading.not_understood
+        "No stats were found for: Marsh Riders, Eel Catchers" in line for line in reading.notes
     )
     assert "No stats were found for this unit." in game("old-world").card(reading.force, catchers).notes
 
