@@ -29,11 +29,35 @@ class Weapon(Stored, frozen=True):
     profile: str = ""  # the id of the only profile that uses it, such as the mount
 
 
+Role = Literal[
+    "main",  # the models that the unit's size counts: troopers, a character, a chariot, a machine's crew
+    "champion",  # one of those models
+    "fellow",  # some of those models, of another kind: Giant Slayers among Troll Slayers
+    "handler",  # further models on their own bases, who drive the main ones
+    "mount",  # under each main model, or drawing it: a steed, a ridden monster, a chariot's beasts
+    "crew",  # aboard each main model, or aboard its chariot or howdah
+    "chariot",  # what a character rides in, be it a howdah
+    "machine",
+    "other",  # only shown
+]
+Save = Literal["", "1+", "2+", "3+", "4+", "5+", "6+"]
+Post = Literal["character", "general", "battle-standard"]
+Command = Literal["champion", "standard", "musician"]
+
+
 class Profile(Stored, frozen=True):
+    """One part of a unit. A champion or a fellow has the unit's gear and saves as well as his own."""
+
     id: str
     name: str
     stats: dict[str, str]
-    role: Literal["main", "champion", "mount", "crew", "machine", "other"] = "main"
+    role: Role = "main"
+    count: int = 1  # fellows and handlers in the unit; mounts and crew to each main model
+    gear: tuple[str, ...] = ()
+    rules: tuple[str, ...] = ()  # the ids of those among the unit's that are this part's alone
+    armour: Save = ""  # before gear
+    save: Save = ""  # with its gear counted
+    ward: Save = ""
 
 
 class Unit(Stored, frozen=True):
@@ -47,7 +71,7 @@ class Unit(Stored, frozen=True):
     glossary: tuple[Rule, ...] = ()  # the force's own weapon rules that these weapons name
     gear: tuple[str, ...] = ()  # armour and command models, by name: "Light armour", "Musician"
     keywords: tuple[str, ...] = ()
-    traits: dict[str, str] = {}  # what one game needs to know, such as the troop type
+    traits: dict[str, str] = {}  # what one game needs to know, such as a warrior's experience
     size: int = 1
     points: int = 0
     base: str = ""
@@ -57,6 +81,15 @@ class Unit(Stored, frozen=True):
     unconfirmed: tuple[str, ...] = ()  # which of its figures no source confirms
     datacard: str = ""  # the pack's datacard and choices that it was built from
     choices: tuple[str, ...] = ()
+    troop_type: str = ""  # one of its game's; if none, its parts tell
+    posts: tuple[Post, ...] = ()
+    command: tuple[Command, ...] = ()  # a champion's profile implies him
+    wizard: int = 0  # his level
+    armour: Save = ""  # the main part's, as in `Profile`
+    save: Save = ""
+    ward: Save = ""
+    strength: int = 0  # the Unit Strength of one model, where its troop type's does not hold
+    attached_to: str = ""  # the id of the unit whose detachment it is, or that it starts the battle in
 
     @property
     def stats(self) -> dict[str, str]:

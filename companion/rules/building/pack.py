@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from companion.rules.building.force import Profile, Rule, Source, Stored, Weapon
+from companion.rules.building.force import Command, Post, Profile, Rule, Save, Source, Stored, Weapon
 
 PACK_FORMAT = 1
 
@@ -22,6 +22,15 @@ class Kit(Stored, frozen=True, kw_only=True):
     points: int = 0  # for each model
     unit_points: int = 0  # once for the unit
     unconfirmed: tuple[str, ...] = ()
+    # As in `Unit`. A choice adds posts and command, and replaces the rest.
+    troop_type: str = ""
+    posts: tuple[Post, ...] = ()
+    command: tuple[Command, ...] = ()
+    wizard: int = 0
+    armour: Save = ""
+    save: Save = ""
+    ward: Save = ""
+    strength: int = 0
 
 
 class Choice(Kit, frozen=True, kw_only=True):

@@ -23,6 +23,7 @@ class _HasId(Protocol):
 
 
 _T = TypeVar("_T", bound=_HasId)
+_V = TypeVar("_V")
 
 
 class _Lookup:
@@ -157,7 +158,19 @@ def _equip(pack: Pack, card: Datacard, kits: Sequence[Kit], removed: set[str]) -
         hidden=card.hidden,
         unconfirmed=tuple(dict.fromkeys(note for kit in kits for note in kit.unconfirmed)),
         datacard=card.id,
+        troop_type=_last(kit.troop_type for kit in kits) or "",
+        posts=tuple(dict.fromkeys(post for kit in kits for post in kit.posts)),
+        command=tuple(dict.fromkeys(role for kit in kits for role in kit.command)),
+        wizard=_last(kit.wizard for kit in kits) or 0,
+        armour=_last(kit.armour for kit in kits) or "",
+        save=_last(kit.save for kit in kits) or "",
+        ward=min((kit.ward for kit in kits if kit.ward), default=""),
+        strength=_last(kit.strength for kit in kits) or 0,
     )
+
+
+def _last(values: Iterable[_V]) -> _V | None:
+    return next(filter(None, reversed(list(values))), None)
 
 
 def _stats(card: Datacard, choices: Sequence[Kit]) -> dict[str, str]:

@@ -146,9 +146,7 @@ def test_a_builder_list_finds_stats_in_our_packs_and_flags_the_rest(desk):
     reading = desk.read({"a.json": made_up.BUILDER_LIST}).readings[0]
     thrall, riders, catchers = reading.force.units
     assert (thrall.stats["WS"], riders.profiles, catchers.size) == ("6", (), 10)
-    assert any(
-        "No stats were found for: Marsh Riders, Eel Catchers" in line for line in reading.notes
-    )
+    assert any("No stats were found for: Marsh Riders, Eel Catchers" in line for line in reading.notes)
     assert "No stats were found for this unit." in game("old-world").card(reading.force, catchers).notes
 
 
