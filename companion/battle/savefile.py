@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 import msgspec
 from msgspec.structs import replace
@@ -15,7 +15,7 @@ from companion.battle.events import Draft, Event, Header
 from companion.rules.errors import CompanionError
 from companion.rules.words import tr
 from companion.storage.files import write_bytes
-from companion.storage.formats import up_to_date
+from companion.storage.formats import VERSIONS, Newer, lifted, version_of
 
 SUFFIX = ".battle"
 _APPLICATION_ID = 0x54544331  # "TTC1"
@@ -26,6 +26,12 @@ _SCHEMA = (
     "CREATE TABLE events (number INTEGER PRIMARY KEY, body BLOB NOT NULL, crc INTEGER NOT NULL)",
 )
 _encode = msgspec.json.Encoder().encode
+_T = TypeVar("_T")
+
+
+class _Label(msgspec.Struct):
+    format: object = None
+    game: str = ""
 
 
 class Damaged(CompanionError):
@@ -42,6 +48,7 @@ class SaveFile:
     def __init__(self, path: Path | None, rescuing: bool = False) -> None:
         self.path = path
         self.name = path.name if path else ""
+        self._version, self._game = VERSIONS["battle"], ""  # until the header is read
         with self._explained():
             self._db = sqlite3.connect(path or ":memory:", isolation_level=None, timeout=0)
         try:
@@ -102,30 +109,29 @@ class SaveFile:
             if self._db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
                 raise CompanionError(tr("{name} is not a saved battle.", name=self.name))
             body = _checked(self._db.execute("SELECT body, crc FROM header").fetchone())
-            return msgspec.convert(
-                up_to_date("battle", msgspec.json.decode(body), self.name, self.path), Header
-            )
+            label = msgspec.json.decode(body, type=_Label)
+            self._version, self._game = version_of("battle", {"format": label.format}, self.name), label.game
+            return self._decoded(body, Header)
 
     def events(self) -> Iterator[Event]:
-        decode = msgspec.json.Decoder(Event).decode
         query = "SELECT number, body, crc FROM events ORDER BY number"
         # A cursor left open would keep the file locked after it is closed.
         with self._explained(), closing(self._db.execute(query)) as rows:
             for expected, (number, *row) in enumerate(rows, 1):
                 if number != expected:
                     raise sqlite3.DatabaseError("an event is missing")
-                yield decode(_checked(row))
+                yield self._decoded(_checked(row), Event)
 
     def event(self, number: int) -> Event | None:
         """One at a time, for a rescue: reading ahead would trip over the damage too early."""
         with self._explained():
             row = self._db.execute("SELECT body, crc FROM events WHERE number = ?", (number,)).fetchone()
-            return msgspec.json.decode(_checked(row), type=Event) if row else None
+            return self._decoded(_checked(row), Event) if row else None
 
     def draft(self) -> Draft | None:
         with self._explained():
             row = self._db.execute("SELECT CAST(body AS BLOB) FROM draft").fetchone()
-            return msgspec.json.decode(row[0] or b"", type=Draft) if row else None
+            return self._decoded(row[0] or b"", Draft) if row else None
 
     def envelope(self, seat: int) -> bytes:
         with self._explained():
@@ -138,6 +144,7 @@ class SaveFile:
         self, events: Sequence[Event], draft: Draft | None, envelopes: Mapping[int, bytes] | None = None
     ) -> None:
         """All of it or none of it."""
+        self._migrate()
         with self._transaction():
             for body in map(_encode, events):
                 self._db.execute("INSERT INTO events (body, crc) VALUES (?, ?)", (body, zlib.crc32(body)))
@@ -155,6 +162,7 @@ class SaveFile:
 
     def retitle(self, title: str) -> None:
         header = self.header()
+        self._migrate()
         with self._transaction():
             self._put_header(replace(header, title=title))
 
@@ -169,8 +177,30 @@ class SaveFile:
             SaveFile.discard(path)  # or the log of the battle that was there would be applied to this one
         write_bytes(path, whole)
 
+    def _decoded(self, body: bytes, shape: type[_T]) -> _T:
+        try:
+            if self._version < VERSIONS["battle"]:
+                body = _encode(lifted(msgspec.json.decode(body), shape, self._version, self._game))
+            return msgspec.json.decode(body, type=shape)
+        except msgspec.ValidationError:
+            raise Newer(self.name) from None
+
+    def _migrate(self) -> None:
+        if self._version == VERSIONS["battle"] or not self.path:
+            return
+        if not (kept := self.path.with_name(f"{self.name}.v{self._version}")).exists():
+            self.copy_to(kept)
+        header, events = self.header(), list(self.events())
+        with self._transaction():
+            self._put_header(header)
+            for number, body in enumerate(map(_encode, events), 1):
+                self._db.execute("REPLACE INTO events VALUES (?, ?, ?)", (number, body, zlib.crc32(body)))
+            if draft := self.draft():
+                self._db.execute("REPLACE INTO draft VALUES (1, ?)", (_encode(draft),))
+        self._version = VERSIONS["battle"]
+
     def _put_header(self, header: Header) -> None:
-        body = _encode(header)
+        body = _encode(replace(header, format=VERSIONS["battle"]))
         self._db.execute("REPLACE INTO header VALUES (1, ?, ?)", (body, zlib.crc32(body)))
 
     @contextmanager

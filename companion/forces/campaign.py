@@ -133,8 +133,10 @@ def next_force_id(library: Library, battle: str, seat: int, force_id: str) -> st
 
 def _read(path: Path) -> Written:
     try:
-        document = up_to_date("results", msgspec.json.decode(read_bytes(path)), path.name, path)
-        forces = {key: up_to_date("force", document.get(key), path.name) for key in ("before", "after")}
+        document = up_to_date("results", msgspec.json.decode(read_bytes(path)), path.name)
+        forces = {
+            key: up_to_date("force", document.get(key), path.name, Force) for key in ("before", "after")
+        }
         return msgspec.convert(document | forces, Written)
     except msgspec.DecodeError as error:
         raise CompanionError(tr("{name} is damaged: {why}", name=path.name, why=error)) from None

@@ -12,8 +12,8 @@ from companion.rules.words import plural, tr
 from companion.storage.formats import VERSIONS
 
 
-def read_changes(path: Path) -> tuple[Change, ...]:
-    return shelves.read(path, shelves.Corrections).changes if path.exists() else ()
+def read_changes(path: Path, game: str = "") -> tuple[Change, ...]:
+    return shelves.read(path, shelves.Corrections, game).changes if path.exists() else ()
 
 
 def changes_file(changes: Sequence[Change]) -> bytes | None:
@@ -34,7 +34,7 @@ def reimported(folder: Path, fresh: Force) -> tuple[Force, list[str], shelves.Wr
     changes: list[Change] = []
     if saved.exists() and original.exists():
         made = differences(shelves.read(original, Force), shelves.read(saved, Force))
-        changes = together(read_changes(waiting), made)
+        changes = together(read_changes(waiting, fresh.game), made)
     force, misfits = fitted(fresh, changes, check_force)
     writes = {saved: shelves.encoded(force), original: shelves.encoded(fresh), waiting: changes_file(misfits)}
     return force, report(force.name, changes, misfits), writes

@@ -129,8 +129,11 @@ class Library:
 
     def corrections(self, pack_id: str) -> tuple[Sequence[Change], Sequence[Change]]:
         """All of a pack's corrections, and those of them that no longer fit."""
-        changes = corrections.read_changes(self._place(shelves.PACK_CORRECTIONS, pack_id))
-        return changes, fitted(self.uncorrected(pack_id), changes, check_as_played)[1] if changes else ()
+        if not (path := self._place(shelves.PACK_CORRECTIONS, pack_id)).exists():
+            return (), ()
+        base = self.uncorrected(pack_id)
+        changes = corrections.read_changes(path, base.game)
+        return changes, fitted(base, changes, check_as_played)[1]
 
     def corrected(self, pack_id: str) -> int:
         """How many corrections a pack has."""
@@ -171,13 +174,13 @@ class Library:
         return next((p for p in self._files(shelves.PACKS, ".toml") if slug(p.stem) == slug(pack_id)), None)
 
     def _corrected(self, base: Pack, version: str, changes: Sequence[Change] | None = None) -> Pack:
-        changes = self._changes(base.id) if changes is None else changes
+        changes = self._changes(base.id, base.game) if changes is None else changes
         return fitted(at_version(base, version), changes, check_as_played)[0]
 
-    def _changes(self, pack_id: str) -> Sequence[Change]:
+    def _changes(self, pack_id: str, game: str = "") -> Sequence[Change]:
         # The listing reports damaged corrections, and the pack stays playable without them.
         with suppress(CompanionError):
-            return corrections.read_changes(self._place(shelves.PACK_CORRECTIONS, pack_id))
+            return corrections.read_changes(self._place(shelves.PACK_CORRECTIONS, pack_id), game)
         return ()
 
     def _following(self, base: Pack, new: Callable[[str], Pack], rosters: bool = True) -> shelves.Writes:
@@ -278,7 +281,7 @@ class Library:
         whole = replace(whole, id=pack_id, origin=origin)
         if path and (old is None or not old.origin or path.suffix != ".json"):
             self._displace(path, pack.name, writes, notes)
-        changes = corrections.read_changes(self._place(shelves.PACK_CORRECTIONS, pack_id))
+        changes = corrections.read_changes(self._place(shelves.PACK_CORRECTIONS, pack_id), pack.game)
         corrected, misfits = fitted(whole, changes, check_as_played)
         notes += corrections.report(pack.name, changes, misfits)
         if old and old != whole:

@@ -15,7 +15,7 @@ from companion.rules.building.pack import Pack, Version
 from companion.rules.errors import CompanionError
 from companion.rules.words import slug, tr
 from companion.storage.files import decode, make_folder, read_bytes, write_bytes
-from companion.storage.formats import up_to_date
+from companion.storage.formats import up_to_date, version_of
 from companion.storage.home import resource
 
 LARGEST_PACK = 20_000_000  # bytes
@@ -71,8 +71,10 @@ def parse_pack(data: bytes, name: str) -> Pack:
         typed = handwritten.as_typed(handwritten.load_toml(decode(data)), Pack)
     except (ValueError, RecursionError, CompanionError) as error:
         raise _not_valid(name, error) from None
-    document = up_to_date("pack", typed, name)
+    version_of("pack", typed, name)
+    document = typed
     try:
+        document = up_to_date("pack", typed, name, Pack, handwritten.game_id(str(typed.get("game", ""))))
         # Through JSON, so that a date or an infinity among a pack's free tables cannot spoil a save.
         pack = msgspec.json.decode(msgspec.json.encode(document), type=Pack)
         includes = tuple(map(slug, pack.includes))

@@ -33,6 +33,10 @@ class Corrections(Stored, frozen=True):
     changes: tuple[Change, ...] = ()
 
 
+class _Versioned(msgspec.Struct):
+    format: int
+
+
 _T = TypeVar("_T", Pack, Force, Corrections)
 _KINDS: dict[type, str] = {Pack: "pack", Force: "force", Corrections: "corrections"}
 
@@ -53,14 +57,15 @@ def stamp_of(paths: Iterable[Path]) -> str:
     return " ".join(stamps)
 
 
-def read(path: Path, kind: type[_T]) -> _T:
-    return parse(read_bytes(path), path.name, kind, path)
+def read(path: Path, kind: type[_T], game: str = "") -> _T:
+    """Corrections do not name their game, which a migration needs."""
+    return parse(read_bytes(path), path.name, kind, game)
 
 
-def parse(data: bytes, name: str, kind: type[_T], path: Path | None = None) -> _T:
+def parse(data: bytes, name: str, kind: type[_T], game: str = "") -> _T:
     try:
         document = msgspec.json.decode(decode(data))
-        return msgspec.convert(up_to_date(_KINDS[kind], document, name, path), kind)
+        return msgspec.convert(up_to_date(_KINDS[kind], document, name, kind, game), kind)
     except (msgspec.DecodeError, RecursionError) as error:
         raise CompanionError(tr("{name} is damaged: {why}", name=name, why=error)) from None
 
@@ -73,6 +78,7 @@ def write_all(writes: Mapping[Path, bytes | None]) -> None:
     """All or nothing. Every file is written in full beside its place before the first one is moved in."""
     before = {path: read_bytes(path) if path.is_file() else None for path in writes}
     due = {path: data for path, data in writes.items() if data != before[path]}
+    due = _older_versions(due, before) | due
     drafts = {path: path.with_name(f".{path.name}.{os.getpid()}.new") for path in due}
     done: list[Path] = []
     try:
@@ -91,12 +97,27 @@ def write_all(writes: Mapping[Path, bytes | None]) -> None:
                 drafts[path].replace(path)
             done.append(path)
     except OSError as error:
-        _put_back({each: before[each] for each in done})
+        _put_back({each: before.get(each) for each in done})
         raise CompanionError(tr("Cannot write {path}: {why}.", path=path, why=error.strerror)) from None
     finally:
         for draft in drafts.values():
             with suppress(OSError):
                 draft.unlink()
+
+
+def _older_versions(due: Writes, before: Writes) -> Writes:
+    """A copy of each file that is about to be written in a newer format for the first time."""
+    copies: Writes = {}
+    for path, data in due.items():
+        if data and (old := before[path]) and 0 < (version := _format(old)) < _format(data):
+            copies[path.with_name(f"{path.name}.v{version}")] = old
+    return {path: data for path, data in copies.items() if not path.exists()}
+
+
+def _format(data: bytes) -> int:
+    with suppress(msgspec.DecodeError, RecursionError):
+        return msgspec.json.decode(decode(data), type=_Versioned).format
+    return 0
 
 
 def _put_back(files: Writes) -> None:

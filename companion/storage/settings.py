@@ -27,7 +27,7 @@ class Settings:
         try:
             if self.path.exists():
                 document = msgspec.json.decode(decode(read_bytes(self.path)))
-                self._sections = up_to_date("settings", document, self.path.name, self.path)
+                self._sections = up_to_date("settings", document, self.path.name)
         except (msgspec.DecodeError, CompanionError) as error:
             self.problem = tr("The settings could not be read, so the defaults are in use: {why}", why=error)
 

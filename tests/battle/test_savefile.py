@@ -11,7 +11,6 @@ import pytest
 
 from companion.battle.start import open_battle
 from companion.rules.errors import CompanionError
-from companion.storage import formats
 
 
 @pytest.fixture
@@ -157,17 +156,8 @@ def with_header(path, **changes):
 
 
 def test_a_battle_from_a_newer_version_is_refused_and_left_alone(saved):
-    with_header(saved, format=2, weather="rain")
+    with_header(saved, format=3, weather="rain")
     before = saved.read_bytes()
     with pytest.raises(CompanionError, match="newer version"):
         open_battle(saved)
     assert saved.read_bytes() == before
-
-
-def test_an_older_battle_is_backed_up_before_it_is_migrated(saved, monkeypatch):
-    monkeypatch.setitem(formats.VERSIONS, "battle", 2)
-    monkeypatch.setitem(formats.MIGRATIONS, ("battle", 1), lambda header: header | {"title": "Lifted"})
-    before = saved.read_bytes()
-    with closing(open_battle(saved)) as battle:
-        assert (battle.header.title, len(battle.log)) == ("Lifted", 200)
-    assert saved.with_name("duel.battle.v1").read_bytes() == before

@@ -7,7 +7,6 @@ import pytest
 from companion.forces import backup
 from companion.forces.library import Library
 from companion.forces.packs import read_pack
-from companion.storage import formats
 from tests.libraries import FROZEN, datacard
 from tests.scenes import Scene
 
@@ -51,11 +50,3 @@ def test_a_backup_restores(library):
     assert backup.restore(library.folder, FROZEN / "backup-1.zip") == 3
     assert library.force("dawn-patrol").name == "Dawn patrol"
     assert datacard(library.pack("harbour-watch"), "diver").stats["Wounds"] == "18"
-
-
-def test_a_migration_copies_the_file_aside_first(library, monkeypatch):
-    path = shelve(library, "force-1.json", "forces/dawn-patrol.json")
-    monkeypatch.setitem(formats.VERSIONS, "force", 2)
-    monkeypatch.setitem(formats.MIGRATIONS, ("force", 1), lambda old: old | {"name": old["name"].upper()})
-    assert [entry.name for entry in library.saved_forces()] == ["DAWN PATROL"]
-    assert path.with_name("dawn-patrol.json.v1").read_bytes() == (FROZEN / "force-1.json").read_bytes()

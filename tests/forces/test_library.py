@@ -149,7 +149,7 @@ def test_a_disk_that_fills_in_mid_import_changes_nothing(library, monkeypatch):
     ("damage", "message"),
     [
         (lambda text: text[:200], "is damaged"),
-        (lambda text: text.replace('"format": 1', '"format": 2'), "newer version"),
+        (lambda text: text.replace('"format": 2', '"format": 3'), "newer version"),
         (lambda text: text.replace('"kill-team"', '"chess"'), "no game called “chess”"),
         (lambda text: json.dumps([1]), "no format number"),
     ],

@@ -101,7 +101,7 @@ def test_a_pack_reads_the_same_however_it_was_typed(how):
         ('Wounds = "14"', 'Wounds = "1400000"', "too large for Wounds"),
         ('"#176b70"', '"teal"', "not a colour"),
         ("diver = 2.0", "diver = nan", "limits › Operatives › weights: this must be a number"),
-        ("format = 1", "format = 2", "newer version"),
+        ("format = 1", "format = 3", "newer version"),
         ("format = 1", "", "no format number"),
         ("datacards/diver/", "datacards/swimmer/", "names nothing"),
         ("format = 1", "format = 1\nx = " + "[" * 5000, "nested too deeply"),

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-FORCE_FORMAT = 1
+FORCE_FORMAT = 2
 
 
 class Stored(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

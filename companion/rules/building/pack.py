@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from companion.rules.building.force import Command, Post, Profile, Rule, Save, Source, Stored, Weapon
 
-PACK_FORMAT = 1
+PACK_FORMAT = 2
 
 
 class Kit(Stored, frozen=True, kw_only=True):
