@@ -39,7 +39,7 @@ def practice_table(forces: Sequence[Force]) -> Table:
     rules = game(forces[0].game)
     table = Table(rules.id, (Seat(n, force.name, replace(force, units=())) for n, force in enumerate(forces)))
     for rule in rules.house_rules():
-        table.set(f"house.{rule.id}", rule.default)
+        table.agree(rule.id, rule.default)
     for seat, force in enumerate(forces):
         for unit in force.units:
             rules.enlist(table, seat, unit)

@@ -19,7 +19,7 @@ from companion.odds.so_far import FACES, throws
 from companion.rules.errors import CompanionError
 from companion.rules.kill_team import arms
 from companion.rules.kill_team.dice import Pool, Rerolls
-from companion.rules.kill_team.facts import Fight, Rolling, Shot, Underway
+from companion.rules.kill_team.facts import ODDS, Fight, Rolling, Shot, Underway
 from companion.rules.kill_team.operative import rules_of, starting_wounds, wounds
 from companion.rules.playing.play import Play
 from companion.rules.playing.table import Piece, Table
@@ -155,7 +155,7 @@ class KillTeamOdds(Adviser):
     def forecast(self, table: Table, matchup: Matchup) -> Forecast:
         play = staging.stage(table, matchup)
         pieces = table.piece(matchup.attacker), table.piece(matchup.target)
-        now = play.facts.get("odds")
+        now = play.facts.get(ODDS)
         if not isinstance(now, Underway):
             if wounds(play.table.piece(matchup.target)):
                 raise CompanionError(tr("A rule needs a die of its own before this attack."))
@@ -177,7 +177,7 @@ class KillTeamOdds(Adviser):
         )
 
     def standing(self, table: Table, play: Play) -> Standing | None:
-        now = play.facts.get("odds")
+        now = play.facts.get(ODDS)
         if not isinstance(now, Underway):
             return None
         setup, pieces = now.setup, [table.piece(each) for each in now.pieces]

@@ -1,19 +1,19 @@
 """An attack that nobody has made yet: the real action, played up to its first die."""
 
 from collections.abc import Iterator
-from typing import cast
 
 from msgspec.structs import replace
 
 from companion.odds.adviser import Matchup
 from companion.rules.games import game
-from companion.rules.kill_team import uses
-from companion.rules.kill_team.combatant import Combatant
+from companion.rules.kill_team import stored, uses
+from companion.rules.kill_team.combatant import SIDES
 from companion.rules.kill_team.dice import Rerolls
 from companion.rules.kill_team.facts import Fight, Shot
 from companion.rules.kill_team.melee import Fighter
 from companion.rules.kill_team.operative import Held, rules_of
 from companion.rules.kill_team.vocabulary import RuleEffect
+from companion.rules.playing import stored as common
 from companion.rules.playing.play import Play, run
 from companion.rules.playing.table import Effect, Table, Value
 
@@ -24,8 +24,8 @@ _AIMING = ("torrent", "blast", "seek", "range", "silent")
 
 
 def stage(table: Table, matchup: Matchup) -> Play:
-    answers: dict[str, Value] = {"depth": "damage", "target": matchup.target, **matchup.conditions}
-    answers |= {"weapon": matchup.weapon, "their.weapon": matchup.reply}
+    answers: dict[str, Value] = {common.DEPTH: "damage", stored.TARGET: matchup.target, **matchup.conditions}
+    answers |= {stored.WEAPON: matchup.weapon, stored.THEIR_WEAPON: matchup.reply}
     if matchup.weapon.startswith(GRANTED):
         answers[matchup.weapon] = True
     ploys = [(n, held) for n, held in lasting(table, matchup) if matchup.has(f"{PLOY}{n}.{held.rule.id}")]
@@ -33,9 +33,9 @@ def stage(table: Table, matchup: Matchup) -> Play:
         table = table.copy()
     for n, held in ploys:
         own, enemy = (table.piece(each) for each in (matchup.attacker, matchup.target)[:: 1 - 2 * n])
-        table.begin_effect(Effect(held.name, own.id, data={"rule": held.rule.id}))
+        table.begin_effect(Effect(held.name, own.id, data={stored.RULE: held.rule.id}))
         if "expended" in held.effect.enemy_is:
-            enemy.set("expended", True)
+            enemy.set(stored.EXPENDED, True)
     action = game(table.game).actions["shoot" if matchup.kind == "ranged" else "fight"]
     return run(action, table, {"piece": matchup.attacker}, answers)
 
@@ -68,7 +68,7 @@ def bears_on_strikes(effect: RuleEffect) -> bool:
 def unused(play: Play) -> Iterator[tuple[int, Held, str]]:
     """By side, the optional rules that could still change the dice or the damage, with a condition's key."""
     taken = {offer.label for offer in play.offers if offer.taken}
-    for n, side in enumerate(cast(tuple[Combatant, ...], play.facts.get("sides", ()))):
+    for n, side in enumerate(play.facts.get(SIDES) or ()):
         striking = side.optional("critical-strike") if side.role in ("fighting", "retaliating") else []
         for held in (*side.optional(), *striking):
             if held.name in taken or uses.why_not(play.table, side.piece.seat, held, side.piece):
@@ -76,7 +76,7 @@ def unused(play: Play) -> Iterator[tuple[int, Held, str]]:
             if _bears_later(held.effect):
                 yield n, held, f"{RULE}{n}.{held.rule.id}"
             elif _bears_at_once(held.effect):
-                yield n, held, f"{side.key}use.{held.rule.id}"
+                yield n, held, stored.USE.of(side.key, held.rule.id)
 
 
 def with_rule(setup: Shot | Fight, n: int, effect: RuleEffect) -> Shot | Fight:

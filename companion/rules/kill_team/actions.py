@@ -1,5 +1,6 @@
 """Moves, marker actions, and the corrections that put the app in step with the table."""
 
+from companion.rules.kill_team import stored
 from companion.rules.kill_team.activation import (
     CHARGE_BONUS,
     MOVES,
@@ -33,7 +34,7 @@ def act(play: Play) -> None:
     else:
         play.say(f"{named(play.table, piece)}: {action_name(action)}.")
     if action in ("pick-up", "place"):
-        piece.set("carrying", action == "pick-up" or None)
+        piece.set(stored.CARRYING, action == "pick-up" or None)
     play.label = play.lines[-1].rstrip(".")
     for warning in play.current.warnings:
         play.say(tr("Played all the same: {warning}", warning=warning))
@@ -41,7 +42,7 @@ def act(play: Play) -> None:
 
 
 def tell_move(play: Play, piece: Piece, move: str, charge_bonus: int = CHARGE_BONUS) -> None:
-    far = inches(play.table, piece, move, piece.flag("expended"), charge_bonus)
+    far = inches(play.table, piece, move, piece.flag(stored.EXPENDED), charge_bonus)
     play.say(
         tr('{piece}: {move}, up to {n}".', piece=named(play.table, piece), move=action_name(move), n=far)
     )
@@ -56,7 +57,7 @@ def activate(play: Play) -> None:
 def expend(play: Play) -> None:
     """End its activation. For a ready operative this stands for a whole activation that the app missed."""
     table, piece = play.table, play.piece
-    if not piece.flag("expended"):
+    if not piece.flag(stored.EXPENDED):
         take_turn(play, piece)
         end_activation(play)
     play.label = tr("{piece} is expended", piece=named(table, piece))
@@ -67,33 +68,33 @@ def expend(play: Play) -> None:
 
 
 def make_ready(play: Play) -> None:
-    play.piece.set("expended", None)
+    play.piece.set(stored.EXPENDED, None)
     play.say(tr("{piece} is ready again.", piece=named(play.table, play.piece)))
 
 
 def change_order(play: Play) -> None:
     piece = play.piece
-    piece.set("order", "engage" if piece.word("order") == "conceal" else "conceal")
-    piece.set("guard", None)
+    piece.set(stored.ORDER, "engage" if piece.word(stored.ORDER) == "conceal" else "conceal")
+    piece.set(stored.GUARD, None)
     if active(play.table) is piece:
-        piece.set("activation.order", True)
+        piece.set(stored.ACTIVATION_ORDER, True)
     play.say(tr("{piece} is on {order}.", piece=named(play.table, piece), order=order_name(piece)))
 
 
 def leave_guard(play: Play) -> None:
-    play.piece.set("guard", None)
+    play.piece.set(stored.GUARD, None)
     play.say(tr("{piece} is no longer on Guard.", piece=named(play.table, play.piece)))
 
 
 def set_wounds(play: Play) -> None:
     piece, before = play.piece, wounds(play.piece)
     now = max(0, min(starting_wounds(piece.unit), int(play.args["value"])))
-    piece.set("wounds", now)
-    piece.set("taken", max(0, piece.count("taken") + before - now))
+    piece.set(stored.WOUNDS, now)
+    piece.set(stored.TAKEN, max(0, piece.count(stored.TAKEN) + before - now))
     play.say(f"{named(play.table, piece)}: {change(piece, before)}.")
     wind_up(play)
 
 
 def set_cp(play: Play) -> None:
-    play.seat.set("cp", max(0, min(MOST_CP, int(play.args["value"]))))
-    play.say(tr("{player} has {n} CP.", player=play.seat.name, n=play.seat.count("cp")))
+    play.seat.set(stored.CP, max(0, min(MOST_CP, int(play.args["value"]))))
+    play.say(tr("{player} has {n} CP.", player=play.seat.name, n=play.seat.count(stored.CP)))

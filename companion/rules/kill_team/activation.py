@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from companion.rules.kill_team import uses
+from companion.rules.kill_team import stored, uses
 from companion.rules.kill_team.harm import wound
 from companion.rules.kill_team.operative import in_force, modifiers, named, rules_of, standing, wounds
 from companion.rules.kill_team.turning_point import begin_turning_point
@@ -42,45 +42,49 @@ def action_name(action: str) -> str:
 
 
 def order_name(piece: Piece) -> str:
-    return tr("Conceal") if piece.word("order") == "conceal" else tr("Engage")
+    return tr("Conceal") if piece.word(stored.ORDER) == "conceal" else tr("Engage")
 
 
 def order_is_settled(table: Table, piece: Piece) -> bool:
     """An order is free to choose until a player or a rule names it in the operative's activation."""
-    return piece.flag("expended") or (table.word("active") == piece.id and piece.flag("activation.order"))
+    return piece.flag(stored.EXPENDED) or (
+        table.word(stored.ACTIVE) == piece.id and piece.flag(stored.ACTIVATION_ORDER)
+    )
 
 
 def active(table: Table) -> Piece | None:
-    return table.find(table.word("active"))
+    return table.find(table.word(stored.ACTIVE))
 
 
 def ready(table: Table, seat: int | None = None) -> list[Piece]:
-    return [piece for piece in standing(table, seat) if not piece.flag("expended")]
+    return [piece for piece in standing(table, seat) if not piece.flag(stored.EXPENDED)]
 
 
 def ap_left(table: Table, piece: Piece) -> int:
-    return max(0, modifiers(table, piece).apl(piece.unit).value - piece.count("activation.ap"))
+    return max(0, modifiers(table, piece).apl(piece.unit).value - piece.count(stored.ACTIVATION_AP))
 
 
 def footing(table: Table, piece: Piece, action: str = "") -> Footing:
     """How an operative would come to act now."""
-    if not piece.flag("expended"):
-        return "active" if table.word("active") == piece.id else "ready"
+    if not piece.flag(stored.EXPENDED):
+        return "active" if table.word(stored.ACTIVE) == piece.id else "ready"
     acting = active(table)
     interrupts = (acting and acting.seat != piece.seat) or why_not_counteract(table, piece)
-    return "guard" if piece.flag("guard") and action in ("shoot", "fight") and interrupts else "counteract"
+    return (
+        "guard" if piece.flag(stored.GUARD) and action in ("shoot", "fight") and interrupts else "counteract"
+    )
 
 
 def why_not_counteract(table: Table, piece: Piece) -> str:
     """The activation under way is taken as over, since the counteraction would end it."""
-    waiting = {each.seat for each in ready(table) if each.id != table.word("active")}
+    waiting = {each.seat for each in ready(table) if each.id != table.word(stored.ACTIVE)}
     if piece.seat in waiting:
         return tr("It is expended, and cannot counteract while a friend is ready.")
     if not waiting:
         return tr("It is expended, and no enemy is left to activate.")
-    if piece.flag("turning-point.counteracted"):
+    if piece.flag(stored.TURNING_POINT_COUNTERACTED):
         return tr("It has had its counteraction this turning point.")
-    return tr("It cannot counteract on a Conceal order.") if piece.word("order") == "conceal" else ""
+    return tr("It cannot counteract on a Conceal order.") if piece.word(stored.ORDER) == "conceal" else ""
 
 
 def may_counteract(table: Table, seat: int) -> list[Piece]:
@@ -111,8 +115,8 @@ def _may_repeat(table: Table, piece: Piece, done: Sequence[str]) -> bool:
 
 
 def _repeats(table: Table, piece: Piece, action: str) -> bool:
-    done = piece.words("activation.paid")
-    return action in piece.words("activation.done") and (
+    done = piece.words(stored.ACTIVATION_PAID)
+    return action in piece.words(stored.ACTIVATION_DONE) and (
         action not in done or not _may_repeat(table, piece, (*done, action))
     )
 
@@ -120,12 +124,12 @@ def _repeats(table: Table, piece: Piece, action: str) -> bool:
 def why_not_action(
     table: Table, piece: Piece, action: str, cost: int | None = None, needs_engage: bool = False
 ) -> str:
-    how, done = footing(table, piece, action), piece.words("activation.done")
+    how, done = footing(table, piece, action), piece.words(stored.ACTIVATION_DONE)
     cost = cost_of(table, piece, action) if cost is None else cost
     if not wounds(piece):
         return tr("It is incapacitated.")
     if how == "guard":
-        once = table.seats[piece.seat].flag("activation.interrupted") and active(table)
+        once = table.seats[piece.seat].flag(stored.ACTIVATION_INTERRUPTED) and active(table)
         return tr("Only one guard may interrupt each activation.") if once else ""
     if how == "counteract":
         return why_not_counteract(table, piece) or (tr("A counteraction is one 1 AP action.") * (cost != 1))
@@ -133,9 +137,9 @@ def why_not_action(
         return tr("{action} has been done in this activation.", action=action_name(action))
     if barred := [earlier for earlier in done if earlier in _BARRED_BY.get(action, ())]:
         return tr("No {action} after {earlier}.", action=action_name(action), earlier=action_name(barred[0]))
-    if action in MOVES and piece.word("activation.heavy", action) != action:
+    if action in MOVES and piece.word(stored.ACTIVATION_HEAVY, action) != action:
         return tr("No {action} after shooting a Heavy weapon.", action=action_name(action))
-    if needs_engage and piece.word("order") == "conceal" and order_is_settled(table, piece):
+    if needs_engage and piece.word(stored.ORDER) == "conceal" and order_is_settled(table, piece):
         return tr("Not on a Conceal order.")
     if cost > (left := ap_left(table, piece)):
         return tr("It takes {cost} AP, and {left} is left.", cost=cost, left=left)
@@ -145,21 +149,21 @@ def why_not_action(
 def take_turn(play: Play, piece: Piece, engage: bool = False) -> None:
     """Make this the acting operative: activate it, or have it counteract if it is expended."""
     table = play.table
-    if table.word("active") == piece.id:
+    if table.word(stored.ACTIVE) == piece.id:
         return
-    if not table.count("turning_point"):
+    if not table.count(stored.TURNING_POINT):
         begin_turning_point(play, piece.seat)
     end_activation(play)
-    table.set("step", "firefight")
-    table.set("active", piece.id)
-    table.set("turn", piece.seat)
-    piece.set("guard", None)
-    if piece.flag("expended"):
-        piece.set("turning-point.counteracted", True)
+    table.set(stored.STEP, "firefight")
+    table.set(stored.ACTIVE, piece.id)
+    table.set(stored.TURN, piece.seat)
+    piece.set(stored.GUARD, None)
+    if piece.flag(stored.EXPENDED):
+        piece.set(stored.TURNING_POINT_COUNTERACTED, True)
         play.say(tr("{piece} counteracts.", piece=named(table, piece)))
         return
     if engage:
-        piece.set("order", "engage")
+        piece.set(stored.ORDER, "engage")
     play.say(tr("{piece} activates on {order}.", piece=named(table, piece), order=order_name(piece)))
     for effect in table.end_effects(
         lambda e: e.on == piece.id and e.until in ("until-activated", "next-activation")
@@ -167,7 +171,7 @@ def take_turn(play: Play, piece: Piece, engage: bool = False) -> None:
         if effect.until == "next-activation":
             table.begin_effect(replace(effect, until="activation"))
     for effect in table.effects(piece.id):
-        if isinstance(damage := effect.data.get("damage"), int) and damage:
+        if isinstance(damage := effect.data.get(stored.TOKEN_DAMAGE), int) and damage:
             wound(play, piece, damage, effect.name)
 
 
@@ -176,20 +180,20 @@ def end_activation(play: Play) -> None:
     uses.forget_uses(table, "activation")
     if piece is None:
         return
-    if not piece.flag("expended"):
+    if not piece.flag(stored.EXPENDED):
         _count_down(play)
-    piece.set("expended", True)
-    table.set("active", None)
+    piece.set(stored.EXPENDED, True)
+    table.set(stored.ACTIVE, None)
     table.end_effects(lambda effect: effect.until == "activation")
     other = 1 - piece.seat
-    table.set("turn", other if ready(table, other) or may_counteract(table, other) else piece.seat)
+    table.set(stored.TURN, other if ready(table, other) or may_counteract(table, other) else piece.seat)
 
 
 def _count_down(play: Play) -> None:
     """Smoke lasts for a number of activations."""
-    for effect in play.table.end_effects(lambda effect: "activations" in effect.data):
-        if isinstance(left := effect.data["activations"], int) and left > 1:
-            play.table.begin_effect(replace(effect, data=effect.data | {"activations": left - 1}))
+    for effect in play.table.end_effects(lambda effect: stored.ACTIVATIONS_LEFT in effect.data):
+        if isinstance(left := effect.data[stored.ACTIVATIONS_LEFT], int) and left > 1:
+            play.table.begin_effect(replace(effect, data=effect.data | {stored.ACTIVATIONS_LEFT: left - 1}))
         else:
             play.say(tr("{rule}: the smoke clears.", rule=effect.name))
 
@@ -203,12 +207,12 @@ def perform(
         for held in rules_of(table, piece):
             if held.effect.when == "activation" and action in held.effect.twice:
                 second = tr("a second {action}", action=action_name(action))
-                uses.offered(play, f"use.{held.rule.id}", piece, held, second)
+                uses.offered(play, stored.USE.of("", held.rule.id), piece, held, second)
     if problem := why_not_action(table, piece, action, cost, needs_engage):
         play.warn(problem)
     if how == "guard":
-        piece.set("turning-point.counteracted", True)
-        table.seats[piece.seat].set("activation.interrupted", True)
+        piece.set(stored.TURNING_POINT_COUNTERACTED, True)
+        table.seats[piece.seat].set(stored.ACTIVATION_INTERRUPTED, True)
         play.say(tr("{piece} interrupts from Guard.", piece=named(table, piece)))
         return
     if how == "ready" and _out_of_turn(table, piece):
@@ -217,12 +221,12 @@ def perform(
     if not wounds(piece) and not problem:
         play.warn(tr("It is incapacitated as it activates."))
     # An order that nobody has named yet follows from the first action that needs one.
-    if needs_engage and how == "active" and piece.word("order") == "conceal" and not problem:
-        piece.set("order", "engage")
+    if needs_engage and how == "active" and piece.word(stored.ORDER) == "conceal" and not problem:
+        piece.set(stored.ORDER, "engage")
         play.say(tr("{piece} is on Engage.", piece=named(table, piece)))
-    piece.set("guard", None)
-    piece.add("activation.ap", cost_of(table, piece, action) if cost is None else cost)
-    piece.set("activation.paid", (*piece.words("activation.paid"), action))
+    piece.set(stored.GUARD, None)
+    piece.add(stored.ACTIVATION_AP, cost_of(table, piece, action) if cost is None else cost)
+    piece.set(stored.ACTIVATION_PAID, (*piece.words(stored.ACTIVATION_PAID), action))
     count_as_done(table, piece, action)
 
 
@@ -230,24 +234,26 @@ def _out_of_turn(table: Table, piece: Piece) -> bool:
     if acting := active(table):
         due = 1 - acting.seat
     else:
-        due = table.count("turn" if table.word("step") == "firefight" else "initiative", piece.seat)
+        due = table.count(
+            stored.TURN if table.word(stored.STEP) == "firefight" else stored.INITIATIVE, piece.seat
+        )
     return due != piece.seat and bool(ready(table, due))
 
 
 def count_as_done(table: Table, piece: Piece, action: str) -> None:
     """A free action outside the operative's own activation does not count against it."""
-    if table.word("active") == piece.id:
-        piece.set("activation.done", (*piece.words("activation.done"), action))
+    if table.word(stored.ACTIVE) == piece.id:
+        piece.set(stored.ACTIVATION_DONE, (*piece.words(stored.ACTIVATION_DONE), action))
 
 
 def wind_up(play: Play) -> None:
     """After an action: a counteraction is over, and so is the activation of a casualty."""
     table = play.table
     for piece in table.pieces():
-        if piece.flag("carrying") and not wounds(piece):
-            piece.set("carrying", None)
+        if piece.flag(stored.CARRYING) and not wounds(piece):
+            piece.set(stored.CARRYING, None)
             play.say(tr("{piece} drops its marker.", piece=named(table, piece)))
-    if (acting := active(table)) and (acting.flag("expended") or not wounds(acting)):
+    if (acting := active(table)) and (acting.flag(stored.EXPENDED) or not wounds(acting)):
         end_activation(play)
 
 
@@ -257,5 +263,5 @@ def whose_turn(table: Table) -> int | None:
         return acting.seat
     if not ready(table):
         return None
-    seat = table.count("turn")
+    seat = table.count(stored.TURN)
     return seat if ready(table, seat) or may_counteract(table, seat) else 1 - seat

@@ -1,9 +1,10 @@
 """The weapons that an operative can pick from: its own, the team's grenades, and those a rule grants."""
 
 from companion.rules.building.force import Weapon
-from companion.rules.kill_team import uses
+from companion.rules.kill_team import stored, uses
 from companion.rules.kill_team.activation import MOVES
 from companion.rules.kill_team.operative import in_force, rules_of, supplies, weapon_rules
+from companion.rules.playing.names import Choice
 from companion.rules.playing.play import Play
 from companion.rules.playing.table import Piece, Table
 from companion.rules.showing.panel import Option
@@ -25,7 +26,12 @@ def weapons_of(table: Table, piece: Piece, kind: str) -> list[Weapon]:
     """The default first: the one that it used last, if that can be used again."""
     found = _carried(table, piece, kind)
     if len(found) > 1:
-        found.sort(key=lambda w: (bool(why_not_weapon(table, piece, w)), w.id != piece.word(kind)))
+        found.sort(
+            key=lambda w: (
+                bool(why_not_weapon(table, piece, w)),
+                w.id != piece.word(stored.LAST_WEAPON[kind]),
+            )
+        )
     return found
 
 
@@ -45,17 +51,17 @@ def why_not_weapon(table: Table, piece: Piece, weapon: Weapon) -> str:
         return tr("The team has none left.")
     universal, own = weapon_rules(piece.unit, weapon)
     for rule in universal:
-        if rule.id == "limited" and piece.count(f"limited.{family(weapon)}") >= rule.x:
+        if rule.id == "limited" and piece.count(stored.LIMITED.of(family(weapon))) >= rule.x:
             return tr("{rule}: it is used up.", rule=rule.name)
-        if rule.id == "heavy" and set(piece.words("activation.done")).intersection(MOVES) - {rule.only}:
+        if rule.id == "heavy" and set(piece.words(stored.ACTIVATION_DONE)).intersection(MOVES) - {rule.only}:
             return tr("{rule}: it has moved in this activation.", rule=rule.name)
     for held in own:
-        if held.effect.first_shoot_only and piece.flag("has_shot"):
+        if held.effect.first_shoot_only and piece.flag(stored.HAS_SHOT):
             return tr("{rule}: only in its first Shoot of the battle.", rule=held.name)
     return ""
 
 
-def pick_weapon(play: Play, piece: Piece, kind: str, key: str, hotkey: str) -> Weapon | None:
+def pick_weapon(play: Play, piece: Piece, kind: str, key: Choice, hotkey: str) -> Weapon | None:
     table = play.table
     weapons = weapons_of(table, piece, kind)
     if len(weapons) < 2:
@@ -72,7 +78,7 @@ def granted_weapon(play: Play, piece: Piece, kind: str, unarmed: bool) -> Weapon
         weapon = armoury.get(held.effect.grants)
         if weapon and held.effect.when == "attack":
             does = ", ".join(f"{label} {value}" for label, value in weapon.stats.items())
-            if uses.offered(play, f"use.{held.rule.id}", piece, held, does, unarmed):
+            if uses.offered(play, stored.USE.of("", held.rule.id), piece, held, does, unarmed):
                 play.current.controls.clear()  # there is no other weapon to pick now
                 return weapon
     return None
@@ -91,14 +97,14 @@ def use_weapon(play: Play, piece: Piece, weapon: Weapon) -> None:
     if problem := why_not_weapon(table, piece, weapon):
         play.warn(f"{weapon.name}. {problem}")
     if _is_supply(table, piece, weapon):
-        table.seats[piece.seat].add(f"battle.{weapon.id}")
+        table.seats[piece.seat].add(stored.USES["battle"].of(weapon.id))
     elif weapon in piece.unit.weapons:
-        piece.set(weapon.kind, weapon.id)
+        piece.set(stored.LAST_WEAPON[weapon.kind], weapon.id)
     for rule in weapon_rules(piece.unit, weapon)[0]:
         if rule.id == "limited":
-            piece.add(f"limited.{family(weapon)}")
-        if rule.id == "heavy" and table.word("active") == piece.id:
-            piece.set("activation.heavy", rule.only)
+            piece.add(stored.LIMITED.of(family(weapon)))
+        if rule.id == "heavy" and table.word(stored.ACTIVE) == piece.id:
+            piece.set(stored.ACTIVATION_HEAVY, rule.only)
 
 
 def _line(table: Table, piece: Piece, weapon: Weapon) -> str:

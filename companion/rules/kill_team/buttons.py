@@ -1,6 +1,6 @@
 """What the selected operative can do, and each player's panel of rules."""
 
-from companion.rules.kill_team import score, uses
+from companion.rules.kill_team import score, stored, uses
 from companion.rules.kill_team.activation import (
     MOVES,
     action_name,
@@ -39,12 +39,12 @@ def piece_buttons(table: Table, piece: Piece) -> list[Button]:
         return []
     how = footing(table, piece)
     group = tr("Counteract") if how == "counteract" else tr("Actions")
-    marker = "place" if piece.flag("carrying") else "pick-up"
+    marker = "place" if piece.flag(stored.CARRYING) else "pick-up"
     # The Strategy phase needs the room for gambits. Any of these actions ends it.
-    firefight = table.word("step") == "firefight"
+    firefight = table.word(stored.STEP) == "firefight"
     actions = ("shoot", "fight", *MOVES, *(marker, "mission") * firefight)
     buttons = [_action(table, piece, each, group) for each in actions]
-    order = tr("To Engage") if piece.word("order") == "conceal" else tr("To Conceal")
+    order = tr("To Engage") if piece.word(stored.ORDER) == "conceal" else tr("To Conceal")
     buttons.append(Button(order, call("order", piece=piece.id), "O", group=group))
     if how == "ready":
         hint = tr("Any action activates it too.")
@@ -67,7 +67,7 @@ def _action(table: Table, piece: Piece, action: str, group: str) -> Button:
     why_not = why_not_action(table, piece, action, cost, action == "charge")
     if attack and not has_weapon(table, piece, "ranged" if action == "shoot" else "melee"):
         why_not = tr("It has no weapon for this.")
-    details = [f'{inches(table, piece, action, piece.flag("expended"))}"'] if action in MOVES else []
+    details = [f'{inches(table, piece, action, piece.flag(stored.EXPENDED))}"'] if action in MOVES else []
     details += [f"{cost} AP"] * (cost != 1)
     details += [tr("from Guard")] * (footing(table, piece, action) == "guard")
     return Button(
@@ -84,7 +84,7 @@ def _action(table: Table, piece: Piece, action: str, group: str) -> Button:
 
 def rule_button(table: Table, seat: int, held: Held, piece: Piece | None, group: str) -> Button:
     effect, rule = held.effect, held.rule
-    on = any(e.data.get("rule") == rule.id for e in table.effects(piece.id if piece else str(seat)))
+    on = any(e.data.get(stored.RULE) == rule.id for e in table.effects(piece.id if piece else str(seat)))
     why_not = "" if on or effect.when == "always" else why_not_now(table, seat, held, piece)
     details = [tr("in force") if on else uses.price(table, seat, held, piece)]
     details += [f'{effect.inches}"'] * bool(effect.inches)
@@ -118,9 +118,9 @@ def kind_name(kind: str) -> str:
 
 def seat_buttons(table: Table, seat: int) -> list[Button]:
     player, buttons = table.seats[seat], []
-    group = " · ".join(filter(None, (tr("Score"), player.word("tac_op"))))
+    group = " · ".join(filter(None, (tr("Score"), player.word(stored.TAC_OP))))
     for op in ("crit", "tac"):
-        name, now = score.op_names()[op], player.count(op)
+        name, now = score.op_names()[op], player.count(stored.SCORED[op])
         for step in (1, -1):
             if 0 <= now + step <= score.OP_CAP:
                 scores = call("op", seat=seat, op=op, value=now + step)

@@ -9,9 +9,11 @@ from companion.rules.building.limits import allowance, problems
 from companion.rules.building.pack import Datacard, Options, Pack
 from companion.rules.building.recruit import default_choices, options_of, recruit
 from companion.rules.building.refit import refit
+from companion.rules.kill_team import stored
 from companion.rules.kill_team.operative import equipment_of
 from companion.rules.kill_team.score import PRIMARY_OP, op_names
 from companion.rules.kill_team.team import archetypes, doubled_equipment
+from companion.rules.playing import stored as common
 from companion.rules.playing.play import Play
 from companion.rules.playing.secrets import SEALED, Field, Form, Private, Round, Secret, SecretRules
 from companion.rules.playing.table import Table, Value
@@ -38,12 +40,12 @@ def _blank(kind: str) -> Secret:
 def open_rounds(table: Table) -> tuple[Round, ...]:
     """What is revealed together is on the table before the next choice is made."""
     ids = []
-    for together in (OPERATIVES, EQUIPMENT) if table.flag("secret_teams") else ():
+    for together in (OPERATIVES, EQUIPMENT) if table.flag(stored.SECRET_TEAMS) else ():
         ids.append(together)
         if not all(together in seat.words(SEALED) for seat in table.seats):
             break
     else:
-        ids += [TAC_OP, PRIMARY_OP] if table.count("turning_point") else [TAC_OP]
+        ids += [TAC_OP, PRIMARY_OP] if table.count(stored.TURNING_POINT) else [TAC_OP]
     return tuple(Round(each, _titles()[each]) for each in ids)
 
 
@@ -71,7 +73,7 @@ class Choices(SecretRules):
 
     def split(self, force: Force, house_rules: dict[str, Value]) -> tuple[Force, list[Secret]]:
         ops = [_blank(TAC_OP), _blank(PRIMARY_OP)]
-        if not house_rules.get("secret-teams"):
+        if not house_rules.get(stored.SECRET_TEAMS_RULE):
             public, hidden = super().split(force, house_rules)
             return public, [*ops, *(replace(secret, round=TAC_OP) for secret in hidden)]
         data: dict[str, Value] = {"taken": tuple(unit.id for unit in force.units)}
@@ -85,8 +87,8 @@ class Choices(SecretRules):
     def additions(self, private: Private) -> list[Secret]:
         had = {secret.kind for secret in (*private.held, *private.revealed)}
         player = private.table.seats[private.seat]
-        known = {OPERATIVES: private.table.pieces(private.seat), EQUIPMENT: "equipment" in player.marks}
-        known |= {TAC_OP: player.word("tac_op"), PRIMARY_OP: player.word("primary")}
+        known = {OPERATIVES: private.table.pieces(private.seat), EQUIPMENT: player.has(stored.EQUIPMENT)}
+        known |= {TAC_OP: player.word(stored.TAC_OP), PRIMARY_OP: player.word(stored.PRIMARY)}
         rounds = (each.id for each in open_rounds(private.table))
         missing = [_blank(kind) for kind in rounds if kind not in had and not known[kind]]
         return [*missing, *super().additions(private)]
@@ -114,11 +116,11 @@ class Choices(SecretRules):
         player = play.table.seats[seat]
         if secret.kind == OPERATIVES:
             secret = replace(secret, units=tuple(_taken(secret)))
-            player.set("starting_size", len(secret.units))
+            player.set(stored.STARTING_SIZE, len(secret.units))
         elif secret.kind == EQUIPMENT:
-            player.set("equipment", _words(secret, "taken"))
+            player.set(stored.EQUIPMENT, _words(secret, "taken"))
         elif secret.kind in (TAC_OP, PRIMARY_OP) and secret.data.get("op"):
-            player.set("tac_op" if secret.kind == TAC_OP else "primary", secret.data["op"])
+            player.set(stored.TAC_OP if secret.kind == TAC_OP else stored.PRIMARY, str(secret.data["op"]))
         super().reveal(play, seat, secret)
 
 
@@ -215,7 +217,7 @@ def _tac_op(private: Private, secret: Secret) -> Form:
 
 
 def _primary_op(private: Private, secret: Secret) -> Form:
-    names, over = op_names(), private.table.flag("over")
+    names, over = op_names(), private.table.flag(common.OVER)
     options = tuple(Option(op, name) for op, name in names.items())
     return Form(
         tr("Primary op: {name}", name=names.get(str(secret.data.get("op")), tr("none"))),

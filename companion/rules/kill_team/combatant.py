@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from companion.rules.building.force import Weapon
-from companion.rules.kill_team import uses
+from companion.rules.kill_team import stored, uses
 from companion.rules.kill_team.activation import action_name, active, count_as_done, inches
 from companion.rules.kill_team.arms import family
 from companion.rules.kill_team.dice import MOST_DAMAGE, MOST_DICE, Attack, Rerolls, attack_with
@@ -26,6 +26,7 @@ from companion.rules.kill_team.operative import (
 from companion.rules.kill_team.vocabulary import Role, RuleEffect, ignored_by
 from companion.rules.kill_team.weapon_rules import WeaponRule, read_rules
 from companion.rules.playing.derived import Derived
+from companion.rules.playing.names import Fact, Family, Number
 from companion.rules.playing.play import Play
 from companion.rules.playing.table import Piece
 from companion.rules.showing.panel import Option
@@ -62,7 +63,7 @@ class Combatant:
             and (not effect.datacard_weapons or weapon in piece.unit.weapons)
             and is_in(piece, effect.self_is)
             and is_in(self.enemy, effect.enemy_is)
-            and (not effect.after or piece.words("activation.done") == effect.after)
+            and (not effect.after or piece.words(stored.ACTIVATION_DONE) == effect.after)
             and (
                 not effect.enemy_token
                 or has_token(self.play.table, self.enemy, effect.enemy_token, piece.seat)
@@ -84,7 +85,7 @@ class Combatant:
         return self._optional[when]
 
     def offered(self, held: Held, does: str = "", default: bool = False, part: str = "") -> bool:
-        key = f"{self.key}use.{held.rule.id}{part}"
+        key = stored.USE.of(self.key, held.rule.id + part)
         return uses.offered(self.play, key, self.piece, held, does, default)
 
     def has(self, word: str) -> bool:
@@ -102,7 +103,9 @@ class Combatant:
     def open(self) -> None:
         """Offer what is declared before any dice."""
         for held in self.optional("activation"):
-            own_turn = self.play.table.word("active") == self.piece.id and not self.piece.flag("expended")
+            own_turn = self.play.table.word(stored.ACTIVE) == self.piece.id and not self.piece.flag(
+                stored.EXPENDED
+            )
             if own_turn and "Hit" in held.effect.ignore_injury and self._hampered():
                 self.offered(held, tr("ignore its injury"))
         for held in self.optional():
@@ -132,14 +135,14 @@ class Combatant:
         twin = self.role == "retaliating" and "fighting" in effect.roles and effect.hotkey
         hotkey = chr(ord(effect.hotkey) + 1).strip("[") if twin else effect.hotkey
         label = f"{self.player}: {effect.ask}" if self.role in ("fighting", "retaliating") else effect.ask
-        return self.play.toggle(f"{self.key}ask.{held.rule.id}", label, False, hotkey, held.rule.text)
+        return self.play.toggle(stored.ASK.of(self.key, held.rule.id), label, False, hotkey, held.rule.text)
 
     def shelter(self, foe: "Combatant") -> None:
         """Take up the auras of its friends, and strip the enemy's weapon of what it ignores."""
         carried = {rule.id for rule in foe.rules}
         for held in self._auras():
             matters = not held.effect.ignores or carried & _ignored([held])
-            key = f"{self.key}ask.{held.rule.id}"
+            key = stored.ASK.of(self.key, held.rule.id)
             if matters and self.play.toggle(key, held.effect.aura, hint=held.rule.text):
                 self.holding.append(held)
         self.holding = [h for h in self.holding if not h.effect.ignores or carried & _ignored([h])]
@@ -165,11 +168,14 @@ class Combatant:
         normal, critical = now.dmg(weapon)
         attack = attack_with(
             self._figure(
-                "atk", "Atk" if self.role == "shooting" else f"{self.player}: Atk", now.atk(weapon), MOST_DICE
+                stored.ATK,
+                "Atk" if self.role == "shooting" else f"{self.player}: Atk",
+                now.atk(weapon),
+                MOST_DICE,
             ),
-            self._figure("hit", "Hit", now.hit(weapon, -assists, tr("assisted")), 6, 2, "+"),
-            self._figure("normal", "Dmg", normal, MOST_DAMAGE),
-            self._figure("critical", tr("Crit"), critical, MOST_DAMAGE),
+            self._figure(stored.HIT, "Hit", now.hit(weapon, -assists, tr("assisted")), 6, 2, "+"),
+            self._figure(stored.NORMAL_DMG, "Dmg", normal, MOST_DAMAGE),
+            self._figure(stored.CRITICAL_DMG, tr("Crit"), critical, MOST_DAMAGE),
             self.rules,
         )
         self._tag_weapon(weapon)
@@ -181,14 +187,14 @@ class Combatant:
         )
 
     def _figure(
-        self, key: str, label: str, value: Derived, most: int, least: int = 0, suffix: str = ""
+        self, key: Family[Number], label: str, value: Derived, most: int, least: int = 0, suffix: str = ""
     ) -> int:
         """A number that was set by hand for the first target holds for the others too."""
-        shooting, earlier = self.role == "shooting", self.play.answers.get(key)
+        shooting, earlier = self.role == "shooting", self.play.answers.get(key.of(""))
         if shooting and self.key and isinstance(earlier, int) and earlier != value.value:
             value = value.becomes(earlier, tr("by hand")).within(least, most)
         seat = None if shooting else self.piece.seat
-        return self.play.figure(self.key + key, label, value, suffix, least=least, most=most, seat=seat)
+        return self.play.figure(key.of(self.key), label, value, suffix, least=least, most=most, seat=seat)
 
     def _tag_weapon(self, weapon: Weapon) -> None:
         for rule in dict.fromkeys(self.rules):
@@ -219,7 +225,9 @@ class Combatant:
         """Damage that a rule deals before the dice."""
         for held in self.taken:
             if held.effect.damage and wounds(self.enemy):
-                damage = rolled_damage(self.play, f"{self.key}roll.{held.rule.id}", held, self.piece.seat)
+                damage = rolled_damage(
+                    self.play, stored.RULE_DICE.of(self.key, held.rule.id), held, self.piece.seat
+                )
                 wound(self.play, self.enemy, damage, held.name, self.piece)
 
     def leave_tokens(self) -> None:
@@ -238,9 +246,9 @@ class Combatant:
         play, piece, effect = self.play, self.piece, held.effect
         name = named(play.table, piece)
         if effect.order:
-            piece.set("order", effect.order)
-            piece.set("activation.order", True)
-            piece.set("guard", None)
+            piece.set(stored.ORDER, effect.order)
+            piece.set(stored.ACTIVATION_ORDER, True)
+            piece.set(stored.GUARD, None)
             order = tr("Conceal") if effect.order == "conceal" else tr("Engage")
             play.say(tr("{piece} takes a {order} order.", piece=name, order=order))
         if not effect.free:
@@ -248,11 +256,11 @@ class Combatant:
         options = [Option(move, action_name(move)) for move in effect.free]
         usual = "dash" if "dash" in effect.free and not wounds(self.enemy) else effect.free[0]
         stay = Option("stay", tr("It stays put"))
-        move = play.select(f"{self.key}free.{held.rule.id}", held.name, [*options, stay], usual, "M")
+        move = play.select(stored.FREE.of(self.key, held.rule.id), held.name, [*options, stay], usual, "M")
         if move != stay.id:
             count_as_done(play.table, piece, move)
-            piece.set("guard", None)
-            far = inches(play.table, piece, move, piece.flag("expended") and active(play.table) is piece)
+            piece.set(stored.GUARD, None)
+            far = inches(play.table, piece, move, piece.flag(stored.EXPENDED) and active(play.table) is piece)
             told = {"piece": name, "move": action_name(move), "n": min(far, effect.inches or far)}
             if move in effect.after:
                 play.say(tr('{piece} makes a free {move} with what is left of its {n}".', **told))
@@ -274,3 +282,6 @@ def _outcome(effect: RuleEffect) -> str:
     parts += [tr("Conceal") if effect.order == "conceal" else tr("Engage")] * bool(effect.order)
     parts += [tr("a free {move}", move=action_name(move)) for move in effect.free[:1]]
     return ", ".join(parts)
+
+
+SIDES = Fact[tuple[Combatant, Combatant]]("sides")

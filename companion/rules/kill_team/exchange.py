@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from companion.rules.kill_team import melee, uses
+from companion.rules.kill_team import melee, stored, uses
 from companion.rules.kill_team.combatant import Combatant
 from companion.rules.kill_team.dice import Pool
 from companion.rules.kill_team.facts import Fight, Underway
 from companion.rules.kill_team.melee import Move
 from companion.rules.kill_team.operative import Held, is_in, named, rules_of
 from companion.rules.kill_team.throw import Throw, hits_in, quieten
+from companion.rules.playing.names import Choice
 from companion.rules.playing.table import Piece
 from companion.rules.showing.panel import Option
 from companion.rules.words import plural, tr
@@ -49,13 +50,13 @@ class Exchange:
             useful = any(move.cancels.size for move in self._moves(n)) and not melee.is_over(*self.hands)
             if useful and side.uses_rule("first_block", tr("block first")):
                 self._step(
-                    n, f"first-block.{n}", [move for move in self._moves(n) if move.cancels.size], True
+                    n, stored.FIRST_BLOCK.of(n), [move for move in self._moves(n) if move.cancels.size], True
                 )
         turn = self._setup.first
         while not melee.is_over(*self.hands) and not self.ended_by:
             if self.hands[turn].dice:
                 self._steps += 1
-                self._step(turn, f"step.{self._steps}", self._moves(turn))
+                self._step(turn, stored.FIGHT_STEP.of(self._steps), self._moves(turn))
             turn = 1 - turn
         self._show(turn)
 
@@ -85,7 +86,7 @@ class Exchange:
     def _guide_rerolls(self) -> None:
         """Re-rolls alternate from the player with initiative. One out of turn stands for the other's pass."""
         play, throws = self.play, self.throws
-        due, passed_over = int(self.sides[0].piece.seat != play.table.count("initiative")), None
+        due, passed_over = int(self.sides[0].piece.seat != play.table.count(stored.INITIATIVE)), None
         for n in (n for key in play.answers for n in (0, 1) if key in throws[n].taken):
             passed_over, due = None if n == due else due, 1 - n
         if passed_over is not None and throws[passed_over].tempted:
@@ -94,7 +95,7 @@ class Exchange:
         if able := [throws[n] for n in (due, 1 - due) if throws[n].tempted]:
             able[0].row.note += " · " + tr("its turn to re-roll")
 
-    def _step(self, n: int, key: str, moves: list[Move], first_block: bool = False) -> None:
+    def _step(self, n: int, key: Choice, moves: list[Move], first_block: bool = False) -> None:
         play, side = self.play, self.sides[n]
         by_hand = self.hands[1 - n].dice or self._by_hand(n)
         move = next((each for each in moves if by_hand and each.id == play.answers.get(key)), None)
@@ -118,7 +119,7 @@ class Exchange:
                 )
         self._make(n, move)
 
-    def _warn_of_late_reroll(self, first_step: str) -> None:
+    def _warn_of_late_reroll(self, first_step: Choice) -> None:
         given = list(self.play.answers)
         later = set(given[given.index(first_step) :])
         if any(later.intersection(throw.taken) for throw in self.throws):
@@ -126,7 +127,7 @@ class Exchange:
 
     def _by_hand(self, n: int) -> bool:
         """With nothing left to block, every die strikes, unless its owner would rather waste some."""
-        key = f"by-hand.{n}"
+        key = stored.LAST_DICE_BY_HAND.of(n)
         if not any(offer.key == key for offer in self.play.offers):
             detail = tr("in place of striking with them all")
             self.play.offer(key, tr("Choose for the last dice"), detail, seat=self.sides[n].piece.seat)
@@ -191,14 +192,14 @@ class Exchange:
         hand = self.hands[n]
         for held in side.optional("critical-strike"):
             if "Shock" in held.effect.gains and hand.criticals and self.hands[1 - n].dice and not hand.shock:
-                key, does = f"{side.key}use.{held.rule.id}", "Shock"
+                key, does = stored.USE.of(side.key, held.rule.id), "Shock"
                 if uses.wanted(self.play, key, side.piece.seat, held, side.piece, does):
                     self.hands[n], self._shocks[n] = replace(hand, shock=True), held
                     return
 
     def _offer_ending(self, n: int, side: Combatant) -> None:
         """The enemy is judged as the strike leaves it, though its wounds are written only at the end."""
-        enemy = Piece(side.enemy.placed, side.enemy.marks | {"wounds": self.hands[1 - n].wounds})
+        enemy = Piece(side.enemy.placed, side.enemy.marks | {stored.WOUNDS: self.hands[1 - n].wounds})
         for held in rules_of(self.play.table, side.piece):
             effect = held.effect
             if not (effect.when == "critical-strike" and effect.ends_fight and is_in(enemy, effect.enemy_is)):

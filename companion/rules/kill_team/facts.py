@@ -1,12 +1,12 @@
-"""A Shoot or a Fight as plain facts, for the odds: `play.facts["odds"]` and the luck records."""
-
-from typing import Any
+"""A Shoot or a Fight as plain facts, for the odds: `play.facts[ODDS]` and the luck records."""
 
 import msgspec
 from msgspec import Struct
 
+from companion.rules.kill_team import stored
 from companion.rules.kill_team.dice import Attack, Defence, Pool, Rerolls
 from companion.rules.kill_team.melee import Fighter, Hand
+from companion.rules.playing.names import Fact
 
 
 class Shot(Struct, frozen=True):
@@ -47,6 +47,13 @@ class Underway(Struct):
     dealt: tuple[int, int] | None = None  # once it is over: what the target and the attacker lost
 
 
-def record(setup: Shot | Fight, seat: int, dealt: tuple[int, int]) -> dict[str, Any]:
-    kind = "shot" if isinstance(setup, Shot) else "fight"
-    return {"kind": kind, "seat": seat, "setup": msgspec.to_builtins(setup), "dealt": list(dealt)}
+ODDS = Fact[Underway]("odds")
+
+
+def record(setup: Shot | Fight, seat: int, dealt: tuple[int, int]) -> stored.Luck:
+    return {
+        "kind": "shot" if isinstance(setup, Shot) else "fight",
+        "seat": seat,
+        "setup": msgspec.to_builtins(setup),
+        "dealt": list(dealt),
+    }

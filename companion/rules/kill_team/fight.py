@@ -3,12 +3,12 @@
 from msgspec.structs import replace
 
 from companion.rules.building.force import Weapon
-from companion.rules.kill_team import arms
+from companion.rules.kill_team import arms, stored
 from companion.rules.kill_team.activation import perform, wind_up
-from companion.rules.kill_team.combatant import Combatant
+from companion.rules.kill_team.combatant import SIDES, Combatant
 from companion.rules.kill_team.dice import most_damage
 from companion.rules.kill_team.exchange import Exchange
-from companion.rules.kill_team.facts import Fight, Underway, record
+from companion.rules.kill_team.facts import ODDS, Fight, Underway, record
 from companion.rules.kill_team.harm import change, hurt, stun
 from companion.rules.kill_team.melee import Fighter
 from companion.rules.kill_team.operative import named, standing, starting_wounds, wounds
@@ -43,9 +43,9 @@ def _name_owners(play: Play) -> None:
 def _fight(play: Play) -> None:
     table, piece = play.table, play.piece
     enemies = standing(table, 1 - piece.seat)
-    aimed = next((enemy for enemy in enemies if enemy.id == play.answers.get("target")), None)
+    aimed = next((enemy for enemy in enemies if enemy.id == play.answers.get(stored.TARGET)), None)
     play.section(tr("{a} fights {b}"), a=piece, b=aimed or "…")
-    weapon = arms.pick_weapon(play, piece, "melee", "weapon", "W")
+    weapon = arms.pick_weapon(play, piece, "melee", stored.WEAPON, "W")
     perform(play, piece, "fight")
     weapon = arms.granted_weapon(play, piece, "melee", not weapon) or weapon
     weapon = weapon or arms.stand_in(play, piece, ranged=False)
@@ -54,7 +54,7 @@ def _fight(play: Play) -> None:
         play.conclude(tr("There is nobody left to fight."))
         wind_up(play)
         return
-    enemy = play.pick("target", tr("Who is the enemy?"), enemies, seat=piece.seat)
+    enemy = play.pick(stored.TARGET, tr("Who is the enemy?"), enemies, seat=piece.seat)
     before = (wounds(piece), wounds(enemy))
     attacker = Combatant(play, piece, "fighting", enemy, weapon)
     sides, fighters, kept = _square_up(attacker)
@@ -72,7 +72,7 @@ def _fight(play: Play) -> None:
     play.say(f"{changes[1]}. {changes[0]}.")
     for side in sides:
         side.follow_kill()
-    piece.set("guard", None)
+    piece.set(stored.GUARD, None)
     wind_up(play)
     play.label = tr("{a} fights {b}", a=piece.name, b=enemy.name)
     detail = changes[0] if wounds(piece) != before[0] or not first_blood else " ".join(first_blood)
@@ -106,8 +106,8 @@ def _square_up(attacker: Combatant) -> tuple[Sides, list[Fighter], list[int]]:
 
 
 def _reply(play: Play, enemy: Piece) -> Weapon:
-    barred = any(effect.data.get("no_dice") for effect in play.table.effects(enemy.id))
-    if not barred and (weapon := arms.pick_weapon(play, enemy, "melee", "their.weapon", "E")):
+    barred = any(effect.data.get(stored.NO_DICE) for effect in play.table.effects(enemy.id))
+    if not barred and (weapon := arms.pick_weapon(play, enemy, "melee", stored.THEIR_WEAPON, "E")):
         arms.use_weapon(play, enemy, weapon)
         return weapon
     return Weapon("none", tr("Cannot retaliate"), "melee", {"Atk": "0", "Hit": "6+", "Dmg": "0/0"})
@@ -117,7 +117,7 @@ def _assists(side: Combatant, hotkey: str) -> int:
     hint = tr("Friends in control range of the enemy in this fight, and of no other enemy.")
     options = [Option(str(n), str(n), hint if not n else "") for n in range(MOST_ASSISTS + 1)]
     label = tr("{player}'s assists", player=side.player)
-    return int(side.play.select(f"{side.key}assists", label, options, hotkey=hotkey))
+    return int(side.play.select(stored.ASSISTS.of(side.key), label, options, hotkey=hotkey))
 
 
 def _as_rolled(sides: Sides, fighters: list[Fighter]) -> Fight:
@@ -132,13 +132,13 @@ def _as_rolled(sides: Sides, fighters: list[Fighter]) -> Fight:
 
 def _come_to_blows(sides: Sides, fighters: list[Fighter], kept: list[int]) -> None:
     play, pieces, setup = sides[0].play, (sides[0].piece, sides[1].piece), _as_rolled(sides, fighters)
-    facts = play.facts["odds"] = Underway(setup, (pieces[0].id, pieces[1].id))
-    play.facts["sides"] = sides
+    facts = play.facts[ODDS] = Underway(setup, (pieces[0].id, pieces[1].id))
+    play.facts[SIDES] = sides
     exchange = None
     if play.depth == "damage":
         stuns = [
             fighter.attack.stun
-            and play.toggle(f"{side.key}stuns", tr("{piece} stuns", piece=side.piece.name))
+            and play.toggle(stored.STUNS.of(side.key), tr("{piece} stuns", piece=side.piece.name))
             for side, fighter in zip(sides, fighters, strict=True)
         ]
         dealt = [_count_damage(side, fighter) for side, fighter in zip(sides, fighters, strict=True)]
@@ -152,7 +152,7 @@ def _come_to_blows(sides: Sides, fighters: list[Fighter], kept: list[int]) -> No
         struck = exchange.struck
         dealt = [
             play.figure(
-                f"{side.key}damage",
+                stored.DAMAGE.of(side.key),
                 tr("{player} deals", player=side.player),
                 damage,
                 most=999,
@@ -161,7 +161,7 @@ def _come_to_blows(sides: Sides, fighters: list[Fighter], kept: list[int]) -> No
             for side, damage in zip(sides, exchange.dealt, strict=True)
         ]
     facts.dealt = (hurt(pieces[1], dealt[0], pieces[0]), hurt(pieces[0], dealt[1], pieces[1]))
-    play.records.append(record(setup, pieces[0].seat, facts.dealt))
+    play.record(record(setup, pieces[0].seat, facts.dealt))
     for n, side in enumerate(sides):
         if stuns[n]:
             stun(play, side.enemy)
@@ -177,7 +177,7 @@ def _count_damage(side: Combatant, fighter: Fighter) -> int:
         tr("Damage by {piece}", piece=side.piece.name),
         most_damage(fighter.attack, wounds(side.enemy)),
     )
-    return side.play.count(f"{side.key}total", label, most, seat=side.piece.seat)
+    return side.play.count(stored.TOTAL.of(side.key), label, most, seat=side.piece.seat)
 
 
 def _roll(sides: Sides, setup: Fight, facts: Underway, kept: list[int]) -> Exchange:
@@ -188,7 +188,7 @@ def _roll(sides: Sides, setup: Fight, facts: Underway, kept: list[int]) -> Excha
     ]
     quieten(play)
     # The offers of the player with initiative come first, as does that player's re-roll.
-    for n in (0, 1) if sides[0].piece.seat == play.table.count("initiative") else (1, 0):
+    for n in (0, 1) if sides[0].piece.seat == play.table.count(stored.INITIATIVE) else (1, 0):
         throws[n].reroll(sides[1 - n])
     retained = [throw.retain(fighter.attack) for throw, fighter in zip(throws, setup.sides, strict=True)]
     for side, throw in zip(sides, throws, strict=True):

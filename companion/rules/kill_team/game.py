@@ -5,7 +5,7 @@ from typing import Any
 
 from companion.rules.building.force import Force, Rule, Unit
 from companion.rules.game import Game
-from companion.rules.kill_team import actions, buttons, datacard, score, screen, team, turning_point
+from companion.rules.kill_team import actions, buttons, datacard, score, screen, stored, team, turning_point
 from companion.rules.kill_team.choices import EQUIPMENT, OPERATIVES, Choices, unsealed
 from companion.rules.kill_team.fight import fight
 from companion.rules.kill_team.operative import starting_wounds, team_rules, wounds
@@ -13,6 +13,7 @@ from companion.rules.kill_team.ploys import use
 from companion.rules.kill_team.shoot import shoot
 from companion.rules.kill_team.vocabulary import RuleEffect
 from companion.rules.kill_team.weapon_rules import read_rules
+from companion.rules.playing import stored as common
 from companion.rules.playing.play import Call, call
 from companion.rules.playing.table import Piece, Table
 from companion.rules.showing.card import Card, Token
@@ -48,24 +49,26 @@ class KillTeam(Game):
 
     def start(self, table: Table) -> None:
         # The envelopes are filled by now, so a later change of the house rule must change nothing.
-        table.set("secret_teams", table.house_rule("secret-teams") or None)
+        table.set(stored.SECRET_TEAMS, bool(table.house_rule(stored.SECRET_TEAMS_RULE)) or None)
         for seat in table.seats:
-            seat.set("cp", turning_point.STARTING_CP)
-            seat.set("starting_size", len(table.pieces(seat.index)))
+            seat.set(stored.CP, turning_point.STARTING_CP)
+            seat.set(stored.STARTING_SIZE, len(table.pieces(seat.index)))
 
     def muster(self, table: Table, piece: Piece) -> None:
-        piece.set("wounds", starting_wounds(piece.unit))
-        piece.set("order", "conceal")
+        piece.set(stored.WOUNDS, starting_wounds(piece.unit))
+        piece.set(stored.ORDER, "conceal")
 
     def due(self, table: Table) -> Call | None:
-        if table.flag("over"):
+        if table.flag(common.OVER):
             return None
         for seat in (0, 1):
             if any(each.id in (OPERATIVES, EQUIPMENT) for each in unsealed(table, seat)):
                 return hand_over(seat)
         for seat in (0, 1):
             for held in team_rules(table, seat):
-                if held.effect.when == "start" and not table.seats[seat].count(f"battle.{held.rule.id}"):
+                if held.effect.when == "start" and not table.seats[seat].count(
+                    stored.USES["battle"].of(held.rule.id)
+                ):
                     return call("use", seat=seat, rule=held.rule.id)
         return None
 
@@ -77,7 +80,7 @@ class KillTeam(Game):
         )
         return (
             HouseRule(
-                "secret-teams",
+                stored.SECRET_TEAMS_RULE,
                 tr("Choose operatives and equipment in secret"),
                 tr(
                     "As in the full rules. Each player takes the laptop, changes their force in private, "
@@ -85,19 +88,19 @@ class KillTeam(Game):
                 ),
             ),
             HouseRule(
-                "killzone",
+                stored.KILLZONE,
                 tr("Killzone"),
                 tr("Close quarters (Gallowdark, Tomb World) adds Guard. Volkus adds strongholds."),
                 "open",
                 killzones,
             ),
             HouseRule(
-                "one-command-re-roll",
+                stored.ONE_COMMAND_RE_ROLL,
                 tr("One Command Re-roll for each roll"),
                 tr("Otherwise a player may pay to re-roll several dice of one roll."),
             ),
             HouseRule(
-                "own-activations",
+                stored.OWN_ACTIVATIONS,
                 tr("Techniques are limited in your own activations only"),
                 tr("Otherwise a player uses one technique in each activation, the enemy's too."),
             ),
@@ -125,7 +128,7 @@ class KillTeam(Game):
         return score.closing(table)
 
     def progress(self, table: Table) -> dict[str, tuple[int, int]]:
-        if not (table.pieces() or table.flag("over")):
+        if not (table.pieces() or table.flag(common.OVER)):
             return {}  # the teams are still in their envelopes
         return {
             tr("Wounds"): (sum(map(wounds, table.pieces(0))), sum(map(wounds, table.pieces(1)))),

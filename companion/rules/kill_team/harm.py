@@ -1,6 +1,8 @@
 """What attacks leave behind: lost wounds, Stun and tokens."""
 
+from companion.rules.kill_team import stored
 from companion.rules.kill_team.operative import Held, injured, named, wounds
+from companion.rules.playing.names import Dice
 from companion.rules.playing.play import Play
 from companion.rules.playing.table import Effect, Piece, Table
 from companion.rules.words import plural, tr
@@ -10,10 +12,10 @@ def hurt(piece: Piece, damage: int, by: Piece | None = None) -> int:
     """Returns the wounds lost, which is what the closing tally counts."""
     lost = min(damage, wounds(piece))
     if lost:
-        piece.add("wounds", -lost)
-        piece.add("taken", lost)
+        piece.add(stored.WOUNDS, -lost)
+        piece.add(stored.TAKEN, lost)
         if by and by.seat != piece.seat:
-            by.add("dealt", lost)
+            by.add(stored.DEALT, lost)
     return lost
 
 
@@ -37,7 +39,7 @@ def wound(play: Play, piece: Piece, damage: int, cause: str, by: Piece | None = 
     return play.lines[-1]
 
 
-def rolled_damage(play: Play, key: str, held: Held, seat: int) -> int:
+def rolled_damage(play: Play, key: Dice, held: Held, seat: int) -> int:
     """A rule's "2", "D3+2" or "D6"."""
     die, _, bonus = held.effect.damage.partition("+")
     if not die.startswith("D"):
@@ -53,13 +55,13 @@ def stun(play: Play, piece: Piece) -> None:
 
 
 def has_token(table: Table, piece: Piece, token: str, from_seat: int) -> bool:
-    return any(e.name == token and e.data.get("token") == from_seat for e in table.effects(piece.id))
+    return any(e.name == token and e.data.get(stored.TOKEN) == from_seat for e in table.effects(piece.id))
 
 
 def give_token(play: Play, piece: Piece, held: Held, from_seat: int) -> None:
     """One of a kind from each player, and never to the player's own."""
     token = held.effect.token
     if wounds(piece) and piece.seat != from_seat and not has_token(play.table, piece, token, from_seat):
-        data = {"token": from_seat, "damage": held.effect.token_damage}
+        data = {stored.TOKEN: from_seat, stored.TOKEN_DAMAGE: held.effect.token_damage}
         play.table.begin_effect(Effect(token, piece.id, data={**data}))
         play.say(tr("{piece} gains a {token} token.", piece=named(play.table, piece), token=token))

@@ -6,6 +6,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from companion.rules.building.force import Rule, Unit, Weapon
+from companion.rules.kill_team import stored
 from companion.rules.kill_team.dice import MOST_DAMAGE, MOST_DICE, is_injured
 from companion.rules.kill_team.vocabulary import RuleEffect, State, effect_of
 from companion.rules.kill_team.weapon_rules import WeaponRule, read_rules
@@ -43,7 +44,7 @@ def starting_wounds(unit: Unit) -> int:
 
 
 def wounds(piece: Piece) -> int:
-    return piece.count("wounds")
+    return piece.count(stored.WOUNDS)
 
 
 def injured(piece: Piece) -> bool:
@@ -56,7 +57,7 @@ def standing(table: Table, seat: int | None = None) -> list[Piece]:
 
 def chosen(table: Table, seat: int) -> list[Piece]:
     """The operatives selected for the battle, whatever became of them."""
-    return table.pieces(seat)[: table.seats[seat].count("starting_size") or None]
+    return table.pieces(seat)[: table.seats[seat].count(stored.STARTING_SIZE) or None]
 
 
 def has_keyword(unit: Unit, keyword: str) -> bool:
@@ -72,16 +73,16 @@ def is_in(piece: Piece, states: Sequence[State]) -> bool:
     """The active operative is ready until its activation ends."""
     if not states:
         return True
-    now = {piece.word("order"), "expended" if piece.flag("expended") else "ready"}
+    now = {piece.word(stored.ORDER), "expended" if piece.flag(stored.EXPENDED) else "ready"}
     now |= {"standing"} if wounds(piece) else set()
     now |= {"wounded"} if wounds(piece) < starting_wounds(piece.unit) else set()
-    now |= {"on-guard"} if piece.flag("guard") else set()
+    now |= {"on-guard"} if piece.flag(stored.GUARD) else set()
     now |= {"injured"} if injured(piece) else set()
     return now.issuperset(states)
 
 
 def equipment_of(seat: Seat) -> tuple[str, ...]:
-    return (*seat.force.equipment, *seat.words("equipment"))
+    return (*seat.force.equipment, *seat.words(stored.EQUIPMENT))
 
 
 class _Team:
@@ -113,8 +114,8 @@ _teams: dict[tuple[int, Value, Value], _Team] = {}
 
 
 def _team(table: Table, seat: int) -> _Team:
-    player, killzone = table.seats[seat], table.house_rule("killzone")
-    key = (id(player.force), player.marks.get("equipment"), killzone)
+    player, killzone = table.seats[seat], table.house_rule(stored.KILLZONE)
+    key = (id(player.force), player.marks.get(stored.EQUIPMENT), killzone)
     if (team := _teams.get(key)) is None:
         if len(_teams) >= _TEAMS_KEPT:
             _teams.clear()
@@ -141,7 +142,7 @@ def in_force(table: Table, piece: Piece) -> list[Held]:
     """The standing rules, and those that were used and still last."""
     _, every, always = _team(table, piece.seat).of(piece.unit)
     owners = (piece.id, str(piece.seat))
-    if not (lasting := {effect.data.get("rule") for effect in table.effects() if effect.on in owners}):
+    if not (lasting := {effect.data.get(stored.RULE) for effect in table.effects() if effect.on in owners}):
         return list(always)
     lasting.update(held.rule.id for held in always)
     return [held for held in every if held.rule.id in lasting]

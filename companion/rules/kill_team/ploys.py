@@ -1,7 +1,7 @@
 """Using a rule outside an attack: gambits, ploys, techniques, equipment and unique actions."""
 
 from companion.rules.errors import CompanionError
-from companion.rules.kill_team import uses
+from companion.rules.kill_team import stored, uses
 from companion.rules.kill_team.actions import tell_move
 from companion.rules.kill_team.activation import (
     action_name,
@@ -35,8 +35,8 @@ BY_PLAYER = ("start", "gambit", "any-time")
 
 def why_not_now(table: Table, seat: int, held: Held, piece: Piece | None = None) -> str:
     """Without an operative, only what holds for the whole team."""
-    effect, step = held.effect, table.word("step")
-    afresh = piece is None or table.word("active") != piece.id
+    effect, step = held.effect, table.word(stored.STEP)
+    afresh = piece is None or table.word(stored.ACTIVE) != piece.id
     if problem := uses.why_not(table, seat, held, piece, afresh and effect.when in BY_OPERATIVE):
         return problem
     if effect.when == "gambit" and step != "gambit":
@@ -62,7 +62,7 @@ def _why_not_for(table: Table, piece: Piece, held: Held) -> str:
     carried = {slug(weapon.name) for weapon in piece.unit.weapons}
     if effect.when == "move" and effect.weapons and not carried & set(map(slug, effect.weapons)):
         return tr("it has no weapon for this")
-    if piece.flag("expended") and (
+    if piece.flag(stored.EXPENDED) and (
         effect.when == "activation" or effect.guard or effect.lasts == "activation"
     ):
         return tr("only in its activation")
@@ -97,15 +97,18 @@ def use(play: Play) -> None:
             tr("The app applies this by itself") if held.rule.effect else tr("Not applied by the app")
         )
         return
-    spent = table.seats[seat].count(f"battle.{held.rule.id}") and uses.uses_left(table, seat, held) == 0
-    if spent and play.offer("take-back", tr("Mark it unused"), tr("and refund its cost"), seat=seat):
+    spent = (
+        table.seats[seat].count(stored.USES["battle"].of(held.rule.id))
+        and uses.uses_left(table, seat, held) == 0
+    )
+    if spent and play.offer(stored.TAKE_BACK, tr("Mark it unused"), tr("and refund its cost"), seat=seat):
         uses.take_back(play, seat, held)
         play.conclude(tr("It can be used again"))
         return
     if piece is None and effect.when in BY_OPERATIVE:
         able = [each for each in standing(table, seat) if held in rules_of(table, each)]
-        acting = next((each.id for each in able if each.id == table.word("active")), "")
-        piece = play.pick("user", tr("Who uses it?"), able, acting, seat) if able else None
+        acting = next((each.id for each in able if each.id == table.word(stored.ACTIVE)), "")
+        piece = play.pick(stored.USER, tr("Who uses it?"), able, acting, seat) if able else None
     if problem := why_not_now(table, seat, held, piece):
         play.warn(f"{problem[0].upper()}{problem[1:].rstrip('.')}.")
     _carry_out(play, seat, held, piece)
@@ -129,16 +132,16 @@ def _carry_out(play: Play, seat: int, held: Held, piece: Piece | None) -> None:
         tell_move(play, piece, move, effect.charge_bonus)
     elif effect.inches and effect.when in (*BY_PLAYER, "action"):
         play.say(tr('It reaches {n}".', n=effect.inches))
-    if effect.when == "gambit" and table.word("step") == "gambit":
-        table.set("turn", 1 - seat)
-        table.set("passes", 0)
+    if effect.when == "gambit" and table.word(stored.STEP) == "gambit":
+        table.set(stored.TURN, 1 - seat)
+        table.set(stored.PASSES, 0)
     if piece and effect.order:
-        piece.set("order", effect.order)
-        piece.set("activation.order", True)
+        piece.set(stored.ORDER, effect.order)
+        piece.set(stored.ACTIVATION_ORDER, True)
     if piece and effect.guard:
-        piece.set("guard", True)
+        piece.set(stored.GUARD, True)
     if effect.smoke:
-        table.begin_effect(Effect(held.name, str(seat), "ready-step", data={"smoke": True}))
+        table.begin_effect(Effect(held.name, str(seat), "ready-step", data={stored.SMOKE: True}))
     if effect.cp_in_d3:
         _foresee(play, seat, held)
     if effect.damage and effect.when in (*BY_OPERATIVE, *BY_PLAYER):
@@ -167,32 +170,34 @@ def _start(play: Play, piece: Piece, held: Held) -> str:
         for move in effect.moves or ("reposition",)
     ]
     usual = next((option.id for option in options if not option.why_not), options[0].id)
-    move = play.choose("move", tr("Which move?"), options, usual, piece.seat)
+    move = play.choose(stored.MOVE, tr("Which move?"), options, usual, piece.seat)
     order = next((state for state in effect.self_is if state in ("conceal", "engage")), "")
     if order and not order_is_settled(table, piece):
-        piece.set("order", order)
+        piece.set(stored.ORDER, order)
     perform(play, piece, move, needs_engage=move == "charge")
     if order:
-        piece.set("activation.order", True)
+        piece.set(stored.ACTIVATION_ORDER, True)
     return move
 
 
 def _foresee(play: Play, seat: int, held: Held) -> None:
     player, cp = play.table.seats[seat], held.effect.cp_in_d3
-    number = play.d3("d3", held.name, seat)
+    number = play.d3(stored.D3, held.name, seat)
     # A die that was put off is still honoured.
-    player.add("cp" if number <= play.table.count("turning_point") else f"extra_cp.{number}", cp)
+    player.add(
+        stored.CP if number <= play.table.count(stored.TURNING_POINT) else stored.EXTRA_CP.of(number), cp
+    )
     play.say(tr("{player} gains {cp} extra CP in turning point {n}.", player=player.name, cp=cp, n=number))
 
 
 def _damage(play: Play, seat: int, held: Held, piece: Piece | None) -> None:
     among = standing(play.table, 1 - seat if piece else None)
     if not among or (
-        piece and held.effect.when == "move" and play.offer("spare", tr("Damage nobody"), seat=seat)
+        piece and held.effect.when == "move" and play.offer(stored.SPARE, tr("Damage nobody"), seat=seat)
     ):
         return
-    victim = play.pick("target", tr("Who takes {n} damage?", n=held.effect.damage), among, seat=seat)
-    wound(play, victim, rolled_damage(play, "damage", held, seat), held.name, piece)
+    victim = play.pick(stored.TARGET, tr("Who takes {n} damage?", n=held.effect.damage), among, seat=seat)
+    wound(play, victim, rolled_damage(play, stored.DAMAGE_DIE, held, seat), held.name, piece)
 
 
 def _stun_around(play: Play, seat: int, held: Held) -> None:
@@ -200,11 +205,11 @@ def _stun_around(play: Play, seat: int, held: Held) -> None:
     rolled: list[str] = []
     among = standing(play.table, 1 - seat)
     while among:
-        key = f"target.{len(rolled)}" if rolled else "target"
+        key = stored.FURTHER_TARGET.of(len(rolled)) if rolled else stored.TARGET
         victim = play.pick(key, tr("Who else is near it?") if rolled else tr("Who is the target?"), among)
         rolled.append(victim.id)
         bands = [Band(tr("stunned"), faces_from(score))]
-        row = play.roll(f"{key}.die", victim.name, 1, bands, seat=victim.seat, detail=f"{score}+")
+        row = play.roll(stored.STUN_DIE.of(key), victim.name, 1, bands, seat=victim.seat, detail=f"{score}+")
         if row.at_least(score):
             stun(play, victim)
         else:
@@ -212,6 +217,6 @@ def _stun_around(play: Play, seat: int, held: Held) -> None:
         row.summary = tr("stunned") if row.at_least(score) else tr("unharmed")
         among = [each for each in standing(play.table) if each.id not in rolled]
         if not uses.another(
-            play, f"more.{len(rolled)}", tr("Another operative"), tr("near the target"), seat
+            play, stored.MORE.of(len(rolled)), tr("Another operative"), tr("near the target"), seat
         ):
             return

@@ -1,6 +1,8 @@
 """Victory points, and the closing screen."""
 
+from companion.rules.kill_team import stored
 from companion.rules.kill_team.operative import chosen, wounds
+from companion.rules.playing import stored as common
 from companion.rules.playing.play import Play, call
 from companion.rules.playing.secrets import SEALED, SETTLED
 from companion.rules.playing.table import Table
@@ -32,10 +34,14 @@ def kill_grade(table: Table, seat: int) -> int:
 
 def points(table: Table, seat: int) -> dict[str, int]:
     """By op. The lead in kills and the primary op count once the battle is over."""
-    player, over, grade = table.seats[seat], table.flag("over"), kill_grade(table, seat)
+    player, over, grade = table.seats[seat], table.flag(common.OVER), kill_grade(table, seat)
     lead = over and grade > kill_grade(table, 1 - seat)
-    ops = {"crit": player.count("crit"), "kill": grade + lead, "tac": player.count("tac")}
-    return ops | {"primary": (ops.get(player.word("primary"), 0) + 1) // 2 if over else 0}
+    ops = {
+        "crit": player.count(stored.SCORED["crit"]),
+        "kill": grade + lead,
+        "tac": player.count(stored.SCORED["tac"]),
+    }
+    return ops | {"primary": (ops.get(player.word(stored.PRIMARY), 0) + 1) // 2 if over else 0}
 
 
 def total(table: Table, seat: int) -> int:
@@ -44,8 +50,15 @@ def total(table: Table, seat: int) -> int:
 
 def set_op(play: Play) -> None:
     op, player = play.args["op"], play.seat
-    player.set(op, max(0, min(OP_CAP, int(play.args["value"]))))
-    play.say(tr("{player}: {op} at {n} VP.", player=player.name, op=op_names()[op], n=player.count(op)))
+    player.set(stored.SCORED[op], max(0, min(OP_CAP, int(play.args["value"]))))
+    play.say(
+        tr(
+            "{player}: {op} at {n} VP.",
+            player=player.name,
+            op=op_names()[op],
+            n=player.count(stored.SCORED[op]),
+        )
+    )
 
 
 def name_primary(play: Play) -> None:
@@ -54,16 +67,16 @@ def name_primary(play: Play) -> None:
     play.at_once = True
     play.section(tr("{player}'s primary op"), player=player)
     options = [Option(op, name) for op, name in names.items()]
-    op = play.choose("op", tr("Which op did you pick?"), options, seat=player.index)
-    player.set("primary", op)
+    op = play.choose(stored.OP, tr("Which op did you pick?"), options, seat=player.index)
+    player.set(stored.PRIMARY, op)
     play.say(tr("{player} names the primary op aloud: {op}.", player=player.name, op=names[op]))
 
 
 def closing(table: Table) -> Score:
     first, second = points(table, 0), points(table, 1)
     totals = (sum(first.values()), sum(second.values()))
-    if "conceded" in table.marks:
-        loser = table.count("conceded")
+    if table.has(common.CONCEDED):
+        loser = table.count(common.CONCEDED)
         names = {"winner": table.seats[1 - loser].name, "loser": table.seats[loser].name}
         headline = tr("{winner} wins: {loser} concedes", **names)
     elif totals[0] == totals[1]:
@@ -79,14 +92,14 @@ def closing(table: Table) -> Score:
             tr("Name {player}'s primary op", player=seat.name), call("primary", seat=seat.index), icon="star"
         )
         for seat in table.seats
-        if not seat.word("primary") and (seat.flag(SETTLED) or PRIMARY_OP not in seat.words(SEALED))
+        if not seat.word(stored.PRIMARY) and (seat.flag(SETTLED) or PRIMARY_OP not in seat.words(SEALED))
     )
     tallies: dict[str, tuple[str, ...]] = {
-        piece.id: (str(piece.count("dealt")), str(piece.count("taken"))) for piece in table.pieces()
+        piece.id: (str(piece.count(stored.DEALT)), str(piece.count(stored.TAKEN))) for piece in table.pieces()
     }
     return Score(headline, tuple(lines), (tr("Dealt"), tr("Taken")), tallies, buttons)
 
 
 def _primary(table: Table, seat: int) -> str:
-    name = op_names().get(table.seats[seat].word("primary"))
+    name = op_names().get(table.seats[seat].word(stored.PRIMARY))
     return f"{points(table, seat)['primary']} ({name})" if name else "–"

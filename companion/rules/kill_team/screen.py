@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from companion.rules.kill_team import score
+from companion.rules.kill_team import score, stored
 from companion.rules.kill_team.actions import MOST_CP
 from companion.rules.kill_team.activation import active, ap_left, order_name, ready, whose_turn
 from companion.rules.kill_team.buttons import rule_button
@@ -27,7 +27,7 @@ def durations() -> tuple[Option, ...]:
 
 
 def banner(table: Table) -> Banner:
-    number = table.count("turning_point")
+    number = table.count(stored.TURNING_POINT)
     if not number:
         begin = Button(tr("Begin turning point 1"), call("next"), "N", icon="play", on=True)
         roll = Button(tr("Roll for initiative"), call("next", roll=True), icon="dices")
@@ -37,7 +37,7 @@ def banner(table: Table) -> Banner:
         onward = Button(tr("Next turning point"), call("next"), "N", icon="chevron-right", on=turn is None)
     else:
         onward = Button(tr("End the battle"), call("end"), "N", icon="trophy", on=turn is None)
-    if table.word("step") == "gambit":
+    if table.word(stored.STEP) == "gambit":
         return _gambit(table, title, onward)
     reminders = _reminders(table)
     if turn is None:
@@ -56,12 +56,12 @@ def banner(table: Table) -> Banner:
 
 
 def _gambit(table: Table, title: str, onward: Button) -> Banner:
-    turn = table.count("turn")
+    turn = table.count(stored.TURN)
     hint = tr("Two passes in a row end the step, and so does any operative's action.")
     buttons = [Button(tr("Pass"), call("pass", seat=turn), "E", hint=hint, on=True), onward]
     gambits = (held for held in team_rules(table, turn) if held.effect.when == "gambit")
     buttons += [rule_button(table, turn, held, None, tr("Gambits")) for held in gambits]
-    if table.count("turning_point") == 1:
+    if table.count(stored.TURNING_POINT) == 1:
         buttons += _secrets(table)
     detail = tr("Gambit · {player} to choose", player=table.seats[turn].name)
     return Banner(title, detail, turn, tuple(buttons))
@@ -83,7 +83,7 @@ def _secrets(table: Table) -> list[Button]:
 
 def _reminders(table: Table) -> tuple[Tag, ...]:
     """Rules in force that the app knows only by their text."""
-    lasting = {(effect.on, effect.data.get("rule")) for effect in table.effects()}
+    lasting = {(effect.on, effect.data.get(stored.RULE)) for effect in table.effects()}
     return tuple(
         Tag(held.name, held.rule.text, False)
         for seat in table.seats
@@ -95,7 +95,7 @@ def _reminders(table: Table) -> tuple[Tag, ...]:
 def side(table: Table, seat: int) -> Side:
     player, points = table.seats[seat], score.points(table, seat)
     counters = (
-        Gauge("CP", player.count("cp"), MOST_CP, call("cp", seat=seat), hint=tr("Command points")),
+        Gauge("CP", player.count(stored.CP), MOST_CP, call("cp", seat=seat), hint=tr("Command points")),
         Gauge("VP", sum(points.values()), 21, hint=tr("The sum of the three ops below.")),
     )
     badges = []
@@ -108,7 +108,7 @@ def side(table: Table, seat: int) -> Side:
             badges.append(Badge(text, "plus", "plain", more, tr("Click to score 1 VP.")))
         else:
             badges.append(Badge(text, "check", "good", hint=tr("An op scores 6 VP at most.")))
-    if table.count("initiative", -1) == seat:
+    if table.count(stored.INITIATIVE, -1) == seat:
         badges.append(Badge("", "crown", hint=tr("{player} has initiative.", player=player.name)))
     texts = {held.name: held.rule.text for held in team_rules(table, seat)}
     for name in dict.fromkeys(effect.name for effect in table.effects(player.id)):
@@ -130,7 +130,7 @@ def tile(table: Table, piece: Piece) -> Tile:
     gauge = Gauge(tr("Wounds"), now, starting_wounds(piece.unit), call("wounds", piece=piece.id), tone)
     if not now:
         return Tile(name, gauge, (Badge(tr("Incapacitated"), "skull"),), gone=True)
-    icon = "eye-off" if piece.word("order") == "conceal" else "crosshair"
+    icon = "eye-off" if piece.word(stored.ORDER) == "conceal" else "crosshair"
     badges = [
         Badge(
             order_name(piece), icon, "plain", call("order", piece=piece.id), tr("Click to change its order.")
@@ -139,10 +139,10 @@ def tile(table: Table, piece: Piece) -> Tile:
     ]
     if injured(piece):
         badges.append(Badge(tr("Injured"), "heart-crack", "bad"))
-    if piece.flag("guard"):
+    if piece.flag(stored.GUARD):
         lapses = call("leave-guard", piece=piece.id)
         badges.append(Badge(tr("Guard"), "eye", "good", lapses, tr("Click if its Guard has lapsed.")))
-    if piece.flag("carrying"):
+    if piece.flag(stored.CARRYING):
         badges.append(Badge(tr("Marker"), "flag"))
     effects = table.effects(piece.id)
     counts = Counter(effect.name for effect in effects)
@@ -155,13 +155,13 @@ def tile(table: Table, piece: Piece) -> Tile:
 
 
 def _readiness(table: Table, piece: Piece) -> Badge:
-    if piece.flag("expended"):
-        text = tr("Counteracted") if piece.flag("turning-point.counteracted") else tr("Done")
+    if piece.flag(stored.EXPENDED):
+        text = tr("Counteracted") if piece.flag(stored.TURNING_POINT_COUNTERACTED) else tr("Done")
         return Badge(
             text, "check", "plain", call("ready", piece=piece.id), tr("Expended. Click to ready it.")
         )
     ends = call("expend", piece=piece.id)
-    if table.word("active") == piece.id:
+    if table.word(stored.ACTIVE) == piece.id:
         left = tr("{n} AP left", n=ap_left(table, piece))
         return Badge(left, "", "warning", ends, tr("Click to end its activation."))
     return Badge(tr("Ready"), "play", "good", ends, tr("Click if it has had its activation."))
@@ -169,7 +169,7 @@ def _readiness(table: Table, piece: Piece) -> Badge:
 
 def _effect(piece: Piece, effect: Effect, times: int) -> Badge:
     lasts = next((option.label for option in durations() if option.id == effect.until), "")
-    harms = "token" in effect.data or (effect.stat == "APL" and effect.amount < 0)
+    harms = stored.TOKEN in effect.data or (effect.stat == "APL" and effect.amount < 0)
     return Badge(
         effect.name + (f" ×{times}" if times > 1 else ""),
         "zap" if harms else "sparkles",

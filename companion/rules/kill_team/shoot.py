@@ -5,11 +5,11 @@ from functools import partial
 from msgspec.structs import replace
 
 from companion.rules.building.force import Weapon
-from companion.rules.kill_team import arms, dice, uses
+from companion.rules.kill_team import arms, dice, stored, uses
 from companion.rules.kill_team.activation import perform, wind_up
-from companion.rules.kill_team.combatant import Combatant
+from companion.rules.kill_team.combatant import SIDES, Combatant
 from companion.rules.kill_team.dice import MOST_DAMAGE, MOST_DICE, Attack, Defence, Pool
-from companion.rules.kill_team.facts import Shot, Underway, record
+from companion.rules.kill_team.facts import ODDS, Shot, Underway, record
 from companion.rules.kill_team.harm import change, hurt, stun, wound
 from companion.rules.kill_team.operative import named, standing, starting_wounds, weapon_rules, wounds
 from companion.rules.kill_team.sight import Sight, ask_sight, judged
@@ -24,14 +24,14 @@ from companion.rules.words import listed, tr
 def shoot(play: Play) -> None:
     table, piece = play.table, play.piece
     enemies = standing(table, 1 - piece.seat)
-    aimed = next((enemy for enemy in enemies if enemy.id == play.answers.get("target")), None)
+    aimed = next((enemy for enemy in enemies if enemy.id == play.answers.get(stored.TARGET)), None)
     play.section(tr("{a} shoots {b}"), a=piece, b=aimed or "…")
     weapon = _take_up(play, piece)
     if not enemies:
         play.conclude(tr("There is nobody left to shoot."))
         wind_up(play)
         return
-    target = play.pick("target", tr("Who is the target?"), enemies, seat=piece.seat)
+    target = play.pick(stored.TARGET, tr("Who is the target?"), enemies, seat=piece.seat)
     shooter = Combatant(play, piece, "shooting", target, weapon)
     shooter.open()
     shots = [AtTarget(shooter, None)]
@@ -45,21 +45,25 @@ def shoot(play: Play) -> None:
         shots[-1].resolve()
     after = _hot(shooter, shots[0].attack)
     if shooter.has("forgoes_retaliation"):
-        table.begin_effect(Effect(tr("Cannot retaliate"), piece.id, "activation", data={"no_dice": True}))
+        table.begin_effect(
+            Effect(tr("Cannot retaliate"), piece.id, "activation", data={stored.NO_DICE: True})
+        )
     if killer := next((shot.shooter for shot in shots if not wounds(shot.target.piece)), None):
         killer.follow_kill()
-    piece.set("has_shot", True)
-    piece.set("guard", None)
+    piece.set(stored.HAS_SHOT, True)
+    piece.set(stored.GUARD, None)
     wind_up(play)
     play.label = tr("{a} shoots {b}", a=piece.name, b=listed(shot.target.piece.name for shot in shots))
     _conclude(play, shots, after)
 
 
 def _take_up(play: Play, piece: Piece) -> Weapon:
-    weapon = arms.pick_weapon(play, piece, "ranged", "weapon", "W")
+    weapon = arms.pick_weapon(play, piece, "ranged", stored.WEAPON, "W")
     silent = weapon and any(rule.id == "silent" for rule in weapon_rules(piece.unit, weapon)[0])
     perform(play, piece, "shoot", needs_engage=not silent)
-    unarmed = not any(each.kind == "ranged" for each in piece.unit.weapons) and "weapon" not in play.answers
+    unarmed = (
+        not any(each.kind == "ranged" for each in piece.unit.weapons) and stored.WEAPON not in play.answers
+    )
     weapon = arms.granted_weapon(play, piece, "ranged", unarmed) or weapon
     weapon = weapon or arms.stand_in(play, piece, ranged=True)
     arms.use_weapon(play, piece, weapon)
@@ -87,16 +91,16 @@ def _further_target(shots: list["AtTarget"]) -> Piece | None:
     done = {shot.target.piece.id for shot in shots}
     among = [p for p in standing(play.table, None if blast else 1 - shooter.piece.seat) if p.id not in done]
     label, seat = tr("{rule}: another target", rule=name), shooter.piece.seat
-    if not among or not uses.another(play, f"more.{len(shots)}", label, who, seat):
+    if not among or not uses.another(play, stored.MORE.of(len(shots)), label, who, seat):
         return None
-    return play.pick(f"target.{len(shots)}", tr("Who else is shot?"), among, seat=seat)
+    return play.pick(stored.FURTHER_TARGET.of(len(shots)), tr("Who else is shot?"), among, seat=seat)
 
 
 def _hot(shooter: Combatant, attack: Attack) -> str:
     if not _rule(shooter, "hot"):
         return ""
     play, piece = shooter.play, shooter.piece
-    face = play.die("hot", "Hot", piece.seat, tr("safe on {hit}+", hit=attack.hit))
+    face = play.die(stored.HOT, "Hot", piece.seat, tr("safe on {hit}+", hit=attack.hit))
     if face >= attack.hit:
         play.current.rows[-1].summary = tr("no harm")
         play.say(tr("Hot: a {face} does no harm.", face=face))
@@ -141,7 +145,7 @@ class AtTarget:
         target.tag_rules()
         self.defence = self._defence()
         self.facts = Underway(self.shot(), (shooter.piece.id, piece.id))
-        play.facts |= {"odds": self.facts, "sides": (shooter, target)}
+        play.facts[ODDS], play.facts[SIDES] = self.facts, (shooter, target)
         self.damage, self.hits, self.dice_hurt = 0, Pool(), False
         self.working = self.told = self.change = ""
         self.extras: list[str] = []
@@ -151,14 +155,14 @@ class AtTarget:
         now, at_most = target.modifiers(self.shooter), None
         if self.shooter.has("saves_on_apl"):
             apl = now.apl(piece.unit)
-            at_most = play.figure(f"{self.key}apl", tr("Saves up to"), apl, most=5, seat=piece.seat)
+            at_most = play.figure(stored.APL.of(self.key), tr("Saves up to"), apl, most=5, seat=piece.seat)
             save = now.save(piece.unit).value
         else:
             save = play.figure(
-                f"{self.key}save", "Save", now.save(piece.unit), "+", least=2, most=6, seat=piece.seat
+                stored.SAVE.of(self.key), "Save", now.save(piece.unit), "+", least=2, most=6, seat=piece.seat
             )
         pool = play.figure(
-            f"{self.key}pool", tr("Defence dice"), dice.DEFENCE_DICE, most=MOST_DICE, seat=piece.seat
+            stored.POOL.of(self.key), tr("Defence dice"), dice.DEFENCE_DICE, most=MOST_DICE, seat=piece.seat
         )
         return Defence(
             save,
@@ -189,7 +193,7 @@ class AtTarget:
         lost = hurt(piece, self.damage, shooter.piece)
         self.facts.setup, self.facts.dealt = self.shot(), (lost, 0)
         if self.defence.wounds:
-            play.records.append(record(setup, shooter.piece.seat, (lost, 0)))
+            play.record(record(setup, shooter.piece.seat, (lost, 0)))
         self.change = change(piece, self.before)
         play.current.summary = tr("{n} damage: {change}", n=self.damage, change=self.change)
         assert shooter.weapon
@@ -209,9 +213,13 @@ class AtTarget:
         play, attack = self.play, self.attack
         if attack.stun or any(rule.reach for rule in self.shooter.rules):
             options = [Option(str(n), str(n)) for n in range(attack.dice + 1)]
-            self.hits = Pool(int(play.select(f"{self.key}criticals", tr("Criticals"), options, hotkey="K")))
+            self.hits = Pool(
+                int(play.select(stored.CRITICALS.of(self.key), tr("Criticals"), options, hotkey="K"))
+            )
         most = dice.most_damage(attack, self.defence.wounds)
-        self.damage = play.count(f"{self.key}total", tr("Damage dealt"), most, seat=self.shooter.piece.seat)
+        self.damage = play.count(
+            stored.TOTAL.of(self.key), tr("Damage dealt"), most, seat=self.shooter.piece.seat
+        )
         self.dice_hurt = self.damage > 0
 
     def _by_dice(self) -> None:
@@ -232,7 +240,9 @@ class AtTarget:
         self.working = " + ".join(parts) or tr("nothing gets through")
         from_dice = dice.damage_of(attack, through, ignored)
         total = from_dice + attack.devastating * self.hits.criticals
-        self.damage = play.figure(f"{self.key}damage", tr("Total"), total, most=max(total, MOST_DAMAGE))
+        self.damage = play.figure(
+            stored.DAMAGE.of(self.key), tr("Total"), total, most=max(total, MOST_DAMAGE)
+        )
         self.dice_hurt = bool(from_dice and self.damage)
         if self.damage != total:
             self.working = tr("set by hand")
@@ -244,7 +254,9 @@ class AtTarget:
         cover = ways[0]
         if defence.improved_cover and len(ways) > 1:
             options = [Option(str(n), saves_in(way)) for n, way in enumerate(ways)]
-            cover = ways[int(play.select(f"{self.key}cover-save", tr("Cover gives"), options, hotkey="G"))]
+            cover = ways[
+                int(play.select(stored.COVER_SAVE.of(self.key), tr("Cover gives"), options, hotkey="G"))
+            ]
         throw = Throw(
             target, self.facts, partial(dice.classify_save, defence=defence), defence.rerolls, cover
         )
@@ -274,7 +286,7 @@ class AtTarget:
         for way in ways:
             label = tr("Let {hits} through instead", hits=hits_in(way))
             damage = dice.damage_of(attack, way, shielded) + attack.devastating * self.hits.criticals
-            key, detail = f"{self.key}through.{way.criticals}.{way.normals}", tr("{n} damage", n=damage)
+            key, detail = stored.THROUGH.of(self.key, way.criticals, way.normals), tr("{n} damage", n=damage)
             if way != best and self.play.offer(key, label, detail, seat=self.target.piece.seat):
                 through = way
         self.defence = replace(self.defence, ignore_normal=shielded and through.normals > 0)
@@ -290,10 +302,10 @@ class AtTarget:
             and self.hits.criticals
             and (among := [p for p in standing(play.table) if p.id not in struck])
         ):
-            key, damage = f"{self.key}splash.{len(struck)}", rule.x * self.hits.criticals
+            key, damage = stored.SPLASH.of(self.key, len(struck)), rule.x * self.hits.criticals
             label, detail = tr("{rule}: someone near", rule=rule.name), tr("{n} damage", n=damage)
             if not uses.another(play, key, label, detail, shooter.piece.seat, "N"):
                 return
-            victim = play.pick(f"{key}.piece", tr("Who else is near the target?"), among)
+            victim = play.pick(stored.SPLASHED.of(key), tr("Who else is near the target?"), among)
             struck.append(victim.id)
             wound(play, victim, damage, rule.name, shooter.piece)

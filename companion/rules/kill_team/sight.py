@@ -3,6 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from companion.rules.kill_team import stored
 from companion.rules.kill_team.combatant import Combatant
 from companion.rules.kill_team.dice import Attack
 from companion.rules.kill_team.weapon_rules import WeaponRule
@@ -20,7 +21,7 @@ class Sight(Struct, frozen=True):
 
     def gains(self, target: Piece) -> list[WeaponRule]:
         return [WeaponRule("accurate", self.vantage)] * bool(
-            self.vantage and target.word("order") == "engage"
+            self.vantage and target.word(stored.ORDER) == "engage"
         )
 
     def dulled(self, attack: Attack) -> Attack:
@@ -32,22 +33,25 @@ class Sight(Struct, frozen=True):
 def ask_sight(shooter: Combatant) -> Sight:
     play, key = shooter.play, shooter.key
     hint = tr('Terrain in its control range is in the way, and the shooter is over 2" off.')
-    cover = play.toggle(f"{key}cover", tr("In cover"), hotkey="C", hint=hint)
+    cover = play.toggle(stored.COVER.of(key), tr("In cover"), hotkey="C", hint=hint)
     hint = tr('Heavy terrain over 1" from both is in the way, or the shooter stands in smoke.')
-    obscured = play.toggle(f"{key}obscured", tr("Obscured"), hotkey="O", hint=hint)
+    obscured = play.toggle(stored.OBSCURED.of(key), tr("Obscured"), hotkey="O", hint=hint)
     if cover and obscured:
         play.note(tr("If one terrain feature gives both cover and obscuring, the defender keeps only one."))
     heights = [Option("0", tr("no")), Option("1", tr('2" higher')), Option("2", tr('4" higher'))]
-    vantage = int(play.select(f"{key}vantage", tr("Vantage"), heights, hotkey="V"))
-    smoke = any(effect.data.get("smoke") for effect in play.table.effects()) and play.toggle(
-        f"{key}smoke", tr("In smoke"), hotkey="S", hint=tr('The target is wholly in smoke, over 2" away.')
+    vantage = int(play.select(stored.VANTAGE.of(key), tr("Vantage"), heights, hotkey="V"))
+    smoke = any(effect.data.get(stored.SMOKE) for effect in play.table.effects()) and play.toggle(
+        stored.SMOKE_TOGGLE.of(key),
+        tr("In smoke"),
+        hotkey="S",
+        hint=tr('The target is wholly in smoke, over 2" away.'),
     )
     return Sight(cover, obscured or smoke, vantage, smoke)
 
 
 def judged(sight: Sight, shooter: Combatant, target: Combatant) -> Sight:
     """Point out a target that cannot be chosen. One that only Vantage exposes has the better cover save."""
-    if not sight.cover or target.piece.word("order") != "conceal":
+    if not sight.cover or target.piece.word(stored.ORDER) != "conceal":
         return sight
     play, seeks = shooter.play, {rule.id for rule in shooter.rules} & {"seek", "seek-light"}
     if hidden := next((held for held in target.holding if held.effect.unseen), None):

@@ -6,11 +6,12 @@ from functools import partial
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.rules.kill_team import dice, uses
+from companion.rules.kill_team import dice, stored, uses
 from companion.rules.kill_team.combatant import Combatant
 from companion.rules.kill_team.dice import CRITICAL, FAIL, NORMAL, Attack, Pool, Rerolls, Retention, Roll
 from companion.rules.kill_team.facts import Rolling, Underway
 from companion.rules.kill_team.operative import Held
+from companion.rules.playing.names import Offered
 from companion.rules.playing.play import Play
 from companion.rules.showing.panel import Band, Die, Look, Offer, Option, Row
 from companion.rules.words import plural, tr
@@ -54,7 +55,7 @@ class Throw:
     ) -> None:
         self.side, self.play, self.grade, self.rerolls, self.kept = side, side.play, grade, rerolls, kept
         self.defends = side.role == "shot"
-        self.key = side.key + ("defence" if self.defends else "attack")
+        self.key = (stored.DEFENCE if self.defends else stored.ATTACK).of(side.key)
         self.names = (
             (tr("fail"), tr("save"), tr("critical"))
             if self.defends
@@ -138,7 +139,7 @@ class Throw:
 
     def _pay_only(self, payers: Sequence[Held]) -> None:
         """Counts are entered after re-rolls, so all that is left to do is to pay for them."""
-        most = 1 if self.play.table.house_rule("one-command-re-roll") else len(self.first)
+        most = 1 if self.play.table.house_rule(stored.ONE_COMMAND_RE_ROLL) else len(self.first)
         for n in range(most):
             held = self._payer(payers)
             if not held or not self.side.offered(
@@ -170,12 +171,13 @@ class Throw:
     def _grant(self, payers: Sequence[Held]) -> list[_Wish]:
         granted: list[_Wish] = []
         spent: list[int] = []
+        rerolls = stored.FREE_REROLL.of(self.key, ""), stored.PAID_REROLL.of(self.key, "")
         # An offer's key says whether it was free when it was taken. Either way it stays a wish for that die.
         for key, value in self.play.answers.items():
-            if value is True and key.startswith((f"{self.key}.reroll.", f"{self.key}.command.")):
+            if value is True and key.startswith(rerolls):
                 wish = next((wish for wish in self._wishes(spent) if key.endswith(f".{wish.name}")), None)
                 if wish and self._offer(
-                    key, wish, self._source(wish, spent), self._bill(payers, spent), False
+                    Offered(key), wish, self._source(wish, spent), self._bill(payers, spent), False
                 ):
                     granted.append(wish)
                     spent += wish.dice
@@ -184,7 +186,7 @@ class Throw:
         bill = self._bill(payers, spent)
         for wish in self._wishes(spent):
             face, source = self.first[wish.dice[0]], self._source(wish, spent)
-            key = f"{self.key}.{'reroll' if source else 'command'}.{wish.name}"
+            key = (stored.FREE_REROLL if source else stored.PAID_REROLL).of(self.key, wish.name)
             kind, missed = (source, face * (source == "Ceaseless")), self.grade(face) == FAIL
             if not (source and self.play.answers.get(key)):
                 self._offer(key, wish, source, bill, missed and kind not in shown)
@@ -209,11 +211,11 @@ class Throw:
             return None
         table, piece, payer = self.play.table, self.side.piece, self._payer(payers)
         why_not = "" if payer else uses.why_not(table, piece.seat, payers[0], piece)
-        if table.house_rule("one-command-re-roll") and "" in self._sources(spent):
+        if table.house_rule(stored.ONE_COMMAND_RE_ROLL) and "" in self._sources(spent):
             why_not = tr("one for each roll")
         return _Bill(payer or payers[0], uses.price(table, piece.seat, payer or payers[0], piece), why_not)
 
-    def _offer(self, key: str, wish: _Wish, source: str, bill: _Bill | None, listed: bool) -> bool:
+    def _offer(self, key: Offered, wish: _Wish, source: str, bill: _Bill | None, listed: bool) -> bool:
         play, piece, face = self.play, self.side.piece, self.first[wish.dice[0]]
         bill = None if source else bill
         if not source and (bill is None or len(wish.dice) > 1):
@@ -249,7 +251,7 @@ class Throw:
     def _roll_again(self, wish: _Wish) -> None:
         for n in wish.dice:
             self.live[n].look, self.live[n].caption = "spent", tr("re-rolled")
-        key, seat = f"{self.key}.again.{wish.name}", self.side.piece.seat
+        key, seat = stored.AGAIN.of(self.key, wish.name), self.side.piece.seat
         for n, face in zip(wish.dice, str(self.play.answers.get(key) or ""), strict=False):
             self.facts.faces[n] = int(face)
         again = self.play.roll(key, tr("Re-roll"), len(wish.dice), self._bands(), seat=seat, into=self.row)
@@ -307,13 +309,13 @@ class Throw:
         """The offer is always the unusual choice."""
         usual = rule == "punishing" or dice.upgrade_pays(attack)
         label = tr("Skip {rule}", rule=name) if usual else tr("Use {rule}", rule=name)
-        key = f"{self.key}.{'skip' if usual else 'use'}-{rule}"
+        key = (stored.SKIP_RETENTION if usual else stored.USE_RETENTION).of(self.key, rule)
         return self.play.offer(key, label, seat=self.side.piece.seat, hotkey="I") != usual
 
 
 def accurate_dice(side: Combatant, attack: Attack) -> int:
     options = [Option(str(n), tr("keep {n}", n=n)) for n in range(attack.accurate, -1, -1)]
-    return int(side.play.select(f"{side.key}accurate", "Accurate", options, hotkey="U"))
+    return int(side.play.select(stored.ACCURATE.of(side.key), "Accurate", options, hotkey="U"))
 
 
 def attack_throw(side: Combatant, facts: Underway, attack: Attack, kept: int, label: str) -> Throw:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from companion.rules.kill_team import uses
+from companion.rules.kill_team import stored, uses
 from companion.rules.kill_team.operative import Held, standing, team_rules
 from companion.rules.playing.play import Play
 from companion.rules.showing.panel import Option
@@ -14,11 +14,11 @@ STARTING_CP = 2
 
 def next_turning_point(play: Play) -> None:
     table = play.table
-    number = table.count("turning_point") + 1
+    number = table.count(stored.TURNING_POINT) + 1
     play.at_once = True
     play.label = tr("Turning point {n}", n=number)
     play.section(play.label)
-    waiting = sum(not p.flag("expended") and p.id != table.word("active") for p in standing(table))
+    waiting = sum(not p.flag(stored.EXPENDED) and p.id != table.word(stored.ACTIVE) for p in standing(table))
     if waiting and number > 1:
         play.warn(plural(waiting, "{n} operative is still ready.", "{n} operatives are still ready."))
     players = [Option(seat.id, seat.name) for seat in table.seats]
@@ -30,7 +30,7 @@ def next_turning_point(play: Play) -> None:
         and uses.uses_left(table, seat, held) != 0
         and uses.wanted(
             play,
-            f"use.{seat}.{held.rule.id}",
+            stored.USE.of("", f"{seat}.{held.rule.id}"),
             seat,
             held,
             None,
@@ -40,55 +40,64 @@ def next_turning_point(play: Play) -> None:
     roll_off = Option("roll", tr("Roll off here"), tr("a D6 each"))
     named = roll_off.id
     if not (runes or play.args.get("roll")):
-        named = play.choose("initiative", tr("Who has initiative?"), [*players, roll_off])
+        named = play.choose(stored.INITIATIVE_CHOICE, tr("Who has initiative?"), [*players, roll_off])
     if named == roll_off.id:
         chooser = table.seats[_roll_off(play, runes)]
         question = tr("{player} decides: who has initiative?", player=chooser.name)
-        named = play.choose("given", question, players, chooser.id, chooser.index)
+        named = play.choose(stored.GIVEN, question, players, chooser.id, chooser.index)
     begin_turning_point(play, int(named))
 
 
 def _roll_off(play: Play, runes: list[tuple[int, Held]]) -> int:
     """Returns who decides. A tie goes to the player who lacks initiative."""
     table = play.table
-    results = [play.die(f"roll.{seat.id}", seat.name, seat.index) for seat in table.seats]
+    results = [play.die(stored.ROLL_OFF.of(seat.id), seat.name, seat.index) for seat in table.seats]
     play.say(tr("The initiative roll is {first} to {second}.", first=results[0], second=results[1]))
     for seat, held in runes:
         uses.spend(play, seat, held)
         key = f"{seat}.{held.rule.id}"
-        d3 = play.d3(f"roll.{key}", held.name, seat)
+        d3 = play.d3(stored.RULE_DICE.of("", key), held.name, seat)
         ways = [Option("add", tr("Add it")), Option("subtract", tr("Take it away"))]
-        results[seat] += d3 if play.select(f"sign.{key}", held.name, ways, hotkey="S") == "add" else -d3
+        results[seat] += d3 if play.select(stored.SIGN.of(key), held.name, ways, hotkey="S") == "add" else -d3
         play.current.rows[-1].summary = tr("{first} to {second}", first=results[0], second=results[1])
         play.say(tr("{player}'s result becomes {n}.", player=table.seats[seat].name, n=results[seat]))
     if results[0] != results[1]:
         return results.index(max(results))
-    if "initiative" in table.marks:
-        return 1 - table.count("initiative")
+    if table.has(stored.INITIATIVE):
+        return 1 - table.count(stored.INITIATIVE)
     players = [Option(seat.id, seat.name) for seat in table.seats]
-    return 1 - int(play.choose("holder", tr("A tie. Who had initiative in the set-up?"), players))
+    return 1 - int(play.choose(stored.HOLDER, tr("A tie. Who had initiative in the set-up?"), players))
 
 
 def begin_turning_point(play: Play, initiative: int) -> None:
     table = play.table
-    number = table.count("turning_point") + 1
+    number = table.count(stored.TURNING_POINT) + 1
     table.end_effects(lambda effect: effect.until in ("turning-point", "activation"))
     for period in ("activation", "turning-point"):
         uses.forget_uses(table, period)
     for piece in table.pieces():
-        piece.set("expended", None)
-        piece.set("guard", None)
-    marks = {"turning_point": number, "initiative": initiative, "turn": initiative}
-    table.marks |= {**marks, "step": "gambit", "passes": 0}
-    table.set("active", None)
+        piece.set(stored.EXPENDED, None)
+        piece.set(stored.GUARD, None)
+    table.set(stored.TURNING_POINT, number)
+    table.set(stored.INITIATIVE, initiative)
+    table.set(stored.TURN, initiative)
+    table.set(stored.STEP, "gambit")
+    table.set(stored.PASSES, 0)
+    table.set(stored.ACTIVE, None)
     play.say(tr("Turning point {n}: {player} has initiative.", n=number, player=table.seats[initiative].name))
     for seat in table.seats:
-        gained = (1 if number == 1 or seat.index == initiative else 2) + seat.count(f"extra_cp.{number}")
-        seat.add("cp", gained)
-        play.say(tr("{player} gains {n} CP and has {cp}.", player=seat.name, n=gained, cp=seat.count("cp")))
+        gained = (1 if number == 1 or seat.index == initiative else 2) + seat.count(
+            stored.EXTRA_CP.of(number)
+        )
+        seat.add(stored.CP, gained)
+        play.say(
+            tr("{player} gains {n} CP and has {cp}.", player=seat.name, n=gained, cp=seat.count(stored.CP))
+        )
     for n, smoke in enumerate(table.end_effects(lambda effect: effect.until == "ready-step")):
-        lasts = play.d3(f"smoke.{n}", smoke.name, int(smoke.on))
-        table.begin_effect(replace(smoke, until="turning-point", data=smoke.data | {"activations": lasts}))
+        lasts = play.d3(stored.SMOKE_DICE.of(n), smoke.name, int(smoke.on))
+        table.begin_effect(
+            replace(smoke, until="turning-point", data=smoke.data | {stored.ACTIVATIONS_LEFT: lasts})
+        )
         play.say(plural(lasts, "Smoke clears after {n} activation.", "Smoke clears after {n} activations."))
 
 
@@ -96,10 +105,10 @@ def pass_turn(play: Play) -> None:
     """On a gambit, or on a counteraction."""
     table, player = play.table, play.seat
     play.say(tr("{player} passes.", player=player.name))
-    table.set("turn", 1 - player.index)
-    if table.word("step") == "gambit":
-        table.add("passes")
-        if table.count("passes") == 2:
-            table.set("step", "firefight")
-            table.set("turn", table.count("initiative"))
+    table.set(stored.TURN, 1 - player.index)
+    if table.word(stored.STEP) == "gambit":
+        table.add(stored.PASSES)
+        if table.count(stored.PASSES) == 2:
+            table.set(stored.STEP, "firefight")
+            table.set(stored.TURN, table.count(stored.INITIATIVE))
             play.say(tr("The Firefight phase begins."))

@@ -2,7 +2,9 @@
 
 from msgspec.structs import replace
 
+from companion.rules.kill_team import stored
 from companion.rules.kill_team.operative import Held, chosen, has_keyword, named, supplies
+from companion.rules.playing.names import Offered
 from companion.rules.playing.play import Play
 from companion.rules.playing.table import Effect, Marked, Piece, Table
 from companion.rules.words import plural, tr
@@ -14,13 +16,13 @@ PERIODS = ("activation", "turning-point", "battle")
 def forget_uses(table: Table, period: str) -> None:
     for owner in (*table.seats, *table.pieces()):
         for key in [key for key in owner.marks if key.startswith(f"{period}.")]:
-            owner.set(key, None)
+            del owner.marks[key]
 
 
 def supplies_left(table: Table, seat: int, supply: str) -> int:
     """Of a grenade or its like, which the whole team shares."""
     carried = supplies(table, seat).count(supply)
-    return max(0, carried - table.seats[seat].count(f"battle.{supply}"))
+    return max(0, carried - table.seats[seat].count(stored.USES["battle"].of(supply)))
 
 
 def _keeper(table: Table, seat: int, held: Held, piece: Piece | None) -> Marked:
@@ -41,7 +43,7 @@ def uses_left(table: Table, seat: int, held: Held, piece: Piece | None = None) -
         return supplies_left(table, seat, held.rule.id)
     if (period := held.effect.limit.per) == "none":
         return None
-    used = _keeper(table, seat, held, piece).count(f"{period}.{held.rule.id}")
+    used = _keeper(table, seat, held, piece).count(stored.USES[period].of(held.rule.id))
     return max(0, most_uses(table, seat, held) - used)
 
 
@@ -55,16 +57,16 @@ def why_not(table: Table, seat: int, held: Held, piece: Piece | None = None, afr
             "turning-point": tr("used this turning point"),
             "battle": tr("used up"),
         }[period]
-    if not afresh and _in_group(table, seat, held) and player.flag(f"activation.{effect.limit.group}"):
+    if not afresh and _in_group(table, seat, held) and player.flag(stored.GROUP_USED.of(effect.limit.group)):
         return tr("one {group} in an activation", group=effect.limit.group)
-    if player.count("cp") < effect.cp:
+    if player.count(stored.CP) < effect.cp:
         return tr("needs {cp} CP", cp=effect.cp)
     return ""
 
 
 def _in_group(table: Table, seat: int, held: Held) -> bool:
-    own = table.word("active").startswith(f"{seat}.")
-    return bool(held.effect.limit.group) and (own or not table.house_rule("own-activations"))
+    own = table.word(stored.ACTIVE).startswith(f"{seat}.")
+    return bool(held.effect.limit.group) and (own or not table.house_rule(stored.OWN_ACTIVATIONS))
 
 
 def price(table: Table, seat: int, held: Held, piece: Piece | None = None) -> str:
@@ -81,15 +83,15 @@ def price(table: Table, seat: int, held: Held, piece: Piece | None = None) -> st
 def spend(play: Play, seat: int, held: Held, piece: Piece | None = None) -> None:
     """Pay for a rule, count it, and start whatever lasts."""
     table, effect, player = play.table, held.effect, play.table.seats[seat]
-    paid = min(effect.cp, player.count("cp"))
-    player.add("cp", -paid)
+    paid = min(effect.cp, player.count(stored.CP))
+    player.add(stored.CP, -paid)
     for period in PERIODS:
-        _keeper(table, seat, held, piece).add(f"{period}.{held.rule.id}")
+        _keeper(table, seat, held, piece).add(stored.USES[period].of(held.rule.id))
     if _in_group(table, seat, held):
-        player.set(f"activation.{effect.limit.group}", True)
+        player.set(stored.GROUP_USED.of(effect.limit.group), True)
     if effect.lasts != "instant":
         on = piece.id if piece else player.id
-        table.begin_effect(Effect(held.name, on, effect.lasts, data={"rule": held.rule.id}))
+        table.begin_effect(Effect(held.name, on, effect.lasts, data={stored.RULE: held.rule.id}))
     told = {"who": named(table, piece) if piece else player.name, "rule": held.name, "cp": paid}
     play.say(tr("{who} uses {rule} for {cp} CP.", **told) if paid else tr("{who} uses {rule}.", **told))
 
@@ -97,16 +99,22 @@ def spend(play: Play, seat: int, held: Held, piece: Piece | None = None) -> None
 def take_back(play: Play, seat: int, held: Held) -> None:
     """For a use that was marked by mistake, too long ago to undo."""
     player = play.table.seats[seat]
-    for key in (f"{period}.{held.rule.id}" for period in PERIODS):
+    for key in (stored.USES[period].of(held.rule.id) for period in PERIODS):
         player.set(key, max(0, player.count(key) - 1) or None)
-    player.set(f"activation.{held.effect.limit.group}", None)
-    player.add("cp", held.effect.cp)
-    play.table.end_effects(lambda e: e.data.get("rule") == held.rule.id and e.on.startswith(player.id))
+    player.set(stored.GROUP_USED.of(held.effect.limit.group), None)
+    player.add(stored.CP, held.effect.cp)
+    play.table.end_effects(lambda e: e.data.get(stored.RULE) == held.rule.id and e.on.startswith(player.id))
     play.say(tr("{player} takes back a use of {rule}.", player=player.name, rule=held.name))
 
 
 def wanted(
-    play: Play, key: str, seat: int, held: Held, piece: Piece | None, does: str = "", default: bool = False
+    play: Play,
+    key: Offered,
+    seat: int,
+    held: Held,
+    piece: Piece | None,
+    does: str = "",
+    default: bool = False,
 ) -> bool:
     """Put a rule on offer, and tell whether it was taken. It is not paid for yet."""
     detail = " ".join(filter(None, (does, held.effect.provided)))
@@ -122,14 +130,16 @@ def wanted(
     )
 
 
-def offered(play: Play, key: str, piece: Piece, held: Held, does: str = "", default: bool = False) -> bool:
+def offered(
+    play: Play, key: Offered, piece: Piece, held: Held, does: str = "", default: bool = False
+) -> bool:
     """Put a rule on offer to an operative, and spend it if it is taken."""
     if taken := wanted(play, key, piece.seat, held, piece, does, default):
         spend(play, piece.seat, held, piece)
     return taken
 
 
-def another(play: Play, key: str, label: str, detail: str, seat: int, hotkey: str = "T") -> bool:
+def another(play: Play, key: Offered, label: str, detail: str, seat: int, hotkey: str = "T") -> bool:
     """Offer one more target. Once it is taken, its letter passes to the offer of the next."""
     if taken := play.offer(key, label, detail, seat=seat, hotkey=hotkey):
         play.offers[-1] = replace(play.offers[-1], detail="", hotkey="")

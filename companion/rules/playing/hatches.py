@@ -4,6 +4,7 @@ import msgspec
 
 from companion.rules.building.force import Unit
 from companion.rules.games import game
+from companion.rules.playing import stored as common
 from companion.rules.playing.play import Action, Play
 from companion.rules.playing.table import Effect
 from companion.rules.showing.panel import Option
@@ -20,16 +21,18 @@ def add_model(play: Play) -> None:
 def modifier(play: Play) -> None:
     rules, piece = game(play.table.game), play.piece
     play.section(tr("A modifier on {piece}"), piece=piece)
-    name = play.text("name", tr("Name"), tr("Modifier"))
+    name = play.text(common.MODIFIER_NAME, tr("Name"), tr("Modifier"))
     stats = [*(Option(label, label) for label in rules.modifiable), Option("-", tr("Only a reminder"))]
-    stat = play.select("stat", tr("Changes"), stats, hotkey="S")
+    stat = play.select(common.MODIFIER_STAT, tr("Changes"), stats, hotkey="S")
     amount = 0
     if stat != "-":
         steps = [Option(str(n), f"{n:+}") for n in (1, 2, 3, -1, -2, -3)]
-        amount = int(play.select("amount", tr("By"), steps, hotkey="B"))
+        amount = int(play.select(common.MODIFIER_AMOUNT, tr("By"), steps, hotkey="B"))
         play.note(tr("The amount is added to the figure: -1 turns a 4+ into a 3+."))
-    until = play.select("until", tr("Lasts"), rules.durations(), hotkey="U")
-    play.table.begin_effect(Effect(name, piece.id, until, stat if amount else "", amount, {"by_hand": True}))
+    until = play.select(common.MODIFIER_UNTIL, tr("Lasts"), rules.durations(), hotkey="U")
+    play.table.begin_effect(
+        Effect(name, piece.id, until, stat if amount else "", amount, {common.BY_HAND: True})
+    )
     lasts = next(option.label for option in rules.durations() if option.id == until)
     what = f"{name} ({stat} {amount:+})" if amount else name
     play.conclude(what, lasts)
@@ -43,20 +46,20 @@ def end_effect(play: Play) -> None:
 
 
 def end(play: Play) -> None:
-    play.table.set("over", True)
+    play.table.set(common.OVER, True)
     play.say(tr("The battle ends."))
 
 
 def concede(play: Play) -> None:
-    play.table.set("conceded", play.seat.index)
-    play.table.set("over", True)
+    play.table.set(common.CONCEDED, play.seat.index)
+    play.table.set(common.OVER, True)
     play.say(tr("{player} concedes.", player=play.seat.name))
 
 
 def house_rule(play: Play) -> None:
     rule = next(rule for rule in game(play.table.game).house_rules() if rule.id == play.args["rule"])
     value = play.args["value"]
-    play.table.set(f"house.{rule.id}", value)
+    play.table.agree(rule.id, value)
     shown = next((option.label for option in rule.options if option.id == value), value)
     if isinstance(value, bool):
         shown = tr("on") if value else tr("off")
@@ -64,7 +67,7 @@ def house_rule(play: Play) -> None:
 
 
 def show_odds(play: Play) -> None:
-    play.table.set("odds", bool(play.args["value"]))
+    play.table.set(common.ODDS, bool(play.args["value"]))
     play.say(tr("The odds are shown.") if play.args["value"] else tr("The odds are hidden."))
 
 

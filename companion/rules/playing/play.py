@@ -7,10 +7,12 @@ corrected die loses nothing.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 from companion.rules.building.force import Stored
+from companion.rules.playing import stored as common
 from companion.rules.playing.derived import Derived, printed
+from companion.rules.playing.names import Answer, Choice, Dice, Facts, Number, Offered, Record, Text, Toggle
 from companion.rules.playing.table import Piece, Seat, Table, Value
 from companion.rules.showing.panel import (
     Band,
@@ -51,11 +53,11 @@ class Play:
     def __init__(self, table: Table, args: Mapping[str, Any], answers: Mapping[str, Value]) -> None:
         self.table = table
         self.args = args
-        self.answers = answers
+        self.answers = cast(Mapping[Answer, Value], answers)
         self.label = ""  # what Undo calls this; the first line of the log if left empty
         self.lines: list[str] = []
         self.records: list[dict[str, Any]] = []  # plain data saved with the event
-        self.facts: dict[str, object] = {}  # live objects for the odds, never saved
+        self.facts = cast(Facts, {})  # live objects for the odds, never saved
         self.rolls: dict[str, tuple[Row, Sequence[Band]]] = {}  # by key, the open one too, for the odds
         self.sections: list[Section] = []
         self.offers: list[Offer] = []
@@ -78,7 +80,7 @@ class Play:
     @property
     def depth(self) -> Depth:
         self.uses_depth = True
-        chosen = self.answers.get("depth")
+        chosen = self.answers.get(common.DEPTH)
         return "counts" if chosen == "counts" else "damage" if chosen == "damage" else "faces"
 
     @property
@@ -90,6 +92,9 @@ class Play:
 
     def say(self, sentence: str) -> None:
         self.lines.append(sentence)
+
+    def record(self, record: Record) -> None:
+        self.records.append(dict(record))
 
     def section(self, template: str, /, **names: Piece | Seat | str) -> Section:
         """Start a part of the action: section(tr("{a} shoots {b}"), a=piece, b=target)."""
@@ -131,7 +136,7 @@ class Play:
 
     def figure(
         self,
-        key: str,
+        key: Number,
         label: str,
         value: Derived | int,
         suffix: str = "",
@@ -149,13 +154,15 @@ class Play:
         self.current.figures.append(Figure(key, label, number.value, text, working, least, most, seat))
         return number.value
 
-    def toggle(self, key: str, label: str, default: bool = False, hotkey: str = "", hint: str = "") -> bool:
+    def toggle(
+        self, key: Toggle, label: str, default: bool = False, hotkey: str = "", hint: str = ""
+    ) -> bool:
         value = bool(self.answers.get(key, default))
         self.current.controls.append(Control("toggle", key, label, value, (), hotkey, hint))
         return value
 
     def select(
-        self, key: str, label: str, options: Sequence[Option], default: str = "", hotkey: str = ""
+        self, key: Choice, label: str, options: Sequence[Option], default: str = "", hotkey: str = ""
     ) -> str:
         """One of a few, the first unless there is a default. The hotkey steps through them."""
         value = self._chosen(key, options) or default or options[0].id
@@ -163,14 +170,14 @@ class Play:
             self.current.controls.append(Control("select", key, label, value, tuple(options), hotkey))
         return value
 
-    def text(self, key: str, label: str, default: str = "") -> str:
+    def text(self, key: Text, label: str, default: str = "") -> str:
         value = str(self.answers.get(key) or default)
         self.current.controls.append(Control("text", key, label, value))
         return value
 
     def offer(
         self,
-        key: str,
+        key: Offered,
         label: str,
         detail: str = "",
         *,
@@ -189,7 +196,7 @@ class Play:
     def point(self, plan: Plan) -> tuple[float, float] | None:
         """Show the table from above, and return its marker, which can be dragged if the plan has a key."""
         self.current.plan = plan
-        given = self.answers.get(plan.key) if plan.key else None
+        given = self.answers.get(Answer(plan.key)) if plan.key else None
         if not isinstance(given, str):
             return plan.marker
         x, y = (float(part) for part in given.split(","))
@@ -202,7 +209,12 @@ class Play:
     # Questions that wait
 
     def choose(
-        self, key: str, question: str, options: Sequence[Option], default: str = "", seat: int | None = None
+        self,
+        key: Choice,
+        question: str,
+        options: Sequence[Option],
+        default: str = "",
+        seat: int | None = None,
     ) -> str:
         """Enter takes the default. A choice with one option is not asked."""
         chosen = options[0].id if len(options) == 1 else self._chosen(key, options)
@@ -211,7 +223,7 @@ class Play:
         return chosen
 
     def pick(
-        self, key: str, question: str, among: Iterable[Piece], default: str = "", seat: int | None = None
+        self, key: Choice, question: str, among: Iterable[Piece], default: str = "", seat: int | None = None
     ) -> Piece:
         """A model or unit, by a click on its tile or by its number."""
         options = tuple(Option(piece.id, piece.name) for piece in among)
@@ -224,13 +236,13 @@ class Play:
         return self.table.piece(chosen)
 
     def count(
-        self, key: str, label: str, most: int, default: int | None = None, seat: int | None = None
+        self, key: Number, label: str, most: int, default: int | None = None, seat: int | None = None
     ) -> int:
         """A number from 0 to `most` that no roll of ours gives, such as the damage worked out by hand."""
         row = self.row(label, seat)
         return self._tally(row, Prompt("count", key, label, seat, most, default=default), Band("", ()))
 
-    def bearing(self, key: str, question: str, seat: int | None = None) -> int:
+    def bearing(self, key: Number, question: str, seat: int | None = None) -> int:
         """The direction of an arrow in degrees, anticlockwise from +x."""
         given = self.answers.get(key)
         if not isinstance(given, int):
@@ -239,7 +251,7 @@ class Play:
 
     def roll(
         self,
-        key: str,
+        key: Dice,
         label: str,
         dice: int,
         bands: Sequence[Band] = (),
@@ -276,10 +288,10 @@ class Play:
             self._wait(Prompt("faces", key, question, seat, roll_key=key, dice=dice))
         return row
 
-    def die(self, key: str, label: str, seat: int | None = None, detail: str = "") -> int:
+    def die(self, key: Dice, label: str, seat: int | None = None, detail: str = "") -> int:
         return self.roll(key, label, 1, seat=seat, detail=detail).faces[0]
 
-    def d3(self, key: str, label: str, seat: int | None = None) -> int:
+    def d3(self, key: Dice, label: str, seat: int | None = None) -> int:
         row = self.roll(key, label, 1, seat=seat, detail=tr("D3: type the D6"))
         result = (row.faces[0] + 1) // 2
         row.summary = str(result)
@@ -303,7 +315,7 @@ class Play:
         return row
 
     def _tally(self, row: Row, prompt: Prompt, band: Band) -> int:
-        given = self.answers.get(prompt.key) if prompt.most else 0
+        given = self.answers.get(Answer(prompt.key)) if prompt.most else 0
         # A count that no longer fits is asked again: cutting it down would invent a result.
         value = given if isinstance(given, int) and 0 <= given <= prompt.most else None
         row.tallies.append(Tally(prompt.key, band.label, value, prompt.most, band.look))
@@ -311,7 +323,7 @@ class Play:
             self._wait(prompt)
         return value
 
-    def _chosen(self, key: str, options: Sequence[Option]) -> str | None:
+    def _chosen(self, key: Choice, options: Sequence[Option]) -> str | None:
         given = self.answers.get(key)
         return next((option.id for option in options if option.id == given), None)
 

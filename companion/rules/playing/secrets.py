@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from companion.rules.building.force import Force, Stored, Unit
 from companion.rules.building.pack import Pack
+from companion.rules.playing import stored as common
 from companion.rules.playing.play import Play
 from companion.rules.playing.table import Table, Value
 from companion.rules.showing.panel import Option, Plan
@@ -17,9 +18,7 @@ DEPLOYMENT = "deployment"
 NOTE = "note"  # the kind of a free-text secret
 MODEL = "model"  # the kind of a hidden model that has no rules of its own
 END = "end"  # the reason for the closing hand-over
-# Marks on a seat.
-SEALED = "sealed"  # the ids of its sealed rounds
-SETTLED = "settled"  # it has unlocked or declared at the end
+SEALED, SETTLED = common.SEALED, common.SETTLED
 
 
 def during(action: str) -> str:
@@ -120,7 +119,7 @@ class SecretRules:
                 u.id,
                 MODEL,
                 u.nickname or u.name,
-                data={**hosts.get(u.traits.get("part_of", ""), {})},
+                data={**hosts.get(u.traits.get(common.PART_OF, ""), {})},
                 units=(u,),
             )
             for u in force.units

@@ -1,9 +1,11 @@
 """The public state of a battle. Rules change a copy, and the difference is what gets saved."""
 
 from collections.abc import Callable, Iterable, Mapping
+from typing import overload
 
 from companion.rules.building.force import Force, Stored, Unit
 from companion.rules.errors import CompanionError
+from companion.rules.playing.names import Count, Datum, Flag, House, Mark, Word, Words
 from companion.rules.words import tr
 
 Value = bool | int | float | str | tuple[str, ...] | None
@@ -17,29 +19,42 @@ class Marked:
     def __init__(self, marks: Mapping[str, Value] | None = None) -> None:
         self.marks: dict[str, Value] = dict(marks or {})
 
-    def count(self, key: str, default: int = 0) -> int:
+    def count(self, key: Count, default: int = 0) -> int:
         value = self.marks.get(key)
         return int(value) if isinstance(value, int | float) else default
 
-    def flag(self, key: str) -> bool:
+    def flag(self, key: Flag) -> bool:
         return bool(self.marks.get(key))
 
-    def word(self, key: str, default: str = "") -> str:
+    def word(self, key: Word, default: str = "") -> str:
         value = self.marks.get(key)
         return value if isinstance(value, str) else default
 
-    def words(self, key: str) -> tuple[str, ...]:
+    def words(self, key: Words) -> tuple[str, ...]:
         value = self.marks.get(key)
         return value if isinstance(value, tuple) else ()
 
-    def set(self, key: str, value: Value) -> None:
+    def has(self, key: Mark) -> bool:
+        return key in self.marks
+
+    @overload
+    def set(self, key: Count, value: int | None) -> None: ...
+    @overload
+    def set(self, key: Flag, value: bool | None) -> None: ...
+    @overload
+    def set(self, key: Word, value: str | None) -> None: ...
+    @overload
+    def set(self, key: Words, value: tuple[str, ...] | None) -> None: ...
+    @overload
+    def set(self, key: Mark, value: None) -> None: ...
+    def set(self, key: Mark, value: Value) -> None:
         """None takes the mark away. Zero is a value like any other."""
         if value is None:
             self.marks.pop(key, None)
         else:
             self.marks[key] = value
 
-    def add(self, key: str, amount: int = 1) -> None:
+    def add(self, key: Count, amount: int = 1) -> None:
         self.marks[key] = self.count(key) + amount
 
 
@@ -90,7 +105,7 @@ class Effect(Stored, frozen=True):
     until: str = "battle"  # one of the game's own moments
     stat: str = ""
     amount: int = 0
-    data: dict[str, Value] = {}
+    data: dict[Datum, Value] = {}
 
 
 class Delta(Stored, frozen=True):
@@ -146,8 +161,12 @@ class Table(Marked):
     def end_effects(self, ends: Callable[[Effect], bool]) -> list[Effect]:
         return [self._effects.pop(key) for key, effect in sorted(self._effects.items()) if ends(effect)]
 
-    def house_rule(self, rule_id: str) -> Value:
-        return self.marks.get(f"house.{rule_id}")
+    def house_rule(self, rule_id: House) -> Value:
+        return self.marks.get("house." + rule_id)
+
+    def agree(self, rule_id: str, value: Value) -> None:
+        """Set a house rule."""
+        self.apply(Delta(marks={"": {"house." + rule_id: value}}))
 
     def copy(self) -> "Table":
         twin = Table(self.game, (Seat(s.index, s.name, s.force, s.marks) for s in self.seats), self.marks)
@@ -188,7 +207,10 @@ class Table(Marked):
             if owner not in delta.pieces:
                 back.marks[owner] = {key: marked.marks.get(key) for key in marks}
             for key, value in marks.items():
-                marked.set(key, value)
+                if value is None:
+                    marked.marks.pop(key, None)
+                else:
+                    marked.marks[key] = value
         for number, effect in delta.effects.items():
             back.effects[number] = self._effects.pop(number, None)
             if effect:

@@ -1,0 +1,24 @@
+"""The names that battles of every game store. They are the save format: renaming one needs a migration."""
+
+from companion.rules.playing.names import Choice, Count, Datum, Flag, Names, Text, Trait, Words
+
+declare = Names()
+
+# Marks on the table
+OVER = declare(Flag, "over")
+CONCEDED = declare(Count, "conceded")  # the seat that did
+ODDS = declare(Flag, "odds")  # they are shown
+
+# Marks on a seat
+SEALED = declare(Words, "sealed")  # the ids of its sealed rounds
+SETTLED = declare(Flag, "settled")  # it has unlocked or declared at the end
+
+# Answers
+DEPTH = declare(Choice, "depth")
+MODIFIER_NAME = declare(Text, "name")
+MODIFIER_STAT = declare(Choice, "stat")
+MODIFIER_AMOUNT = declare(Choice, "amount")
+MODIFIER_UNTIL = declare(Choice, "until")
+
+BY_HAND = declare(Datum, "by_hand")
+PART_OF = declare(Trait, "part_of")  # the id of the unit that it marches with
