@@ -2,16 +2,25 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.battle import envelope, seals
+from companion.battle import envelope, locks, seals
 from companion.battle.battle import Battle
-from companion.battle.envelope import Contents, Key, Opening, Slot
+from companion.battle.envelope import Contents, Lock, Opening, Slot, WrongPin
 from companion.battle.events import Event
-from companion.battle.reveals import Revealing, Shown, reveal_together, revealed_tokens, seen_tokens
+from companion.battle.reveals import (
+    Revealing,
+    Shown,
+    reveal_together,
+    revealed_tokens,
+    sealed_by_both,
+    seen_tokens,
+    waiting,
+)
 from companion.forces.library import Library
 from companion.forces.packs import built_in
 from companion.rules.errors import CompanionError
@@ -19,6 +28,7 @@ from companion.rules.playing.secrets import (
     DEPLOYMENT,
     END,
     NOTE,
+    OWES,
     SEALED,
     SETTLED,
     Form,
@@ -39,6 +49,7 @@ class Outcome(Struct, frozen=True):
     code: str = ""  # of a new seal
     shown: Sequence[Shown] = ()
     lines: Sequence[str] = ()
+    locked: bool = False  # without a PIN the players trust each other, and note no code
 
     @property
     def is_news(self) -> bool:
@@ -49,19 +60,52 @@ def reason_for(battle: Battle, seat: int, reason: str) -> str:
     """Once the battle is over, any look is the closing one."""
     if not reason and battle.over and not seals.settled(battle, seat):
         return END
-    return reason or (during(battle.draft.call.action) if battle.draft else "")
+    if reason or not (battle.draft and battle.play):
+        return reason
+    rows = (row for section in battle.play.sections for row in section.rows)
+    return during(battle.draft.call.action, any(row.faces or any(d.face for d in row.dice) for row in rows))
 
 
 def unlock(
     battle: Battle, library: Library, seat: int, pin: str = "", reason: str = "", amending: bool = False
 ) -> "Opened":
     """An envelope without a PIN takes this one as its own. `amending` says that both players agree."""
-    contents, key = envelope.unlock(battle.file.envelope(seat), pin)
-    if pin and not key:
-        key = envelope.new_key(pin)
-    opened = Opened(battle, library, seat, reason, contents, key, amending=amending)
+    try:
+        contents, lock = envelope.unlock(battle.file.envelope(seat), pin, battle.header.game)
+    except WrongPin:
+        if pin:
+            _log(battle, tr("A wrong PIN was tried on {player}'s envelope.", player=_name(battle, seat)))
+        raise
+    if pin and not lock:
+        lock = envelope.new_lock(pin)
+    if lock:
+        locks.guard(library, contents.force, lock)
+    opened = Opened(battle, library, seat, reason, contents, lock, amending=amending)
     opened.announce()
     return opened
+
+
+def came_locked(battle: Battle, seat: int) -> bool:
+    """Whether its PIN is that of an earlier battle, and has yet to open it in this one."""
+    return envelope.has_pin(battle.file.envelope(seat)) and not (
+        seals.published(battle, seat) or battle.table.seats[seat].words(SEALED)
+    )
+
+
+def start_afresh(battle: Battle, seat: int) -> None:
+    """For a forgotten PIN that came from an earlier battle. Nothing of the old envelope is seen."""
+    if not came_locked(battle, seat):
+        raise CompanionError(tr("This envelope has been used, so it cannot be replaced."))
+    line = tr("{player}'s envelope is replaced, unopened, by an empty one.", player=_name(battle, seat))
+    battle.record(Event("fixed", battle.clock(), lines=(line,)), {seat: envelope.first_envelope(())})
+
+
+def _name(battle: Battle, seat: int) -> str:
+    return battle.table.seats[seat].name
+
+
+def _log(battle: Battle, line: str, delta: Delta | None = None) -> None:
+    battle.record(Event("fixed", battle.clock(), lines=(line,), delta=delta or Delta()))
 
 
 def declare(battle: Battle, library: Library, seat: int, reason: str = "") -> "Opened":
@@ -79,7 +123,7 @@ class Opened:
         seat: int,
         reason: str,
         contents: Contents,
-        key: Key | None,
+        lock: Lock | None,
         *,
         amending: bool = False,
         aloud: bool = False,
@@ -93,7 +137,10 @@ class Opened:
         if self.pack is None and self.rules.stand_in_pack:
             self.pack = built_in(self.rules.stand_in_pack)
         self._contents: Contents | None = contents
-        self._key = key
+        self._lock, self._library = lock, library
+        self.ahead = False  # the player is choosing for the later rounds too
+        self._shown: list[Shown] = []  # what went public during this visit
+        self._code = ""
         self._revealed = revealed_tokens(battle)
         self._seen = seen_tokens(battle)
         self._declared = [] if aloud else self._declared_earlier(contents)
@@ -107,7 +154,7 @@ class Opened:
 
     @property
     def has_pin(self) -> bool:
-        return self._key is not None
+        return self._lock is not None
 
     @property
     def private(self) -> Private:
@@ -120,7 +167,16 @@ class Opened:
     @property
     def rounds(self) -> list[Round]:
         """Those that `seal` would close."""
-        return seals.unsealed_rounds(self.battle, self.seat)
+        return seals.unsealed_rounds(self.battle, self.seat) + (self.later_rounds if self.ahead else [])
+
+    @property
+    def later_rounds(self) -> list[Round]:
+        later = self.rules.later_rounds(self.battle.table)
+        return [each for each in later if each.id not in self._sealed_rounds()]
+
+    @property
+    def owes(self) -> bool:
+        return self.battle.table.seats[self.seat].flag(OWES)
 
     @property
     def at_hand(self) -> list[Secret]:
@@ -189,26 +245,42 @@ class Opened:
         if not self.is_open:
             return Outcome()
         try:
-            code = self._publish(())
+            self._publish(())
+            self._reveal_together()
         finally:
             self._shut()
-        return Outcome(code, reveal_together(self.battle))
+        return self._outcome()
 
     def seal(self) -> Outcome:
         """Close every round that is open by now."""
-        shown: list[Shown] = []
-        if self.aloud and self.held:
-            shown = self._revealing(self.held).record()
-        code = self._publish(self.rounds)
+        self._seal()
         self._shut()
-        return Outcome(code, [*shown, *reveal_together(self.battle)])
+        return self._outcome()
+
+    def seal_and_go_on(self) -> Outcome | None:
+        """Stays open, with no outcome yet, if what both have now sealed opens another round."""
+        self._seal()
+        if self.rounds:
+            return None
+        self._shut()
+        return self._outcome()
+
+    def _seal(self) -> None:
+        if self.aloud and self.held:
+            self._shown += self._revealing(self.held).record()
+        rounds = self.rounds
+        self._publish(rounds, paid=True)
+        if any(each.together and each.id in sealed_by_both(self.battle) for each in rounds):
+            self._fetch_other_half()
+        self._reveal_together()
 
     def reveal(self, *secret_ids: str) -> Outcome:
         secrets = [self.secret(each) for each in secret_ids]
-        code = self._publish(())
-        shown = self._revealing(secrets).record()
+        self._publish((), paid=True)
+        self._shown += self._revealing(secrets).record()
+        self._reveal_together()
         self._shut()
-        return Outcome(code, [*shown, *reveal_together(self.battle)])
+        return self._outcome()
 
     def reply(self, button: Button) -> Outcome:
         """One of `replies`."""
@@ -218,7 +290,7 @@ class Opened:
             lines.append(
                 tr("Unverified: {player} answered without opening the envelope.", player=self.player)
             )
-            self.battle.record(Event("fixed", self.battle.clock(), lines=(lines[-1],)))
+            _log(self.battle, lines[-1])
         return replace(outcome, lines=lines)
 
     def left_to_show(self) -> list[Secret]:
@@ -232,7 +304,7 @@ class Opened:
 
     def settle(self) -> Outcome:
         """At the end of the battle: show what is left, and check the seals and the replies."""
-        code = self._publish(())
+        self._publish((), paid=True)
         lines = [
             self._audit_seals(),
             *map(self._audit_declared, self._declared),
@@ -241,9 +313,11 @@ class Opened:
         revealing = self._revealing(self.left_to_show())
         revealing.play.lines += lines
         revealing.play.table.seats[self.seat].set(SETTLED, True)
-        shown = revealing.record(tr("{player}'s closing check", player=self.player))
+        self._shown += revealing.record(tr("{player}'s closing check", player=self.player))
+        if self._lock:
+            locks.release(self._library, self._open_contents().force, self._lock)
         self._shut()
-        return Outcome(code, shown, lines)
+        return replace(self._outcome(), lines=lines)
 
     def announce(self) -> None:
         """Logged before anything shows, so that nobody can look unnoticed."""
@@ -254,17 +328,54 @@ class Opened:
         event = Event("fixed", self.battle.clock(), lines=(line,))
         self.battle.record(event, self._closed(self._open_contents()))
 
-    def _publish(self, rounds: Sequence[Round]) -> str:
-        """Put this visit's commitments in the log, and return the code of a new seal."""
+    def _outcome(self) -> Outcome:
+        return Outcome(self._code, self._shown, locked=self.has_pin)
+
+    def _reveal_together(self) -> None:
+        if not self.aloud:
+            waiting(self.battle)[self.seat] = self._for_both()
+        self._shown += reveal_together(self.battle)
+        self._revealed |= revealed_tokens(self.battle)
+
+    def _fetch_other_half(self) -> None:
+        """It is not at hand if the battle was closed between the two seals."""
+        battle, other = self.battle, 1 - self.seat
+        if other in waiting(battle) or not seals.binding(battle, other):
+            return
+        with suppress(CompanionError):  # a damaged envelope is reported to its owner, and holds nobody up
+            if envelope.has_pin(sealed := battle.file.envelope(other)):
+                line = tr("{player}'s choice needs the PIN again to be shown.", player=_name(battle, other))
+                _log(battle, line, Delta(marks={str(other): {OWES: True}}))
+            else:
+                contents, _ = envelope.unlock(sealed, game=battle.header.game)
+                waiting(battle)[other] = Opened(battle, self._library, other, "", contents, None)._for_both()
+
+    def _for_both(self) -> list[Opening]:
+        contents, private = self._open_contents(), self.private
+        return [
+            self._opening(contents, slot)
+            for slot in contents.slots
+            if slot.sealed
+            and slot.token not in self._seen | self._revealed
+            and self.rules.form(private, slot.secret).public_once_sealed
+        ]
+
+    def _publish(self, rounds: Sequence[Round], paid: bool = False) -> None:
+        """Put this visit's commitments in the log. `paid` says that a declaration settles what is owed."""
         now, names = self.battle.clock(), listed(each.name for each in rounds)
         closed = (*self._sealed_rounds(), *(each.id for each in rounds))
-        delta = Delta(marks={str(self.seat): {SEALED: closed}}) if rounds else Delta()
+        marks: dict[str, Value] = {SEALED: closed} if rounds else {}
+        if self.owes and (paid or not self.aloud):
+            marks[OWES] = None
+        delta = Delta(marks={str(self.seat): marks}) if marks else Delta()
         if self.aloud:
             if rounds:
                 line = tr("{player} passes {rounds} without a seal.", player=self.player, rounds=names)
-                self.battle.record(Event("fixed", now, lines=(line,), delta=delta))
-            return ""
-        contents, code = self._open_contents(), ""
+                _log(self.battle, line, delta)
+            elif marks:
+                _log(self.battle, tr("{player} goes on without the PIN.", player=self.player), delta)
+            return
+        contents, code = self._open_contents(), self._code
         lines: list[str] = []
         records: list[dict[str, Any]] = []
         if self.amending:
@@ -284,8 +395,7 @@ class Opened:
         records.append(seals.commit("look", self.seat, now, contents).record)
         event = Event("fixed", now, lines=tuple(lines), delta=delta, records=tuple(records))
         self.battle.record(event, self._closed(contents))
-        self._contents, self.amending = contents, False
-        return code
+        self._contents, self.amending, self._code = contents, False, code
 
     def _audit_seals(self) -> str:
         history = seals.binding(self.battle, self.seat)
@@ -330,15 +440,7 @@ class Opened:
         return Opening(slot, contents.salt(slot.number), summary)
 
     def _closed(self, contents: Contents) -> dict[int, bytes]:
-        private = self._private(contents)
-        flap = [
-            self._opening(contents, slot)
-            for slot in contents.slots
-            if slot.sealed
-            and slot.token not in self._seen
-            and self.rules.form(private, slot.secret).public_once_sealed
-        ]
-        return {self.seat: envelope.close(contents, self._key, flap)}
+        return {self.seat: envelope.close(contents, self._lock)}
 
     def _save(self, contents: Contents) -> None:
         # An amendment is written with its new seal, so that a crash leaves the old one whole.
@@ -347,7 +449,8 @@ class Opened:
         self._contents = contents
 
     def _shut(self) -> None:
-        self._contents = self._key = None
+        self._contents = None
+        envelope.forget()
 
     def _private(self, contents: Contents) -> Private:
         held = tuple(slot.secret for slot in contents.slots if slot.token not in self._revealed)
@@ -364,7 +467,7 @@ class Opened:
 
     def _slot(self, secret_id: str) -> Slot:
         for slot in self._open_contents().slots:
-            if slot.secret.id == secret_id and slot.token not in self._revealed:
+            if slot.id == secret_id and slot.token not in self._revealed:
                 return slot
         raise CompanionError(tr("That secret is not in the envelope."))
 
@@ -375,7 +478,7 @@ class Opened:
 
     @staticmethod
     def _with(contents: Contents, slot: Slot, secret: Secret) -> Contents:
-        slots = (replace(s, secret=secret) if s.number == slot.number else s for s in contents.slots)
+        slots = (s.holding(secret) if s.number == slot.number else s for s in contents.slots)
         return replace(contents, slots=tuple(slots))
 
     @staticmethod

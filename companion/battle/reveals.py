@@ -1,18 +1,19 @@
 """Carrying secrets out of their envelopes and into the public game."""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from weakref import WeakKeyDictionary
 
 from msgspec import Struct
 
 from companion.battle.battle import Battle
-from companion.battle.envelope import Opening, under_flap
+from companion.battle.envelope import Opening
 from companion.battle.events import Event
 from companion.battle.seals import check, recorded
-from companion.rules.errors import CompanionError
 from companion.rules.playing.play import Play
 from companion.rules.playing.secrets import SEALED
 from companion.rules.words import listed, tr
+
+_WAITING: WeakKeyDictionary[Battle, dict[int, Sequence[Opening]]] = WeakKeyDictionary()
 
 
 class Shown(Struct, frozen=True):
@@ -57,9 +58,7 @@ class Revealing:
         label = label or tr("the reveal of {what}", what=listed(each.summary for each in self.shown))
         delta = battle.table.changes_to(play.table)
         lines, records = tuple(play.lines), tuple(play.records)
-        battle.record(
-            Event("do", battle.clock(), label, lines, delta, records=records, reveal=bool(self.shown))
-        )
+        battle.record(Event("do", battle.clock(), label, lines, delta, records=records, reveal=True))
         return self.shown
 
 
@@ -72,24 +71,31 @@ def seen_tokens(battle: Battle) -> set[str]:
     return set(recorded(battle.file.events(), "revealed"))
 
 
-def reveal_together(battle: Battle) -> list[Shown]:
-    """Open what waits under the flaps for a round that both seats have now sealed."""
+def waiting(battle: Battle) -> dict[int, Sequence[Opening]]:
+    """By seat, what is sealed and goes public once the other seat has sealed too.
+
+    It must come out without its owner's PIN, so it is never written down: in a copy of the file
+    the other player could seal anything, and read it.
+    """
+    return _WAITING.setdefault(battle, {})
+
+
+def sealed_by_both(battle: Battle) -> set[str]:
     first, second = (set(seat.words(SEALED)) for seat in battle.table.seats)
-    waiting = [
+    return first & second
+
+
+def reveal_together(battle: Battle) -> list[Shown]:
+    rounds = sealed_by_both(battle)
+    ready = [
         (seat, opening)
-        for seat in (0, 1)
-        for opening in _flap(battle, seat)
-        if opening.slot.secret.round in first & second
+        for seat, openings in sorted(waiting(battle).items())
+        for opening in openings
+        if opening.slot.secret.round in rounds
     ]
-    seen = seen_tokens(battle) if waiting else set()
+    seen = seen_tokens(battle) if ready else set()
     revealing = Revealing(battle)
-    for seat, opening in waiting:
+    for seat, opening in ready:
         if opening.slot.token not in seen:
             revealing.add(seat, opening)
     return revealing.record(tr("the reveal of both players' choices")) if revealing.shown else []
-
-
-def _flap(battle: Battle, seat: int) -> Sequence[Opening]:
-    with suppress(CompanionError):  # a damaged envelope is reported to its owner, and holds nobody else up
-        return under_flap(battle.file.envelope(seat))
-    return ()

@@ -7,7 +7,6 @@ from itertools import takewhile
 from typing import Any, Literal
 
 import msgspec
-from msgspec.structs import replace
 
 from companion.battle.battle import Battle
 from companion.battle.envelope import SLOTS, Contents, Opening, Slot
@@ -125,5 +124,5 @@ def _hashes(nonce: bytes, contents: Contents, only_sealed: bool) -> bytes:
 
 
 def _hash(nonce: bytes, salt: bytes, slot: Slot | None) -> bytes:
-    text = msgspec.json.encode(replace(slot.secret, id=""), order="sorted") if slot else b""
+    text = slot.text.encode() if slot else b""
     return hashlib.blake2b(text, key=salt, salt=nonce, digest_size=_DIGEST).digest()

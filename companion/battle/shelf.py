@@ -3,13 +3,17 @@
 import os
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
 
 from msgspec import Struct
 
 from companion.battle.battle import Battle
+from companion.battle.copies import export, kept_locks
+from companion.battle.envelope import Lock
+from companion.battle.locks import lock_on
 from companion.battle.savefile import SUFFIX, SaveFile
-from companion.battle.start import new_battle
+from companion.battle.start import new_battle, open_battle
 from companion.forces.library import Library
 from companion.rules.building.force import Force
 from companion.rules.errors import CompanionError
@@ -29,15 +33,22 @@ class Shelved(Struct, frozen=True):
 
 class Shelf:
     def __init__(self, home: Path) -> None:
+        self._home = home
         self.folder = home / "battles"
         self._bin = self.folder / "deleted"
         self._demos = self.folder / "demos"
 
     def start(
-        self, players: Sequence[str], forces: Sequence[Force], house_rules: Mapping[str, Value]
+        self,
+        players: Sequence[str],
+        forces: Sequence[Force],
+        house_rules: Mapping[str, Value],
+        locks: Sequence[Lock | None] = (None, None),
     ) -> Battle:
+        """A force whose secrets are under a PIN in another battle brings that PIN with it."""
+        locks = [lock or lock_on(self._home, force.id) for lock, force in zip(locks, forces, strict=True)]
         name = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.urandom(2).hex()}{SUFFIX}"
-        return new_battle(make_folder(self.folder) / name, players, forces, house_rules)
+        return new_battle(make_folder(self.folder) / name, players, forces, house_rules, locks=locks)
 
     def demo(self, game: str, library: Library) -> Battle:
         """Takes the place of that game's last demo."""
@@ -59,8 +70,15 @@ class Shelf:
                 forces.append(library.force(force_id, seat.force.source.version))
             except CompanionError:  # it has left the library, or was chosen in secret
                 forces.append(battle.game.secrets.owners_force(Private(battle.table, seat.index, ())))
-        agreed = {rule.id: battle.table.house_rule(rule.id) for rule in battle.game.house_rules()}
-        return self.start(battle.header.players, forces, {k: v for k, v in agreed.items() if v is not None})
+        agreed = {
+            rule.id: battle.table.house_rule(rule.id) for rule in battle.game.house_rules() if rule.remembered
+        }
+        return self.start(
+            battle.header.players,
+            forces,
+            {k: v for k, v in agreed.items() if v is not None},
+            kept_locks(battle),
+        )
 
     def battles(self, deleted: bool = False) -> list[Shelved]:
         """The newest first. One that cannot be read is listed with the reason."""
@@ -72,8 +90,8 @@ class Shelf:
             file.retitle(title)
 
     def export(self, path: Path, to: Path) -> None:
-        with SaveFile(path) as file:
-            file.copy_to(to)
+        with closing(open_battle(path)) as battle:
+            export(battle, to)
 
     def delete(self, path: Path) -> None:
         self._move(path, self._bin)

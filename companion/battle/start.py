@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from companion.battle.battle import Battle, Clock
-from companion.battle.envelope import first_envelope
+from companion.battle.envelope import Lock, first_envelope
 from companion.battle.events import Header
 from companion.battle.savefile import Damaged, SaveFile
 from companion.rules.building.force import Force
@@ -26,6 +26,7 @@ def new_battle(
     house_rules: Mapping[str, Value] | None = None,
     *,
     demo: bool = False,
+    locks: Sequence[Lock | None] = (None, None),
     clock: Clock = time.time,
 ) -> Battle:
     """With no path the battle is kept in memory."""
@@ -57,7 +58,7 @@ def new_battle(
         empty.changes_to(table),
         demo=demo,
     )
-    envelopes = [first_envelope(secrets) for _, secrets in parts]
+    envelopes = [first_envelope(parts[n][1], locks[n], forces[n].id) for n in (0, 1)]
     file = SaveFile(path)
     try:
         file.create(header, envelopes)

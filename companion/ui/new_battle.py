@@ -187,7 +187,10 @@ class NewBattle(QWidget):
             wanted = (fresh if n == self._next_seat else "", chosen.forces[n], GAMES[self._game].demo[n])
             seat.offer(entries, wanted, chosen.versions[n])
         self._next_seat ^= bool(fresh)
-        self.house_rules.show_rules(game(self._game).house_rules(), chosen.house_rules)
+        rules = game(self._game).house_rules()
+        self.house_rules.show_rules(
+            rules, {r.id: chosen.house_rules.get(r.id) for r in rules if r.remembered}
+        )
         count = len(self._library.damaged)
         text = plural(
             count, "A file in the library cannot be read.", "{n} files in the library cannot be read."

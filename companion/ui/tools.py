@@ -8,6 +8,7 @@ import msgspec
 
 from companion import __version__
 from companion.battle.battle import Battle
+from companion.battle.copies import export
 from companion.battle.savefile import SUFFIX
 from companion.rules.playing.play import call
 from companion.rules.words import slug, tr
@@ -98,7 +99,12 @@ class Tools:
         self._export(tr("Export the log"), ".md", lambda to: write_bytes(to, text))
 
     def export(self) -> None:
-        self._export(tr("Export the battle"), SUFFIX, self._battle.file.copy_to)
+        self._export(tr("Export the battle"), SUFFIX, self._export_battle)
+
+    def _export_battle(self, to: Path) -> None:
+        if table := self._window.table:
+            export(self._battle, to)
+            table.redraw()
 
     def log(self) -> None:
         from companion.ui.reading import LogWindow
@@ -154,8 +160,8 @@ class Tools:
         tell(self._window, text)
 
     def _export(self, title: str, suffix: str, write: Callable[[Path], None]) -> None:
-        def export(path: Path) -> None:
+        def chosen(path: Path) -> None:
             write(path)
             tell(self._window, tr("Exported to {path}.", path=path))
 
-        choose_target(self._window, title, f"{slug(self._battle.header.name) or 'battle'}{suffix}", export)
+        choose_target(self._window, title, f"{slug(self._battle.header.name) or 'battle'}{suffix}", chosen)

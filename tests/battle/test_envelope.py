@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.battle import envelope
-from companion.battle.envelope import SIZE, SLOTS, Contents, Opening, close, first_envelope, new_key, unlock
+from companion.battle.envelope import SIZE, SLOTS, Contents, close, first_envelope, new_lock, unlock
 from companion.rules.errors import CompanionError
 from companion.rules.playing.secrets import Secret
 
@@ -24,7 +24,7 @@ def holding(*secrets):
 
 @pytest.fixture(scope="module")
 def key():
-    return new_key("1234")
+    return new_lock("1234")
 
 
 @given(st.lists(st.text(max_size=60), max_size=SLOTS))
@@ -47,7 +47,7 @@ def test_an_envelope_is_noise_from_end_to_end_so_its_filling_cannot_be_measured(
 def test_closing_again_changes_every_part_so_that_two_saves_tell_nothing(locked, key):
     contents = holding(note("the well"))
     first, second = (close(contents, key if locked else None) for _ in range(2))
-    assert all(first[at : at + 16] != second[at : at + 16] for at in range(32, SIZE, 16))
+    assert all(first[at : at + 16] != second[at : at + 16] for at in range(64, SIZE, 16))
 
 
 def test_only_the_pin_opens_a_locked_envelope(key):
@@ -61,15 +61,8 @@ def test_only_the_pin_opens_a_locked_envelope(key):
 
 
 def test_a_passphrase_opens_however_the_keyboard_composes_its_accents():
-    sealed = close(holding(), new_key("caf\u00e9 李"))
+    sealed = close(holding(), new_lock("caf\u00e9 李"))
     assert unlock(sealed, "cafe\u0301 李")[0].slots == ()
-
-
-def test_the_flap_opens_without_the_pin_and_holds_only_what_was_put_there(key):
-    contents = holding(note("for both"), note("for me"))
-    slot = contents.slots[0]
-    opening = Opening(slot, contents.salt(slot.number), "for both")
-    assert envelope.under_flap(close(contents, key, [opening])) == (opening,)
 
 
 def test_each_of_the_32_slots_has_its_own_salt_and_a_33rd_secret_is_refused():
@@ -105,7 +98,7 @@ def test_a_cut_envelope_is_damaged(length):
 
 def test_an_envelope_from_a_newer_version_says_so():
     with pytest.raises(CompanionError, match="newer version"):
-        unlock(b"TTCE\x02" + first_envelope([])[5:])
+        unlock(b"TTCE\x03" + first_envelope([])[5:])
 
 
 def test_an_envelope_built_from_the_documented_format_opens():

@@ -11,7 +11,7 @@ from companion.battle.report import clock_time
 from companion.battle.seals import binding, seal_summary, settled
 from companion.battle.start import open_battle
 from companion.rules.errors import CompanionError
-from companion.rules.playing.secrets import Field, Form, Secret, SecretRules, too_many
+from companion.rules.playing.secrets import Field, Form, Secret, too_many
 from tests import duel as duelling
 from tests.hand_overs import Look, settle_both
 from tests.secrecy import Twins, assert_unreadable, without_hidden
@@ -74,8 +74,8 @@ def test_a_reveal_opens_one_slot_alone_and_is_checked(sealed, tmp_path):
         assert_unreadable(sealed.battle, tmp_path, "the old well")
 
 
-def test_a_wrong_pin_changes_nothing(sealed):
-    before = (sealed.log, sealed.battle.file.envelope(0))
+def test_a_wrong_pin_is_logged_and_changes_nothing_else(sealed):
+    before = ([*sealed.log, "A wrong PIN was tried on Ann's envelope."], sealed.battle.file.envelope(0))
     with pytest.raises(CompanionError, match="not the PIN"):
         Look(sealed, 0, "4321")
     assert (sealed.log, sealed.battle.file.envelope(0)) == before
@@ -89,7 +89,7 @@ def test_nobody_can_look_unnoticed(duel):
 
 def test_choosing_a_pin_leaves_no_trace_of_the_unlocked_envelope_on_the_disk(duel, tmp_path):
     with closing(duel(tmp_path / "evening.battle", ambushers())) as scene:
-        body = scene.battle.file.envelope(0)[22 + 65_536 :][:32]
+        body = scene.battle.file.envelope(0)[54:][:32]
 
         def on_disk():
             return any(body in path.read_bytes() for path in tmp_path.glob("evening.*"))
@@ -130,7 +130,7 @@ def test_an_envelope_rewritten_outside_the_app_fails_its_check(duel):
     Look(scene, 0).add("note", text="the well").seal()
     contents, _ = envelope.unlock(scene.battle.file.envelope(0))
     (slot,) = contents.slots
-    forged = replace(slot, secret=replace(slot.secret, data={"text": "the gate"}))
+    forged = slot.holding(replace(slot.secret, data={"text": "the gate"}))
     scene.battle.reseal({0: envelope.close(replace(contents, slots=(forged,)), None)})
     (shown,) = Look(scene, 0).reveal("note").shown
     assert (shown.verified, shown.check) == (False, "Warning: this does not match what was sealed.")
@@ -153,11 +153,12 @@ def test_every_exit_seals_afresh_whether_anything_was_edited_or_not(sealed):
 
 
 @pytest.mark.parametrize("way_out", ["leave", "seal", "settle", "reveal"])
-def test_no_key_and_no_secret_outlives_the_view(sealed, way_out):
+def test_no_secret_outlives_the_view(sealed, way_out):
     look = Look(sealed, 0, "1234")
     assert look.opened.has_pin
     getattr(look, way_out)(*["note"] * (way_out == "reveal"))
-    assert not any(isinstance(kept, envelope.Key | envelope.Contents) for kept in vars(look.opened).values())
+    assert not any(isinstance(kept, envelope.Contents) for kept in vars(look.opened).values())
+    assert envelope._secret.cache_info().currsize == 0
     with pytest.raises(CompanionError, match="is shut"):
         look.form("note-2")
 
@@ -180,11 +181,30 @@ def test_a_hidden_model_leaves_no_gap_and_arrives_with_the_next_number(duel):
     assert len(scene.table.pieces(1)) == 2
 
 
-def test_a_model_that_a_list_puts_in_a_regiment_starts_with_that_note():
-    force = ambushers()
-    lurker = replace(force.units[1], traits={"part_of": "u0"})
-    _, (secret,) = SecretRules().split(replace(force, units=(force.units[0], lurker)), {})
-    assert secret.data == {"text": "Duellist"}
+def lurking_among_namesakes(duel, **traits):
+    force = duelling.force()
+    first, second, third = (replace(unit, name="Night Goblin", nickname="") for unit in force.units)
+    return duel(
+        force=replace(
+            force, units=(first, replace(second, name="Fanatic", hidden=True, traits=traits), third)
+        )
+    )
+
+
+def test_a_model_that_a_list_puts_in_one_of_two_like_regiments_is_sealed_in_that_one(duel):
+    scene = lurking_among_namesakes(duel, part_of="u2")
+    Look(scene, 0).seal()
+    (shown,) = Look(scene, 0).reveal("Fanatic").shown
+    assert (shown.summary, shown.verified) == ("Fanatic, hidden in Night Goblin #2", True)
+
+
+def test_a_host_that_is_only_written_down_is_questioned_if_two_units_have_that_name(duel):
+    look = Look(lurking_among_namesakes(duel), 0).edit("Fanatic", text="night goblins")
+    assert look.form("Fanatic").problems == (
+        "More than one unit goes by that name. Choose the one that hides it.",
+    )
+    form = look.edit("Fanatic", text="", host="0.1").form("Fanatic")
+    assert (form.summary, form.problems) == ("Fanatic, hidden in Night Goblin #1", ())
 
 
 def test_undo_stops_at_a_reveal_and_going_past_it_is_logged(duel):

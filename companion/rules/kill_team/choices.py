@@ -1,6 +1,7 @@
 """The secret choices: operatives, equipment, the tac op and the primary op. Each can be skipped."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -15,7 +16,7 @@ from companion.rules.kill_team.score import PRIMARY_OP, op_names
 from companion.rules.kill_team.team import archetypes, doubled_equipment
 from companion.rules.playing import stored as common
 from companion.rules.playing.play import Play
-from companion.rules.playing.secrets import SEALED, Field, Form, Private, Round, Secret, SecretRules
+from companion.rules.playing.secrets import SEALED, Field, Form, Private, Round, Secret, SecretRules, owing
 from companion.rules.playing.table import Table, Value
 from companion.rules.showing.panel import Option
 from companion.rules.words import listed, tr
@@ -42,11 +43,21 @@ def open_rounds(table: Table) -> tuple[Round, ...]:
     ids = []
     for together in (OPERATIVES, EQUIPMENT) if table.flag(stored.SECRET_TEAMS) else ():
         ids.append(together)
-        if not all(together in seat.words(SEALED) for seat in table.seats):
+        if owing(table) is not None or not all(together in seat.words(SEALED) for seat in table.seats):
             break
     else:
         ids += [TAC_OP, PRIMARY_OP] if table.count(stored.TURNING_POINT) else [TAC_OP]
-    return tuple(Round(each, _titles()[each]) for each in ids)
+    return tuple(map(_round, ids))
+
+
+def _round(kind: str) -> Round:
+    return Round(kind, _titles()[kind], together=kind in (OPERATIVES, EQUIPMENT))
+
+
+def next_to_choose(table: Table) -> int | None:
+    """The seat whose team or equipment the battle is waiting for."""
+    behind = (seat for seat in (0, 1) if any(each.together for each in unsealed(table, seat)))
+    return next(behind, owing(table))
 
 
 def unsealed(table: Table, seat: int) -> list[Round]:
@@ -65,6 +76,10 @@ def _taken(secret: Secret) -> list[Unit]:
 class Choices(SecretRules):
     def rounds(self, table: Table) -> tuple[Round, ...]:
         return open_rounds(table)
+
+    def later_rounds(self, table: Table) -> tuple[Round, ...]:
+        kinds = (EQUIPMENT,) * table.flag(stored.SECRET_TEAMS) + (TAC_OP, PRIMARY_OP)
+        return tuple(each for each in map(_round, kinds) if each not in open_rounds(table))
 
     def purpose(self, table: Table, seat: int, reason: str) -> str:
         names = [each.name.lower() for each in unsealed(table, seat)]
@@ -166,14 +181,33 @@ def _operatives(private: Private, secret: Secret) -> Form:
     else:
         options = tuple(Option(unit.id, unit.nickname or unit.name) for unit in secret.units)
         fields = [Field("many", "taken", tr("Your team"), options)]
-    counts = Counter(unit.name for unit in taken)
-    names = listed(f"{n} × {name}" if n > 1 else name for name, n in counts.items())
+    names = _roster(pack, taken)
     found = archetypes(force, taken)
     # An illegal team is explained, and can still be played.
     status = problems(pack, force)
     status += [tr("Archetypes: {names}.", names=listed(found))] * bool(found)
     summary = tr("Operatives: {names}", names=names or tr("none"))
     return Form(summary, tuple(fields), tuple(status), public_once_sealed=True)
+
+
+def _roster(pack: Pack | None, units: Sequence[Unit]) -> str:
+    """Each with the loadout that was picked for it, or with its weapons if its options are not known."""
+    cards = {card.id: card for card in pack.datacards} if pack else {}
+
+    def armed(unit: Unit) -> str:
+        arms = [weapon.name for weapon in unit.weapons]
+        if pack and unit.datacard in cards:
+            groups = options_of(pack, cards[unit.datacard])
+            arms = [c.name for group in groups for c in group.choices if c.id in unit.choices]
+        return f"{unit.name} ({', '.join(dict.fromkeys(arms))})" if arms else unit.name
+
+    return listed(f"{n} × {name}" if n > 1 else name for name, n in Counter(map(armed, units)).items())
+
+
+def _enemy_team(private: Private) -> tuple[str, ...]:
+    other = private.table.seats[1 - private.seat]
+    units = [piece.unit for piece in private.table.pieces(other.index)]
+    return (tr("{player} fields {team}.", player=other.name, team=_roster(None, units)),) if units else ()
 
 
 def _team(private: Private) -> tuple[Unit, ...]:
@@ -194,6 +228,7 @@ def _equipment(private: Private, secret: Secret) -> Form:
         (Field("many", "taken", tr("Up to {n}", n=most), options, most=most),),
         tuple(doubled_equipment(force, taken)),
         public_once_sealed=True,
+        context=_enemy_team(private),
     )
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from companion.rules.building.force import Force, Rule, Unit
 from companion.rules.game import Game
 from companion.rules.kill_team import actions, buttons, datacard, score, screen, stored, team, turning_point
-from companion.rules.kill_team.choices import EQUIPMENT, OPERATIVES, Choices, unsealed
+from companion.rules.kill_team.choices import Choices, next_to_choose
 from companion.rules.kill_team.fight import fight
 from companion.rules.kill_team.operative import starting_wounds, team_rules, wounds
 from companion.rules.kill_team.ploys import use
@@ -61,9 +61,8 @@ class KillTeam(Game):
     def due(self, table: Table) -> Call | None:
         if table.flag(common.OVER):
             return None
-        for seat in (0, 1):
-            if any(each.id in (OPERATIVES, EQUIPMENT) for each in unsealed(table, seat)):
-                return hand_over(seat)
+        if (chooser := next_to_choose(table)) is not None:
+            return hand_over(chooser)
         for seat in (0, 1):
             for held in team_rules(table, seat):
                 if held.effect.when == "start" and not table.seats[seat].count(

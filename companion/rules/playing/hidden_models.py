@@ -32,7 +32,7 @@ class HiddenModelRules(SecretRules):
     def form(self, private: Private, secret: Secret) -> Form:
         form = super().form(private, secret)
         fields, problems = loadout(private.pack, secret)
-        return replace(form, fields=(*form.fields, *fields), problems=problems)
+        return replace(form, fields=(*form.fields, *fields), problems=(*form.problems, *problems))
 
 
 def loadout(pack: Pack | None, secret: Secret) -> tuple[tuple[Field, ...], tuple[str, ...]]:

@@ -9,21 +9,31 @@ from companion.rules.building.force import Force, Stored, Unit
 from companion.rules.building.pack import Pack
 from companion.rules.playing import stored as common
 from companion.rules.playing.play import Play
-from companion.rules.playing.table import Table, Value
+from companion.rules.playing.table import Piece, Table, Value
 from companion.rules.showing.panel import Option, Plan
 from companion.rules.showing.views import Button, HouseRule
-from companion.rules.words import tr
+from companion.rules.words import slug, tr
 
 DEPLOYMENT = "deployment"
 NOTE = "note"  # the kind of a free-text secret
 MODEL = "model"  # the kind of a hidden model that has no rules of its own
+_NO_UNIT = "none"
 END = "end"  # the reason for the closing hand-over
-SEALED, SETTLED = common.SEALED, common.SETTLED
+SEALED, SETTLED, OWES = common.SEALED, common.SETTLED, common.OWES
 
 
-def during(action: str) -> str:
-    """The reason for a look that a player takes while that action is under way."""
-    return f"during-{action}"
+def during(action: str, rolled: bool = False) -> str:
+    """The reason for a look taken while that action is under way, before or after its first die."""
+    return f"during-{action}" + "-rolled" * rolled
+
+
+def owing(table: Table) -> int | None:
+    return next((seat.index for seat in table.seats if seat.flag(OWES)), None)
+
+
+def numbered(piece: Piece) -> str:
+    """A name that no other of its seat's units has, which a nickname need not be."""
+    return f"{piece.unit.nickname or piece.unit.name} #{piece.number}"
 
 
 class Secret(Stored, frozen=True):
@@ -61,6 +71,7 @@ class Form(Struct, frozen=True):
     reveal_now: bool = False  # the reason for this hand-over calls for this secret
     public_once_sealed: bool = False  # revealed as soon as both seats have sealed its round
     can_be_left_out: bool = False  # it has Remove, although `additions` does not offer another
+    context: tuple[str, ...] = ()  # public facts to choose by, shown above the fields
 
 
 def too_many(form: Form, secret: Secret) -> list[str]:
@@ -76,6 +87,7 @@ class Round(Struct, frozen=True):
 
     id: str
     name: str
+    together: bool = False  # it may hold what is revealed as soon as both have sealed it
 
 
 class Private(Struct, frozen=True):
@@ -102,8 +114,14 @@ class SecretRules:
         """Those that can be sealed by now, in order. Public facts alone decide this."""
         return (Round(DEPLOYMENT, tr("Deployment")),)
 
+    def later_rounds(self, table: Table) -> tuple[Round, ...]:
+        """Those that a player may seal early, to be spared a visit."""
+        return ()
+
     def purpose(self, table: Table, seat: int, reason: str) -> str:
         """A sentence for the cover on why the laptop is passed. Both players read it."""
+        if reason != END and table.seats[seat].flag(OWES):
+            return tr("Both have sealed. Open your envelope to show your choice.")
         return tr("The battle is over: open your envelope, or declare.") if reason == END else ""
 
     def agreements(self, table: Table, reason: str) -> list[HouseRule]:
@@ -112,19 +130,7 @@ class SecretRules:
 
     def split(self, force: Force, house_rules: dict[str, Value]) -> tuple[Force, list[Secret]]:
         """The public part of a force, and what starts in its envelope."""
-        # An imported list says which regiment its Fanatics march with.
-        hosts = {u.id: {"text": u.nickname or u.name} for u in force.units}
-        hidden = [
-            Secret(
-                u.id,
-                MODEL,
-                u.nickname or u.name,
-                data={**hosts.get(u.traits.get(common.PART_OF, ""), {})},
-                units=(u,),
-            )
-            for u in force.units
-            if u.hidden
-        ]
+        hidden = [Secret(u.id, MODEL, u.nickname or u.name, units=(u,)) for u in force.units if u.hidden]
         return replace(force, units=tuple(u for u in force.units if not u.hidden)), hidden
 
     def additions(self, private: Private) -> list[Secret]:
@@ -141,9 +147,21 @@ class SecretRules:
 
     def form(self, private: Private, secret: Secret) -> Form:
         text = str(secret.data.get("text") or "")
-        summary = f"{secret.title}: {text}" if text else secret.title
-        label = tr("Where it hides") if secret.units else tr("Anything that you want sealed")
-        return Form(summary, (Field("text", "text", label),))
+        note = f": {text}" if text else ""
+        if not secret.units:
+            return Form(secret.title + note, (Field("text", "text", tr("Anything that you want sealed")),))
+        pieces, host = private.table.pieces(private.seat), _host(private, secret)
+        options = (*(Option(piece.id, numbered(piece)) for piece in pieces), Option(_NO_UNIT, tr("No unit")))
+        fields = (
+            Field("text", "text", tr("Where it hides, if not in a unit")),
+            Field("one", "host", tr("The unit that hides it"), options, host.id if host else None),
+        )
+        if host:
+            return Form(tr("{name}, hidden in {host}", name=secret.title, host=numbered(host)) + note, fields)
+        names = [slug(piece.unit.nickname or piece.unit.name) for piece in pieces]
+        unclear = text and "host" not in secret.data and sum(bool(n) and n in slug(text) for n in names) > 1
+        problems = (tr("More than one unit goes by that name. Choose the one that hides it."),)
+        return Form(secret.title + note, fields, problems=problems if unclear else ())
 
     def reveal(self, play: Play, seat: int, secret: Secret) -> None:
         """Carry a secret onto the table without asking anything. Dice that follow come from `Game.due`.
@@ -168,3 +186,11 @@ class SecretRules:
     def audit(self, private: Private) -> list[str]:
         """At the end: public sentences on whether this seat's replies were true."""
         return []
+
+
+def _host(private: Private, secret: Secret) -> Piece | None:
+    """As chosen, or else the regiment that an imported list has its Fanatics march with."""
+    if "host" in secret.data:
+        return private.table.find(str(secret.data["host"]))
+    listed_with = secret.units[0].traits.get(common.PART_OF)
+    return next((piece for piece in private.table.pieces(private.seat) if piece.unit.id == listed_with), None)

@@ -12,6 +12,7 @@ ODDS = declare(Flag, "odds")  # they are shown
 # Marks on a seat
 SEALED = declare(Words, "sealed")  # the ids of its sealed rounds
 SETTLED = declare(Flag, "settled")  # it has unlocked or declared at the end
+OWES = declare(Flag, "owes")  # its half of a joint reveal waits for its PIN
 
 # Answers
 DEPTH = declare(Choice, "depth")

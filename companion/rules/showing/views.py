@@ -105,6 +105,7 @@ class HouseRule(Struct, frozen=True):
     text: str
     default: Value = False
     options: tuple[Option, ...] = ()
+    remembered: bool = True  # or else every battle starts from the default
 
 
 class Score(Struct, frozen=True):

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from companion.battle.battle import Battle
 from companion.battle.envelope import has_pin
-from companion.battle.opened import declare, unlock
+from companion.battle.opened import came_locked, declare, start_afresh, unlock
 from companion.battle.seals import binding, seal_summary
 from companion.forces.library import Library
 from companion.rules.errors import CompanionError
@@ -35,6 +35,7 @@ def _pin_field(name: str) -> tuple[QLineEdit, QWidget]:
 class Cover(QWidget):
     opened = Signal(object)  # an Opened
     left = Signal()
+    replaced = Signal()  # the envelope is another one
 
     def __init__(self, battle: Battle, library: Library, seat: int, reason: str, notice: str = "") -> None:
         super().__init__()
@@ -66,6 +67,8 @@ class Cover(QWidget):
         self.declare = parts.button(
             tr("Forgot the PIN") if self._locked else tr("Declare aloud"), self._declare
         )
+        self.afresh = parts.button(tr("Forgot it: start with an empty envelope"), self._start_afresh)
+        inherited = self._locked and reason != END and came_locked(battle, seat)
         self.back = parts.button(tr("Not now"), self.left.emit)
         why = battle.game.secrets.purpose(battle.table, seat, reason)
         self.setLayout(
@@ -92,10 +95,14 @@ class Cover(QWidget):
                     tr("{keys} opens them. Esc hides them at once.", keys=keys.hint("Ctrl+Enter")), "quiet"
                 ),
                 forms.row(self.amend, self.declare, self.back),
+                self.afresh,
                 self.seals,
             )
         )
         self.consent.hide()
+        self.afresh.setHidden(not inherited)
+        if inherited and not notice:
+            notice = tr("It has the PIN that {player} used in the last battle.", player=owner.name)
         self.seals.setHidden(not binding(battle, seat))
         self._first.setHidden((battle.header.demo or reason == END) and not self._locked)
         self.amend.setHidden(reason == END or not binding(battle, seat))
@@ -165,6 +172,11 @@ class Cover(QWidget):
             for field in (self.again, self.pin):
                 field.setText("")  # unlike clear(), this empties the field's own undo history
         self.opened.emit(opened)
+
+    def _start_afresh(self) -> None:
+        with forms.telling(self):
+            start_afresh(self._battle, self._seat)
+            self.replaced.emit()
 
     def _declare(self) -> None:
         self.opened.emit(declare(self._battle, self._library, self._seat, self._reason))

@@ -13,6 +13,7 @@ from companion.ui.secrets import parts
 from companion.ui.secrets.cover import Cover
 from companion.ui.secrets.outcome import OutcomeView
 from companion.ui.secrets.private_view import PrivateView
+from companion.ui.secrets.traces import Traces
 
 IDLE_SECONDS = 60
 
@@ -29,6 +30,7 @@ class HandOver(QWidget):
         self.battle, self.library, self.seat = battle, library, seat
         self.reason = reason_for(battle, seat, reason)
         self.page = QWidget()
+        self._traces: Traces | None = None
         self._box = forms.column(self.page)
         self.setLayout(self._box)
         self.setStyleSheet(parts.style_sheet())
@@ -98,6 +100,9 @@ class HandOver(QWidget):
                 child.close()
         self._box.addWidget(page)
         parts.discard(old)
+        if self._traces and not isinstance(page, PrivateView):
+            self._traces.wipe()
+            self._traces = None
         page.show()
         self.setFocusProxy(page)
         page.setFocus()
@@ -105,14 +110,17 @@ class HandOver(QWidget):
     def _show_cover(self, notice: str = "") -> None:
         cover = Cover(self.battle, self.library, self.seat, self.reason, notice)
         cover.opened.connect(self._show_private)
+        cover.replaced.connect(self._show_cover)
         cover.left.connect(self.finished)
         self._show(cover)
 
     def _show_private(self, opened: Opened) -> None:
         view = PrivateView(opened, self.library)
         view.shut.connect(self._show_outcome)
+        view.went_on.connect(self._show_private)
         self._show(view)
         if not opened.aloud:
+            self._traces = self._traces or Traces(self.window())
             self.idle.start()
             if window := self.window().windowHandle():
                 window.installEventFilter(self)

@@ -22,7 +22,6 @@ class OptionButton(QPushButton):
         self._heights: dict[int, tuple[int, int]] = {}  # by width: a layout asks again and again
         self.setCheckable(True)
         self.setAutoDefault(False)
-        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.installEventFilter(Deliberate(self))
         width = QSizePolicy.Policy.Fixed if chip else QSizePolicy.Policy.Ignored
         policy = QSizePolicy(width, QSizePolicy.Policy.Preferred)
@@ -57,7 +56,8 @@ class OptionButton(QPushButton):
         colours, taken, greyed = theme.colours(), self.isChecked(), bool(self.option.why_not)
         painter = QPainter(self)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        edge = colours.quiet if self.underMouse() else colours.accent if taken else colours.line
+        # No outline under the pointer: it may lie where the other player left it.
+        edge = colours.accent if taken else colours.line
         pen = QPen(QColor(colours.text), 2) if self.hasFocus() else QPen(QColor(edge), 1)
         if greyed and not taken:
             pen.setStyle(Qt.PenStyle.DashLine)

@@ -24,8 +24,10 @@ class OutcomeView(QWidget):
             parts.centred(tr("Both players may look."), "quiet"),
         ]
         if outcome.code:
+            sealed = tr("{player}'s envelope is sealed", player=table.seats[seat].name)
+            told.append(parts.centred(sealed, "title"))
+        if outcome.code and outcome.locked:
             told += [
-                parts.centred(tr("{player}'s envelope is sealed", player=table.seats[seat].name), "title"),
                 parts.centred(outcome.code, "code"),
                 parts.centred(
                     tr(

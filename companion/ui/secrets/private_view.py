@@ -25,6 +25,7 @@ _SIDE_WIDTH, _CARD_WIDTH, _TWO_LANES = 250, 640, 1330
 
 class PrivateView(QWidget):
     shut = Signal(object)  # an Outcome
+    went_on = Signal(object)  # the same Opened, with other rounds to choose for
 
     def __init__(self, opened: Opened, library: Library) -> None:
         super().__init__()
@@ -93,6 +94,14 @@ class PrivateView(QWidget):
         ]
         seals = seal_summary(opened.battle, opened.seat).replace(": ", "\n")  # or a code breaks at its hyphen
         bottom: list[QWidget] = [parts.centred(seals, "quiet")]
+        if (
+            opened.rounds
+            and opened.later_rounds
+            and not (opened.aloud or opened.ahead or opened.reason == END)
+        ):
+            later = listed(each.name.lower() for each in opened.later_rounds)
+            early = tr("To save a visit you can choose your {what} now, knowing less.", what=later)
+            bottom[:0] = [parts.centred(early, "quiet"), parts.button(tr("Choose ahead"), self._choose_ahead)]
         if not opened.aloud:
             bottom.append(parts.button(tr("Print my own cards"), self._print, "printer"))
         additions = parts.scrolling(forms.column(self._additions, forms.STRETCH))
@@ -191,7 +200,7 @@ class PrivateView(QWidget):
 
     def _next_steps(
         self, current: dict[str, Form]
-    ) -> tuple[str, list[tuple[str, str, Callable[[], Outcome]]]]:
+    ) -> tuple[str, list[tuple[str, str, Callable[[], Outcome | None]]]]:
         """A hint, and the ways out of the view with the expected one first."""
         opened = self.opened
         hide = (tr("Back") if opened.aloud else tr("Hide"), "eye-off", opened.leave)
@@ -200,7 +209,7 @@ class PrivateView(QWidget):
             hint = tr("The battle is over. What is left here is shown to both players and checked.")
             return hint, [(text, "lock-open", opened.settle), hide]
         hint = ""
-        steps: list[tuple[str, str, Callable[[], Outcome]]] = []
+        steps: list[tuple[str, str, Callable[[], Outcome | None]]] = []
         declaring = opened.aloud and not opened.rounds
         if called := [secret_id for secret_id, form in current.items() if form.reveal_now or declaring]:
             titles = listed(opened.secret(secret_id).title for secret_id in called)
@@ -213,14 +222,25 @@ class PrivateView(QWidget):
         if opened.rounds:
             rounds = listed(each.name for each in opened.rounds)
             text = tr("Seal anyway") if self._unfinished else tr("Seal and hide")
-            steps.append((tr("Declare and go on") if opened.aloud else text, "lock", opened.seal))
-            if not opened.aloud:
+            steps.append((tr("Declare and go on") if opened.aloud else text, "lock", self._seal))
+            if opened.has_pin:
                 hint = hint or tr("{rounds}: sealing shows both players a code to note down.", rounds=rounds)
+        elif opened.owes:
+            steps.append((tr("Go on") if opened.aloud else tr("Show my choice"), "eye", self._seal))
+            return tr("Both have sealed. Only what is revealed together is shown."), steps
         elif opened.amending:
             return tr("Both players get a new code."), [*steps, (tr("Seal again"), "lock", opened.leave)]
         return hint, [*steps, hide]
 
     # Acting
+
+    def _choose_ahead(self) -> None:
+        self.opened.ahead = True
+        self.went_on.emit(self.opened)
+
+    def _seal(self) -> Outcome | None:
+        """The second to seal a round stays for the next, which spares a hand-over."""
+        return self.opened.seal() if self.opened.aloud else self.opened.seal_and_go_on()
 
     def _add(self, secret: Secret) -> None:
         def add() -> None:
@@ -250,7 +270,7 @@ class PrivateView(QWidget):
         else:
             self._refresh()
 
-    def _finish(self, step: Callable[[], Outcome]) -> None:
+    def _finish(self, step: Callable[[], Outcome | None]) -> None:
         try:
             outcome = step()
         except CompanionError as error:
@@ -258,7 +278,10 @@ class PrivateView(QWidget):
                 self._refresh(str(error))
                 return
             outcome = Outcome(lines=(str(error),))
-        self.shut.emit(outcome)
+        if outcome is None:
+            self.went_on.emit(self.opened)
+        else:
+            self.shut.emit(outcome)
 
     def _print(self) -> None:
         from companion.ui.printing.window import PrintWindow

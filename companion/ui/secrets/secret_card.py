@@ -57,7 +57,8 @@ class SecretCard(QWidget):
         opened = self._opened
         secret = opened.secret(self._id)
         self.title.setText(secret.title)
-        parts.show_text(self.about, _outline(secret.units[0]) if len(secret.units) == 1 else "")
+        outline = [_outline(secret.units[0])] if len(secret.units) == 1 else []
+        parts.show_text(self.about, [*outline, *form.context])
         self._show_fields(form, secret.data)
         parts.show_text(self.status, form.status)
         parts.show_text(self.problems, form.problems)
