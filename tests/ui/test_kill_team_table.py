@@ -151,11 +151,18 @@ def test_four_turning_points_to_the_final_score(sit_down):
 
 
 def test_a_rematch_of_secret_teams_starts_from_those_that_were_fielded(sit_down):
-    def seal(*choices):
+    def seal():
+        player.press("Ctrl+Enter", "Ctrl+Enter", "Enter")
+
+    def choose(operatives=(), equipment=()):
         player.press("Ctrl+Enter")
-        for choice in choices:
+        for choice in operatives:
             player.click(choice)
         player.press("Ctrl+Enter", "Enter")
+        player.press("Ctrl+Enter", "Ctrl+Enter", "Ctrl+Enter", "Enter", "Ctrl+Enter")
+        for choice in equipment:
+            player.click(choice)
+        player.press("Ctrl+Enter", "Esc", "Enter")  # the tac op is left for later
 
     def fielded():
         weapons = [weapon.name for weapon in player["0.1"].unit.weapons]
@@ -163,8 +170,7 @@ def test_a_rematch_of_secret_teams_starts_from_those_that_were_fielded(sit_down)
 
     player = sit_down().click("New battle").click("Choose operatives and equipment in secret")
     player.click("Start the battle")
-    for choices in (["Shuriken pistol and diresword"], [], ["Rune of Prophecy", "Ladders"], []):
-        seal(*choices)
+    choose(["Shuriken pistol and diresword"], ["Rune of Prophecy", "Ladders"])
     chosen = (
         ["Shuriken pistol", "Diresword"],
         {"ladders", "rune-of-shielding", "wraithbone-talisman", "frag-and-krak-grenades"},
@@ -175,6 +181,5 @@ def test_a_rematch_of_secret_teams_starts_from_those_that_were_fielded(sit_down)
     seal()
     assert report.progress(player.battle)["Wounds"][0] == (65, 65)
     assert player.click("Rematch").table.pieces() == []
-    for _ in range(4):
-        seal()
+    choose()
     assert fielded() == chosen
