@@ -1,3 +1,3 @@
-from companion.cli import main
+from companion.cli import program
 
-raise SystemExit(main())
+raise SystemExit(program())

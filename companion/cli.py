@@ -1,12 +1,13 @@
 """The `companion` command."""
 
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 from companion import __version__
-from companion.commands.parser import Parser
+from companion.commands.parser import Parser, complain
 from companion.rules.errors import CompanionError
 
 COMMANDS = {
@@ -18,15 +19,34 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
     try:
-        return carry_out(list(sys.argv[1:] if argv is None else argv))
+        try:
+            return carry_out(words)
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()
     except CompanionError as error:
-        print(f"companion: {error}", file=sys.stderr)
+        complain(error)
+        if not sys.stderr and not (words and words[0] in COMMANDS):  # started from an icon
+            from companion.ui.app import show_failure
+
+            show_failure(str(error))
         return 2
-    except BrokenPipeError:
-        # The reader, such as `head`, has all that it wants. Python would complain again on its way out.
+    except OSError as error:
+        # What could not be written is still waiting, and Python would complain again on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
+        if isinstance(error, BrokenPipeError):  # the reader, such as `head`, has all that it wants
+            return 1
+        complain(f"Cannot write to standard output: {error.strerror}.")
+        return 2
+
+
+def program() -> int:
+    """As a process of its own. Ctrl+C just ends it: files are written whole, and Qt cannot be unwound."""
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    return main()
 
 
 def carry_out(words: list[str]) -> int:
@@ -45,4 +65,9 @@ def carry_out(words: list[str]) -> int:
         parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     command = import_module(f"companion.commands.{name}")
     command.add_arguments(parser)
-    return int(command.run(parser.parse_args(words)))
+    try:
+        return int(command.run(parser.parse_args(words)))
+    except OSError as error:
+        if error.filename is None:
+            raise
+        raise CompanionError(f"Cannot use {error.filename}: {error.strerror}.") from None

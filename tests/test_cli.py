@@ -24,13 +24,58 @@ def test_every_command_has_help(command, capsys):
         (["shooot"], "“shooot”"),
         (["show"], "FORCE"),
         (["--dem", "x"], "--dem"),
+        (["x" * 300], "xxx"),
+        (["x" * 300 + ".battle"], "xxx"),
+        (["show", "x" * 300], "xxx"),
+        (["cards", "blades-of-khaine", "-o", "x" * 300 + ".pdf"], "xxx"),
+        (["cards", "blades-of-khaine", "--only", "Banshee Exarch", "-o", "x" * 300 + ".png"], "xxx"),
     ],
 )
-def test_bad_input_gets_one_plain_message(words, cause, capsys):
+def test_bad_input_gets_one_plain_message(words, cause, capsys, qapp):
     assert main(words) == 2
     printed = capsys.readouterr()
     assert (printed.out, printed.err.count("\n")) == ("", 1)
     assert cause in printed.err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a device that is always full")
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("show skaven >/dev/full", "No space left"),
+        ("--help >/dev/full", "No space left"),
+        ("show skaven >&-", "closed"),
+    ],
+)
+def test_output_that_cannot_be_written_gets_one_plain_message(words, cause, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    done = subprocess.run(
+        f"'{sys.executable}' -m companion {words}", shell=True, capture_output=True, text=True
+    )
+    assert (done.returncode, done.stderr.count("\n"), cause in done.stderr) == (2, 1, True)
+
+
+@pytest.fixture
+def shown(qapp, monkeypatch):
+    """What a launch with no console puts in a window."""
+    from companion.ui import app
+
+    texts = []
+    monkeypatch.setattr(app, "show_failure", texts.append)
+    return texts
+
+
+def test_a_fault_in_the_app_at_launch_is_shown_and_noted(shown, monkeypatch, home):
+    monkeypatch.setattr("companion.ui.app.MainWindow", lambda *_: 1 / 0)
+    assert main([]) == 2
+    assert shown == [f"The app could not start (ZeroDivisionError). The details are in {home / 'errors.log'}"]
+    assert "in open_window" in (home / "errors.log").read_text()
+
+
+def test_with_no_console_even_bad_arguments_are_shown(shown, monkeypatch):
+    monkeypatch.setattr(sys, "stderr", None)
+    assert main(["--demo", "chess"]) == 2
+    assert "chess" in shown[0]
 
 
 def companion(code):

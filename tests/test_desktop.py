@@ -1,5 +1,6 @@
 """The app under a real window manager, on other people's keyboards and screens: pytest -m installed"""
 
+import sys
 from contextlib import closing
 
 import pytest
@@ -27,3 +28,21 @@ def test_a_shoot_a_wound_and_an_undo_on_each_layout(home, layout, wound, undo, l
         assert battle.game.tile(battle.table, battle.table.piece("1.2")).gone
         wounds = [battle.game.tile(battle.table, battle.table.piece(p)).gauge.value for p in ("0.4", "0.3")]
         assert wounds == [7, 8]
+
+
+@pytest.mark.parametrize(("size", "scale"), [("1366x768", 1), ("1920x1080", 1.5), ("1920x1080", 2)])
+def test_every_window_is_on_the_screen_and_has_room(size, scale):
+    with Desktop(size, scale) as desktop:
+        stops = desktop.run(sys.executable, "-m", "tests.tour").splitlines()
+    assert [stop for stop in stops if not stop.endswith(": fits")] == []
+    assert len(stops) > 20
+
+
+@pytest.mark.parametrize("content", [None, b"SQLite format 3\0 and then nonsense"])
+def test_a_battle_that_cannot_be_opened_at_launch_says_so_in_a_window(tmp_path, content):
+    path = tmp_path / "lost.battle"
+    if content:
+        path.write_bytes(content)
+    with Desktop() as desktop, desktop.app(path) as app:
+        desktop.press("enter")
+    assert (app.returncode, "lost.battle" in app.errors) == (2, True)

@@ -14,8 +14,8 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The oldest Ubuntu that Qt supports, so that the Linux build runs on the most systems.
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        # The oldest Ubuntu that GitHub keeps, so that the Linux build runs on the most systems.
+        os: [ubuntu-24.04, windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 40
     steps:

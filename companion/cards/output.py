@@ -52,6 +52,12 @@ def _page_size(width: float, height: float) -> QPageSize:
     return QPageSize(QSizeF(short / MM, long / MM), QPageSize.Unit.Millimeter, "", policy)
 
 
+def _layout(page: Page) -> QPageLayout:
+    turn = QPageLayout.Orientation
+    way = turn.Landscape if page.width > page.height else turn.Portrait
+    return QPageLayout(_page_size(page.width, page.height), way, QMarginsF())
+
+
 def _need(pages: Sequence[Page]) -> None:
     if not pages:
         raise CompanionError(tr("There is nothing to print: no card or sheet is chosen."))
@@ -65,20 +71,17 @@ def pdf(pages: Sequence[Page], title: str, low_ink: bool) -> bytes:
     writer.setTitle(title)
     writer.setCreator("Tabletop Companion")
     writer.setResolution(_UNITS_AN_INCH)
-    painter = QPainter()
-    for page in pages:
-        turn = QPageLayout.Orientation
-        way = turn.Landscape if page.width > page.height else turn.Portrait
-        writer.setPageLayout(QPageLayout(_page_size(page.width, page.height), way, QMarginsF()))
-        if painter.isActive():
-            writer.newPage()
-        else:
-            painter.begin(writer)
-        # A PDF is measured from its foot, and `_exact` is about to move its top.
-        painter.resetTransform()
-        painter.translate(0, writer.pageLayout().fullRectPoints().height() / _POINTS - page.height)
-        paint_page(painter, page, low_ink)
-    painter.end()
+    writer.setPageLayout(_layout(pages[0]))
+    # A painter that an error left at work would outlive its writer, and crash.
+    with QPainter(writer) as painter:
+        for index, page in enumerate(pages):
+            if index:
+                writer.setPageLayout(_layout(page))
+                writer.newPage()
+            # A PDF is measured from its foot, and `_exact` is about to move its top.
+            painter.resetTransform()
+            painter.translate(0, writer.pageLayout().fullRectPoints().height() / _POINTS - page.height)
+            paint_page(painter, page, low_ink)
     return _with_spaces(_exact(bytes(buffer.data().data()), pages))
 
 
@@ -109,10 +112,9 @@ def page_image(page: Page, low_ink: bool, dpi: float = _PNG_DPI) -> QImage:
     scale = dpi / _UNITS_AN_INCH
     image = QImage(round(page.width * scale), round(page.height * scale), QImage.Format.Format_RGB32)
     image.fill(Qt.GlobalColor.white)
-    painter = QPainter(image)
-    painter.scale(scale, scale)
-    paint_page(painter, page, low_ink)
-    painter.end()
+    with QPainter(image) as painter:
+        painter.scale(scale, scale)
+        paint_page(painter, page, low_ink)
     image.setDotsPerMeterX(round(dpi / 0.0254))
     image.setDotsPerMeterY(round(dpi / 0.0254))
     return image
@@ -132,6 +134,20 @@ def files_for(path: Path, count: int) -> list[Path]:
     if path.suffix.lower() == ".pdf" or count == 1:
         return [path]
     return [path.with_stem(f"{path.stem}-{number:0{len(str(count))}}") for number in range(1, count + 1)]
+
+
+def left_over(path: Path, count: int) -> list[Path]:
+    """Pictures that would pass for pages of this export, and that it does not write."""
+    if path.suffix.lower() != ".png":
+        return []
+    page = re.compile(rf"{re.escape(path.stem)}(-\d+)?")
+    try:
+        found = {
+            each for each in path.parent.iterdir() if each.suffix == path.suffix and page.fullmatch(each.stem)
+        }
+    except OSError:
+        return []  # writing there says why
+    return sorted(found - set(files_for(path, count)))
 
 
 def export(pages: Sequence[Page], path: Path, title: str, low_ink: bool) -> list[Path]:

@@ -91,6 +91,7 @@ def run(args: argparse.Namespace) -> int:
         parts = ", ".join(options.parts)
         raise CompanionError(tr("{force} has nothing to print as {parts}.", force=force.name, parts=parts))
     made = list(pages(chosen, options))
+    older = [str(file) for file in output.left_over(args.output, len(made))] if args.output else []
     if args.output:
         files = [str(file) for file in output.export(made, args.output, force.name, options.low_ink)]
         where = files[0] if len(files) == 1 else f"{files[0]} … {files[-1]}"
@@ -102,7 +103,12 @@ def run(args: argparse.Namespace) -> int:
     counts = [plural(cards, "{n} card", "{n} cards")] * bool(cards) + [
         plural(len(made), "{n} page", "{n} pages")
     ]
-    return report(args, {"files": files, "cards": cards, "pages": len(made)}, f"{where}: {', '.join(counts)}")
+    text = f"{where}: {', '.join(counts)}"
+    result = {"files": files, "cards": cards, "pages": len(made)}
+    if older:
+        result["left_over"] = older
+        text += "\n" + tr("Left as they were, and no part of this export: {files}", files=", ".join(older))
+    return report(args, result, text)
 
 
 def _named(title: str, wanted: str) -> bool:

@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from contextlib import suppress
 from typing import Any, NoReturn
 
 import msgspec
@@ -20,6 +21,12 @@ class Parser(argparse.ArgumentParser):
         raise CompanionError(f"{message} (see {self.prog} --help)")
 
 
+def complain(problem: object) -> None:
+    if sys.stderr:
+        with suppress(OSError):
+            print(f"companion: {problem}", file=sys.stderr, flush=True)
+
+
 def add_json_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
@@ -30,6 +37,8 @@ def report(args: argparse.Namespace, result: dict[str, Any], text: str) -> int:
         import json
 
         text = json.dumps(msgspec.to_builtins(result))
+    if not sys.stdout:
+        raise CompanionError("Standard output is closed.")
     encoding = sys.stdout.encoding or "utf-8"
     print(text.encode(encoding, "replace").decode(encoding), flush=True)
     return 0

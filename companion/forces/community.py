@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 from urllib.parse import urlsplit
 
+import truststore
 from msgspec import Struct
 
 from companion import __version__
@@ -89,13 +90,16 @@ def _host(address: str) -> str:
 
 
 def _opener() -> urllib.request.OpenerDirector:
-    """For the web alone, so that no redirect leads to a file or an FTP server."""
+    """For the web alone, so that no redirect leads to a file or an FTP server.
+
+    Certificates are checked against the system's store: a frozen Python looks where its builder kept them.
+    """
     opener = urllib.request.OpenerDirector()
     for handler in (
         urllib.request.ProxyHandler(),
         urllib.request.UnknownHandler(),
         urllib.request.HTTPHandler(),
-        urllib.request.HTTPSHandler(),
+        urllib.request.HTTPSHandler(context=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)),
         urllib.request.HTTPRedirectHandler(),
         urllib.request.HTTPDefaultErrorHandler(),
         urllib.request.HTTPErrorProcessor(),

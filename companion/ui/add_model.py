@@ -11,8 +11,9 @@ from companion.rules.games import game
 from companion.rules.playing.table import Table
 from companion.rules.words import slug, tr
 from companion.ui import forms
+from companion.ui.fitting import fit
 from companion.ui.library.loadout import Loadout
-from companion.ui.library.widgets import CardPane, Rows, Search, fit, note, shares
+from companion.ui.library.widgets import CardPane, Rows, Search, note, shares
 
 
 class AddModel(forms.Dialog):

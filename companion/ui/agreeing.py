@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 from companion.battle.battle import Battle
 from companion.rules.playing.play import Call, call
 from companion.rules.words import tr
-from companion.ui import forms, theme
+from companion.ui import forms
+from companion.ui.fitting import fit
 
 
 def house_rules(parent: QWidget, battle: Battle, begin: Callable[[Call], object]) -> forms.Dialog:
@@ -22,7 +23,7 @@ def house_rules(parent: QWidget, battle: Battle, begin: Callable[[Call], object]
     note = forms.label(tr("Each change is logged, and holds from now on."), "quiet")
     foot = forms.row(note, forms.STRETCH, forms.button(tr("Close"), dialog.accept, primary=True))
     dialog.setLayout(forms.column(forms.label(tr("House rules"), "title"), area, foot, margin=16))
-    dialog.resize(theme.px(680), min(theme.px(600), parent.height() - 40))
+    fit(dialog, 680, 600)
     return dialog
 
 

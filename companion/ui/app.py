@@ -2,10 +2,14 @@
 
 import gc
 import os
+import signal
 import sys
+from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QLocale
+from msgspec import Struct
+from msgspec.structs import replace
+from PySide6.QtCore import QEvent, QLocale, Qt
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -15,9 +19,10 @@ from companion.rules.words import tr
 from companion.storage.home import home, resource
 from companion.storage.languages import use_language
 from companion.storage.settings import Settings
-from companion.ui import theme
+from companion.ui import theme, zooming
+from companion.ui.fitting import room
 from companion.ui.forms import tell
-from companion.ui.mishaps import report_mishaps
+from companion.ui.mishaps import noted, report_mishaps
 from companion.ui.window import Latest, MainWindow
 
 
@@ -32,24 +37,34 @@ class _MacApplication(QApplication):
         return super().event(event)
 
 
-def open_window(file: Path | None = None, demo: str = "") -> MainWindow:
-    """Raises `CompanionError` if what was asked for cannot be opened."""
+class _Zoom(Struct):
+    zoom: int = 0  # until the player has chosen a look
+
+
+def _start_qt() -> None:
     if QApplication.instance() is None:
         _need_a_display()
         (_MacApplication if sys.platform == "darwin" else QApplication)(["companion", "-style", "Fusion"])
     QApplication.setApplicationName("Tabletop Companion")
     QApplication.setDesktopFileName("tabletop-companion")
+
+
+def open_window(file: Path | None = None, demo: str = "") -> MainWindow:
+    """Raises `CompanionError` if what was asked for cannot be opened."""
+    _start_qt()
     folder = home()
     settings = Settings(folder)
     look = settings.get("appearance", theme.Appearance)
+    screen = room(QApplication.primaryScreen())
+    if not settings.get("appearance", _Zoom).zoom:
+        look = replace(look, zoom=zooming.normal(screen))
     use_language(look.language or QLocale.system().name(), folder)
     theme.use(look)
     window = MainWindow(folder, settings)
     window.setWindowIcon(QIcon(str(resource("icon.png"))))
-    room = QApplication.primaryScreen().availableSize()
-    window.resize(
-        window.size().boundedTo(room) if QApplication.platformName() != "offscreen" else window.size()
-    )
+    if window.size().boundedTo(screen) != window.size():
+        window.resize(window.size().boundedTo(screen))
+        window.setWindowState(Qt.WindowState.WindowMaximized)
     problem = settings.problem
     if demo:
         window.play(window.shelf.demo(demo, window.library))
@@ -80,10 +95,30 @@ def settle_memory() -> None:
 
 
 def main(file: Path | None, demo: str) -> int:
-    window = open_window(file, demo)
+    try:
+        window = open_window(file, demo)
+    except CompanionError:
+        raise
+    except Exception as error:
+        log = noted(error, home() / "errors.log")
+        text = tr(
+            "The app could not start ({kind}). The details are in {log}", kind=type(error).__name__, log=log
+        )
+        raise CompanionError(text) from error
     report_mishaps(window, window.home / "errors.log")
     settle_memory()
+    if signal.getsignal(signal.SIGINT) is signal.SIG_DFL:
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # Ctrl+C now closes the window
     return QApplication.exec()
+
+
+def show_failure(text: str) -> None:
+    """Started from an icon, the app has no console to say it in. Waits until the message is closed."""
+    with suppress(CompanionError):
+        _start_qt()
+        if QApplication.platformName() != "offscreen":
+            theme.use(theme.appearance())
+            tell(None, text).exec()
 
 
 def _need_a_display() -> None:

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QWidget
 from companion.battle.savefile import SUFFIX
 from companion.battle.shelf import Shelf, Shelved
 from companion.rules.words import slug, tr
-from companion.ui import forms, theme
+from companion.ui import forms
 from companion.ui.choosing import choose_target
+from companion.ui.fitting import fit
 
 
 class BattlesWindow(forms.Dialog):
@@ -41,7 +42,7 @@ class BattlesWindow(forms.Dialog):
                 margin=16,
             )
         )
-        self.resize(theme.px(680), min(theme.px(560), parent.height() - 40))
+        fit(self, 680, 560)
         self.list.currentRowChanged.connect(self._show_current)
         self.list.itemDoubleClicked.connect(self._choose)
         self.deleted.toggled.connect(self._fill)

@@ -21,7 +21,7 @@ _NAMED = {
     Qt.Key.Key_PageUp: "PageUp",
     Qt.Key.Key_PageDown: "PageDown",
 }
-_SIGNS = frozenset("+-=[]%")
+_SIGNS = frozenset("+-=[]%?")
 _OURS = _SIGNS | frozenset(ascii_uppercase + digits)
 
 # What a key stands for by its place, as the rows of a US keyboard. The two after 0 are minus and plus.
@@ -55,7 +55,7 @@ def _character(event: QKeyEvent) -> str:
 
 
 def pressed(event: QKeyEvent) -> str:
-    """A capital, a digit, one of `+-=[]%` or a name such as "Enter". Empty for any other key."""
+    """A capital, a digit, one of `+-=[]%?` or a name such as "Enter". Empty for any other key."""
     held = event.modifiers()
     if held & (_Held.ControlModifier | _Held.MetaModifier):
         # Windows reports AltGr as Ctrl+Alt.

@@ -24,10 +24,9 @@ def report_mishaps(window: QWidget, log: Path) -> None:
             window.close()
             return
         else:
-            _note(log, kind, trace)
             text = tr(
                 "Something went wrong in the app. The battle is saved as it was. The details are in {log}",
-                log=log,
+                log=noted(error.with_traceback(trace), log),
             )
         # An error while painting would otherwise open one message after another.
         if not any(box.isVisible() for box in window.findChildren(QMessageBox)):
@@ -36,11 +35,11 @@ def report_mishaps(window: QWidget, log: Path) -> None:
     sys.excepthook = report
 
 
-def _note(log: Path, kind: type[BaseException], trace: TracebackType | None) -> None:
+def noted(error: BaseException, log: Path) -> Path:
     """Only the error's type and where it arose: its message or a variable could hold a secret."""
     import traceback
 
-    frames = traceback.extract_tb(trace)
+    frames = traceback.extract_tb(error.__traceback__)
     # Even the place tells too much once it is among the rules for one kind of secret.
     private = next(
         (n for n, f in enumerate(frames) if "secrets" in Path(f.filename).parts[-2:-1]), len(frames)
@@ -51,5 +50,6 @@ def _note(log: Path, kind: type[BaseException], trace: TracebackType | None) -> 
     with suppress(OSError):
         log.parent.mkdir(parents=True, exist_ok=True)
         old = log.read_bytes()[-_MOST_BYTES:] if log.exists() else b""
-        heading = f"{time.strftime('%Y-%m-%d %H:%M:%S')} version {__version__}: {kind.__name__}"
+        heading = f"{time.strftime('%Y-%m-%d %H:%M:%S')} version {__version__}: {type(error).__name__}"
         log.write_bytes(old + "\n".join((heading, *lines, "")).encode())
+    return log

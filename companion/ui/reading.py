@@ -12,6 +12,7 @@ from companion.battle.seals import seal_summary
 from companion.rules.showing.views import Topic
 from companion.rules.words import slug, tr
 from companion.ui import forms, theme
+from companion.ui.fitting import fit
 
 
 class _Reader(forms.Dialog):
@@ -26,7 +27,7 @@ class _Reader(forms.Dialog):
         self.text.document().setDocumentMargin(theme.px(14))
         foot = forms.row(*below, forms.STRETCH, forms.button(tr("Close"), self.accept))
         self.setLayout(forms.column(*above, self.text, foot, margin=12))
-        self.resize(min(theme.px(820), parent.width() - 40), min(theme.px(660), parent.height() - 40))
+        fit(self, 820, 660)
 
 
 def _heading(text: str) -> str:

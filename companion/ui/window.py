@@ -24,6 +24,7 @@ from companion.rules.showing.views import HAND_OVER, hand_over
 from companion.rules.words import tr
 from companion.storage.settings import Settings
 from companion.ui import theme, zooming
+from companion.ui.fitting import room
 from companion.ui.forms import tell, telling
 from companion.ui.menus import NEED_A_BATTLE, add_menus
 from companion.ui.page import Page
@@ -68,7 +69,7 @@ class MainWindow(QMainWindow):
             "theme": self._switch_theme,
             "zoom-in": partial(self._zoom, 1),
             "zoom-out": partial(self._zoom, -1),
-            "zoom-reset": partial(self._zoom, 0),
+            "zoom-reset": lambda: self._choose(replace(self._look, zoom=zooming.normal(room(self.screen())))),
             "full-screen": lambda: self.showNormal() if self.isFullScreen() else self.showFullScreen(),
             "quit": self.close,
         }
@@ -78,7 +79,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self._stack)
         self.setWindowTitle(tr("Tabletop Companion"))
         self.setAcceptDrops(True)
-        self.setMinimumSize(900, 560)
+        self.setMinimumSize(zooming.LEAST)
         self.resize(zooming.window_size(self._look.zoom))
 
     @property

@@ -2,8 +2,10 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from pypdf import PdfReader
@@ -84,3 +86,35 @@ def test_bad_input_gets_one_message_and_leaves_no_file(cards, monkeypatch, tmp_p
     assert (status, out, errors.count("\n")) == (2, "", 1)
     assert cause in errors
     assert not list((tmp_path / "here").iterdir())
+
+
+def test_pictures_left_from_a_longer_export_are_kept_and_named(cards):
+    for name in ("team-5.png", "team-6.png", "team-photo.png"):
+        Path(name).write_bytes(b"old")
+    words = ("blades-of-khaine", "--only", "Exarch", "--parts", "datacards", "--one-a-page", "-o", "team.png")
+    assert cards(*words)[1].endswith("no part of this export: team-5.png, team-6.png\n")
+    assert Path("team-6.png").read_bytes() == b"old"
+
+
+INTERRUPTED = """
+import signal, sys
+from companion import api, cli
+from companion.cards import output
+output.paint = lambda *_: signal.raise_signal(signal.SIGINT)
+sys.argv[1:] = ["cards", "blades-of-khaine", "-o", sys.argv[1]]
+signal.signal(signal.SIGINT, signal.default_int_handler)
+"""
+
+
+@pytest.mark.parametrize("name", ["team.pdf", "team.png"])
+def test_ctrl_c_while_drawing_ends_the_command_quietly_and_writes_nothing(tmp_path, name):
+    command = [sys.executable, "-c", INTERRUPTED + "cli.program()", tmp_path / name]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (3 if sys.platform == "win32" else -signal.SIGINT, "")
+    assert not list(tmp_path.glob("*team*"))
+
+
+def test_a_script_survives_ctrl_c_while_drawing(tmp_path):
+    script = INTERRUPTED + "try: api.run(*sys.argv[1:])\nexcept KeyboardInterrupt: print('stopped')"
+    done = subprocess.run([sys.executable, "-c", script, tmp_path / "a.pdf"], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "stopped\n")

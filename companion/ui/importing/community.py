@@ -16,6 +16,7 @@ from companion.rules.errors import CompanionError
 from companion.rules.words import tr
 from companion.storage.settings import Settings
 from companion.ui import theme
+from companion.ui.fitting import fit
 from companion.ui.forms import button, column, label, row
 from companion.ui.importing.flow import ImportDialog
 from companion.ui.importing.job import Work
@@ -46,7 +47,7 @@ class CommunityDialog(ImportDialog):
         self.games.currentRowChanged.connect(self._chosen)
         self.games.setCurrentRow(0)
         self.games.setFocus()
-        self.setMinimumWidth(theme.px(720))
+        fit(self, 720, 430)
 
     @property
     def _repository(self) -> Repository:

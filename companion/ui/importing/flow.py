@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QFileDialog, QProgressBar, QSizePolicy, QWidget
 
 from companion.forces.importers.report import Report
 from companion.forces.library import Library
 from companion.rules.words import tr
 from companion.ui import theme
+from companion.ui.fitting import fit
 from companion.ui.forms import Dialog, button, column, label, row
 from companion.ui.importing.job import Job, Work
 from companion.ui.importing.report_view import ReportView, headline
@@ -105,10 +105,7 @@ class ImportDialog(Dialog):
         self.body.addWidget(self.view, 1)
         self.leave.setDefault(True)
         self.leave.setFocus()
-        middle = self.geometry().center()
-        wanted = QSize(theme.px(960 if len(report.readings) > 1 else 760), theme.px(600))
-        self.resize(wanted.boundedTo(self.screen().availableSize() * 0.92))
-        self.move(self.pos() + middle - self.geometry().center())
+        fit(self, 960 if len(report.readings) > 1 else 760, 600)
         self._done()
 
     def _failed(self, why: str) -> None:

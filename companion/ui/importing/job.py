@@ -11,6 +11,7 @@ from companion.forces.importers.report import Report
 from companion.forces.library import Library
 from companion.rules.errors import CompanionError
 from companion.rules.words import tr
+from companion.ui.threads import hold_collection
 
 _LOOK = 30  # milliseconds between looks at the thread
 
@@ -70,8 +71,11 @@ class Job(QObject):
         self._timer.timeout.connect(self._look)
         self._timer.start()
         # A download that waits for a silent server must not keep the app from closing.
-        self._thread = threading.Thread(target=self._work.run, args=(task,), daemon=True, name="import")
-        self._thread.start()
+        self._thread = thread = threading.Thread(
+            target=self._work.run, args=(task,), daemon=True, name="import"
+        )
+        hold_collection(lambda: not thread.is_alive())
+        thread.start()
 
     @property
     def running(self) -> bool:

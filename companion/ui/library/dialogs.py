@@ -11,7 +11,8 @@ from companion.forces.library import Library
 from companion.rules.games import GAMES
 from companion.rules.words import slug, tr
 from companion.ui import forms
-from companion.ui.library.widgets import Combo, Rows, Search, button, captioned, fit, line, note
+from companion.ui.fitting import fit
+from companion.ui.library.widgets import Combo, Rows, Search, button, captioned, line, note
 
 Row = tuple[str, tuple[str, str], str]
 

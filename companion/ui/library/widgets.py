@@ -329,11 +329,5 @@ def shares(*parts: tuple[QWidget | QLayout, int], spacing: int = 10) -> QLayout:
     return layout
 
 
-def fit(dialog: QWidget, width: int, height: int) -> None:
-    """That size, or what the screen has room for."""
-    room = dialog.screen().availableSize() - QSize(16, 48)
-    dialog.resize(room.boundedTo(QSize(theme.px(width), theme.px(height))))
-
-
 def priced(name: str, points: int, unit: str) -> str:
     return f"{name} · {points} {unit.removesuffix('s') if points == 1 else unit}" if points and unit else name

@@ -21,13 +21,14 @@ from companion.rules.words import plural, slug, tr
 from companion.storage.files import write_bytes
 from companion.ui import forms
 from companion.ui.choosing import choose_source, choose_target
+from companion.ui.fitting import fit
 from companion.ui.library import dialogs
 from companion.ui.library.browser import Browser
 from companion.ui.library.builder import Builder
 from companion.ui.library.draft import Draft, Workbench
 from companion.ui.library.force_editor import ForceEditor
 from companion.ui.library.pack_editor import PackEditor
-from companion.ui.library.widgets import ENTER, fit
+from companion.ui.library.widgets import ENTER
 
 
 class LibraryWindow(forms.Dialog):

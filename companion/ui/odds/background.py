@@ -1,6 +1,5 @@
 """Solving off the window's thread."""
 
-import gc
 import sys
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -12,6 +11,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from companion.odds.waiting import unless
 from companion.rules.errors import CompanionError
+from companion.ui.threads import hold_collection
 
 _T = TypeVar("_T")
 # The window repaints first: a solver that held the interpreter meanwhile would slow that down.
@@ -26,13 +26,11 @@ class _Workers:
     def __init__(self) -> None:
         self._pool = ThreadPoolExecutor(2, "odds")
         self._running: dict[Future[Any], Callable[[Future[Any]], None]] = {}
-        self._collecting, self._usual_turn = False, sys.getswitchinterval()
+        self._usual_turn = sys.getswitchinterval()
 
     def start(self, job: Callable[[], object], finished: Callable[[Future[Any]], None]) -> None:
         if not self._running:
-            # A collection runs on whichever thread sets it off, and would destroy widgets there.
-            self._collecting = gc.isenabled()
-            gc.disable()
+            hold_collection(lambda: not self._running)
             sys.setswitchinterval(_TURN_SECONDS)
             QTimer.singleShot(_POLL_MS, self._poll)
         self._running[self._pool.submit(job)] = finished
@@ -43,8 +41,6 @@ class _Workers:
             QTimer.singleShot(_POLL_MS, self._poll)
         else:
             sys.setswitchinterval(self._usual_turn)
-            if self._collecting:
-                gc.enable()
         for future, finished in done:
             finished(future)
 

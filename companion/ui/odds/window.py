@@ -19,6 +19,7 @@ from companion.rules.playing.table import Piece, Table
 from companion.rules.words import later, listed, tr
 from companion.ui import forms, theme
 from companion.ui.charts import ask_to_export
+from companion.ui.fitting import fit
 from companion.ui.odds.background import Background
 from companion.ui.odds.heat_map import HeatMap
 from companion.ui.odds.pickers import Choice, Combatant, Conditions
@@ -83,9 +84,7 @@ class OddsWindow(forms.Dialog):
         title, close = forms.label(tr("Odds"), "title"), forms.button(tr("Close"), self.reject)
         top = forms.row(title, self.game, self.kind, self.tabs, self.measure, forms.STRETCH, self.save, close)
         self.setLayout(forms.column(top, forms.row(choices, self.results), margin=10))
-        parent = self.parentWidget()
-        room = parent.size() if parent else self.screen().availableSize()
-        self.resize(min(theme.px(1340), room.width() - 20), min(theme.px(730), room.height() - 30))
+        fit(self, 1340, 730)
 
     @property
     def _game_id(self) -> str:

@@ -23,6 +23,7 @@ from companion.rules.words import plural, slug, tr
 from companion.storage.home import home
 from companion.storage.settings import Settings
 from companion.ui import forms, theme
+from companion.ui.fitting import fit
 from companion.ui.printing.choice import Choice
 from companion.ui.printing.drawing import Drawing
 from companion.ui.printing.preview import Preview
@@ -86,8 +87,7 @@ class PrintWindow(forms.Dialog):
         foot = forms.row(self.status, closer, close, self.png_button, self.pdf_button, self.print_button)
         foot.setStretch(0, 1)
         self.setLayout(forms.column(forms.row(side, self.preview, spacing=12), foot, spacing=12, margin=12))
-        room = self.screen().availableSize()
-        self.resize(min(theme.px(1280), room.width() - 40), min(theme.px(820), room.height() - 60))
+        fit(self, 1280, 820)
 
         self.choice.changed.connect(
             lambda: self._change(parts=self.choice.parts(), left_out=self.choice.left_out)
@@ -267,6 +267,12 @@ class PrintWindow(forms.Dialog):
     def _ask_printer(self) -> None:
         from PySide6.QtPrintSupport import QPrintDialog
 
+        if not output.printer_names():
+            self.status.setText(
+                tr("No printer is set up on this computer. Save a PDF and print that elsewhere.")
+            )
+            self._ask_path("pdf")
+            return
         with forms.telling(self):
             printer = output.open_printer(self.options, self._title)
             dialog = QPrintDialog(printer, self)
@@ -307,4 +313,8 @@ def _last_options() -> PrintOptions:
 def _unused(path: Path, pages: int) -> Path:
     """The file dialog asked about one name only, so no file of another name may be written over."""
     names = (path if n == 1 else path.with_stem(f"{path.stem} ({n})") for n in count(1))
-    return next(name for name in names if not any(map(output.exists, output.files_for(name, pages))))
+    return next(
+        name
+        for name in names
+        if not any(map(output.exists, output.files_for(name, pages))) and not output.left_over(name, pages)
+    )

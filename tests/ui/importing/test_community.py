@@ -1,15 +1,20 @@
 """Against a server on the loopback address. No test here can reach the real addresses."""
 
+import gc
 import socket
+import ssl
+import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+import trustme
 from PySide6.QtTest import QTest
 
 from companion.forces import community
 from companion.forces.community import REPOSITORIES, SECTION, Addresses, Repository
 from companion.forces.importers import bounds
+from companion.rules.errors import CompanionError
 from companion.storage.settings import Settings
 from tests.forces.importers import made_up
 from tests.forces.importers.writing import zipped
@@ -135,3 +140,43 @@ def test_progress_shows_and_cancel_does_not_wait_for_the_server(
     server.released.set()
     settled()
     assert desk.stored() == {}
+
+
+@pytest.fixture
+def secure(server):
+    """The server behind a certificate, and the authority that signed it."""
+    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    server.socket = context.wrap_socket(server.socket, server_side=True)
+    server.address = server.address.replace("http", "https")
+    return authority
+
+
+def test_a_certificate_that_the_system_does_not_trust_is_refused(server, secure, tmp_path):
+    with pytest.raises(CompanionError, match="could not be verified"):
+        community.download(server.address, tmp_path / "data.zip", lambda *_: None)
+    assert server.asked == []
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="a test cannot add to the other systems' stores")
+def test_the_systems_certificates_are_found_where_python_was_not_built_to_look(
+    server, secure, tmp_path, monkeypatch
+):
+    secure.cert_pem.write_to_path(tmp_path / "system.pem")
+    monkeypatch.setattr("truststore._openssl._CA_FILE_CANDIDATES", [str(tmp_path / "system.pem")])
+    for name in ("SSL_CERT_FILE", "SSL_CERT_DIR"):
+        monkeypatch.setenv(name, str(tmp_path / "on-the-builders-machine"))
+    community.download(server.address, tmp_path / "data.zip", lambda *_: None)
+    assert (tmp_path / "data.zip").read_bytes() == ARCHIVE
+
+
+def test_no_garbage_is_collected_while_the_thread_lives_even_after_cancel(server, player, download, qtbot):
+    qtbot.waitUntil(gc.isenabled)
+    download(f"{server.address}/stalls", wait=False)
+    qtbot.waitUntil(lambda: server.asked == ["/stalls"])
+    qtbot.wait(100)
+    player.click("Cancel")
+    qtbot.wait(100)
+    assert not gc.isenabled()
+    server.released.set()
+    qtbot.waitUntil(gc.isenabled)

@@ -2,14 +2,16 @@
 
 import errno
 import os
+import sys
 
 import pytest
 from msgspec.structs import replace
 from pypdf import PdfReader
+from PySide6 import QtPrintSupport
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtPrintSupport import QPrintDialog, QPrinter
+from PySide6.QtPrintSupport import QPrinter
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog, QLineEdit
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QPushButton
 
 from companion.cards import output
 from companion.forces.library import Library
@@ -61,13 +63,26 @@ def save_as(player, path):
     player.settle()
 
 
+class SystemPrintDialog(QDialog):
+    """Windows and macOS draw this dialog themselves, where no test can press a key."""
+
+    def __init__(self, printer, parent):
+        super().__init__(parent)
+        QPushButton("Print", self, default=True).clicked.connect(self.accept)
+
+    def setMinMax(self, first, last):
+        pass
+
+
 def test_three_inputs_print_a_force_with_the_last_settings(sit_down, monkeypatch, tmp_path):
     printer = QPrinter(QPrinter.PrinterMode.HighResolution)
     printer.setOutputFileName(str(tmp_path / "tray.pdf"))
     monkeypatch.setattr(output, "printer_names", lambda: ["Study"])
     monkeypatch.setattr(output, "open_printer", lambda *_: printer)
+    if sys.platform != "linux":
+        monkeypatch.setattr(QtPrintSupport, "QPrintDialog", SystemPrintDialog)
     player = sit_down(Scene(MIXED, AVENGERS)).press("Ctrl+P", "Enter")
-    assert isinstance(player.front, QPrintDialog)
+    assert isinstance(player.front, QtPrintSupport.QPrintDialog)
     player.press("Enter")
     assert player.inputs == 3
     assert player.front.status.text() == "Sent 2 pages to the printer."
@@ -85,8 +100,12 @@ def test_with_no_printer_enter_saves_a_pdf_of_what_the_preview_shows(player, tmp
     assert player.click("Save PDF").front.directory().path() == str(tmp_path)
 
 
-def test_with_no_printer_print_says_so(player):
-    assert "No printer is set up" in player.click("Print").message
+def test_with_no_printer_print_says_so_and_saves_a_pdf(player, tmp_path):
+    status = player.front.status
+    player.click("Print")
+    assert "No printer is set up" in status.text()
+    save_as(player, tmp_path / "team.pdf")
+    assert "Howling Banshee Exarch #1" in text_of(PdfReader(tmp_path / "team.pdf"))
 
 
 def test_a_full_disk_gets_a_message_and_no_half_written_file(player, tmp_path, monkeypatch):
