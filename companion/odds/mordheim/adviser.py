@@ -25,6 +25,7 @@ from companion.odds.mordheim.attack import Ending, Ways, endings
 from companion.odds.so_far import throws
 from companion.rules.mordheim import setups, states
 from companion.rules.mordheim.attack import SEVERITY, Attack, Progress
+from companion.rules.mordheim.blows import ATTACK, PROGRESS, STEM, TARGET
 from companion.rules.mordheim.states import KNOCKED_DOWN, OUT, STUNNED, state_name
 from companion.rules.playing.play import Play
 from companion.rules.playing.table import Piece, Table
@@ -109,11 +110,11 @@ class MordheimOdds(Adviser):
 
     def standing(self, table: Table, play: Play) -> Standing | None:
         facts = play.facts
-        attack, progress = facts.get("attack"), facts.get("progress")
+        attack, progress = facts.get(ATTACK), facts.get(PROGRESS)
         if not (isinstance(attack, Attack) and isinstance(progress, Progress)):
             return None
-        ways = endings(attack, progress, throws(play, str(facts["key"])))
-        target = str(facts["target"])
+        ways = endings(attack, progress, throws(play, facts[STEM]))
+        target = facts[TARGET]
         return Standing(_forecast(attack, ways), 1 - play.table.piece(target).seat, target)
 
     def luck(self, record: Mapping[str, Any]) -> Sequence[Luck]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, cast
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -33,8 +33,9 @@ from companion.rules.playing.derived import printed
 from companion.rules.playing.play import Play
 from companion.rules.playing.table import Piece, Table
 from companion.rules.ranked import forecast as staging
-from companion.rules.ranked.blows import Blows, Underway
-from companion.rules.ranked.nerve import Nerve
+from companion.rules.ranked import stored
+from companion.rules.ranked.blows import BLOWS, Blows, Underway
+from companion.rules.ranked.nerve import LEADERSHIP, NERVE, Nerve
 from companion.rules.ranked.regiment import rules_for
 from companion.rules.ranked.result import outcome_name
 from companion.rules.ranked.round import Round
@@ -168,19 +169,19 @@ class RankedOdds(Adviser):
         return replace(forecast, spreads=(*forecast.spreads, dead), measures=forecast.measures[:-1])
 
     def standing(self, table: Table, play: Play) -> Standing | None:
-        batch, rounds = play.facts.get("blows"), rounds_in(play)
-        if "nerve" in play.facts:
-            unit_id, test = cast(tuple[str, Nerve], play.facts["nerve"])
+        batch, rounds = play.facts.get(BLOWS), rounds_in(play)
+        if NERVE in play.facts:
+            unit_id, test = play.facts[NERVE]
             unit = play.table.piece(unit_id)
             return Standing(_of_break_test(play, unit, test), 1 - unit.seat, unit_id)
-        if rounds and "leadership" in play.facts and not play.records:
+        if rounds and LEADERSHIP in play.facts and not play.records:
             return self._in_round(play, openings(table, play.args, play.answers))
         if not isinstance(batch, Underway):
             return self._in_round(play, [(rounds[0], 1.0)]) if rounds else None
         so_far = throws(play, f"{batch.key}.")
         strike, aimed, _ = batch.key.partition(">")
         unknown = list(batch.left_out)
-        if rounds and aimed and not play.answers.get(f"{strike}.split"):
+        if rounds and aimed and not play.answers.get(stored.SPLIT.of(strike)):
             # A round that is too large still has the odds of these blows.
             with suppress(CompanionError):
                 rolling = Rolling(batch.target_id, tolls(batch.blows, batch.room, so_far))
@@ -197,7 +198,7 @@ class RankedOdds(Adviser):
     ) -> Standing:
         seat, asking = play.piece.seat, play.prompt.key if play.prompt else ""
         forecast = _of_round(starts, seat, losses_in(play), rolling, asking)
-        return Standing(forecast, seat, str(play.answers.get("target", "")))
+        return Standing(forecast, seat, str(play.answers.get(stored.TARGET, "")))
 
     def luck(self, record: Mapping[str, Any]) -> Sequence[Luck]:
         if "blows" not in record:

@@ -6,20 +6,22 @@ The rules' own sequence is replayed with each answer that can make a difference.
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import product
-from typing import Any, cast
+from typing import Any
 
 from companion.odds.ranked.blows import wounds_lost
 from companion.odds.so_far import FACES
 from companion.odds.waiting import check
 from companion.rules.playing.play import Action, Play, run
 from companion.rules.playing.table import Table, Value
-from companion.rules.ranked.blows import Underway
+from companion.rules.ranked import stored
+from companion.rules.ranked.blows import BLOWS, Underway
 from companion.rules.ranked.forecast import until_blows
+from companion.rules.ranked.nerve import LEADERSHIP
 from companion.rules.ranked.regiment import rules_for
-from companion.rules.ranked.round import Round
+from companion.rules.ranked.round import ROUND, Round
 from companion.rules.showing.panel import Prompt
 
-_Answers = Mapping[str, Value]
+_Answers = Mapping[Any, Value]
 
 
 def openings(table: Table, args: Mapping[str, Any], answers: _Answers) -> list[tuple[Round, float]]:
@@ -29,7 +31,7 @@ def openings(table: Table, args: Mapping[str, Any], answers: _Answers) -> list[t
 
 
 def rounds_in(play: Play) -> tuple[Round, ...]:
-    return cast(tuple[Round, ...], play.facts.get("round", ()))
+    return play.facts.get(ROUND) or ()
 
 
 def death_throes(round: Round, fallen: str) -> Iterator[tuple[Round, list[int], float]]:
@@ -37,7 +39,7 @@ def death_throes(round: Round, fallen: str) -> Iterator[tuple[Round, list[int], 
 
     def throes(play: Play) -> None:
         twin = round.copy()
-        twin.table, play.facts["round"] = play.table, (twin,)
+        twin.table, play.facts[ROUND] = play.table, (twin,)
         round.rules.death_throes(play, twin[fallen])
 
     for play, chance in _endings(throes, round.table, {}, {"depth": "damage"}, 1.0):
@@ -63,15 +65,19 @@ def _endings(
 
 
 def _replies(play: Play, prompt: Prompt) -> list[tuple[_Answers, float]]:
-    batch = play.facts.get("blows")
+    batch = play.facts.get(BLOWS)
     if isinstance(batch, Underway) and not batch.toll:
         lost = enumerate(wounds_lost(batch.blows, batch.room).tolist())
-        return [({f"{batch.key}.lost": n, f"{batch.key}.back": 0}, share) for n, share in lost if share]
+        return [
+            ({stored.LOST.of(batch.key): n, stored.BACK.of(batch.key): 0}, share)
+            for n, share in lost
+            if share
+        ]
     if prompt.kind != "faces":
         return []
     typed = tuple(play.rolls[prompt.roll_key][0].faces)
     rolls = [(*typed, *rest) for rest in product(FACES, repeat=prompt.dice - len(typed))]
-    if isinstance(needed := play.facts.get("leadership"), int):
+    if isinstance(needed := play.facts.get(LEADERSHIP), int):
         passed = [rules_for(play.table).passes(sum(roll), needed) for roll in rolls]
         rolls = [rolls[passed.index(each)] for each in passed]
     return [

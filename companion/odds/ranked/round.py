@@ -17,6 +17,7 @@ from companion.odds.so_far import FACES
 from companion.odds.waiting import check
 from companion.rules.errors import CompanionError
 from companion.rules.playing.play import Play
+from companion.rules.ranked import stored
 from companion.rules.ranked.blows import Blows, Toll
 from companion.rules.ranked.book import Amount
 from companion.rules.ranked.round import MOST_OVERKILL, Round
@@ -56,7 +57,7 @@ class _Ways:
         self.count = 0
 
     def add(self, round: Round, lost: tuple[int, int], leads: _Leads) -> None:
-        afraid = tuple([round[strike.unit].did("afraid") for strike in round.queue])
+        afraid = tuple([round[strike.unit].did(stored.AFRAID) for strike in round.queue])
         key = round.key(), lost, afraid, lasting_effects(round), *round.overkill
         merged = self.found.setdefault(key, _Way(round, lost, {})).leads
         self.count -= len(merged)
@@ -164,7 +165,7 @@ def _strike(way: _Way, chances: dict[Toll, float], onward: _Ways, aimed_at: str 
         after.rules.wounded(Play(after.table, {}, {}), after, plan, target, Toll(wounds))
         after.advance()
         lost = way.lost[0] + wounds * seat, way.lost[1] + wounds * (1 - seat)
-        if not (target.unit.gone and target.unit.piece.words("owes")):
+        if not (target.unit.gone and target.unit.piece.words(stored.OWES)):
             onward.add(after, lost, leads)
             continue
         for then, more, share in death_throes(after, target.unit.id):

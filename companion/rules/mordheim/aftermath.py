@@ -6,7 +6,7 @@ from itertools import count
 from companion.rules.building.characteristics import LABELS
 from companion.rules.building.force import Rule
 from companion.rules.errors import CompanionError
-from companion.rules.mordheim import injuries, roster, states
+from companion.rules.mordheim import injuries, roster, states, stored
 from companion.rules.mordheim.injuries import Result, lasting, sitting_out
 from companion.rules.mordheim.roster import DEAD, GONE, LEFT, LIVES, RETIRED, SOLD
 from companion.rules.mordheim.warrior import warrior
@@ -24,13 +24,13 @@ def aftermath(play: Play) -> None:
     table, seat = play.table, play.seat
     play.label = tr("{player}'s aftermath", player=seat.name)
     for piece in table.pieces(seat.index):
-        for mark in ("fate", "injuries", "robbed", "earned"):
+        for mark in (stored.FATE, stored.INJURIES, stored.ROBBED, stored.EARNED):
             piece.set(mark, None)
     for piece in states.in_state(table, seat.index, states.OUT):
-        if not piece.word("fate"):
+        if not piece.word(stored.FATE):
             _casualty(play, piece)
-    pieces = [piece for piece in table.pieces(seat.index) if not piece.flag("added")]
-    gone = [piece.name for piece in pieces if piece.word("fate") in GONE]
+    pieces = [piece for piece in table.pieces(seat.index) if not piece.flag(stored.ADDED)]
+    gone = [piece.name for piece in pieces if piece.word(stored.FATE) in GONE]
     headline = tr("{n} of {size} stay on the roster", n=len(pieces) - len(gone), size=len(pieces))
     play.say(tr("{player}: {result}.", player=seat.name, result=headline))
     play.conclude(headline, tr("Gone: {names}.", names=listed(gone)) if gone else "")
@@ -39,29 +39,29 @@ def aftermath(play: Play) -> None:
 def _casualty(play: Play, piece: Piece) -> None:
     table = play.table
     play.section(tr("What becomes of {a}?"), a=piece)
-    piece.set("fate", LIVES)
-    if piece.flag("buried"):
-        piece.set("fate", DEAD)
+    piece.set(stored.FATE, LIVES)
+    if piece.flag(stored.BURIED):
+        piece.set(stored.FATE, DEAD)
         outcome = told = tr("Dead in the cave-in")
         play.note(tr("He was buried in the cave-in, so there is no roll."))
     else:
         enemies = [Option(enemy.id, enemy.name) for enemy in table.pieces(1 - piece.seat)]
         options = [Option(_NOBODY, tr("nobody")), *enemies]
-        by = play.select(f"by.{piece.id}", tr("Taken out by"), options, piece.word("taken_by"))
-        piece.set("taken_by", None if by == _NOBODY else by)
+        by = play.select(stored.BY.of(piece.id), tr("Taken out by"), options, piece.word(stored.TAKEN_BY))
+        piece.set(stored.TAKEN_BY, None if by == _NOBODY else by)
         outcome = _Hero(play, piece).roll("d66") if warrior(piece.unit).hero else _henchman(play, piece)
         dice = "; ".join("".join(map(str, row.faces)) for row in play.current.rows)
         told = f"{outcome} ({dice})"
     play.current.summary = outcome
     play.say(f"{piece.name}: {told}.")
-    if piece.word("fate") == DEAD and "team" in warrior(piece.unit).rules:
+    if piece.word(stored.FATE) == DEAD and "team" in warrior(piece.unit).rules:
         _break_up_team(play, piece)
 
 
 def _henchman(play: Play, piece: Piece) -> str:
-    row = play.roll(f"{piece.id}.d6", tr("Henchman"), 1, seat=piece.seat, detail=tr("lives on 3+"))
+    row = play.roll(stored.D6.of(piece.id), tr("Henchman"), 1, seat=piece.seat, detail=tr("lives on 3+"))
     dies = row.faces[0] <= 2
-    piece.set("fate", DEAD if dies else LIVES)
+    piece.set(stored.FATE, DEAD if dies else LIVES)
     row.summary, row.dice[0].look = (tr("Dead"), "miss") if dies else (tr("Recovers"), "hit")
     return row.summary
 
@@ -69,8 +69,8 @@ def _henchman(play: Play, piece: Piece) -> str:
 def _break_up_team(play: Play, piece: Piece) -> None:
     for other in play.table.pieces(piece.seat):
         partner = "team" in warrior(other.unit).rules and other.unit.name == piece.unit.name
-        if partner and other.word("fate") not in GONE and not other.flag("buried"):
-            other.set("fate", LEFT)
+        if partner and other.word(stored.FATE) not in GONE and not other.flag(stored.BURIED):
+            other.set(stored.FATE, LEFT)
             sentence = tr("Team: {name} leaves the warband too.", name=other.name)
             play.note(sentence)
             play.say(sentence)
@@ -84,7 +84,7 @@ class _Hero:
     def roll(self, key: str, stands: Callable[[Result], bool] = lambda _: True) -> str:
         """One roll on the table, repeated until its result `stands`. Returns the outcome in words."""
         for attempt in count():
-            place = f"{self.piece.id}.{key}.{attempt}"
+            place = stored.D66.of(self.piece.id, key, attempt)
             row = self.play.roll(place, tr("D66"), 2, seat=self.piece.seat, detail=tr("tens, then units"))
             result = injuries.look_up(10 * row.faces[0] + row.faces[1])
             row.summary = tr(result.name)
@@ -95,22 +95,22 @@ class _Hero:
         return f"{tr(result.name)}: {detail}" if detail else tr(result.name)
 
     def _die(self, key: str, label: str, detail: str = "") -> int:
-        return self.play.die(f"{self.piece.id}.{key}", label, self.piece.seat, detail)
+        return self.play.die(stored.TEST.of(self.piece.id, key), label, self.piece.seat, detail)
 
     def _gain(self, rule: Rule) -> str:
-        roster.gain(self.piece, "injuries", rule)
+        roster.gain(self.piece, stored.INJURIES, rule)
         return (rule.text[:1].lower() + rule.text[1:]).rstrip(".")
 
     def _has(self, injury: Rule) -> bool:
         """An imported roster has it under its name alone."""
-        rules = (*self.piece.unit.rules, *roster.gained(self.piece, "injuries"))
+        rules = (*self.piece.unit.rules, *roster.gained(self.piece, stored.INJURIES))
         return any(rule.id == injury.id or slug(rule.name) == slug(injury.name) for rule in rules)
 
     def _suffer(self, key: str, result: Result) -> str:
         piece = self.piece
         match result.id:
             case "dead":
-                piece.set("fate", DEAD)
+                piece.set(stored.FATE, DEAD)
             case "multiple":
                 rolls = range(self._die(key, tr("Further injuries")))
                 return "; ".join(
@@ -127,15 +127,15 @@ class _Hero:
                     return self._gain(lasting(result, tr("Suffers from Stupidity."), "Stupidity"))
                 return self._gain(lasting(result, tr("Suffers from Frenzy."), "Frenzy"))
             case "eye" if self._has(lasting(result)):
-                piece.set("fate", RETIRED)
+                piece.set(stored.FATE, RETIRED)
                 return tr("his other eye, so he retires")
             case "old":
                 return self._gain(lasting(result, absent_on=1))
             case "deep":
-                games = self.play.d3(f"{piece.id}.{key}", tr("Battles missed"), piece.seat)
+                games = self.play.d3(stored.TEST.of(piece.id, key), tr("Battles missed"), piece.seat)
                 return self._gain(sitting_out(lasting(result), games))
             case "robbed":
-                piece.set("robbed", True)
+                piece.set(stored.ROBBED, True)
             case "enmity":
                 return self._enmity(key, result)
             case "captured":
@@ -143,7 +143,7 @@ class _Hero:
             case "pits":
                 return self._pits(key)
             case "odds":
-                piece.add("earned")
+                piece.add(stored.EARNED)
                 return tr("+1 experience")
             case _ if result.lowers or result.gives:
                 return self._gain(lasting(result))
@@ -153,7 +153,7 @@ class _Hero:
         table, piece = self.play.table, self.piece
         self.play.note(tr("Unconfirmed: which score gives which hatred."))
         face = self._die(key, tr("Whom he hates"))
-        force, culprit = table.seats[1 - piece.seat].force, table.find(piece.word("taken_by"))
+        force, culprit = table.seats[1 - piece.seat].force, table.find(piece.word(stored.TAKEN_BY))
         if face > 3 or not (culprit and warrior(culprit.unit).hero):
             culprit = next((p for p in table.pieces(1 - piece.seat) if warrior(p.unit).leader), None)
         if face <= 4 and culprit:
@@ -173,10 +173,12 @@ class _Hero:
             Option("sell", tr("Sells him")),
         ]
         question = tr("What does {player} do with the captive?", player=captor.name)
-        chosen = self.play.choose(f"{self.piece.id}.{key}", question, options, "ransom", captor.index)
+        chosen = self.play.choose(
+            stored.FATE_CHOICE.of(self.piece.id, key), question, options, "ransom", captor.index
+        )
         if chosen != "sell":
             return tr("ransomed") if chosen == "ransom" else tr("exchanged")
-        self.piece.set("fate", SOLD)
+        self.piece.set(stored.FATE, SOLD)
         price = 5 * self._die(f"{key}.price", tr("Price"), tr("× 5 gc"))
         return tr("sold by {player} for {n} gc", player=captor.name, n=price)
 
@@ -185,36 +187,41 @@ class _Hero:
         self.play.note(tr("Unconfirmed: what winning and losing in the pit bring."))
         options = [Option("win", tr("He wins")), Option("lose", tr("He loses"))]
         question = tr("Play out his fight with a Pit Fighter. How does it end?")
-        if self.play.choose(f"{piece.id}.{key}", question, options, seat=piece.seat) == "win":
-            piece.add("earned", _PIT_EXPERIENCE)
+        if (
+            self.play.choose(stored.FATE_CHOICE.of(piece.id, key), question, options, seat=piece.seat)
+            == "win"
+        ):
+            piece.add(stored.EARNED, _PIT_EXPERIENCE)
             return tr("wins {n} gc and {more} experience", n=_PIT_PURSE, more=_PIT_EXPERIENCE)
-        piece.set("robbed", True)
+        piece.set(stored.ROBBED, True)
         outcome = self.roll(key, lambda result: result.highest <= _WORST_IN_THE_PIT)
         return tr("loses the fight and his kit; {outcome}", outcome=outcome)
 
 
 def experience(play: Play) -> None:
     table = play.table
-    staying = [piece for piece in table.pieces() if piece.word("fate") not in GONE]
+    staying = [piece for piece in table.pieces() if piece.word(stored.FATE) not in GONE]
     if not staying:
         raise CompanionError(tr("Nobody is left to gain experience."))
-    piece = play.pick("who", tr("Who has gained experience?"), staying)
+    piece = play.pick(stored.WHO, tr("Who has gained experience?"), staying)
     play.section(tr("Experience for {a}"), a=piece)
     group = [piece] if warrior(piece.unit).hero else states.group(table, piece)
     if len(group) > 1:
         play.note(tr("Henchmen gain it as a group: {names}.", names=listed(each.name for each in group)))
-    taken = sum(enemy.word("taken_by") == piece.id for enemy in table.pieces())
-    before = roster.experience(piece.unit) + piece.count("earned")
+    taken = sum(enemy.word(stored.TAKEN_BY) == piece.id for enemy in table.pieces())
+    before = roster.experience(piece.unit) + piece.count(stored.EARNED)
     play.note(tr("He had {n} experience, and took {taken} out of action.", n=before, taken=taken))
     options = [Option("none", tr("none")), *(Option(label, f"+1 {label}") for label in LABELS)]
-    label = play.select("advance", tr("Advance"), options, hotkey="A")
-    skill = play.text("skill", tr("New skill or note")).strip()
-    points = play.count("points", tr("Experience gained"), 9, piece.count("experience") or 1, piece.seat)
+    label = play.select(stored.ADVANCE, tr("Advance"), options, hotkey="A")
+    skill = play.text(stored.SKILL, tr("New skill or note")).strip()
+    points = play.count(
+        stored.POINTS, tr("Experience gained"), 9, piece.count(stored.EXPERIENCE_COUNT) or 1, piece.seat
+    )
     gains = [injuries.advance(label)] * (label != "none") + [injuries.skill(skill)] * bool(skill)
     for each in group:
-        each.set("experience", points)
+        each.set(stored.EXPERIENCE_COUNT, points)
         for rule in gains:
-            roster.gain(each, "advances", rule)
+            roster.gain(each, stored.ADVANCES, rule)
     what = listed([tr("+{n} experience", n=points), *(rule.name for rule in gains)])
     play.say(tr("{name} gains {what}.", name=piece.name, what=what))
     play.conclude(what, tr("{n} experience in all.", n=before + points))

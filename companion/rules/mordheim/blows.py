@@ -6,15 +6,20 @@ import msgspec
 from msgspec.structs import replace
 
 from companion.rules.mordheim import attack as charts
-from companion.rules.mordheim import states
+from companion.rules.mordheim import states, stored
 from companion.rules.mordheim.attack import AUTOMATIC, IMPOSSIBLE, Attack, Blow, Progress, Wound
 from companion.rules.mordheim.states import KNOCKED_DOWN, OUT, STANDING, STUNNED, state_name
+from companion.rules.playing.names import Dice, Fact
 from companion.rules.playing.play import Play, faces_from
 from companion.rules.playing.table import Piece
 from companion.rules.showing.panel import Band, Die, Look, Option, Row
 from companion.rules.words import plural, tr
 
 _LOOKS: dict[str, Look] = {KNOCKED_DOWN: "plain", STUNNED: "hit", OUT: "critical"}
+
+
+ATTACK, PROGRESS = Fact[Attack]("attack"), Fact[Progress]("progress")
+STEM, TARGET = Fact[str]("key"), Fact[str]("target")
 
 
 class Blows:
@@ -29,8 +34,8 @@ class Blows:
         self.progress = Progress()
         self.told: list[str] = []  # the dice, for the log
         self._shared: dict[str, Row] = {}  # by label
-        play.facts |= {"key": key, "attack": attack, "progress": self.progress, "target": target.id}
-        play.facts["attacker"] = attacker.id if attacker else ""
+        play.facts[ATTACK], play.facts[PROGRESS] = attack, self.progress
+        play.facts[STEM], play.facts[TARGET] = key, target.id
 
     def strike(self, opening: str) -> None:
         """Roll it all, change the target, and say so after `opening`."""
@@ -55,7 +60,7 @@ class Blows:
 
     def _roll(
         self,
-        step: str,
+        key: Dice,
         label: str,
         dice: int,
         bands: Sequence[Band],
@@ -64,7 +69,7 @@ class Blows:
         into: Row | None = None,
     ) -> Row:
         seat = self.seat if own else self.target.seat
-        row = self.play.roll(f"{self.key}{step}", label, dice, bands, seat=seat, detail=detail, into=into)
+        row = self.play.roll(key, label, dice, bands, seat=seat, detail=detail, into=into)
         shown = [f"{t.value} {t.label}" for t in row.tallies] or [" ".join(map(str, row.faces))]
         self.told.append(f"{label.lower()} {', '.join(shown)}")
         return row
@@ -76,7 +81,11 @@ class Blows:
 
         Two weapons are thrown together, so their faces share a row, with room for the `later` dice.
         """
-        key, blows, own = f"{step}.{n}", self.attack.blows, step not in ("save", "ward")
+        key, blows, own = (
+            stored.WEAPON_ROLLS[step].of(self.key, n),
+            self.attack.blows,
+            step not in ("save", "ward"),
+        )
         if len(blows) == 1:
             row = self._roll(key, label, dice, bands, f"{score}+", own)
             return row, row
@@ -109,7 +118,13 @@ class Blows:
         for n, blow in enumerate(blows):
             if blow.follow_up and hits[n]:
                 band = Band(tr("hits"), faces_from(blow.follow_up))
-                row = self._roll(f"long.{n}", tr("Long shot"), len(hits[n]), [band], f"{blow.follow_up}+")
+                row = self._roll(
+                    stored.LONG_SHOT.of(self.key, n),
+                    tr("Long shot"),
+                    len(hits[n]),
+                    [band],
+                    f"{blow.follow_up}+",
+                )
                 del hits[n][row.at_least(blow.follow_up) :]
                 row.summary = _hit_count(row)
         self.progress.hits = hits
@@ -129,14 +144,16 @@ class Blows:
         progress.step = "parry"
         if (aimed := charts.parry_target(self.attack, progress.hits)) is None:
             return
-        states.mark_turn(play.table, target, "parried")
+        states.mark_turn(play.table, target, stored.PARRIED)
         place, best = aimed
         if best == 6:
             play.current.rows[-1].note = tr("a 6 cannot be parried")
             return
         if any(row.counted for row in play.current.rows):
             # A count does not tell which face the parry has to beat.
-            parried = bool(play.count(f"{self.key}parried", tr("Hits parried"), 1, 0, target.seat))
+            parried = bool(
+                play.count(stored.PARRIED_NUMBER.of(self.key), tr("Hits parried"), 1, 0, target.seat)
+            )
             self.told += [tr("parried")] * parried
         else:
             parried = any(self._parries(attempt, best) for attempt in range(self.attack.parries))
@@ -145,7 +162,9 @@ class Blows:
 
     def _parries(self, attempt: int, best: int) -> bool:
         label = tr("Parry re-roll") if attempt else tr("Parry")
-        row = self._roll(f"parry.{attempt}", label, 1, (), tr("beat the {n}", n=best), own=False)
+        row = self._roll(
+            stored.PARRY.of(self.key, attempt), label, 1, (), tr("beat the {n}", n=best), own=False
+        )
         parried = charts.parries(best, row.faces[0])
         row.summary, row.dice[0].look = (tr("Parried"), "hit") if parried else (tr("Fails"), "miss")
         return parried
@@ -179,7 +198,9 @@ class Blows:
             made = _successes(shown)
             shown.summary = plural(made, "{n} wound", "{n} wounds") if made else tr("No wound")
         if sure and looks and not any(6 in row.faces for row in rows):
-            rows.append(self._roll(f"venom.{n}", tr("Venom"), sure, sixes, tr("6 is critical")))
+            rows.append(
+                self._roll(stored.VENOM.of(self.key, n), tr("Venom"), sure, sixes, tr("6 is critical"))
+            )
             rows[-1].summary = plural(sure, "{n} wound", "{n} wounds")
         critical = next((row for row in rows if looks and 6 in row.faces), None)
         if critical:
@@ -194,11 +215,11 @@ class Blows:
         if progress.critical_blow is None:
             return
         if self.attacker:
-            states.mark_turn(self.play.table, self.attacker, f"critical.{self.kind}")
+            states.mark_turn(self.play.table, self.attacker, stored.CRITICAL.of(self.kind))
         if attack.finishes and attack.blows[progress.critical_blow].save >= IMPOSSIBLE:
             progress.critical = charts.critical(1)  # no face could change the outcome
             return
-        row = self._roll("critical", tr("Critical hit"), 1, (), "")
+        row = self._roll(stored.CRITICAL_HIT.of(self.key), tr("Critical hit"), 1, (), "")
         progress.critical = hit = charts.critical(row.faces[0])
         row.summary = tr("The 6 is {n} wounds", n=hit.wounds)
         saves = hit.armour and attack.blows[progress.critical_blow].save < IMPOSSIBLE
@@ -224,7 +245,9 @@ class Blows:
             bands = [Band(tr("saved"), faces_from(score))]
             if critical:
                 detail = tr("critical, {n}+", n=score)
-                row = shown = self._roll(f"{step}.critical", label, dice, bands, detail, own=False)
+                row = shown = self._roll(
+                    stored.WEAPON_ROLLS[step].of(self.key, "critical"), label, dice, bands, detail, own=False
+                )
             else:
                 row, shown = self._weapon_roll(step, label, n, dice, bands, score)
             shown.summary = tr("{n} saved", n=_successes(shown)) if _successes(shown) else tr("Not saved")
@@ -247,7 +270,7 @@ class Blows:
                 results.append(self._injury(wound, rolls.count(wound)))
         progress.result, progress.step = charts.worst(results), "helmet"
         if charts.rolls_helmet(attack, progress.result):
-            row = self._roll("helmet", tr("Helmet"), 1, (), f"{charts.HELMET}+", own=False)
+            row = self._roll(stored.HELMET.of(self.key), tr("Helmet"), 1, (), f"{charts.HELMET}+", own=False)
             progress.result = charts.after_helmet(row.faces[0])
             row.summary = state_name(progress.result)
             row.dice[0].look = "miss" if progress.result == STUNNED else "hit"
@@ -257,7 +280,9 @@ class Blows:
         lowest = {result: face for face, result in reversed(gives.items())}
         names = {STUNNED: tr("stun"), OUT: tr("out")}
         detail = ", ".join(f"{name} {lowest[result]}+" for result, name in names.items() if result in lowest)
-        row = self._roll(f"injury.{wound.column}.{wound.bonus}", tr("Injury"), dice, (), detail)
+        row = self._roll(
+            stored.INJURY.of(self.key, wound.column, wound.bonus), tr("Injury"), dice, (), detail
+        )
         for die in row.dice:
             die.look = _LOOKS[gives[die.face or 1]]
         result = gives[max(row.faces)]
@@ -267,25 +292,25 @@ class Blows:
     def _by_result(self) -> None:
         play, attack, progress = self.play, self.attack, self.progress
         most = max(9, 1 + sum(blow.dice for blow in attack.blows))
-        count = play.count(f"{self.key}unsaved", tr("Unsaved wounds"), most, seat=self.seat)
+        count = play.count(stored.UNSAVED.of(self.key), tr("Unsaved wounds"), most, seat=self.seat)
         progress.unsaved, progress.step = [Wound(attack.blows[0].column, 0)] * count, "injury"
         if charts.injury_rolls(attack, progress.unsaved):
             keys = {KNOCKED_DOWN: "K", STUNNED: "T", OUT: "O"}
             options = [Option(state, state_name(state), hotkey=key) for state, key in keys.items()]
             question = tr("How does the Injury roll leave {name}?", name=self.target.name)
-            progress.result = play.choose(f"{self.key}result", question, options, seat=self.seat)
-            play.select(f"{self.key}result", tr("Injury"), options)
+            progress.result = play.choose(stored.RESULT.of(self.key), question, options, seat=self.seat)
+            play.select(stored.RESULT.of(self.key), tr("Injury"), options)
 
     def _apply(self, opening: str) -> None:
         play, attack, progress, target = self.play, self.attack, self.progress, self.target
         unsaved, before = len(progress.unsaved), states.wounds_left(target)
         progress.state, progress.step = charts.final_state(attack, unsaved, progress.result), "done"
-        target.set("wounds", max(0, before - unsaved))
+        target.set(stored.WOUNDS, max(0, before - unsaved))
         if progress.state != attack.state:
             self._fell(progress.state)
         if self.attacker:
-            record = {"kind": "attack", "seat": self.seat, "unsaved": unsaved, "state": progress.state}
-            play.records.append({"attack": msgspec.to_builtins(attack)} | record)
+            made, state = msgspec.to_builtins(attack), progress.state
+            play.record(stored.Luck(attack=made, kind="attack", seat=self.seat, unsaved=unsaved, state=state))
         outcome = self._outcome(before)
         dice = f" ({'; '.join(self.told)})" if self.told else ""
         play.label = play.label or opening
@@ -298,10 +323,10 @@ class Blows:
         table, target = self.play.table, self.target
         states.set_state(table, target, state)
         if self.attacker and state == OUT:
-            target.set("taken_by", self.attacker.id)
+            target.set(stored.TAKEN_BY, self.attacker.id)
         elif self.attacker and self.kind == "melee":
-            target.set("downed_by", self.attacker.id)
-            states.mark_turn(table, target, "downed")
+            target.set(stored.DOWNED_BY, self.attacker.id)
+            states.mark_turn(table, target, stored.DOWNED)
 
     def _outcome(self, before: int) -> str:
         progress = self.progress

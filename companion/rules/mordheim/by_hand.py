@@ -1,6 +1,6 @@
 """Setting a warrior's wounds and state directly. Each takes one input."""
 
-from companion.rules.mordheim import states
+from companion.rules.mordheim import states, stored
 from companion.rules.mordheim.states import KNOCKED_DOWN, OUT, STANDING
 from companion.rules.playing.play import Play
 from companion.rules.words import plural, tr
@@ -10,7 +10,7 @@ def set_wounds(play: Play) -> None:
     piece, value = play.piece, int(play.args["value"])
     if value and states.state(piece) == OUT:
         states.set_state(play.table, piece, STANDING)
-    piece.set("wounds", value)
+    piece.set(stored.WOUNDS, value)
     play.say(plural(value, "{name} has {n} Wound left.", "{name} has {n} Wounds left.", name=piece.name))
 
 
@@ -19,17 +19,17 @@ def set_state(play: Play) -> None:
     was, foes = states.state(piece), states.foes(table, piece)
     states.set_state(table, piece, new)
     if new == OUT and len(foes) == 1:
-        piece.set("taken_by", foes[0].id)
-    if new in states.DOWN and piece.count("wounds") == 1 == states.stat(table, piece, "W").value:
-        piece.set("wounds", 0)
+        piece.set(stored.TAKEN_BY, foes[0].id)
+    if new in states.DOWN and piece.count(stored.WOUNDS) == 1 == states.stat(table, piece, "W").value:
+        piece.set(stored.WOUNDS, 0)
     if (was, new) == (KNOCKED_DOWN, STANDING) and states.acting(table) == piece.seat:
-        states.mark_turn(table, piece, "stood")
+        states.mark_turn(table, piece, stored.STOOD)
     play.say(tr("{name}: {state}.", name=piece.name, state=states.state_name(new).lower()))
 
 
 def run(play: Play) -> None:
-    piece, runs = play.piece, not states.this_turn(play.table, play.piece, "ran")
-    states.mark_turn(play.table, piece, "ran", runs)
+    piece, runs = play.piece, not states.this_turn(play.table, play.piece, stored.RAN)
+    states.mark_turn(play.table, piece, stored.RAN, runs)
     play.say(tr("{name} runs.", name=piece.name) if runs else tr("{name} did not run.", name=piece.name))
 
 

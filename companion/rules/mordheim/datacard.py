@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from companion.rules.building.characteristics import LABELS
 from companion.rules.building.force import Unit
-from companion.rules.mordheim import roster, states
+from companion.rules.mordheim import roster, states, stored
 from companion.rules.mordheim.arms import Arm
 from companion.rules.mordheim.glossary import recognise
 from companion.rules.mordheim.injuries import ADVANCE, INJURY
@@ -23,7 +23,7 @@ _USERS = re.compile(r"(S|As user|User) ?([-+] ?[0-9])?", re.IGNORECASE)
 def datacard(plain: Card, unit: Unit, table: Table | None, piece: Piece | None) -> Card:
     fighter = warrior(unit)
     effects = table.effects(piece.id) if table and piece else []
-    slow = bool(table and piece and states.this_turn(table, piece, "stood"))
+    slow = bool(table and piece and states.this_turn(table, piece, stored.STOOD))
     profiles = tuple(
         line if n else StatLine(line.name, _stats(fighter, line, effects, slow))
         for n, line in enumerate(plain.profiles)

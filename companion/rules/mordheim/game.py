@@ -21,6 +21,7 @@ from companion.rules.mordheim import (
     scatter,
     screen,
     states,
+    stored,
     teams,
     tunnel,
     turn,
@@ -88,8 +89,8 @@ class Mordheim(Game):
     vocabulary = effects.Ability
 
     def start(self, table: Table) -> None:
-        _check_emergence(table.house_rule("emergence"))
-        table.set("turn", 0)
+        _check_emergence(table.house_rule(stored.EMERGENCE))
+        table.set(stored.TURN, 0)
 
     def enlist(self, table: Table, seat: int, unit: Unit) -> Piece:
         """Every warrior acts alone, so a group of henchmen becomes a piece each."""
@@ -97,21 +98,21 @@ class Mordheim(Game):
         for n in range(1, max(1, unit.size) + 1):
             nickname = f"{unit.nickname} {n}" if unit.nickname and unit.size > 1 else unit.nickname
             pieces.append(super().enlist(table, seat, replace(unit, size=1, nickname=nickname)))
-            pieces[-1].set("group", pieces[0].id)
+            pieces[-1].set(stored.GROUP, pieces[0].id)
         return pieces[0]
 
     def muster(self, table: Table, piece: Piece) -> None:
         abilities = [ability for _, ability in warrior(piece.unit).abilities]
-        piece.set("wounds", states.stat(table, piece, "W").value)
-        piece.set("added", "turn" in table.marks or None)
-        if table.count("turn"):
+        piece.set(stored.WOUNDS, states.stat(table, piece, "W").value)
+        piece.set(stored.ADDED, table.has(stored.TURN) or None)
+        if table.count(stored.TURN):
             return
         if any(ability.misses for ability in abilities):
-            piece.set("state", states.ABSENT)
+            piece.set(stored.STATE, states.ABSENT)
             return
         if teams.tunnels(piece.unit):
-            piece.set("state", states.UNDERGROUND)
-        piece.set("doubtful", any(ability.absent_on for ability in abilities) or None)
+            piece.set(stored.STATE, states.UNDERGROUND)
+        piece.set(stored.DOUBTFUL, any(ability.absent_on for ability in abilities) or None)
 
     def due(self, table: Table) -> Call | None:
         return turn.due(table)

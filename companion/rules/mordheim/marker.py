@@ -1,7 +1,7 @@
 """The tunnel marker as a secret. That a team is tunnelling is public; only the spot is sealed."""
 
 from companion.rules.building.force import Force
-from companion.rules.mordheim import scatter, teams, tunnel
+from companion.rules.mordheim import scatter, stored, teams, tunnel
 from companion.rules.mordheim.scatter import (
     ARTILLERY,
     LARGEST_TABLE,
@@ -61,7 +61,7 @@ class TunnelSecrets(SecretRules):
         return [_blank()] * self._lacks_marker(private) + super().additions(private)
 
     def _lacks_marker(self, private: Private) -> bool:
-        shown = private.table.seats[private.seat].flag("marker_shown")
+        shown = private.table.seats[private.seat].flag(stored.MARKER_SHOWN)
         held = any(secret.kind == MARKER for secret in private.held)
         return bool(tunnel.team(private.table, private.seat)) and not (shown or held)
 
@@ -74,7 +74,7 @@ class TunnelSecrets(SecretRules):
         if secret.kind != MARKER:
             return super().form(private, secret)
         seat, marker = private.table.seats[private.seat], _marker(secret)
-        rising = seat.word("tunnel") == tunnel.RISING
+        rising = seat.word(stored.TUNNEL) == tunnel.RISING
         digging = bool(tunnel.team(private.table, private.seat)) and not rising
         return Form(
             _summary(secret, marker),
@@ -82,13 +82,13 @@ class TunnelSecrets(SecretRules):
             _chances(private.table, marker),
             () if marker else (tr("Click the map where the team should come up."),),
             tr("It can stay secret until the team comes up.") if digging else "",
-            reveal_now=rising and not seat.flag("marker_shown"),
+            reveal_now=rising and not seat.flag(stored.MARKER_SHOWN),
         )
 
     def reveal(self, play: Play, seat: int, secret: Secret) -> None:
         if secret.kind != MARKER:
             super().reveal(play, seat, secret)
-        elif not play.table.seats[seat].words("marker"):
+        elif not play.table.seats[seat].words(stored.MARKER):
             tunnel.show_marker(play.table.seats[seat], _marker(secret))
 
 
@@ -125,7 +125,7 @@ def _fields(secret: Secret, marker: Marker | None) -> tuple[Field, ...]:
 
 def _chances(table: Table, marker: Marker | None) -> tuple[str, ...]:
     arrow = scatter.ARROW_FACES / 6
-    mishap = (arrow if table.house_rule("hit-beats-misfire") else 1) / 6
+    mishap = (arrow if table.house_rule(stored.HIT_BEATS_MISFIRE) else 1) / 6
     scatters = arrow * len(ARTILLERY) / 6
     text = tr("On target {target:.0%} · scatters {scatters:.0%} · Mishap {mishap:.0%}")
     general = text.format(target=1 - scatters - mishap, scatters=scatters, mishap=mishap)

@@ -3,11 +3,13 @@
 from msgspec.structs import replace
 
 from companion.rules.building.characteristics import LABELS
-from companion.rules.mordheim import combat, order, setups, states
+from companion.rules.mordheim import combat, order, setups, states, stored
 from companion.rules.mordheim.blows import Blows, one_free_hit
 from companion.rules.mordheim.states import FLEEING, KNOCKED_DOWN, ON_TABLE, STANDING, stat, this_turn
 from companion.rules.mordheim.warrior import warrior
+from companion.rules.playing import stored as common
 from companion.rules.playing.derived import Derived
+from companion.rules.playing.names import Dice
 from companion.rules.playing.play import Play
 from companion.rules.playing.table import Piece, Table
 from companion.rules.showing.panel import Option, Row
@@ -21,9 +23,9 @@ def _verdict(row: Row, passed: bool) -> bool:
     return passed
 
 
-def _roll_under(play: Play, key: str, label: str, seat: int, leadership: Derived) -> tuple[bool, str]:
+def _roll_under(play: Play, key: Dice, label: str, seat: int, leadership: Derived) -> tuple[bool, str]:
     """Whether the test is passed, and its dice for the log."""
-    most = play.figure(f"{key}.ld", tr("Leadership"), leadership, most=12)
+    most = play.figure(stored.LD.of(key), tr("Leadership"), leadership, most=12)
     row = play.roll(key, label, 2, seat=seat, detail=tr("{n} or less", n=most))
     row.note = tr("{total} against Ld {n}", total=sum(row.faces), n=most)
     dice = tr("{a}+{b} against Ld {n}", a=row.faces[0], b=row.faces[1], n=most)
@@ -31,11 +33,11 @@ def _roll_under(play: Play, key: str, label: str, seat: int, leadership: Derived
 
 
 def _test(play: Play, piece: Piece, name: str, label: str) -> tuple[bool, str]:
-    table, key = play.table, f"{name}.{piece.id}"
+    table, key = play.table, stored.TEST.of(name, piece.id)
     leadership = stat(table, piece, "Ld")
     for leader in states.in_state(table, piece.seat, STANDING):
         if warrior(leader.unit).leader and (better := stat(table, leader, "Ld").value) > leadership.value:
-            if play.toggle(f"{key}.leader", tr('Leader within 6" (Ld {n})', n=better), hotkey="L"):
+            if play.toggle(stored.LEADER.of(key), tr('Leader within 6" (Ld {n})', n=better), hotkey="L"):
                 leadership = leadership.becomes(better, leader.name)
             break
     return _roll_under(play, key, label, piece.seat, leadership)
@@ -54,16 +56,16 @@ def plain_test(play: Play) -> None:
     piece = play.piece
     play.section(tr("{a} takes a test"), a=piece)
     options = [Option(label, label) for label in dict.fromkeys(("Ld", "I", *LABELS))]
-    label = play.select("stat", tr("On"), options, hotkey="S")
+    label = play.select(common.MODIFIER_STAT, tr("On"), options, hotkey="S")
     if label == "Ld":
         passed, dice = _test(play, piece, "test", tr("Leadership"))
     else:
         value = stat(play.table, piece, label)
         claws = next((arm for arm in warrior(piece.unit).arms if "climb" in arm.rules), None)
-        if claws and label == "I" and play.toggle("climbing", tr("Climbing"), hotkey="C"):
+        if claws and label == "I" and play.toggle(stored.CLIMBING, tr("Climbing"), hotkey="C"):
             value = value.plus(1, claws.name)
-        most = min(5, play.figure("value", label, value, most=12))
-        row = play.roll("die", tr("Test"), 1, seat=piece.seat, detail=tr("{n} or less", n=most))
+        most = min(5, play.figure(stored.VALUE, label, value, most=12))
+        row = play.roll(stored.DIE, tr("Test"), 1, seat=piece.seat, detail=tr("{n} or less", n=most))
         passed = _verdict(row, row.faces[0] <= most)
         dice = tr("{face} against {stat}", face=row.faces[0], stat=label)
     _tell(play, tr("{name} passes the test") if passed else tr("{name} fails the test"), piece, dice)
@@ -89,26 +91,26 @@ def rout(play: Play) -> None:
     play.note(tr("{n} of {size} are out of action. Failing ends the battle.", n=out, size=size))
     play.label = tr("{player}'s Rout test", player=seat.name)
     tester = rout_tester(table, seat.index)
-    if play.offer("skip", tr("Skip the test"), hotkey="K"):
+    if play.offer(stored.SKIP, tr("Skip the test"), hotkey="K"):
         play.say(tr("{player} takes no Rout test.", player=seat.name))
         play.conclude(tr("No test this turn"))
         return
-    if play.offer("by-choice", tr("Rout by choice"), seat=seat.index, hotkey="V"):
+    if play.offer(stored.BY_CHOICE, tr("Rout by choice"), seat=seat.index, hotkey="V"):
         passed, why = False, tr("by choice")
     elif tester is None:
         passed, why = False, tr("nobody is fit to lead")
     else:
         play.note(tr("{name} leads the test.", name=tester.name))
         play.involved.append(tester.id)
-        passed, why = _roll_under(play, "rout", tr("Rout test"), seat.index, stat(table, tester, "Ld"))
+        passed, why = _roll_under(play, stored.ROUT, tr("Rout test"), seat.index, stat(table, tester, "Ld"))
     if passed:
         play.say(tr("{player}'s warband holds ({why}).", player=seat.name, why=why))
         play.conclude(tr("The warband holds"))
         return
     winner = table.seats[1 - seat.index]
-    table.set("routed", seat.index)
-    table.set("winner", winner.index)
-    table.set("over", True)
+    table.set(stored.ROUTED, seat.index)
+    table.set(stored.WINNER, winner.index)
+    table.set(common.OVER, True)
     play.say(
         tr("{player}'s warband routs ({why}). {other} wins.", player=seat.name, why=why, other=winner.name)
     )
@@ -117,12 +119,12 @@ def rout(play: Play) -> None:
 
 def why_not_charge(table: Table, piece: Piece) -> str:
     reasons = {
-        "stood": tr("{name} has just stood up.", name=piece.name),
-        "rallied": tr("{name} rallied this turn.", name=piece.name),
-        "astray": tr("{name} came up in the wrong place, and cannot move this turn.", name=piece.name),
-        "ran": tr("{name} ran this turn.", name=piece.name),
-        "fell_short": tr("{name} failed a charge this turn.", name=piece.name),
-        "charged": tr("{name} has charged this turn.", name=piece.name),
+        stored.STOOD: tr("{name} has just stood up.", name=piece.name),
+        stored.RALLIED: tr("{name} rallied this turn.", name=piece.name),
+        stored.ASTRAY: tr("{name} came up in the wrong place, and cannot move this turn.", name=piece.name),
+        stored.RAN: tr("{name} ran this turn.", name=piece.name),
+        stored.FELL_SHORT: tr("{name} failed a charge this turn.", name=piece.name),
+        stored.CHARGED: tr("{name} has charged this turn.", name=piece.name),
     }
     engaged = any(states.state(foe) == STANDING for foe in states.foes(table, piece))
     done = next((reason for mark, reason in reasons.items() if this_turn(table, piece, mark)), "")
@@ -143,22 +145,22 @@ def charge(play: Play) -> None:
     play.note(tr('He reaches {n}". If an enemy intercepts him, click that enemy instead.', n=2 * move))
     if why_not := why_not_charge(table, piece):
         play.warn(why_not)
-    short = play.toggle("short", tr("Out of reach"), hotkey="O")
+    short = play.toggle(stored.SHORT, tr("Out of reach"), hotkey="O")
     states.disengage(table, piece)
     dice = ""
     if _fears(piece, target):
         play.note(tr("{name} causes Fear: he must pass a test to charge.", name=target.name))
         passed, dice = _test(play, piece, "fear", tr("Fear"))
         if not passed:
-            states.mark_turn(table, piece, "fell_short")
+            states.mark_turn(table, piece, stored.FELL_SHORT)
             _tell(play, tr("{name} dares not charge"), piece, dice, tr("He stays put and cannot shoot."))
             return
     if short:
-        states.mark_turn(table, piece, "fell_short")
+        states.mark_turn(table, piece, stored.FELL_SHORT)
         _tell(play, tr("{name} falls short"), piece, dice, tr('He moves {n}" and cannot shoot.', n=move))
         return
     states.engage(table, piece, target)
-    states.mark_turn(table, piece, "charged")
+    states.mark_turn(table, piece, stored.CHARGED)
     play.say(tr("{a} charges {b}.", a=piece.name, b=target.name))
     if dice:
         play.say(tr("He passes his Fear test ({dice}).", dice=dice))
@@ -168,7 +170,7 @@ def charge(play: Play) -> None:
     if _fears(target, piece) and states.state(target) == STANDING:
         play.note(tr("{a} causes Fear, so {b} takes a test.", a=piece.name, b=target.name))
         passed, dice = _test(play, target, "fear", tr("Fear"))
-        states.mark_turn(table, target, "afraid", not passed)
+        states.mark_turn(table, target, stored.AFRAID, not passed)
         play.label = tr("{a} charges {b}", a=piece.name, b=target.name)
         outcome = tr("{name} masters his fear") if passed else tr("{name} hits only on 6s this round")
         _tell(play, outcome, target, dice, detail)
@@ -184,7 +186,7 @@ def outnumbered(table: Table, seat: int) -> list[Piece]:
         piece
         for piece in states.in_state(table, seat, STANDING)
         if len(_upright_foes(table, piece)) > 1
-        and not (states.frenzied(piece) or this_turn(table, piece, "alone"))
+        and not (states.frenzied(piece) or this_turn(table, piece, stored.ALONE))
     ]
 
 
@@ -197,7 +199,7 @@ def all_alone_if_due(play: Play, piece: Piece) -> None:
             Option("alone", tr("No: test"), hotkey="N"),
         ]
         question = tr('Is a standing friend within 6" of him?')
-        if play.choose(f"friend.{piece.id}", question, options, "near", piece.seat) == "near":
+        if play.choose(stored.FRIEND.of(piece.id), question, options, "near", piece.seat) == "near":
             play.current.summary = tr("A friend is near")
             return
     _stand_alone(play, piece)
@@ -211,16 +213,16 @@ def all_alone(play: Play) -> None:
         others = [each for each in states.in_state(table, 1 - piece.seat, STANDING) if each not in known]
         if len(known) < 2 and others:
             question = tr("Who else is fighting him?") if known else tr("Who is fighting him?")
-            states.engage(table, piece, play.pick(f"foe.{n}", question, others, seat=piece.seat))
+            states.engage(table, piece, play.pick(stored.FOE.of(n), question, others, seat=piece.seat))
     _stand_alone(play, piece)
 
 
 def _stand_alone(play: Play, piece: Piece) -> None:
     table = play.table
-    states.mark_turn(table, piece, "alone")
+    states.mark_turn(table, piece, stored.ALONE)
     # A leader near enough to lend his Leadership would be a friend within 6".
     passed, dice = _roll_under(
-        play, f"alone.{piece.id}", tr("All Alone"), piece.seat, stat(table, piece, "Ld")
+        play, stored.ALONE_DICE.of(piece.id), tr("All Alone"), piece.seat, stat(table, piece, "Ld")
     )
     _tell(play, tr("{name} stands his ground") if passed else tr("{name} breaks from combat"), piece, dice)
     if passed:
@@ -241,8 +243,8 @@ def _stand_alone(play: Play, piece: Piece) -> None:
 
 
 def _flee(play: Play, piece: Piece, dice: str = "") -> None:
-    gone = play.toggle(f"edge.{piece.id}", tr("Reaches the edge"), hotkey="E")
-    row = play.roll(f"flee.{piece.id}", tr("Flees"), 2, seat=piece.seat, detail=tr("inches"))
+    gone = play.toggle(stored.EDGE.of(piece.id), tr("Reaches the edge"), hotkey="E")
+    row = play.roll(stored.FLEE.of(piece.id), tr("Flees"), 2, seat=piece.seat, detail=tr("inches"))
     row.summary = f'{sum(row.faces)}"'
     states.set_state(play.table, piece, states.FLED if gone else FLEEING)
     outcome = tr("{name} flees {far} and leaves the table") if gone else tr("{name} flees {far}")
@@ -253,11 +255,13 @@ def rally(play: Play, piece: Piece) -> None:
     play.section(tr("{a} tries to rally"), a=piece)
     hint = tr("Then he cannot rally. Fleeing, downed and hidden models do not count.")
     passed, dice = False, ""
-    if not play.toggle(f"cornered.{piece.id}", tr("The nearest model is an enemy"), hotkey="N", hint=hint):
+    if not play.toggle(
+        stored.CORNERED.of(piece.id), tr("The nearest model is an enemy"), hotkey="N", hint=hint
+    ):
         passed, dice = _test(play, piece, "rally", tr("Rally"))
     if passed:
         states.set_state(play.table, piece, STANDING)
-        states.mark_turn(play.table, piece, "rallied")
+        states.mark_turn(play.table, piece, stored.RALLIED)
         _tell(play, tr("{name} rallies"), piece, dice, tr("He cannot move or shoot this turn."))
     else:
         _flee(play, piece, dice)
@@ -271,18 +275,18 @@ def dullards(table: Table, seat: int) -> list[Piece]:
 def stupidity(play: Play, piece: Piece) -> None:
     play.section(tr("Stupidity test for {a}"), a=piece)
     excuse = next((a.spared for _, a in warrior(piece.unit).abilities if a.spared), tr("Skip the test"))
-    if play.toggle(f"spared.{piece.id}", excuse, hotkey="K"):
+    if play.toggle(stored.SPARED.of(piece.id), excuse, hotkey="K"):
         _tell(play, tr("{name} takes no Stupidity test"), piece)
         return
     passed, dice = _test(play, piece, "stupidity", tr("Stupidity"))
     if passed:
         _tell(play, tr("{name} keeps his wits"), piece, dice)
         return
-    piece.set("stupid", True)
+    piece.set(stored.STUPID, True)
     detail = tr("He cannot attack, shoot or charge until his next turn.")
-    if piece.words("foes") or states.state(piece) != STANDING:
+    if piece.words(stored.FOES) or states.state(piece) != STANDING:
         _tell(play, tr("{name} turns stupid"), piece, dice, detail)
-    elif play.die(f"shamble.{piece.id}", tr("Shambles"), piece.seat, tr("on 1 to 3")) <= 3:
+    elif play.die(stored.SHAMBLE.of(piece.id), tr("Shambles"), piece.seat, tr("on 1 to 3")) <= 3:
         half = f'{stat(play.table, piece, "M").value / 2:g}"'
         _tell(play, tr("{name} shambles {far} straight ahead"), piece, dice, detail, half)
     else:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from companion.rules.mordheim import states
+from companion.rules.mordheim import states, stored
 from companion.rules.mordheim.states import STANDING, this_turn
 from companion.rules.playing.play import Play
 from companion.rules.playing.table import Piece, Table
@@ -22,11 +22,11 @@ def combat(table: Table, piece: Piece) -> list[Piece]:
 
 def _place(table: Table, piece: Piece) -> tuple[int, str]:
     hands = states.ways_to_fight(piece)[0]
-    if this_turn(table, piece, "stood"):
+    if this_turn(table, piece, stored.STOOD):
         return _JUST_UP, tr("just stood up")
     if hands.has("strike-last"):
         return _LAST, hands.main.name
-    if this_turn(table, piece, "charged"):
+    if this_turn(table, piece, stored.CHARGED):
         return _FIRST, tr("charged")
     if hands.has("strike-first") and states.first_round(table, piece):
         return _FIRST, hands.main.name
@@ -48,14 +48,14 @@ def yet_to_strike(table: Table, piece: Piece) -> list[Piece]:
         each
         for each in combat(table, piece)
         if states.state(each) == STANDING
-        and each.words("foes")
-        and not (this_turn(table, each, "struck") or each.flag("stupid"))
+        and each.words(stored.FOES)
+        and not (this_turn(table, each, stored.STRUCK) or each.flag(stored.STUPID))
     ]
     return sorted(waiting, key=lambda each: (rank(table, each), _rolled_place(table, each)))
 
 
 def _rolled_place(table: Table, piece: Piece) -> int:
-    return piece.count("place") if this_turn(table, piece, "placed") else 0
+    return piece.count(stored.PLACE) if this_turn(table, piece, stored.PLACED) else 0
 
 
 def ahead_of(table: Table, piece: Piece) -> list[Piece]:
@@ -64,30 +64,30 @@ def ahead_of(table: Table, piece: Piece) -> list[Piece]:
     return [
         each
         for each in yet_to_strike(table, piece)
-        if each.id in piece.words("foes") and (rank(table, each), _rolled_place(table, each)) < own
+        if each.id in piece.words(stored.FOES) and (rank(table, each), _rolled_place(table, each)) < own
     ]
 
 
 def ties_with(table: Table, piece: Piece, foe: Piece) -> bool:
-    settled = this_turn(table, piece, "placed") and this_turn(table, foe, "placed")
+    settled = this_turn(table, piece, stored.PLACED) and this_turn(table, foe, stored.PLACED)
     return not settled and foe in yet_to_strike(table, piece) and rank(table, foe) == rank(table, piece)
 
 
 def strike_order(play: Play) -> None:
     table, piece = play.table, play.piece
     play.section(tr("Who strikes first?"))
-    if not piece.words("foes"):
+    if not piece.words(stored.FOES):
         question = tr("Who is {name} fighting?", name=piece.name)
         states.engage(
-            table, piece, play.pick("target", question, states.enemies(table, piece), seat=piece.seat)
+            table, piece, play.pick(stored.TARGET, question, states.enemies(table, piece), seat=piece.seat)
         )
     waiting = yet_to_strike(table, piece)
     play.involved += [each.id for each in waiting]
     ties = [list(tied) for _, tied in groupby(waiting, lambda each: rank(table, each))]
     ordered = [each for tied in ties for each in _roll_off(play, tied, "off")]
     for place, each in enumerate(ordered, 1):
-        each.set("place", place)
-        states.mark_turn(table, each, "placed")
+        each.set(stored.PLACE, place)
+        states.mark_turn(table, each, stored.PLACED)
         play.note(f"{place}. {each.name} ({reason(table, each)})")
     if not ordered:
         play.conclude(tr("Nobody here has a blow left this turn"))
@@ -103,6 +103,8 @@ def _roll_off(play: Play, tied: list[Piece], key: str) -> Iterator[Piece]:
     if len({each.seat for each in tied}) < 2:
         yield from tied
         return
-    faces = {each.id: play.die(f"{key}.{each.id}", each.name, each.seat, tr("roll-off")) for each in tied}
+    faces = {
+        each.id: play.die(stored.TEST.of(key, each.id), each.name, each.seat, tr("roll-off")) for each in tied
+    }
     for face in sorted(set(faces.values()), reverse=True):
         yield from _roll_off(play, [each for each in tied if faces[each.id] == face], f"{key}+")

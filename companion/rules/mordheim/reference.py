@@ -1,6 +1,6 @@
 """The rules reference and the house rules. The charts are worked out by the rules that the app plays by."""
 
-from companion.rules.mordheim import attack, glossary, injuries, scatter
+from companion.rules.mordheim import attack, glossary, injuries, scatter, stored
 from companion.rules.mordheim.attack import IMPOSSIBLE, Column
 from companion.rules.mordheim.states import FLEEING, KNOCKED_DOWN, OUT, STUNNED, state_name, state_text
 from companion.rules.showing.views import Chart, HouseRule, Topic
@@ -15,24 +15,26 @@ def house_rules() -> tuple[HouseRule, ...]:
     )
     return (
         HouseRule(
-            "open-marker", tr("Open tunnel marker"), tr("The marker lies in plain view of both players.")
+            stored.OPEN_MARKER, tr("Open tunnel marker"), tr("The marker lies in plain view of both players.")
         ),
-        HouseRule("emergence", tr("Emergence table"), emergence, ""),
+        HouseRule(stored.EMERGENCE, tr("Emergence table"), emergence, ""),
         HouseRule(
-            "unbalanced-tunnels",
+            stored.UNBALANCED_TUNNELS,
             tr("Monsters and whole units may tunnel"),
             tr("Lifts the warnings at more than four models and at five Wounds."),
         ),
         HouseRule(
-            "hit-beats-misfire", tr("A Hit beats a Misfire"), tr("Only a Misfire with an arrow is a Mishap.")
+            stored.HIT_BEATS_MISFIRE,
+            tr("A Hit beats a Misfire"),
+            tr("Only a Misfire with an arrow is a Mishap."),
         ),
         HouseRule(
-            "long-shots",
+            stored.LONG_SHOTS,
             tr("Shots that need 7 or more"),
             tr("A 7, 8 or 9 is made with a 6 and then a 4+, 5+ or 6. Otherwise it misses."),
         ),
         HouseRule(
-            "dagger-save",
+            stored.DAGGER_SAVE,
             tr("Daggers always allow a save"),
             tr("A dagger or fist leaves a 6+ save whatever the Strength behind it."),
         ),

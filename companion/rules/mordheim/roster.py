@@ -11,8 +11,9 @@ import msgspec
 from msgspec.structs import replace
 
 from companion.rules.building.force import Force, Rule, Unit
-from companion.rules.mordheim import injuries, states
+from companion.rules.mordheim import injuries, states, stored
 from companion.rules.mordheim.warrior import ability_of
+from companion.rules.playing.names import Words
 from companion.rules.playing.table import Piece, Table
 from companion.rules.words import number_in, tr
 
@@ -31,20 +32,20 @@ def fate_name(fate: str) -> str:
     return names.get(fate, "")
 
 
-def gained(piece: Piece, mark: str) -> list[Rule]:
+def gained(piece: Piece, mark: Words) -> list[Rule]:
     return [msgspec.json.decode(each, type=Rule) for each in piece.words(mark)]
 
 
-def gain(piece: Piece, mark: str, rule: Rule) -> None:
+def gain(piece: Piece, mark: Words, rule: Rule) -> None:
     piece.set(mark, (*piece.words(mark), msgspec.json.encode(rule).decode()))
 
 
 def experience(unit: Unit) -> int:
-    return number_in(unit.traits.get("experience", "")) or 0
+    return number_in(unit.traits.get(stored.EXPERIENCE, "")) or 0
 
 
 def unrolled(table: Table, seat: int) -> list[Piece]:
-    return [piece for piece in states.in_state(table, seat, states.OUT) if not piece.word("fate")]
+    return [piece for piece in states.in_state(table, seat, states.OUT) if not piece.word(stored.FATE)]
 
 
 def carry_over(table: Table, seat: int, saved: Force) -> Force:
@@ -54,7 +55,7 @@ def carry_over(table: Table, seat: int, saved: Force) -> Force:
     units: list[Unit] = []
     for unit in saved.units:
         # Models added in mid-battle are on no roster, whatever their id.
-        fielded = [p for p in table.pieces(seat) if p.unit.id == unit.id and not p.flag("added")]
+        fielded = [p for p in table.pieces(seat) if p.unit.id == unit.id and not p.flag(stored.ADDED)]
         for n, after in enumerate(_after(unit, fielded) if fielded else [unit]):
             taken = {each.id for each in (*saved.units, *units)}
             units.append(replace(after, id=_unused(unit.id, taken)) if n else after)
@@ -63,9 +64,9 @@ def carry_over(table: Table, seat: int, saved: Force) -> Force:
 
 def _after(unit: Unit, fielded: list[Piece]) -> Iterator[Unit]:
     """A group parts where its members came out of the battle differently."""
-    if any(piece.word("fate") == LEFT for piece in fielded):
+    if any(piece.word(stored.FATE) == LEFT for piece in fielded):
         return
-    models = [_marked(unit, piece) for piece in fielded if piece.word("fate") not in GONE]
+    models = [_marked(unit, piece) for piece in fielded if piece.word(stored.FATE) not in GONE]
     hired_since = unit.size - len(fielded)
     if hired_since > 0:
         models += (models[-1:] or [unit]) * hired_since
@@ -76,12 +77,12 @@ def _after(unit: Unit, fielded: list[Piece]) -> Iterator[Unit]:
 
 def _marked(unit: Unit, piece: Piece) -> Unit:
     rules = [kept for rule in unit.rules if (kept := _rested(rule, piece))]
-    for rule in (*gained(piece, "injuries"), *gained(piece, "advances")):
+    for rule in (*gained(piece, stored.INJURIES), *gained(piece, stored.ADVANCES)):
         rules.append(replace(rule, id=_unused(rule.id, {each.id for each in rules})))
     unit = replace(unit, rules=tuple(rules))
-    if more := piece.count("experience") + piece.count("earned"):
-        unit = replace(unit, traits=unit.traits | {"experience": str(max(0, experience(unit) + more))})
-    return replace(unit, weapons=(), glossary=(), gear=(), choices=()) if piece.flag("robbed") else unit
+    if more := piece.count(stored.EXPERIENCE_COUNT) + piece.count(stored.EARNED):
+        unit = replace(unit, traits=unit.traits | {stored.EXPERIENCE: str(max(0, experience(unit) + more))})
+    return replace(unit, weapons=(), glossary=(), gear=(), choices=()) if piece.flag(stored.ROBBED) else unit
 
 
 def _rested(rule: Rule, piece: Piece) -> Rule | None:

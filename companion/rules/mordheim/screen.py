@@ -1,6 +1,6 @@
 """What the table screen shows between actions: the banner, the sides, the tiles and the buttons."""
 
-from companion.rules.mordheim import combat, nerve, order, roster, scatter, states, tunnel
+from companion.rules.mordheim import combat, nerve, order, roster, scatter, states, stored, tunnel
 from companion.rules.mordheim.glossary import recognise
 from companion.rules.mordheim.states import (
     ABSENT,
@@ -17,6 +17,7 @@ from companion.rules.mordheim.states import (
     this_turn,
 )
 from companion.rules.mordheim.warrior import warrior
+from companion.rules.playing import stored as common
 from companion.rules.playing.play import Call, call
 from companion.rules.playing.table import Piece, Table
 from companion.rules.showing.panel import Tag
@@ -36,21 +37,25 @@ LOOKS: dict[str, tuple[str, Tone]] = {
 }
 # Marks that last a turn: a badge's words, icon and hint.
 _PASSING = {
-    "stood": (later("Just stood up"), "arrow-up", later("Half Move, no run or charge, and strikes last.")),
-    "astray": (later("Cannot move"), "map-pin", later("The opponent placed him this turn.")),
-    "afraid": (later("Afraid"), "ghost", later("Hits only on 6s this round.")),
-    "rallied": (later("Rallied"), "flag", later("No moving or shooting this turn.")),
-    "charged": (later("Charged"), "zap", later("Strikes first this turn.")),
-    "fell_short": (later("Failed charge"), "x", later("No shooting this turn.")),
-    "ran": (later("Ran"), "footprints", later("No shooting this turn.")),
-    "struck": (later("Struck"), "check", later("He has fought this turn.")),
-    "shot": (later("Shot"), "crosshair", later("He has shot this turn.")),
+    stored.STOOD: (
+        later("Just stood up"),
+        "arrow-up",
+        later("Half Move, no run or charge, and strikes last."),
+    ),
+    stored.ASTRAY: (later("Cannot move"), "map-pin", later("The opponent placed him this turn.")),
+    stored.AFRAID: (later("Afraid"), "ghost", later("Hits only on 6s this round.")),
+    stored.RALLIED: (later("Rallied"), "flag", later("No moving or shooting this turn.")),
+    stored.CHARGED: (later("Charged"), "zap", later("Strikes first this turn.")),
+    stored.FELL_SHORT: (later("Failed charge"), "x", later("No shooting this turn.")),
+    stored.RAN: (later("Ran"), "footprints", later("No shooting this turn.")),
+    stored.STRUCK: (later("Struck"), "check", later("He has fought this turn.")),
+    stored.SHOT: (later("Shot"), "crosshair", later("He has shot this turn.")),
 }
 
 
 def banner(table: Table) -> Banner:
     seat = states.acting(table)
-    if table.flag("over"):
+    if table.flag(common.OVER):
         return Banner(tr("Aftermath"))
     more = [
         Button(tr("Place {player}'s marker openly", player=each.name), call("place-marker", seat=each.index))
@@ -66,7 +71,7 @@ def banner(table: Table) -> Banner:
     if seat is None:
         return Banner(tr("Set-up"), tr("Deploy both warbands"), None, buttons, _reminders(table, None))
     player = table.seats[seat]
-    title = tr("Turn {n}", n=player.count("turns"))
+    title = tr("Turn {n}", n=player.count(stored.TURNS))
     return Banner(title, tr("{player} to act", player=player.name), seat, buttons, _reminders(table, seat))
 
 
@@ -92,7 +97,7 @@ def _tunnel_hint(table: Table, seat: int) -> str:
 
 def side(table: Table, seat: int) -> Side:
     out, limit = states.rout_count(table, seat)
-    if table.flag("over"):
+    if table.flag(common.OVER):
         return Side((), (Badge(tr("{n} out of action", n=out), "skull"),))
     hint = tr("With {n} or more out of action, each of this player's turns starts with a Rout test.", n=limit)
     if out >= limit:
@@ -126,7 +131,7 @@ def tile(table: Table, piece: Piece) -> Tile:
 
 def _badges(table: Table, piece: Piece, state: str) -> list[Badge]:
     badges = []
-    if fate := piece.word("fate"):
+    if fate := piece.word(stored.FATE):
         badges.append(Badge(roster.fate_name(fate), "heart" if fate == roster.LIVES else "skull"))
     if state != STANDING:
         # No button: it lies in the middle of the tile, where a click is meant to select him.
@@ -134,12 +139,17 @@ def _badges(table: Table, piece: Piece, state: str) -> list[Badge]:
     if state not in ON_TABLE:
         return badges
     passing = [
-        Badge(tr(text), icon, "warning" if mark in ("stood", "astray", "afraid") else "plain", hint=tr(hint))
+        Badge(
+            tr(text),
+            icon,
+            "warning" if mark in (stored.STOOD, stored.ASTRAY, stored.AFRAID) else "plain",
+            hint=tr(hint),
+        )
         for mark, (text, icon, hint) in _PASSING.items()
         if this_turn(table, piece, mark)
     ]
     badges += [badge for badge in passing if badge.tone != "plain"]
-    if piece.flag("stupid"):
+    if piece.flag(stored.STUPID):
         badges.append(Badge(tr("Stupid"), "brain", "warning"))
     if foes := states.foes(table, piece):
         badges.append(
@@ -177,7 +187,7 @@ def buttons(table: Table, piece: Piece) -> list[Button]:
         )
     if state == FLEEING:
         found.append(Button(state_name(FLED), _becomes(piece, FLED), group=group))
-    if state == STANDING and "tunnelling" in warrior(piece.unit).rules and not table.count("turn"):
+    if state == STANDING and "tunnelling" in warrior(piece.unit).rules and not table.count(stored.TURN):
         found.append(Button(state_name(UNDERGROUND), _becomes(piece, UNDERGROUND), group=group))
     return found + (_rolls(table, piece) if state in ON_TABLE else [])
 
@@ -188,7 +198,7 @@ def _deeds(table: Table, piece: Piece) -> list[Button]:
             label, call(action, piece=piece.id), key, why_not=why_not, icon=icon, on=on, group=tr("Act")
         )
 
-    engaged, why_not = bool(piece.words("foes")), combat.why_not_fight(table, piece)
+    engaged, why_not = bool(piece.words(stored.FOES)), combat.why_not_fight(table, piece)
     next_up = engaged and not why_not and not order.ahead_of(table, piece)
     found = [button(tr("Fight"), "fight", "F", "swords", why_not, next_up)]
     if warrior(piece.unit).missiles:
@@ -197,12 +207,12 @@ def _deeds(table: Table, piece: Piece) -> list[Button]:
     if engaged:
         held = any(states.state(foe) == STANDING for foe in states.foes(table, piece))
         why_not = tr("He may leave only if all his opponents are down.") if held else ""
-        if this_turn(table, piece, "stood"):
+        if this_turn(table, piece, stored.STOOD):
             why_not = tr("He cannot leave in the turn that he stood up.")
         return [*found, button(tr("Leave combat"), "leave-combat", "V", "", why_not)]
     lame = "cannot-run" in warrior(piece.unit).rules
     why_not = tr("His injury stops him running.") if lame else nerve.why_not_charge(table, piece)
-    ran = this_turn(table, piece, "ran")
+    ran = this_turn(table, piece, stored.RAN)
     return [*found, button(tr("Run"), "run", "R", "footprints", "" if ran else why_not, ran)]
 
 
@@ -249,16 +259,18 @@ def seat_buttons(table: Table, seat: int) -> list[Button]:
 
 def score(table: Table) -> Score:
     seats = table.seats
-    winner = 1 - table.count("conceded") if "conceded" in table.marks else table.count("winner", -1)
+    winner = (
+        1 - table.count(common.CONCEDED) if table.has(common.CONCEDED) else table.count(stored.WINNER, -1)
+    )
     headline = tr("A draw") if winner < 0 else tr("{player} wins", player=seats[winner].name)
-    if "routed" in table.marks:
+    if table.has(stored.ROUTED):
         headline = tr("{player} wins: {other} routs", player=seats[winner].name, other=seats[1 - winner].name)
     own = [table.pieces(seat.index) for seat in seats]
     out = [tr("{n} of {all}", n=states.rout_count(table, n)[0], all=len(own[n])) for n in (0, 1)]
     gone = [
         tr("to roll")
         if roster.unrolled(table, n)
-        else str(sum(p.word("fate") in roster.GONE for p in own[n]))
+        else str(sum(p.word(stored.FATE) in roster.GONE for p in own[n]))
         for n in (0, 1)
     ]
     lines = ((tr("Out of action"), out[0], out[1]), (tr("Lost for good"), gone[0], gone[1]))
@@ -281,10 +293,10 @@ def score(table: Table) -> Score:
 
 
 def _tally(table: Table, piece: Piece) -> tuple[str, ...]:
-    took = sum(enemy.word("taken_by") == piece.id for enemy in table.pieces(1 - piece.seat))
-    by = table.find(piece.word("taken_by"))
-    fate = piece.word("fate")
-    hurt = fate == roster.LIVES and (piece.words("injuries") or piece.flag("robbed"))
+    took = sum(enemy.word(stored.TAKEN_BY) == piece.id for enemy in table.pieces(1 - piece.seat))
+    by = table.find(piece.word(stored.TAKEN_BY))
+    fate = piece.word(stored.FATE)
+    hurt = fate == roster.LIVES and (piece.words(stored.INJURIES) or piece.flag(stored.ROBBED))
     away = {LOST: tr("Strayed"), FLED: tr("Fled"), ABSENT: tr("Absent")}.get(states.state(piece), "")
     told = tr("Hurt") if hurt else roster.fate_name(fate) or away
     return str(took or ""), f"#{by.number}" if by else "", told

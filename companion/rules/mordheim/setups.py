@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from companion.rules.building.force import FORCE_FORMAT, Force, Profile, Rule, Unit, Weapon
 from companion.rules.errors import CompanionError
-from companion.rules.mordheim import states
+from companion.rules.mordheim import states, stored
 from companion.rules.mordheim.arms import Arm, Hands
 from companion.rules.mordheim.attack import (
     AUTOMATIC,
@@ -64,13 +64,13 @@ class Shot(Struct, frozen=True):
 
 
 def usual_melee(table: Table, attacker: Piece, target: Piece) -> Melee:
-    charged = this_turn(table, attacker, "charged")
+    charged = this_turn(table, attacker, stored.CHARGED)
     return Melee(
         states.ways_to_fight(attacker)[0],
         charged,
         charged or states.first_round(table, attacker),
         hates(table, attacker, target),
-        this_turn(table, attacker, "afraid"),
+        this_turn(table, attacker, stored.AFRAID),
     )
 
 
@@ -85,7 +85,7 @@ def hates(table: Table, attacker: Piece, target: Piece) -> bool:
 def melee_setup(table: Table, attacker: Piece, target: Piece, how: Melee) -> Setup:
     moments = {"melee", *(["charging"] * how.charged), *(["first-round"] * how.first_round)}
     fighter, state = warrior(attacker.unit), states.state(target)
-    his_own_doing = target.word("downed_by") == attacker.id and this_turn(table, target, "downed")
+    his_own_doing = target.word(stored.DOWNED_BY) == attacker.id and this_turn(table, target, stored.DOWNED)
     finishes = state in states.DOWN and not his_own_doing
     guard = states.ways_to_fight(target)[0]
     parts = []
@@ -103,7 +103,7 @@ def melee_setup(table: Table, attacker: Piece, target: Piece, how: Melee) -> Set
         dice = printed(1) if place else _attacks(table, attacker, arm, moments).plus(twins, tr("two weapons"))
         aim, blow = _strike(table, attacker, target, arm, moments, dice, hit, guard.guard == "shield")
         parts.append((aim, replace(blow, reroll=blow.reroll or (how.hated and how.first_round))))
-    can_parry = state == states.STANDING and not this_turn(table, target, "parried")
+    can_parry = state == states.STANDING and not this_turn(table, target, stored.PARRIED)
     setup = _setup(table, attacker, target, "melee", parts)
     attack = replace(setup.attack, parries=guard.parries if can_parry else 0, finishes=finishes)
     return replace(setup, attack=attack)
@@ -127,7 +127,7 @@ def shot_setup(table: Table, attacker: Piece, target: Piece, how: Shot) -> Setup
 
 def needing(table: Table, blow: Blow, score: int) -> Blow:
     """A blow with this score to hit. Past 6 it misses, unless the players allow long shots."""
-    follow_up = long_shot(score) if table.house_rule("long-shots") else 0
+    follow_up = long_shot(score) if table.house_rule(stored.LONG_SHOTS) else 0
     return replace(blow, hit=6 if follow_up else min(score, IMPOSSIBLE), follow_up=follow_up)
 
 
@@ -147,7 +147,7 @@ def hits_setup(table: Table, target: Piece, hits: int, strength: int, armour: bo
 
 
 def usual_missiles(piece: Piece) -> list[Arm]:
-    return sorted(warrior(piece.unit).missiles, key=lambda arm: arm.id != piece.word("missile"))
+    return sorted(warrior(piece.unit).missiles, key=lambda arm: arm.id != piece.word(stored.MISSILE))
 
 
 def attack_from_stats(
@@ -178,7 +178,7 @@ def attack_from_stats(
     table = Table("mordheim", (Seat(0, "", nobody), Seat(1, "", nobody)))
     first = table.place(0, unit(attacker, rules, {"piercing": max(-10, min(10, piercing))}))
     second = table.place(1, unit(target, target_rules, {"ward": max(2, min(IMPOSSIBLE, ward or IMPOSSIBLE))}))
-    second.set("wounds", stat(table, second, "W").value)
+    second.set(stored.WOUNDS, stat(table, second, "W").value)
     how = Melee(states.ways_to_fight(first)[0], hated="hatred" in warrior(first.unit).rules)
     return melee_setup(table, first, second, how).attack
 
@@ -248,7 +248,7 @@ def _strike(
     abilities, effects = warrior(attacker.unit).active(moments, arm), table.effects(attacker.id)
     for name, ability in abilities:
         wound, save = wound.plus(-ability.wound, name), save.plus(ability.piercing, name)
-    if "weak-blow" in arm.rules and table.house_rule("dagger-save") and save.value > 6:
+    if "weak-blow" in arm.rules and table.house_rule(stored.DAGGER_SAVE) and save.value > 6:
         save = save.becomes(6, tr("house rule"))
     wound, save = wound.under(effects, "Wound").within(2, IMPOSSIBLE), _tidy(save)
     return Aim(arm, dice, hit, wound, save), Blow(
@@ -273,7 +273,7 @@ def _setup(
     unknown = [*(not_applied(attacker, [aim.arm for aim in aims]) if attacker else ()), *not_applied(target)]
     attack = Attack(
         blows,
-        critical=attacker is not None and not this_turn(table, attacker, f"critical.{kind}"),
+        critical=attacker is not None and not this_turn(table, attacker, stored.CRITICAL.of(kind)),
         ward=min((ability.ward for _, ability in defender.active([kind])), default=IMPOSSIBLE),
         wounds_left=states.wounds_left(target),
         state=state if state in SEVERITY else states.STANDING,

@@ -5,9 +5,11 @@ A mark that lasts a turn holds that turn's number, so nothing has to clear it.
 
 from collections.abc import Collection
 
+from companion.rules.mordheim import stored
 from companion.rules.mordheim.arms import Arm, Hands
 from companion.rules.mordheim.warrior import warrior
 from companion.rules.playing.derived import Derived
+from companion.rules.playing.names import Count
 from companion.rules.playing.table import Piece, Table
 from companion.rules.words import tr
 
@@ -42,7 +44,7 @@ def state_text(state: str) -> str:
 
 
 def state(piece: Piece) -> str:
-    return piece.word("state", STANDING)
+    return piece.word(stored.STATE, STANDING)
 
 
 def in_state(table: Table, seat: int | None, *states: str) -> list[Piece]:
@@ -55,7 +57,7 @@ def enemies(table: Table, piece: Piece) -> list[Piece]:
 
 def group(table: Table, piece: Piece) -> list[Piece]:
     """Those who were hired with him as one entry of the roster, himself included."""
-    return [each for each in table.pieces(piece.seat) if each.word("group") == piece.word("group")]
+    return [each for each in table.pieces(piece.seat) if each.word(stored.GROUP) == piece.word(stored.GROUP)]
 
 
 def rout_count(table: Table, seat: int) -> tuple[int, int]:
@@ -65,15 +67,15 @@ def rout_count(table: Table, seat: int) -> tuple[int, int]:
 
 
 def acting(table: Table) -> int | None:
-    return table.count("acting") if table.count("turn") else None
+    return table.count(stored.ACTING) if table.count(stored.TURN) else None
 
 
-def this_turn(table: Table, piece: Piece, mark: str) -> bool:
-    return piece.count(mark, -1) == table.count("turn")
+def this_turn(table: Table, piece: Piece, mark: Count) -> bool:
+    return piece.count(mark, -1) == table.count(stored.TURN)
 
 
-def mark_turn(table: Table, piece: Piece, mark: str, on: bool = True) -> None:
-    piece.set(mark, table.count("turn") if on else None)
+def mark_turn(table: Table, piece: Piece, mark: Count, on: bool = True) -> None:
+    piece.set(mark, table.count(stored.TURN) if on else None)
 
 
 def stat(
@@ -83,21 +85,21 @@ def stat(
 
 
 def wounds_left(piece: Piece) -> int:
-    return 0 if state(piece) == OUT else piece.count("wounds")
+    return 0 if state(piece) == OUT else piece.count(stored.WOUNDS)
 
 
 def frenzied(piece: Piece) -> bool:
-    return "frenzy" in warrior(piece.unit).rules and not piece.flag("calmed")
+    return "frenzy" in warrior(piece.unit).rules and not piece.flag(stored.CALMED)
 
 
 def set_state(table: Table, piece: Piece, new: str) -> None:
-    piece.set("state", new)
+    piece.set(stored.STATE, new)
     if new in DOWN and frenzied(piece):
-        piece.set("calmed", True)
+        piece.set(stored.CALMED, True)
     if new != STANDING:
-        piece.set("stood", None)
+        piece.set(stored.STOOD, None)
     if new != OUT:
-        for mark in ("taken_by", "buried", "fate"):
+        for mark in (stored.TAKEN_BY, stored.BURIED, stored.FATE):
             piece.set(mark, None)
     if new not in (STANDING, *DOWN):
         disengage(table, piece)
@@ -105,31 +107,31 @@ def set_state(table: Table, piece: Piece, new: str) -> None:
 
 def foes(table: Table, piece: Piece) -> list[Piece]:
     """Those he is known to be fighting: the app learns of a combat from charges and blows."""
-    return [foe for each in piece.words("foes") if (foe := table.find(each))]
+    return [foe for each in piece.words(stored.FOES) if (foe := table.find(each))]
 
 
 def engage(table: Table, first: Piece, second: Piece) -> None:
     for piece, foe in ((first, second), (second, first)):
-        if not piece.words("foes"):
-            mark_turn(table, piece, "engaged")
-        piece.set("foes", tuple(dict.fromkeys((*piece.words("foes"), foe.id))))
+        if not piece.words(stored.FOES):
+            mark_turn(table, piece, stored.ENGAGED)
+        piece.set(stored.FOES, tuple(dict.fromkeys((*piece.words(stored.FOES), foe.id))))
 
 
 def disengage(table: Table, piece: Piece) -> None:
     for foe in foes(table, piece):
-        foe.set("foes", tuple(each for each in foe.words("foes") if each != piece.id) or None)
-        if not foe.words("foes"):
-            foe.set("pistol_used", None)
-    piece.set("foes", None)
-    piece.set("pistol_used", None)
+        foe.set(stored.FOES, tuple(each for each in foe.words(stored.FOES) if each != piece.id) or None)
+        if not foe.words(stored.FOES):
+            foe.set(stored.PISTOL_USED, None)
+    piece.set(stored.FOES, None)
+    piece.set(stored.PISTOL_USED, None)
 
 
 def first_round(table: Table, piece: Piece) -> bool:
-    return not piece.words("foes") or this_turn(table, piece, "engaged")
+    return not piece.words(stored.FOES) or this_turn(table, piece, stored.ENGAGED)
 
 
 def ways_to_fight(piece: Piece) -> list[Hands]:
     """The way that he last chose comes first. A pistol counts once a combat."""
     ways = warrior(piece.unit).hands
-    usable = [h for h in ways if not (h.has("hand-to-hand") and h.second and piece.flag("pistol_used"))]
-    return sorted(usable or ways, key=lambda hands: hands.id != piece.word("hands"))
+    usable = [h for h in ways if not (h.has("hand-to-hand") and h.second and piece.flag(stored.PISTOL_USED))]
+    return sorted(usable or ways, key=lambda hands: hands.id != piece.word(stored.HANDS))

@@ -9,9 +9,10 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from companion.rules.errors import CompanionError
-from companion.rules.mordheim import scatter, states, teams
+from companion.rules.mordheim import scatter, states, stored, teams
 from companion.rules.mordheim.scatter import ARTILLERY, AUTOMATIC, Marker, inches
 from companion.rules.mordheim.states import LOST, OUT, STANDING, UNDERGROUND
+from companion.rules.playing.names import Choice, Count
 from companion.rules.playing.play import Call, Play, call
 from companion.rules.playing.secrets import DEPLOYMENT, SEALED
 from companion.rules.playing.table import Piece, Seat, Table
@@ -30,14 +31,14 @@ def team(table: Table, seat: int) -> list[Piece]:
 
 def team_warnings(table: Table, seat: int) -> list[str]:
     units = [piece.unit for piece in team(table, seat)]
-    return teams.warnings(table.seats[seat].force, units, bool(table.house_rule("unbalanced-tunnels")))
+    return teams.warnings(table.seats[seat].force, units, bool(table.house_rule(stored.UNBALANCED_TUNNELS)))
 
 
 def scores(table: Table, seat: int) -> tuple[tuple[int, ...], str]:
     """The emergence table, and a sentence on where it comes from."""
     usual = scatter.read_scores(scatter.SIXTH_EDITION)
     for text, source in (
-        (table.house_rule("emergence"), tr("The scores are your house rule.")),
+        (table.house_rule(stored.EMERGENCE), tr("The scores are your house rule.")),
         (table.seats[seat].force.data.get("emergence"), tr("The scores are from your edited pack.")),
     ):
         with suppress(CompanionError):
@@ -48,39 +49,42 @@ def scores(table: Table, seat: int) -> tuple[tuple[int, ...], str]:
 
 
 def marker_of(seat: Seat) -> Marker | None:
-    return Marker(*map(float, seat.words("marker"))) if seat.words("marker") else None
+    return Marker(*map(float, seat.words(stored.MARKER))) if seat.words(stored.MARKER) else None
 
 
 def show_marker(seat: Seat, marker: Marker | None) -> None:
     """Make it public. With none, the players will point to the spot themselves."""
-    seat.set("marker_shown", True)
+    seat.set(stored.MARKER_SHOWN, True)
     seat.set(
-        "marker", tuple(f"{n:g}" for n in (*marker.point, marker.width, marker.depth)) if marker else None
+        stored.MARKER,
+        tuple(f"{n:g}" for n in (*marker.point, marker.width, marker.depth)) if marker else None,
     )
 
 
 def unmarked(table: Table, seat: Seat) -> bool:
-    placed = seat.flag("marker_shown") or seat.flag("tunnel") or DEPLOYMENT in seat.words(SEALED)
+    placed = (
+        seat.flag(stored.MARKER_SHOWN) or bool(seat.word(stored.TUNNEL)) or DEPLOYMENT in seat.words(SEALED)
+    )
     return not placed and bool(team(table, seat.index))
 
 
 def under_way(table: Table) -> bool:
-    return any(seat.flag("tunnel") and team(table, seat.index) for seat in table.seats)
+    return any(bool(seat.word(stored.TUNNEL)) and team(table, seat.index) for seat in table.seats)
 
 
 def must_roll(table: Table, seat: int) -> bool:
-    return table.seats[seat].count("turns") > 1 and bool(team(table, seat))
+    return table.seats[seat].count(stored.TURNS) > 1 and bool(team(table, seat))
 
 
 def due(table: Table) -> Call | None:
     for seat in table.seats:
         if unmarked(table, seat):
-            openly = table.house_rule("open-marker")
+            openly = table.house_rule(stored.OPEN_MARKER)
             return call("place-marker", seat=seat.index) if openly else hand_over(seat.index, DEPLOYMENT)
-        if seat.flag("tunnel") and team(table, seat.index):
-            if seat.word("tunnel") == ASTRAY:
+        if bool(seat.word(stored.TUNNEL)) and team(table, seat.index):
+            if seat.word(stored.TUNNEL) == ASTRAY:
                 return call("misplace", seat=seat.index)
-            shown = seat.flag("marker_shown")
+            shown = seat.flag(stored.MARKER_SHOWN)
             return call("surface", seat=seat.index) if shown else hand_over(seat.index, EMERGENCE)
     return None
 
@@ -98,9 +102,11 @@ def _point_out(play: Play, seat: Seat, rings: tuple[float, ...] = ()) -> Marker:
     """A spot as that player sees the table, dragged or typed. It starts in the middle."""
     known = marker_of(play.seat) or Marker(0, 0)
     sizes = {"least": scatter.SMALLEST_TABLE, "most": scatter.LARGEST_TABLE}
-    width = play.figure("width", tr("Table width"), int(known.width), '"', **sizes)
-    depth = play.figure("depth-of-table", tr("depth"), int(known.depth), '"', **sizes)
-    plan = replace(_plan(play, seat, width, depth), marker=(width // 2, depth // 2), rings=rings, key="spot")
+    width = play.figure(stored.WIDTH, tr("Table width"), int(known.width), '"', **sizes)
+    depth = play.figure(stored.DEPTH_OF_TABLE, tr("depth"), int(known.depth), '"', **sizes)
+    plan = replace(
+        _plan(play, seat, width, depth), marker=(width // 2, depth // 2), rings=rings, key=stored.SPOT.of("")
+    )
     dragged = play.point(plan) or (0, 0)
     spot: list[float] = []
     for label, at, most in (
@@ -108,7 +114,7 @@ def _point_out(play: Play, seat: Seat, rings: tuple[float, ...] = ()) -> Marker:
         (tr("From the edge"), dragged[1], depth),
     ):
         # Keyed by the drag, so that the next drag overrules what was typed.
-        typed = play.figure(f"spot.{len(spot)}@{at:g}", label, int(at), '"', most=most)
+        typed = play.figure(stored.SPOT_NUMBER.of(len(spot), at), label, int(at), '"', most=most)
         spot.append(at if typed == int(at) else typed)
         play.current.figures[-1] = replace(play.current.figures[-1], text=inches(spot[-1]), working="")
     play.current.plan = replace(plan, marker=(spot[0], spot[1]))
@@ -139,10 +145,10 @@ def dig(play: Play) -> None:
     play.section(tr("Does {player}'s tunnel team come up?"), player=seat)
     play.involved += [piece.id for piece in team(table, seat.index)]
     play.label = tr("{player}'s emergence roll", player=seat.name)
-    turn = max(2, seat.count("turns"))
+    turn = max(2, seat.count(stored.TURNS))
     table_of_scores, source = scores(table, seat.index)
     usual = scatter.score_on(table_of_scores, turn)
-    score = play.figure("score", tr("On turn {n} it needs", n=turn), usual, "+", least=1, most=7)
+    score = play.figure(stored.SCORE, tr("On turn {n} it needs", n=turn), usual, "+", least=1, most=7)
     play.note(source)
     for warning in team_warnings(table, seat.index):
         play.warn(warning)
@@ -150,7 +156,7 @@ def dig(play: Play) -> None:
     if score == AUTOMATIC:
         play.current.figures[-1] = replace(play.current.figures[-1], text=tr("no roll"))
     else:
-        row = play.roll("emerge", tr("Emergence"), 1, seat=seat.index, detail=f"{score}+")
+        row = play.roll(stored.EMERGE, tr("Emergence"), 1, seat=seat.index, detail=f"{score}+")
         told = tr("{face}, needing {score}+", face=row.faces[0], score=score)
         if row.faces[0] < score:
             row.summary, row.dice[0].look = tr("Not yet"), "miss"
@@ -164,7 +170,7 @@ def dig(play: Play) -> None:
     _scatter(play, seat)
 
 
-def _special_die(play: Play, key: str, label: str, question: str, faces: list[Option]) -> str:
+def _special_die(play: Play, key: Choice, label: str, question: str, faces: list[Option]) -> str:
     face = play.choose(key, question, faces, seat=play.seat.index)
     return play.select(key, label, faces, face)  # so that it can be corrected
 
@@ -175,11 +181,16 @@ def _scatter(play: Play, seat: Seat) -> None:
         Option("hit", tr("Hit"), hotkey="H", chances=scatter.HIT_FACES),
         Option("arrow", tr("Arrow"), hotkey="A", chances=scatter.ARROW_FACES),
     ]
-    hit = _special_die(play, "scatter", tr("Scatter"), tr("What does the Scatter die show?"), faces) == "hit"
+    hit = (
+        _special_die(play, stored.SCATTER_CHOICE, tr("Scatter"), tr("What does the Scatter die show?"), faces)
+        == "hit"
+    )
     faces = [Option(str(n), str(n), hotkey=str(n)[0], chances=1) for n in ARTILLERY]
     faces.append(Option(_MISFIRE, tr("Misfire"), hotkey="M", chances=1))
-    shown = _special_die(play, "artillery", tr("Artillery"), tr("What does the Artillery die show?"), faces)
-    if shown == _MISFIRE and not (hit and play.table.house_rule("hit-beats-misfire")):
+    shown = _special_die(
+        play, stored.ARTILLERY, tr("Artillery"), tr("What does the Artillery die show?"), faces
+    )
+    if shown == _MISFIRE and not (hit and play.table.house_rule(stored.HIT_BEATS_MISFIRE)):
         _mishap(play, seat)
         return
     distance = degrees = 0
@@ -188,20 +199,21 @@ def _scatter(play: Play, seat: Seat) -> None:
     else:
         distance, degrees = int(shown), _arrow(play, seat)
         outcome = tr('The marker scatters {n}" {way}', n=distance, way=_way(seat, degrees))
-    seat.set("tunnel", RISING)
-    seat.set("scatter", (str(distance), str(degrees)))
+    seat.set(stored.TUNNEL, RISING)
+    seat.set(stored.SCATTER, (str(distance), str(degrees)))
     play.say(f"{outcome}.")
     secret = tr("Next, {player} reveals the marker.", player=seat.name)
-    play.conclude(outcome, "" if seat.flag("marker_shown") else secret)
+    play.conclude(outcome, "" if seat.flag(stored.MARKER_SHOWN) else secret)
 
 
 def _arrow(play: Play, seat: Seat) -> int:
     question = tr("Click the dial where the arrow points, as {player} sees the table", player=seat.name)
-    key = "arrow"
+    again, key = "", stored.ARROW.of("")
     while True:
         degrees = play.bearing(key, question, seat.index)
-        key += "+"
-        if not play.toggle(f"{key}again", tr("Set the arrow again"), hotkey="A"):
+        again += "+"
+        key = stored.ARROW.of(again)
+        if not play.toggle(stored.AGAIN.of(key), tr("Set the arrow again"), hotkey="A"):
             return degrees
         play.current.controls.pop()
 
@@ -215,19 +227,19 @@ def _way(seat: Seat, degrees: int) -> str:
 def _mishap(play: Play, seat: Seat) -> None:
     table, other = play.table, play.table.seats[1 - seat.index]
     play.note(tr("A Misfire is a Mishap: 1–2 cave in, 3–4 lost, 5–6 your opponent places them."))
-    row = play.roll("mishap", tr("Mishap"), 1, seat=seat.index)
+    row = play.roll(stored.MISHAP, tr("Mishap"), 1, seat=seat.index)
     names = listed(piece.name for piece in team(table, seat.index))
     if row.faces[0] <= 2:
         name, detail = tr("Cave in!"), tr("The tunnel buries {names}.", names=names)
         for piece in team(table, seat.index):
             states.set_state(table, piece, OUT)
-            piece.set("buried", True)
+            piece.set(stored.BURIED, True)
     elif row.faces[0] <= 4:
         name, detail = tr("Where are we?"), _lose(table, seat)
     else:
         name = tr("I told you to turn left!")
         detail = tr("{player} chooses where the team comes up.", player=other.name)
-        seat.set("tunnel", ASTRAY)
+        seat.set(stored.TUNNEL, ASTRAY)
     row.summary, row.dice[0] = name, replace(row.dice[0], look="miss")
     play.say(
         tr("Misfire, and a Mishap of {face}: {name} {detail}", face=row.faces[0], name=name, detail=detail)
@@ -238,16 +250,16 @@ def _mishap(play: Play, seat: Seat) -> None:
 def _lose(table: Table, seat: Seat) -> str:
     for piece in team(table, seat.index):
         states.set_state(table, piece, LOST)
-    seat.set("tunnel", None)
+    seat.set(stored.TUNNEL, None)
     return tr("The team is lost in the tunnels, and takes no part in this battle.")
 
 
-def _bring_up(table: Table, seat: Seat, mark: str) -> list[Piece]:
+def _bring_up(table: Table, seat: Seat, mark: Count) -> list[Piece]:
     pieces = team(table, seat.index)
     for piece in pieces:
         states.set_state(table, piece, STANDING)
         states.mark_turn(table, piece, mark)
-    seat.set("tunnel", None)
+    seat.set(stored.TUNNEL, None)
     return pieces
 
 
@@ -259,7 +271,7 @@ def surface(play: Play) -> None:
     if start is None:
         play.warn(tr("No position was sealed. Agree on the marker's spot, and click it."))
         start = _point_out(play, seat)
-    distance, degrees = map(int, seat.words("scatter"))
+    distance, degrees = map(int, seat.words(stored.SCATTER))
     end = start.moved(distance, degrees)
     plan = play.current.plan or _plan(play, seat, start.width, start.depth)
     play.current.plan = replace(plan, marker=start.point, moved_to=end.point)
@@ -287,13 +299,13 @@ def _locate(play: Play, seat: Seat, where: str) -> None:
         Option("friend", tr("A friend"), hotkey="F"),
         Option("obstacle", tr("Impassable terrain"), hotkey="T"),
     ]
-    under = play.choose("under", tr("What is at {where}?", where=where), options, "open", seat.index)
-    play.select("under", tr("At the marker"), options)
+    under = play.choose(stored.UNDER, tr("What is at {where}?", where=where), options, "open", seat.index)
+    play.select(stored.UNDER, tr("At the marker"), options)
     free = tr("They act as usual this turn, and may charge.")
     if under == "enemy":
-        _engage(play, seat, play.pick("enemy", tr("Who stands on that spot?"), enemies, seat=seat.index))
+        _engage(play, seat, play.pick(stored.ENEMY, tr("Who stands on that spot?"), enemies, seat=seat.index))
         return
-    pieces = _bring_up(table, seat, "emerged")
+    pieces = _bring_up(table, seat, stored.EMERGED)
     play.select_next = pieces[0].id
     how = {
         "open": tr('One model replaces the marker, with the rest within 2" of him'),
@@ -312,10 +324,10 @@ def _locate(play: Play, seat: Seat, where: str) -> None:
 def _engage(play: Play, seat: Seat, enemy: Piece) -> None:
     table = play.table
     pieces = team(table, seat.index)
-    fit = play.figure("fit", tr("Models that fit against him"), len(pieces), least=1, most=len(pieces))
-    for piece in _bring_up(table, seat, "emerged")[:fit]:
+    fit = play.figure(stored.FIT, tr("Models that fit against him"), len(pieces), least=1, most=len(pieces))
+    for piece in _bring_up(table, seat, stored.EMERGED)[:fit]:
         states.engage(table, piece, enemy)
-        states.mark_turn(table, piece, "charged")
+        states.mark_turn(table, piece, stored.CHARGED)
     play.select_next = pieces[0].id
     names = listed(piece.name for piece in pieces[:fit])
     play.say(tr("Up under {enemy}, and counting as charging: {names}.", enemy=enemy.name, names=names))
@@ -332,11 +344,11 @@ def misplace(play: Play) -> None:
     play.note(tr('Anywhere on open ground: within 2" of each other, and touching no enemy.'))
     play.note(tr("Click the map if you want the spot in the log."))
     marker = _point_out(play, other)
-    pieces = _bring_up(table, seat, "astray")
+    pieces = _bring_up(table, seat, stored.ASTRAY)
     play.select_next = pieces[0].id
     play.label = tr("{other} placing the tunnel team", other=other.name)
     # Players who just put the models down have named no spot for the log.
-    pointed = any(key.startswith("spot") for key in play.answers)
+    pointed = any(key.startswith(stored.SPOT.of("")) for key in play.answers)
     where = _where(play, marker, other) if pointed else tr("on the table")
     stuck = tr("They cannot move or charge this turn.")
     play.say(tr("{other} places the team {where}. {stuck}", other=other.name, where=where, stuck=stuck))

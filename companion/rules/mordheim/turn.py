@@ -5,9 +5,10 @@ The table's mark "steps" holds what is left of the start of this turn. A step wi
 
 from collections.abc import Callable
 
-from companion.rules.mordheim import nerve, states, tunnel
+from companion.rules.mordheim import nerve, states, stored, tunnel
 from companion.rules.mordheim.states import FLEEING, KNOCKED_DOWN, STANDING, STUNNED
 from companion.rules.mordheim.warrior import warrior
+from companion.rules.playing import stored as common
 from companion.rules.playing.play import Action, Call, Play, call
 from companion.rules.playing.table import Piece, Table
 from companion.rules.showing.panel import Option
@@ -24,13 +25,13 @@ _NEEDED: dict[str, Callable[[Table, int], object]] = {
 
 
 def due(table: Table) -> Call | None:
-    if table.flag("over"):
+    if table.flag(common.OVER):
         return None
     if _doubtful(table):
         return call("old-wounds")
     if under_way := tunnel.due(table):
         return under_way
-    seat, steps = table.count("acting"), table.words("steps")
+    seat, steps = table.count(stored.ACTING), table.words(stored.STEPS)
     if not steps:
         return None
     # A correction by hand can leave the first step with nothing to ask.
@@ -42,9 +43,9 @@ def next_turn(play: Play) -> None:
     table, ending = play.table, states.acting(play.table)
     if ending is None:
         options = [Option(seat.id, seat.name) for seat in table.seats]
-        index = int(play.choose("first", tr("Who takes the first turn?"), options, "0"))
+        index = int(play.choose(stored.FIRST, tr("Who takes the first turn?"), options, "0"))
     else:
-        if "recovery" in table.words("steps"):
+        if "recovery" in table.words(stored.STEPS):
             _recover(play, ending)
         for piece in nerve.outnumbered(table, ending):
             if states.state(piece) == STANDING:
@@ -52,15 +53,15 @@ def next_turn(play: Play) -> None:
         index = 1 - ending
     play.at_once = not any(section.rows for section in play.sections)
     seat = table.seats[index]
-    table.add("turn")
-    table.set("acting", index)
-    table.set("steps", STEPS)
-    seat.add("turns")
-    play.label = tr("the start of {player}'s turn {n}", player=seat.name, n=seat.count("turns"))
-    play.say(tr("{player}'s turn {n} begins.", player=seat.name, n=seat.count("turns")))
+    table.add(stored.TURN)
+    table.set(stored.ACTING, index)
+    table.set(stored.STEPS, STEPS)
+    seat.add(stored.TURNS)
+    play.label = tr("the start of {player}'s turn {n}", player=seat.name, n=seat.count(stored.TURNS))
+    play.say(tr("{player}'s turn {n} begins.", player=seat.name, n=seat.count(stored.TURNS)))
     own = table.pieces(index)
     for piece in own:
-        piece.set("stupid", None)
+        piece.set(stored.STUPID, None)
     theirs = {seat.id, *(piece.id for piece in own)}
     ended = table.end_effects(lambda e: e.until == THIS_TURN or (e.until == NEXT_TURN and e.on in theirs))
     if ended:
@@ -72,14 +73,14 @@ def next_turn(play: Play) -> None:
 def go_on(play: Play) -> None:
     """Take the start of the turn as far as the next step that needs the players."""
     table = play.table
-    seat, steps = table.count("acting"), list(table.words("steps"))
-    while steps and not table.flag("over") and not tunnel.under_way(table):
+    seat, steps = table.count(stored.ACTING), list(table.words(stored.STEPS))
+    while steps and not table.flag(common.OVER) and not tunnel.under_way(table):
         if steps[0] == "recovery":
             _recover(play, seat)
         elif _NEEDED[steps[0]](table, seat):
             break
         del steps[0]
-    table.set("steps", tuple(steps) or None)
+    table.set(stored.STEPS, tuple(steps) or None)
 
 
 def step(name: str, action: Action) -> Action:
@@ -87,8 +88,10 @@ def step(name: str, action: Action) -> Action:
 
     def taken(play: Play) -> None:
         action(play)
-        if play.seat.index == play.table.count("acting"):
-            play.table.set("steps", tuple(each for each in play.table.words("steps") if each != name))
+        if play.seat.index == play.table.count(stored.ACTING):
+            play.table.set(
+                stored.STEPS, tuple(each for each in play.table.words(stored.STEPS) if each != name)
+            )
             go_on(play)
 
     return taken
@@ -104,7 +107,7 @@ def stupidity(play: Play) -> None:
 
 
 def rally(play: Play) -> None:
-    if play.offer("skip", tr("Skip rallying"), hotkey="K"):
+    if play.offer(stored.SKIP, tr("Skip rallying"), hotkey="K"):
         play.say(tr("{player} rolls for no fleeing warrior.", player=play.seat.name))
         return
     for piece in states.in_state(play.table, play.seat.index, FLEEING):
@@ -118,23 +121,25 @@ def _recover(play: Play, seat: int) -> None:
             play.say(tr("{name} comes round, and is now knocked down.", name=piece.name))
         else:
             states.set_state(play.table, piece, STANDING)
-            states.mark_turn(play.table, piece, "stood")
+            states.mark_turn(play.table, piece, stored.STOOD)
             play.say(tr("{name} stands up.", name=piece.name))
 
 
 def _doubtful(table: Table) -> list[Piece]:
-    return [piece for piece in table.pieces() if piece.flag("doubtful")]
+    return [piece for piece in table.pieces() if piece.flag(stored.DOUBTFUL)]
 
 
 def old_wounds(play: Play) -> None:
     for piece in _doubtful(play.table):
-        piece.set("doubtful", None)
+        piece.set(stored.DOUBTFUL, None)
         play.section(tr("Is {a} fit to fight?"), a=piece)
         faces = []
         fit = True
         for n, (name, ability) in enumerate(warrior(piece.unit).abilities):
             if ability.absent_on and fit:
-                faces.append(play.die(f"{piece.id}.{n}", name, piece.seat, f"{ability.absent_on + 1}+"))
+                faces.append(
+                    play.die(stored.TEST.of(piece.id, n), name, piece.seat, f"{ability.absent_on + 1}+")
+                )
                 fit = faces[-1] > ability.absent_on
         if not fit:
             states.set_state(play.table, piece, states.ABSENT)
@@ -148,9 +153,9 @@ def end(play: Play) -> None:
     table = play.table
     play.section(tr("End the battle"))
     options = [*(Option(seat.id, seat.name) for seat in table.seats), Option("draw", tr("A draw"))]
-    winner = play.choose("winner", tr("Who has won?"), options, "draw")
-    table.set("winner", None if winner == "draw" else int(winner))
-    table.set("over", True)
+    winner = play.choose(stored.WINNER_CHOICE, tr("Who has won?"), options, "draw")
+    table.set(stored.WINNER, None if winner == "draw" else int(winner))
+    table.set(common.OVER, True)
     play.at_once = True
     play.label = tr("the end of the battle")
     if winner == "draw":

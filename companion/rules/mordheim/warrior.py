@@ -6,6 +6,7 @@ from contextlib import suppress
 import msgspec
 
 from companion.rules.building.force import Rule, Unit
+from companion.rules.mordheim import stored
 from companion.rules.mordheim.arms import Arm, Guard, Hands, holdings, read_arm, unarmed
 from companion.rules.mordheim.effects import Ability
 from companion.rules.mordheim.glossary import rule_id
@@ -64,7 +65,7 @@ class Warrior:
     @property
     def armour(self) -> int:
         """The save of what he wears, without a shield."""
-        stated = self.stats.get("sv") or number_in(self.unit.traits.get("save", "")) or NO_SAVE
+        stated = self.stats.get("sv") or number_in(self.unit.traits.get(stored.SAVE, "")) or NO_SAVE
         return min(stated, *(ARMOUR.get(item, NO_SAVE) for item in (*self.gear, "")))
 
     def armour_save(self, shield: bool, effects: Iterable[Effect] = (), moment: str = "") -> Derived:

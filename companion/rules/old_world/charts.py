@@ -1,5 +1,6 @@
 """What the dice need in The Old World."""
 
+from companion.rules.old_world import stored
 from companion.rules.playing.derived import Derived, printed
 from companion.rules.ranked import scores
 from companion.rules.ranked.blows import AUTOMATIC, CANNOT_HIT, CANNOT_WOUND, Attack, Blows, Moment
@@ -7,8 +8,6 @@ from companion.rules.ranked.book import NO_SAVE, amount
 from companion.rules.ranked.fighter import Fighter
 from companion.rules.ranked.nerve import Nerve, Outcome
 from companion.rules.words import tr
-
-HIGHER_BANE = "higher-armour-bane"  # the house rule
 
 _BODY_ARMOUR = {"light-armour": 6, "heavy-armour": 5, "full-plate": 4}
 _CLEFT = ("regular-infantry", "heavy-infantry", "light-cavalry", "heavy-cavalry", "war-beast")
@@ -81,7 +80,7 @@ def _bane(attacker: Fighter, moment: Moment) -> int:
     idle = "charge-bonus" in attacker.weapon.rules and not attacker.charged
     sources = [attacker.rules] if idle else [attacker.rules, attacker.weapon.rules]
     both = [amount(rules["armour-bane"], 1).typical for rules in sources if "armour-bane" in rules]
-    return max(both, default=0) if HIGHER_BANE in moment.house else sum(both)
+    return max(both, default=0) if stored.HIGHER_BANE in moment.house else sum(both)
 
 
 def attack(attacker: Fighter, defender: Fighter, attacks: int, moment: Moment) -> Attack:

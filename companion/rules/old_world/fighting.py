@@ -5,11 +5,13 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from companion.rules.old_world import movement, undead
+from companion.rules.old_world import movement, stored, undead
 from companion.rules.old_world.book import BOOK
+from companion.rules.playing.names import Dice
 from companion.rules.playing.play import Play
 from companion.rules.playing.table import Table
 from companion.rules.ranked import nerve
+from companion.rules.ranked import stored as ranked
 from companion.rules.ranked.blows import Toll
 from companion.rules.ranked.book import Amount, amount
 from companion.rules.ranked.fighter import Fighter
@@ -25,8 +27,6 @@ from companion.rules.ranked.target import Target
 from companion.rules.ranked.troops import STANDARD, Arm
 from companion.rules.showing.panel import Option
 from companion.rules.words import plural, tr
-
-EARLY_RANKS = "ranks-before-casualties"  # the house rule
 
 _FASTEST = 10
 
@@ -49,7 +49,7 @@ class OldWorldFighting(Fighting):
         if immune or not any(each.has("terror") for each in charger.party):
             return False
         section = play.section(tr("Terror: {unit}"), unit=unit.piece)
-        failed = nerve.test(play, f"terror.{unit.id}", tr("Terror test"), unit)
+        failed = nerve.test(play, stored.TERROR.of(unit.id), tr("Terror test"), unit)
         section.summary = tr("It must flee") if failed else tr("Passed")
         return bool(failed)
 
@@ -66,11 +66,11 @@ class OldWorldFighting(Fighting):
         _first_charge(charger, target if lands else None)
         if lands and reaction == "counter":
             play.section(tr("{unit} counter charges"), unit=target.piece)
-            inches = play.d3("counter", tr("Advance"), target.seat) + 1
+            inches = play.d3(stored.COUNTER, tr("Advance"), target.seat) + 1
             play.note(tr('It advances {n}", and both units count as charging.', n=inches))
             play.say(tr('{unit}: counter charge of {n}".', unit=target.name, n=inches))
-            target.piece.set("charged", True)
-            target.piece.set("inches", inches)
+            target.piece.set(ranked.CHARGED, True)
+            target.piece.set(ranked.INCHES, inches)
             _first_charge(target, charger)
 
     # Shooting
@@ -82,15 +82,20 @@ class OldWorldFighting(Fighting):
             modifiers = [(tr("standing and shooting"), -1)]
         else:
             modifiers = ticked(
-                play, "moved", tr("Moved"), -1 - ("ponderous" in arm.rules), unit.did("moved"), "M"
+                play,
+                ranked.MOVED_TOGGLE,
+                tr("Moved"),
+                -1 - ("ponderous" in arm.rules),
+                unit.did(ranked.MOVED),
+                "M",
             )
         still, large = not modifiers, target.has("large-target")
-        modifiers += ticked(play, "long", tr("Long range"), -1, hotkey="L")
+        modifiers += ticked(play, ranked.LONG, tr("Long range"), -1, hotkey="L")
         if not large:
             modifiers += cover(play, tr("partial"), tr("full"))
         if target.leader.loose and all(each.own_strength == each.models for each in target.leader.party):
-            modifiers += ticked(play, "scattered", tr("Skirmishers"), -1, True, "K")
-        ranks = 1 + large + (unit.depth > 1 and play.toggle("hill", tr("On a hill"), hotkey="I"))
+            modifiers += ticked(play, ranked.SCATTERED, tr("Skirmishers"), -1, True, "K")
+        ranks = 1 + large + (unit.depth > 1 and play.toggle(ranked.HILL, tr("On a hill"), hotkey="I"))
         models = ranks_of_shooters(unit, ranks)
         if still and not unit.loose and ("volley-fire" in arm.rules or unit.has("volley-fire")):
             play.current.tags.append(BOOK.tag("volley-fire"))
@@ -103,10 +108,10 @@ class OldWorldFighting(Fighting):
         chargers = [each for each in round.leaders if each.charged]
         for unit in chargers:
             most = 3 if all(unit.arc(enemy) == "front" for enemy in unit.enemies) else 4
-            label, usual = tr("Charge: Initiative +"), min(most, unit.piece.count("inches", most))
+            label, usual = tr("Charge: Initiative +"), min(most, unit.piece.count(ranked.INCHES, most))
             label = f"{unit.name}, {nerve.midway(label)}" if len(chargers) > 1 else label
             round.momentum[unit.id] = play.figure(
-                f"momentum.{unit.id}", label, usual, most=most, seat=unit.seat
+                stored.MOMENTUM.of(unit.id), label, usual, most=most, seat=unit.seat
             )
 
     def before_blows(self, play: Play, round: Round, undeclared: list[Regiment]) -> None:
@@ -166,13 +171,13 @@ class OldWorldFighting(Fighting):
 
     def wounded(self, play: Play, round: Round, plan: Plan, target: Target, toll: Toll) -> None:
         unit = round[plan.strike.unit]
-        fed = toll.unsaved - (toll.regenerated if undead.LASTING_WOUNDS_FEED in round.house else 0)
+        fed = toll.unsaved - (toll.regenerated if stored.LASTING_WOUNDS_FEED in round.house else 0)
         if fed > 0 and unit.has("the-hunger") and not unit.gone:
-            unit.piece.add(undead.FED, fed)
+            unit.piece.add(stored.FED, fed)
 
     def death_throes(self, play: Play, unit: Regiment) -> None:
-        if "infested" in unit.piece.words("owes"):
-            unit.forget("owes", "infested")
+        if "infested" in unit.piece.words(ranked.OWES):
+            unit.forget(ranked.OWES, "infested")
             undead.infested(play, unit)
 
     # The result
@@ -183,16 +188,16 @@ class OldWorldFighting(Fighting):
     def rank_bonus(self, unit: Regiment) -> int:
         weight = 10 if unit.troop.kind.id == "heavy-infantry" else 5
         flanked = any(e.arc(unit) != "front" and e.strength >= weight and not e.loose for e in unit.enemies)
-        bogged = unit.did(movement.IN_TERRAIN) and unit.formation == "close"
-        if flanked or bogged or unit.did("disrupted") or not movement.in_combat_order(unit):
+        bogged = unit.did(stored.IN_TERRAIN) and unit.formation == "close"
+        if flanked or bogged or unit.did(ranked.DISRUPTED) or not movement.in_combat_order(unit):
             return 0
         return min(unit.troop.kind.most_ranks + unit.has("horde"), unit.full_ranks())
 
     def bonuses(self, round: Round, seat: int) -> dict[str, int]:
         units = round.standing(seat)
-        early = EARLY_RANKS in round.house
+        early = stored.EARLY_RANKS in round.house
         ranks = (
-            round.ranks.get(unit.id, 0) if early and not unit.did("disrupted") else self.rank_bonus(unit)
+            round.ranks.get(unit.id, 0) if early and not unit.did(ranked.DISRUPTED) else self.rank_bonus(unit)
             for unit in units
         )
         arcs = {unit.arc(enemy) for unit in units for enemy in unit.enemies if not enemy.has("bestial-fury")}
@@ -238,17 +243,17 @@ class OldWorldFighting(Fighting):
         return Nerve(leadership, margin, reason=reason, overwhelmed=overwhelmed)
 
     def in_place_of_test(self, play: Play, unit: Regiment, test: Nerve) -> Nerve:
-        if test.certain or not unit.mostly_has("stubborn") or unit.piece.flag("tested"):
+        if test.certain or not unit.mostly_has("stubborn") or unit.piece.flag(stored.TESTED):
             return test
-        unit.piece.set("tested", True)
+        unit.piece.set(stored.TESTED, True)
         label = tr("Stubborn: fall back without a test")
-        if play.offer(f"stubborn.{unit.id}", label, unit.name, seat=unit.seat, hotkey="S"):
+        if play.offer(stored.STUBBORN.of(unit.id), label, unit.name, seat=unit.seat, hotkey="S"):
             return replace(test, certain="falls-back", reason=BOOK.name("stubborn"))
         return test
 
     # Afterwards
 
-    def fall_back(self, play: Play, key: str, unit: Regiment) -> int:
+    def fall_back(self, play: Play, key: Dice, unit: Regiment) -> int:
         return movement.fall_back(play, key, unit)
 
     def must_pursue(self, unit: Regiment, quarry: Regiment | None) -> str:
@@ -257,19 +262,19 @@ class OldWorldFighting(Fighting):
     def overruns(self, round: Round, unit: Regiment) -> Literal["no", "may", "unless-restrained"]:
         return "unless-restrained"
 
-    def chase(self, play: Play, key: str, label: str, unit: Regiment) -> int:
+    def chase(self, play: Play, key: Dice, label: str, unit: Regiment) -> int:
         dice = 2
         if any(each.has("the-hunger") for each in unit.party):
             play.current.tags.append(BOOK.tag("the-hunger"))
-            dice -= bool(nerve.test(play, f"{key}.hunger", BOOK.name("the-hunger"), unit))
+            dice -= bool(nerve.test(play, stored.HUNGER.of(key), BOOK.name("the-hunger"), unit))
         return movement.run(play, key, label, unit, dice)
 
 
 def _first_charge(charger: Regiment, struck: Regiment | None) -> None:
-    if charger.has("first-charge") and not charger.piece.flag("has_charged"):
-        charger.piece.set("has_charged", True)
+    if charger.has("first-charge") and not charger.piece.flag(stored.HAS_CHARGED):
+        charger.piece.set(stored.HAS_CHARGED, True)
         if struck:
-            struck.piece.set("disrupted", True)
+            struck.piece.set(ranked.DISRUPTED, True)
 
 
 def _crumble(party: list[Regiment], wounds: int) -> int:

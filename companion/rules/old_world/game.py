@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from companion.rules.building.force import Force
-from companion.rules.old_world import charts, fighting, movement, reference, undead
+from companion.rules.old_world import charts, fighting, movement, reference, stored, undead
 from companion.rules.old_world.book import BOOK
 from companion.rules.playing.hidden_models import HiddenModelRules
+from companion.rules.playing.names import Dice
 from companion.rules.playing.play import Play
 from companion.rules.playing.table import Effect, Table
 from companion.rules.ranked import nerve
+from companion.rules.ranked import stored as ranked
 from companion.rules.ranked.game import ACTIONS, RankedGame
 from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.troops import Arm, troop_of
@@ -72,17 +74,17 @@ class OldWorld(RankedGame):
     def house_rules(self) -> Sequence[HouseRule]:
         return [
             HouseRule(
-                undead.LASTING_WOUNDS_FEED,
+                stored.LASTING_WOUNDS_FEED,
                 tr("Regenerated wounds do not feed The Hunger"),
                 tr("Otherwise every wound that passes armour and ward gives a die."),
             ),
             HouseRule(
-                fighting.EARLY_RANKS,
+                stored.EARLY_RANKS,
                 tr("Ranks are counted before casualties"),
                 tr("Otherwise the rank bonus is counted once all blows are struck."),
             ),
             HouseRule(
-                charts.HIGHER_BANE,
+                stored.HIGHER_BANE,
                 tr("Armour Bane does not add up"),
                 tr("With it on both a model and its weapon, use the higher in place of the sum."),
             ),
@@ -100,12 +102,12 @@ class OldWorld(RankedGame):
         return 4 * lost > before
 
     def alarms(self, unit: Regiment, shot: bool) -> int:
-        return 6 if (unit.piece.count("fell_at") if unit.gone else unit.strength) >= 5 else 0
+        return 6 if (unit.piece.count(ranked.FELL_AT) if unit.gone else unit.strength) >= 5 else 0
 
-    def panics(self, play: Play, key: str, unit: Regiment) -> str:
+    def panics(self, play: Play, key: Dice, unit: Regiment) -> str:
         if 2 * unit.models <= unit.starting:
             return nerve.take_flight(play, key, unit)
-        inches = movement.fall_back(play, f"{key}.flight", unit)
+        inches = movement.fall_back(play, ranked.FLIGHT.of(key), unit)
         return (
             tr("Fled off the table")
             if nerve.leaves_table(play, key, unit)
@@ -119,7 +121,7 @@ class OldWorld(RankedGame):
             figure = figure.becomes(2, tr("under a quarter left"))
         elif 2 * unit.models < unit.starting:
             figure = figure.plus(-1, tr("under half left"))
-        return not nerve.test(play, "rally", tr("Rally test"), unit, figure=figure, banner=True)
+        return not nerve.test(play, ranked.RALLY, tr("Rally test"), unit, figure=figure, banner=True)
 
     # Units
 
@@ -128,11 +130,15 @@ class OldWorld(RankedGame):
 
     def states(self, unit: Regiment, part: str) -> list[Effect]:
         effects = []
-        if unit.has("frenzy") and part not in unit.troop.mounts and (unit.charged or unit.did("followed_up")):
+        if (
+            unit.has("frenzy")
+            and part not in unit.troop.mounts
+            and (unit.charged or unit.did(ranked.FOLLOWED_UP))
+        ):
             effects.append(Effect(BOOK.name("frenzy"), unit.id, stat="A", amount=1))
         if unit.has("slavering-charge") and unit.charged:
             effects.append(Effect(BOOK.name("slavering-charge"), unit.id, stat="S", amount=1))
-        if unit.did(movement.IN_TERRAIN) and not unit.has("move-through-cover"):
+        if unit.did(stored.IN_TERRAIN) and not unit.has("move-through-cover"):
             effects.append(Effect(tr("difficult terrain"), unit.id, stat="M", amount=-1))
         return effects
 

@@ -2,8 +2,11 @@
 
 from itertools import count
 
+from companion.rules.old_world import stored
+from companion.rules.playing.names import Dice
 from companion.rules.playing.play import Action, Play, call
 from companion.rules.playing.table import Table
+from companion.rules.ranked import stored as ranked
 from companion.rules.ranked.batch import Batch, told
 from companion.rules.ranked.blows import AUTOMATIC, Blows
 from companion.rules.ranked.book import NO_SAVE
@@ -13,9 +16,6 @@ from companion.rules.ranked.turns import active, phase, reach, roll_off, turn, w
 from companion.rules.showing.panel import Band, Option
 from companion.rules.showing.views import Badge, Button
 from companion.rules.words import listed, plural, tr
-
-IN_TERRAIN = "in_terrain"  # on a unit with a quarter or more of its models in difficult terrain
-VANGUARD = "vanguard"  # on a unit that made the move; on the table once all have had their chance
 
 
 def formations(unit: Regiment) -> list[Option]:
@@ -44,7 +44,7 @@ def why_not_march(unit: Regiment) -> str:
 def _held_back(unit: Regiment) -> bool:
     """Whether it made a Vanguard move, and its side's first turn is not yet over."""
     table = unit.table
-    return VANGUARD in unit.piece.marks and turn(table) <= 1 + (unit.seat != table.count("first"))
+    return unit.piece.has(stored.VANGUARD) and turn(table) <= 1 + (unit.seat != table.count(ranked.FIRST))
 
 
 def why_not_charge(unit: Regiment) -> str:
@@ -60,17 +60,17 @@ def basic_move(unit: Regiment) -> str:
 # Flight and pursuit
 
 
-def run(play: Play, key: str, label: str, unit: Regiment, dice: int = 2) -> int:
+def run(play: Play, key: Dice, label: str, unit: Regiment, dice: int = 2) -> int:
     dice += _swift(play, key, unit)
     row = play.roll(key, label, dice, seat=unit.seat, detail=plural(dice, "{n} die", "{n} dice"))
     row.summary = f'{sum(row.faces)}"'
     return sum(row.faces)
 
 
-def fall_back(play: Play, key: str, unit: Regiment) -> int:
+def fall_back(play: Play, key: Dice, unit: Regiment) -> int:
     """It flees the higher of two dice and rallies at once."""
     unit.disengage()
-    unit.piece.set("moved", True)
+    unit.piece.set(ranked.MOVED, True)
     swift = _swift(play, key, unit)
     detail = tr("the higher of 2, plus the last") if swift else tr("the higher of 2 dice")
     row = play.roll(key, tr("Fall back"), 2 + swift, seat=unit.seat, detail=detail)
@@ -82,7 +82,7 @@ def fall_back(play: Play, key: str, unit: Regiment) -> int:
 def _swift(play: Play, key: str, unit: Regiment) -> bool:
     able = all(each.has("swiftstride") for each in unit.party)
     return able and play.offer(
-        f"{key}.swift", tr("Swiftstride: add a die"), unit.name, seat=unit.seat, hotkey="S"
+        stored.SWIFT.of(key), tr("Swiftstride: add a die"), unit.name, seat=unit.seat, hotkey="S"
     )
 
 
@@ -90,7 +90,12 @@ def _swift(play: Play, key: str, unit: Regiment) -> bool:
 
 
 def can_vanguard(unit: Regiment) -> bool:
-    if not unit.has("vanguard") or unit.host or unit.piece.flag(VANGUARD) or unit.piece.flag("scouted"):
+    if (
+        not unit.has("vanguard")
+        or unit.host
+        or unit.piece.flag(stored.VANGUARD)
+        or unit.piece.flag(ranked.SCOUTED)
+    ):
         return False
     return unit.loose or all(each.has("vanguard") for each in unit.characters)
 
@@ -98,12 +103,12 @@ def can_vanguard(unit: Regiment) -> bool:
 def _next_in_vanguard(play: Play, step: int, units: list[Regiment]) -> str:
     """The id of the unit that moves, or nothing if its side moves no more."""
     seat = play.table.seats[units[0].seat]
-    if play.offer(f"none.{step}", tr("No more Vanguard moves"), seat.name, seat=seat.index, hotkey="K"):
+    if play.offer(stored.NONE.of(step), tr("No more Vanguard moves"), seat.name, seat=seat.index, hotkey="K"):
         return ""
     ranges = [f"{each.name}: {basic_move(each)}" for each in units]
     play.current.notes.extend(ranges)
     question = tr("{player}: which unit moves now?", player=seat.name)
-    piece = play.pick(f"move.{step}", question, (each.piece for each in units), units[0].id, seat.index)
+    piece = play.pick(stored.MOVE.of(step), question, (each.piece for each in units), units[0].id, seat.index)
     del play.current.notes[-len(ranges) :]
     withdraw_offers(play, f"none.{step}")
     return piece.id
@@ -124,12 +129,12 @@ def vanguard(play: Play) -> None:
         chosen = _next_in_vanguard(play, step, waiting[seat])
         for unit in (each for each in waiting[seat] if each.id == chosen):
             for each in unit.party:
-                each.piece.set(VANGUARD, True)
+                each.piece.set(stored.VANGUARD, True)
             moved.append(unit.name)
             play.say(tr("{unit}: Vanguard move, {how_far}.", unit=unit.name, how_far=basic_move(unit)))
         waiting[seat] = [each for each in waiting[seat] if chosen and chosen != each.id]
         seat = 1 - seat
-    table.set(VANGUARD, True)
+    table.set(stored.VANGUARD, True)
     play.conclude(tr("Moved: {units}", units=listed(moved)) if moved else tr("No Vanguard moves"))
     if not moved:
         play.say(tr("No Vanguard moves are made."))
@@ -137,9 +142,11 @@ def vanguard(play: Play) -> None:
 
 def scouted(play: Play) -> None:
     piece = play.piece
-    piece.set("scouted", not piece.flag("scouted") or None)
+    piece.set(ranked.SCOUTED, not piece.flag(ranked.SCOUTED) or None)
     line = (
-        tr("{unit}: deployed as Scouts.") if piece.flag("scouted") else tr("{unit}: deployed with the army.")
+        tr("{unit}: deployed as Scouts.")
+        if piece.flag(ranked.SCOUTED)
+        else tr("{unit}: deployed with the army.")
     )
     play.say(line.format(unit=piece.name))
 
@@ -154,11 +161,11 @@ def why_not_reserve(unit: Regiment) -> str:
             active(unit.table) != unit.seat or phase(unit.table) == "combat",
             tr("It comes at the end of its own Shooting phase."),
         ),
-        (unit.charged or unit.did("declared"), tr("A unit that charged has no Reserve Move.")),
-        (unit.did("marched"), tr("A unit that marched has no Reserve Move.")),
-        (unit.fleeing or unit.did("fled"), tr("A unit that fled has no Reserve Move.")),
+        (unit.charged or unit.did(ranked.DECLARED), tr("A unit that charged has no Reserve Move.")),
+        (unit.did(ranked.MARCHED), tr("A unit that marched has no Reserve Move.")),
+        (unit.fleeing or unit.did(ranked.FLED), tr("A unit that fled has no Reserve Move.")),
         (unit.enemies, tr("An engaged unit has no Reserve Move.")),
-        (unit.did("reserve_moved"), tr("It has made its Reserve Move.")),
+        (unit.did(ranked.RESERVE_MOVED), tr("It has made its Reserve Move.")),
     )
     return next((reason for holds, reason in reasons if holds), "")
 
@@ -171,8 +178,8 @@ def _reserves(table: Table) -> list[Regiment]:
 
 
 def _move_up(play: Play, unit: Regiment) -> None:
-    unit.piece.set("reserve_moved", True)
-    unit.piece.set("moved", True)
+    unit.piece.set(ranked.RESERVE_MOVED, True)
+    unit.piece.set(ranked.MOVED, True)
     play.say(tr("{unit}: Reserve Move, {how_far}.", unit=unit.name, how_far=basic_move(unit)))
 
 
@@ -194,7 +201,7 @@ def last_call(play: Play) -> None:
     moving = [
         each
         for each in units
-        if play.offer(f"reserve.{each.id}", each.name, basic_move(each), seat=each.seat)
+        if play.offer(stored.RESERVE.of(each.id), each.name, basic_move(each), seat=each.seat)
     ]
     for unit in moving:
         _move_up(play, unit)
@@ -210,15 +217,15 @@ def terrain(play: Play) -> None:
     unit = Regiment(play.table, play.piece).leader
     play.label = tr("{unit}: terrain", unit=unit.name)
     play.section(tr("{unit} in terrain"), unit=unit.piece)
-    dangerous = play.toggle("dangerous", tr("Dangerous"), True, "G")
+    dangerous = play.toggle(stored.DANGEROUS, tr("Dangerous"), True, "G")
     hint = tr("A quarter or more of its models end the move in it.")
-    stays = play.toggle("stays", tr("Ends its move inside"), unit.did(IN_TERRAIN), "I", hint)
-    unit.piece.set(IN_TERRAIN, stays or None)
+    stays = play.toggle(stored.STAYS, tr("Ends its move inside"), unit.did(stored.IN_TERRAIN), "I", hint)
+    unit.piece.set(stored.IN_TERRAIN, stays or None)
     if unit.has("move-through-cover"):
         play.current.tags.append(unit.game.book.tag("move-through-cover"))
     else:
         play.note(tr("It moves with 1 less Movement."))
-    features = play.figure("features", tr("Features crossed"), 1, least=1, most=4) if dangerous else 0
+    features = play.figure(stored.FEATURES, tr("Features crossed"), 1, least=1, most=4) if dangerous else 0
     outcomes = [_dangerous(play, each, features) for each in unit.party if features]
     disrupted = stays and unit.formation == "close" and not unit.gone
     detail = tr("No rank bonus while it stays there") if disrupted else ""
@@ -234,14 +241,16 @@ def terrain(play: Play) -> None:
 def _dangerous(play: Play, unit: Regiment, features: int) -> str:
     key, ones = f"terrain.{unit.id}", [Band(tr("ones"), (1,), "critical")]
     play.section(tr("Dangerous Terrain test: {unit}"), unit=unit.piece)
-    dice = features * play.figure(f"{key}.models", tr("Models"), unit.models, most=unit.models)
+    dice = features * play.figure(stored.MODELS.of(key), tr("Models"), unit.models, most=unit.models)
     story = []
-    for step, label in (("test", tr("Test")), ("again", tr("Re-roll")))[: 1 + unit.has("move-through-cover")]:
+    for step, label in ((ranked.TEST, tr("Test")), (ranked.AGAIN, tr("Re-roll")))[
+        : 1 + unit.has("move-through-cover")
+    ]:
         if dice:
             detail = plural(dice, "{n} die, a 1 fails", "{n} dice, a 1 fails")
-            row = play.roll(f"{key}.{step}", label, dice, ones, seat=unit.seat, detail=detail)
+            row = play.roll(step.of(key), label, dice, ones, seat=unit.seat, detail=detail)
             dice = row.faces.count(1)
-            row.summary = tr("{n} failed", n=dice) if step == "test" else tr("{n} failed again", n=dice)
+            row.summary = tr("{n} failed", n=dice) if step is ranked.TEST else tr("{n} failed again", n=dice)
             story.append(row.summary + told(row))
     regeneration = unit.fighter().figure("regeneration", 6) or NO_SAVE
     batch = Batch(play, key, 1 - unit.seat, Target(unit))
@@ -262,7 +271,7 @@ def _dangerous(play: Play, unit: Regiment, features: int) -> str:
 
 
 def clear_terrain(play: Play) -> None:
-    play.piece.set(IN_TERRAIN, None)
+    play.piece.set(stored.IN_TERRAIN, None)
     play.say(tr("{unit}: in the open.", unit=play.piece.name))
 
 
@@ -273,7 +282,9 @@ def buttons(unit: Regiment) -> list[Button]:
     found = [Button(tr("Terrain"), call("terrain", piece=unit.id), "I", icon="brick-wall")]
     if unit.has("scouts") and not turn(unit.table):
         found.append(
-            Button(tr("Deployed as Scouts"), call("scouted", piece=unit.id), on=unit.piece.flag("scouted"))
+            Button(
+                tr("Deployed as Scouts"), call("scouted", piece=unit.id), on=unit.piece.flag(ranked.SCOUTED)
+            )
         )
     if unit.has("reserve-move") and turn(unit.table):
         move = call("reserve-move", piece=unit.id)
@@ -285,7 +296,7 @@ def buttons(unit: Regiment) -> list[Button]:
 
 def badges(unit: Regiment) -> list[Badge]:
     found = []
-    if unit.piece.flag(IN_TERRAIN):
+    if unit.piece.flag(stored.IN_TERRAIN):
         found.append(
             Badge(
                 tr("In terrain"),
@@ -302,7 +313,7 @@ def badges(unit: Regiment) -> list[Badge]:
 
 
 def banner_buttons(table: Table) -> list[Button]:
-    if not turn(table) and not table.flag(VANGUARD) and any(map(can_vanguard, regiments(table))):
+    if not turn(table) and not table.flag(stored.VANGUARD) and any(map(can_vanguard, regiments(table))):
         return [Button(tr("Vanguard moves"), call("vanguard"), "V", icon="footprints", on=True)]
     return [
         Button(

@@ -1,8 +1,11 @@
 """The Vampire Counts' own rules: raising the fallen, The Hunger, and the Master of the Dead."""
 
+from companion.rules.old_world import stored
+from companion.rules.playing.names import Count
 from companion.rules.playing.play import Action, Play, call
 from companion.rules.playing.table import Table
 from companion.rules.ranked import nerve
+from companion.rules.ranked import stored as ranked
 from companion.rules.ranked.batch import Batch, roll_amount, told
 from companion.rules.ranked.blows import AUTOMATIC, Blows
 from companion.rules.ranked.book import Amount
@@ -16,10 +19,6 @@ from companion.rules.showing.panel import Band
 from companion.rules.showing.views import Badge, Button
 from companion.rules.words import plural, slug, tr
 
-LASTING_WOUNDS_FEED = "lasting-wounds-feed"  # the house rule
-MASTER = "master"  # on a seat: the piece named as Master of the Dead, if it is not the General
-FED = "fed"  # on a unit with The Hunger: the unsaved wounds that it has caused in this phase
-
 _ARMOUR = {"light-armour", "heavy-armour", "full-plate", "shield"}
 
 
@@ -30,7 +29,7 @@ def missing(unit: Regiment) -> int:
     """The Wounds that could be restored to it and its characters."""
     if unit.gone:
         return 0
-    hurt = sum(each.piece.count("hurt") + each.piece.count("champion_hurt") for each in unit.party)
+    hurt = sum(each.piece.count(ranked.HURT) + each.piece.count(ranked.CHAMPION_HURT) for each in unit.party)
     return hurt + max(0, unit.starting - unit.models) * unit.troop.wounds
 
 
@@ -40,25 +39,27 @@ def resurrect(unit: Regiment, wounds: int) -> int:
         return 0
     left, one_rank = wounds, unit.depth == 1
 
-    def heal(model: Regiment, mark: str) -> None:
+    def heal(model: Regiment, mark: Count) -> None:
         nonlocal left
         healed = min(left, model.piece.count(mark))
         model.piece.set(mark, model.piece.count(mark) - healed or None)
         left -= healed
 
     for character in unit.characters:
-        heal(character, "hurt")
-    heal(unit, "champion_hurt")
-    heal(unit, "hurt")
+        heal(character, ranked.HURT)
+    heal(unit, ranked.CHAMPION_HURT)
+    heal(unit, ranked.HURT)
     while left and unit.models < unit.starting:
         role = next((role for role in unit.troop.command if role not in unit.command), "")
-        unit.piece.add("models")
-        unit.piece.set("command", tuple(r for r in unit.troop.command if r in (*unit.command, role)) or None)
-        part, mark = (CHAMPION, "champion_hurt") if role == CHAMPION else ("", "hurt")
+        unit.piece.add(ranked.MODELS)
+        unit.piece.set(
+            ranked.COMMAND, tuple(r for r in unit.troop.command if r in (*unit.command, role)) or None
+        )
+        part, mark = (CHAMPION, ranked.CHAMPION_HURT) if role == CHAMPION else ("", ranked.HURT)
         unit.piece.set(mark, unit.troop.wounds_of(part))
         heal(unit, mark)
     if one_rank and left < wounds and not unit.single:
-        unit.piece.set("width", max(unit.piece.count("width"), unit.troop.kind.per_rank))
+        unit.piece.set(ranked.WIDTH, max(unit.piece.count(ranked.WIDTH), unit.troop.kind.per_rank))
     return wounds - left
 
 
@@ -79,7 +80,9 @@ def raise_fallen(play: Play) -> None:
     unit = Regiment(play.table, play.piece)
     play.section(tr("Restore Wounds to {unit}"), unit=unit.piece)
     play.note(tr("Characters heal first, then hurt models. Then the command group and the rest return."))
-    _restore(play, unit, play.count("wounds", tr("Wounds restored"), max(9, missing(unit)), seat=unit.seat))
+    _restore(
+        play, unit, play.count(stored.WOUNDS, tr("Wounds restored"), max(9, missing(unit)), seat=unit.seat)
+    )
 
 
 def _invoked(level: int, unit: Regiment) -> Amount:
@@ -96,20 +99,20 @@ def invocation(play: Play) -> None:
     wizard = Regiment(play.table, play.piece)
     play.label = tr("Invocation of Nehek")
     play.section(tr("{wizard}: Invocation of Nehek"), wizard=wizard.piece)
-    follow(play, "strategy", wizard.seat, again=wizard.piece.flag("used"))
+    follow(play, "strategy", wizard.seat, again=wizard.piece.flag(ranked.USED))
     object_to(play, tr("An engaged Wizard cannot use it.") if wizard.enemies else "")
     undead = [each for each in regiments(play.table, wizard.seat) if each.has("necromantic-undead")] or [
         wizard
     ]
     neediest = max(undead, key=missing).id
-    picked = play.pick("target", tr('Which unit within 12"?'), (each.piece for each in undead), neediest)
+    picked = play.pick(ranked.TARGET, tr('Which unit within 12"?'), (each.piece for each in undead), neediest)
     unit = Regiment(play.table, picked).leader
-    wizard.piece.set("used", True)
-    if nerve.test(play, "invocation", tr("Invocation"), wizard, figure=nerve.own_leadership(wizard)):
+    wizard.piece.set(ranked.USED, True)
+    if nerve.test(play, stored.INVOCATION, tr("Invocation"), wizard, figure=nerve.own_leadership(wizard)):
         play.conclude(tr("The invocation fails"))
     else:
         wounds = roll_amount(
-            play, "wounds", tr("Wounds"), _invoked(wizard.troop.wizard, unit), seat=unit.seat
+            play, stored.WOUNDS_DICE, tr("Wounds"), _invoked(wizard.troop.wizard, unit), seat=unit.seat
         )
         _restore(play, unit, wounds)
 
@@ -121,10 +124,10 @@ def feed(play: Play, unit: Regiment) -> None:
     play.label = tr("{unit}: The Hunger", unit=unit.name)
     play.section(tr("{unit} feeds"), unit=unit.piece)
     play.current.tags.append(unit.game.book.tag("the-hunger"))
-    dice = play.figure("dice", tr("Unsaved wounds caused"), unit.piece.count(FED))
+    dice = play.figure(stored.DICE, tr("Unsaved wounds caused"), unit.piece.count(stored.FED))
     detail = plural(dice, "{n} die, 5+", "{n} dice, 5+")
     row = play.roll(
-        "feed", tr("The Hunger"), dice, [Band(tr("of 5 or more"), (5, 6))], seat=unit.seat, detail=detail
+        stored.FEED, tr("The Hunger"), dice, [Band(tr("of 5 or more"), (5, 6))], seat=unit.seat, detail=detail
     )
     wounds = min(row.at_least(5), 1) if unit.troop.kind.id == "behemoth" else row.at_least(5)
     row.summary = plural(wounds, "{n} Wound", "{n} Wounds")
@@ -134,31 +137,31 @@ def feed(play: Play, unit: Regiment) -> None:
 
 def _feeding(play: Play) -> None:
     settles("feed", feed)(play)
-    play.piece.set(FED, None)
+    play.piece.set(stored.FED, None)
 
 
 def phase_ends(table: Table) -> None:
     for piece in table.pieces():
-        if FED in piece.marks:
+        if piece.has(stored.FED):
             unit = Regiment(table, piece)
             if missing(unit):
-                unit.note("owes", "feed")
+                unit.note(ranked.OWES, "feed")
             else:
-                piece.set(FED, None)
+                piece.set(stored.FED, None)
 
 
 # The Master of the Dead
 
 
 def master_of(table: Table, seat: int) -> Regiment | None:
-    if named := table.find(table.seats[seat].word(MASTER)):
+    if named := table.find(table.seats[seat].word(stored.MASTER)):
         return Regiment(table, named)
     units = (Regiment(table, piece) for piece in table.pieces(seat) if piece.unit.size == 1)
     return next((each for each in units if each.troop.general and each.has("necromantic-undead")), None)
 
 
 def name_master(play: Play) -> None:
-    play.table.seats[play.piece.seat].set(MASTER, play.piece.id)
+    play.table.seats[play.piece.seat].set(stored.MASTER, play.piece.id)
     play.say(tr("{unit} is the Master of the Dead.", unit=play.piece.name))
 
 
@@ -171,37 +174,41 @@ def _bound(table: Table, seat: int) -> list[Regiment]:
 
 
 def fallen(unit: Regiment, slain: bool) -> None:
-    unit.piece.set(FED, None)
+    unit.piece.set(stored.FED, None)
     if slain and unit.has("infested"):
-        unit.note("owes", "infested")
+        unit.note(ranked.OWES, "infested")
     if unit.troop.character and unit == master_of(unit.table, unit.seat):
         for each in _bound(unit.table, unit.seat):
-            each.piece.set("crumbling", True)
-            each.note("at_phase_end", "crumble")
+            each.piece.set(stored.CRUMBLING, True)
+            each.note(ranked.AT_PHASE_END, "crumble")
             if each.has("regeneration"):
-                each.note("lost_rules", "regeneration")
+                each.note(ranked.LOST_RULES, "regeneration")
 
 
 def restored(unit: Regiment) -> None:
     if unit == master_of(unit.table, unit.seat):
         for each in _bound(unit.table, unit.seat):
-            each.piece.set("crumbling", None)
-            each.forget("lost_rules", "regeneration")
-            for mark, action in (("at_phase_end", "crumble"), ("owes", "crumble"), ("owes", "crumble-again")):
+            each.piece.set(stored.CRUMBLING, None)
+            each.forget(ranked.LOST_RULES, "regeneration")
+            for mark, action in (
+                (ranked.AT_PHASE_END, "crumble"),
+                (ranked.OWES, "crumble"),
+                (ranked.OWES, "crumble-again"),
+            ):
                 each.forget(mark, action)
 
 
 def turn_begins(table: Table) -> None:
     for piece in table.pieces(active(table)):
-        if "crumbling" in piece.marks and "fate" not in piece.marks:
-            Regiment(table, piece).note("owes", "crumble-again")
+        if piece.has(stored.CRUMBLING) and not piece.has(ranked.FATE):
+            Regiment(table, piece).note(ranked.OWES, "crumble-again")
 
 
 def crumble(play: Play, unit: Regiment) -> None:
     play.label = tr("{unit}: crumbling", unit=unit.name)
     play.section(tr("{unit} without the Master of the Dead"), unit=unit.piece)
     play.note(tr("Each point that the test fails by costs a Wound, with no save."))
-    if not (wounds := nerve.test(play, "crumble", tr("Leadership test"), unit)):
+    if not (wounds := nerve.test(play, stored.CRUMBLE, tr("Leadership test"), unit)):
         play.conclude(tr("The magic holds"))
         return
     batch = Batch(play, "crumble", 1 - unit.seat, Target(unit))
@@ -222,7 +229,7 @@ def infested(play: Play, dead: Regiment) -> list[str]:
     for unit in caught_nearby(play, f"infested.{dead.id}", dead):
         key = f"infested.{dead.id}.{unit.id}"
         play.section(tr("Vermin attack {unit}"), unit=unit.piece)
-        hits = roll_amount(play, f"{key}.hits", tr("Hits"), Amount(0, 1), seat=dead.seat)
+        hits = roll_amount(play, ranked.HITS_DICE.of(key), tr("Hits"), Amount(0, 1), seat=dead.seat)
         automatic_hits(play, key, Target(unit), hits, swarm)
         losses.append(f"{unit.name}: {play.current.summary}")
     return losses
@@ -232,18 +239,18 @@ def dirge(play: Play) -> None:
     singer = Regiment(play.table, play.piece)
     play.label = tr("Wailing Dirge")
     play.section(tr("{unit}: Wailing Dirge"), unit=singer.piece)
-    follow(play, "shooting", singer.seat, again=singer.piece.flag("shot"))
-    object_to(play, tr("It cannot wail in a turn that it marched.") if singer.did("marched") else "")
+    follow(play, "shooting", singer.seat, again=singer.piece.flag(ranked.SHOT))
+    object_to(play, tr("It cannot wail in a turn that it marched.") if singer.did(ranked.MARCHED) else "")
     enemies = [each.piece for each in regiments(play.table, 1 - singer.seat) if not each.host]
     if not enemies:
         play.conclude(tr("No enemy is left"))
         return
-    unit = Regiment(play.table, play.pick("target", tr('Which enemy within 8"?'), enemies))
-    singer.piece.set("shot", True)
-    wounds = nerve.test(play, "dirge", tr("Leadership test"), unit, (-2, tr("Wailing Dirge")))
+    unit = Regiment(play.table, play.pick(ranked.TARGET, tr('Which enemy within 8"?'), enemies))
+    singer.piece.set(ranked.SHOT, True)
+    wounds = nerve.test(play, stored.DIRGE, tr("Leadership test"), unit, (-2, tr("Wailing Dirge")))
     batch = Batch(play, "dirge", singer.seat, Target(unit))
     toll = batch.suffer(Blows(wounds, AUTOMATIC, 2, ward=unit.fighter().ward.value, wounds=unit.troop.wounds))
-    singer.piece.add("dealt", toll.lost)
+    singer.piece.add(ranked.DEALT, toll.lost)
     play.say(
         tr(
             "{singer} wails at {unit}: {story}.",
@@ -266,7 +273,7 @@ def buttons(unit: Regiment) -> list[Button]:
             Button(tr("Invocation"), call("invocation", piece=unit.id), "K", why_not=why_not, icon="sparkles")
         )
     if unit.has("wailing-dirge"):
-        why_not = tr("It cannot wail in a turn that it marched.") if unit.did("marched") else ""
+        why_not = tr("It cannot wail in a turn that it marched.") if unit.did(ranked.MARCHED) else ""
         found.append(
             Button(tr("Wailing Dirge"), call("dirge", piece=unit.id), "S", why_not=why_not, icon="ghost")
         )
@@ -281,7 +288,7 @@ def buttons(unit: Regiment) -> list[Button]:
 
 
 def banner_buttons(table: Table) -> list[Button]:
-    hungry = (Regiment(table, piece) for piece in table.pieces() if FED in piece.marks)
+    hungry = (Regiment(table, piece) for piece in table.pieces() if piece.has(stored.FED))
     feeding = [
         Button(each.name, call("feed", piece=each.id), icon="heart", group=tr("To feed"))
         for each in hungry
@@ -291,12 +298,12 @@ def banner_buttons(table: Table) -> list[Button]:
     return feeding + [
         Button(each.name, call("invocation", piece=each.id), icon="sparkles", group=tr("Invocation"))
         for each in units
-        if each.has("invocation-of-nehek") and not (each.piece.flag("used") or each.enemies)
+        if each.has("invocation-of-nehek") and not (each.piece.flag(ranked.USED) or each.enemies)
     ]
 
 
 def badges(unit: Regiment) -> list[Badge]:
-    if unit.piece.flag("crumbling"):
+    if unit.piece.flag(stored.CRUMBLING):
         hint = tr(
             "The Master of the Dead is gone: no Regeneration, and a Leadership test in each of its turns."
         )

@@ -74,7 +74,7 @@ class Family(Generic[K]):
     def __init__(self, pattern: str) -> None:
         self._template = _PART.sub("%s", pattern)
 
-    def of(self, *parts: str | int) -> K:
+    def of(self, *parts: str | float) -> K:
         return cast(K, self._template % parts)
 
 

@@ -335,7 +335,7 @@ class Play:
 Action = Callable[[Play], None]
 
 
-def run(action: Action, table: Table, args: Mapping[str, Any], answers: Mapping[str, Value]) -> Play:
+def run(action: Action, table: Table, args: Mapping[str, Any], answers: Mapping[Any, Value]) -> Play:
     """Play an action as far as the answers reach. `table` is left as it was."""
     play = Play(table.copy(), args, answers)
     try:

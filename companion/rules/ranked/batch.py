@@ -6,8 +6,19 @@ from msgspec import Struct, to_builtins
 from msgspec.structs import replace
 
 from companion.rules.playing.derived import Derived, printed
+from companion.rules.playing.names import Dice, Number
 from companion.rules.playing.play import Play, faces_from
-from companion.rules.ranked.blows import AUTOMATIC, CANNOT_HIT, CANNOT_WOUND, Attack, Blows, Toll, Underway
+from companion.rules.ranked import stored
+from companion.rules.ranked.blows import (
+    AUTOMATIC,
+    BLOWS,
+    CANNOT_HIT,
+    CANNOT_WOUND,
+    Attack,
+    Blows,
+    Toll,
+    Underway,
+)
 from companion.rules.ranked.book import NO_SAVE, Amount
 from companion.rules.ranked.fighter import Fighter
 from companion.rules.ranked.regiment import rules_for
@@ -27,7 +38,7 @@ def told(row: Row) -> str:
 
 
 def roll_amount(
-    play: Play, key: str, label: str, wanted: Amount, times: int = 1, seat: int | None = None
+    play: Play, key: Dice, label: str, wanted: Amount, times: int = 1, seat: int | None = None
 ) -> int:
     if not wanted.dice or not times:
         return wanted.fixed * times
@@ -40,7 +51,7 @@ def roll_amount(
 
 def reasoned(
     play: Play,
-    key: str,
+    key: Number,
     label: str,
     number: Derived | int,
     suffix: str = "",
@@ -76,7 +87,7 @@ class Batch:
             value = attack.working.get(name) or printed(getattr(blows, name))
             seat = self.seat if mine else self.target.unit.seat
             result = reasoned(
-                play, f"{self.key}.{name}-score", label, value, "+", least=2, most=most, seat=seat
+                play, stored.SCORE.of(self.key, name), label, value, "+", least=2, most=most, seat=seat
             )
             if result == most:
                 play.current.figures[-1] = replace(play.current.figures[-1], text=tr("none"))
@@ -92,7 +103,7 @@ class Batch:
             regeneration = score("regeneration", tr("Regeneration"), NO_SAVE, False)
         reroll = hit if blows.reroll == blows.hit else blows.reroll
         if hit and (reroll or strange):
-            again = play.toggle(f"{self.key}.again", tr("Re-roll misses"), bool(reroll))
+            again = play.toggle(stored.RE_ROLL_MISSES.of(self.key), tr("Re-roll misses"), bool(reroll))
             reroll = (reroll or hit) if again else 0
         poison = blows.poison
         if poison and wound != blows.wound:
@@ -117,7 +128,7 @@ class Batch:
         play, room = self.play, self.target.wounds_left
         left_out = tuple(tag.name for tag in play.current.tags if not tag.applied)
         underway = Underway(self.key, self.seat, self.target.id, (blows, *others), room, left_out)
-        play.facts["blows"] = underway
+        play.facts[BLOWS] = underway
         if not blows.attacks and not others:
             toll = Toll()
         elif play.depth == "damage":
@@ -128,8 +139,8 @@ class Batch:
             unsaved = self._saves(blows, *self._wounds(blows, hits))
             toll = replace(self._losses(blows, *unsaved), unsaved=sum(unsaved))
         underway.toll = toll
-        play.records.append(
-            {"seat": self.seat, "blows": to_builtins([blows, *others]), "room": room, "caused": toll.lost}
+        play.record(
+            stored.Luck(seat=self.seat, blows=to_builtins([blows, *others]), room=room, caused=toll.lost)
         )
         return self._take(toll)
 
@@ -141,15 +152,15 @@ class Batch:
         play, unit = self.play, self.target.unit
         toll = replace(toll, slain=unit.lose(toll.lost, self.target.part))
         if toll.slain and not unit.gone:
-            unit.piece.add("lost_now", toll.slain)
+            unit.piece.add(stored.LOST_NOW, toll.slain)
         self.story.append(outcome(self.target, toll))
         play.current.summary = outcome(self.target, toll)
         return toll
 
-    def _roll(self, step: str, label: str, dice: int, score: int, bands: Sequence[Band], mine: bool) -> Row:
+    def _roll(self, step: Dice, label: str, dice: int, score: int, bands: Sequence[Band], mine: bool) -> Row:
         detail = plural(dice, "{n} die, {score}+", "{n} dice, {score}+", score=score)
         seat = self.seat if mine else self.target.unit.seat
-        return self.play.roll(f"{self.key}.{step}", label, dice, bands, seat=seat, detail=detail)
+        return self.play.roll(step, label, dice, bands, seat=seat, detail=detail)
 
     def _tell(self, row: Row, summary: str) -> None:
         row.summary = summary
@@ -158,34 +169,34 @@ class Batch:
     def _by_hand(self, blows: Blows) -> Toll:
         room, seat = self.target.wounds_left, self.target.unit.seat
         most = min(99, (blows.attacks + 1) * blows.wounds)
-        lost = self.play.count(f"{self.key}.lost", tr("Wounds lost"), max(most, 9), seat=seat)
+        lost = self.play.count(stored.LOST.of(self.key), tr("Wounds lost"), max(most, 9), seat=seat)
         back = 0
         if blows.regeneration < NO_SAVE and lost:
-            back = self.play.count(f"{self.key}.back", tr("Of those, regenerated"), lost, 0, seat)
+            back = self.play.count(stored.BACK.of(self.key), tr("Of those, regenerated"), lost, 0, seat)
         return Toll(min(room, lost - back), back, max(0, lost - back - room), unsaved=lost)
 
     def _hits(self, blows: Blows, tag: str) -> Hits:
         if blows.hit == AUTOMATIC:
             return Hits(blows.attacks)
         label = tr("Champion") if tag else tr("To hit")
-        first = self._to_hit(f"hit{tag}", label, blows.attacks, blows.hit, blows)
+        first = self._to_hit(stored.HIT.of(self.key, tag), label, blows.attacks, blows.hit, blows)
         misses = blows.attacks - first.plain - first.poisoned
         if not blows.reroll:
             return first
         so_far = len(self.story)
-        second = self._to_hit(f"reroll{tag}", tr("Re-roll"), misses, blows.reroll, blows)
+        second = self._to_hit(stored.REROLL.of(self.key, tag), tr("Re-roll"), misses, blows.reroll, blows)
         if len(self.story) > so_far:
             self.story[so_far] = tr("re-rolled for {hits}", hits=self.story[so_far])
         return Hits(first.plain + second.plain, first.poisoned + second.poisoned)
 
-    def _to_hit(self, step: str, label: str, dice: int, score: int, blows: Blows) -> Hits:
+    def _to_hit(self, step: Dice, label: str, dice: int, score: int, blows: Blows) -> Hits:
         if not dice or score >= CANNOT_HIT:
             return Hits()
         if score > 6:
             row = self._roll(step, label, dice, 6, [Band(tr("sixes"), (6,))], True)
             self._tell(row, plural(row.at_least(6), "{n} six", "{n} sixes"))
             return self._to_hit(
-                f"{step}-on", tr("Then"), row.at_least(6), score - 3, replace(blows, poison=None)
+                stored.THEN.of(step), tr("Then"), row.at_least(6), score - 3, replace(blows, poison=None)
             )
         poison = blows.poison not in (None, blows.wound)
         row = self._roll(step, label, dice, score, _bands(score, poison, tr("hits"), tr("other hits")), True)
@@ -197,9 +208,9 @@ class Batch:
     def _wounds(self, blows: Blows, hits: Hits) -> tuple[int, int]:
         """The ordinary wounds, and the natural sixes where a rule cares for them."""
         plain = hits.poisoned if blows.poison == AUTOMATIC else 0
-        rolls = [("wound", tr("To wound"), hits.plain, blows.wound)]
+        rolls = [(stored.WOUND.of(self.key), tr("To wound"), hits.plain, blows.wound)]
         if blows.poison:
-            rolls.insert(0, ("poison", tr("Poisoned"), hits.poisoned, blows.poison))
+            rolls.insert(0, (stored.POISON.of(self.key), tr("Poisoned"), hits.poisoned, blows.poison))
         sixes = 0
         for step, label, dice, score in rolls:
             if dice and score < CANNOT_WOUND:
@@ -213,7 +224,7 @@ class Batch:
                 self._tell(row, wounds)
         return plain, sixes
 
-    def _failing(self, step: str, label: str, dice: int, score: int, word: str) -> int:
+    def _failing(self, step: Dice, label: str, dice: int, score: int, word: str) -> int:
         if not dice or score >= NO_SAVE:
             return dice
         row = self._roll(step, label, dice, score, [Band(word, faces_from(score))], False)
@@ -221,12 +232,16 @@ class Batch:
         return dice - row.at_least(score)
 
     def _saves(self, blows: Blows, plain: int, sixes: int) -> tuple[int, int]:
-        plain = self._failing("armour", tr("Armour"), plain, blows.armour, tr("saved"))
-        sixes = self._failing("armour6", tr("Armour, sixes"), sixes, blows.six_armour, tr("saved"))
+        plain = self._failing(stored.ARMOUR_SAVE.of(self.key), tr("Armour"), plain, blows.armour, tr("saved"))
+        sixes = self._failing(
+            stored.ARMOUR6_SAVE.of(self.key), tr("Armour, sixes"), sixes, blows.six_armour, tr("saved")
+        )
         if not replace(blows, six_armour=blows.armour).sixes_matter:
             plain, sixes = plain + sixes, 0
-        plain = self._failing("ward", tr("Ward"), plain, blows.ward, tr("warded"))
-        return plain, self._failing("ward6", tr("Ward, sixes"), sixes, blows.ward, tr("warded"))
+        plain = self._failing(stored.WARD_SAVE.of(self.key), tr("Ward"), plain, blows.ward, tr("warded"))
+        return plain, self._failing(
+            stored.WARD6_SAVE.of(self.key), tr("Ward, sixes"), sixes, blows.ward, tr("warded")
+        )
 
     def _losses(self, blows: Blows, plain: int, sixes: int) -> Toll:
         room, each = self.target.wounds_left, blows.wounds
@@ -237,7 +252,7 @@ class Batch:
         if blows.multiple.dice and each > 1:
             label = tr("Multiple Wounds")
             bites = [
-                roll_amount(self.play, f"{self.key}.many{n}", label, blows.multiple, 1, self.seat)
+                roll_amount(self.play, stored.MANY.of(self.key, n), label, blows.multiple, 1, self.seat)
                 for n in range(rolled)
             ]
         elif blows.multiple.dice:
@@ -250,7 +265,11 @@ class Batch:
         if blows.six_regeneration == blows.regeneration:
             by_rest, by_sixes = by_rest + by_sixes, 0
         kept = self._failing(
-            "regeneration", tr("Regeneration"), by_rest, blows.regeneration, tr("regenerated")
+            stored.REGENERATION_SAVE.of(self.key),
+            tr("Regeneration"),
+            by_rest,
+            blows.regeneration,
+            tr("regenerated"),
         )
         total = kept + by_sixes
         spared = sum(bite - 1 for bite in taken[: sixes * blows.slays])

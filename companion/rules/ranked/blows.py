@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from companion.rules.playing.derived import Derived, printed
+from companion.rules.playing.names import Fact
 from companion.rules.ranked.book import NO_SAVE, Amount
 
 AUTOMATIC = 0
@@ -75,3 +76,6 @@ class Underway(Struct):
 def charted(score: int, reason: str) -> Derived:
     """A score read from a chart, with the figures that it was read for."""
     return printed(score).becomes(score, reason)
+
+
+BLOWS = Fact[Underway]("blows")

@@ -1,7 +1,7 @@
 """A charge and the reaction to it. The move itself is made on the table."""
 
 from companion.rules.playing.play import Play
-from companion.rules.ranked import nerve
+from companion.rules.ranked import nerve, stored
 from companion.rules.ranked.orders import object_to
 from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.shooting import volley
@@ -19,16 +19,18 @@ def charge(play: Play) -> None:
     rules = unit.game.fighting
     play.label = tr("{unit} charges {enemy}", unit=unit.name, enemy=target.name)
     play.section(tr("{unit} charges {enemy}"), unit=unit.piece, enemy=target.piece)
-    follow(play, "movement", unit.seat, again=any(map(unit.did, ("declared", "shot", "fought"))))
+    follow(
+        play, "movement", unit.seat, again=any(map(unit.did, (stored.DECLARED, stored.SHOT, stored.FOUGHT)))
+    )
     play.say(f"{play.label}.")
     object_to(play, why_not_charge(unit))
     arcs = [Option("front", tr("front")), Option("flank", tr("flank")), Option("rear", tr("rear"))]
-    arc = play.select("arc", tr("Side"), arcs, hotkey="F")
-    reaction = play.select("reaction", tr("Reaction"), _reactions(target, unit, arc), hotkey="A")
+    arc = play.select(stored.ARC, tr("Side"), arcs, hotkey="F")
+    reaction = play.select(stored.REACTION, tr("Reaction"), _reactions(target, unit, arc), hotkey="A")
     if reaction == "flee" and not target.fleeing and (rule := nerve.fearless(target)):
         object_to(play, tr("{rule}: it cannot choose to flee.", rule=rule))
-    reaches = reaction == "flee" or not play.toggle("short", tr("Falls short"), hotkey="S")
-    unit.piece.set("declared", target.id)
+    reaches = reaction == "flee" or not play.toggle(stored.SHORT, tr("Falls short"), hotkey="S")
+    unit.piece.set(stored.DECLARED, target.id)
     if rules.fears(unit, target) and nerve.fear_test(play, unit):
         rules.charge_ends(play, unit, target, False, reaction)
         _end(
@@ -37,7 +39,7 @@ def charge(play: Play) -> None:
             tr("{unit} stays where it is, and cannot shoot.", unit=unit.name),
         )
         return
-    unit.piece.set("moved", True)
+    unit.piece.set(stored.MOVED, True)
     if reaction == "flee" or rules.loses_heart(play, target, unit, reaches):
         rules.charge_ends(play, unit, target, False, reaction)
         _flight(play, unit, target)
@@ -46,11 +48,11 @@ def charge(play: Play) -> None:
         play.section(tr("{unit} stands and shoots"), unit=target.piece)
         _, toll = volley(play, target, unit, reacting=True)
         if unit.game.counts_reaction_shots and toll.lost + toll.regenerated:
-            unit.piece.add("shot_down", toll.lost + toll.regenerated)
+            unit.piece.add(stored.SHOT_DOWN, toll.lost + toll.regenerated)
     lands = reaches and not unit.gone
     if lands:
         unit.engage(target, arc)
-        unit.piece.set("charged", True)
+        unit.piece.set(stored.CHARGED, True)
     rules.charge_ends(play, unit, target, lands, reaction)
     if lands and target.fleeing:
         _end(play, tr("{unit} panics and flees", unit=target.name))
@@ -76,8 +78,8 @@ def _reactions(unit: Regiment, charger: Regiment, arc: str) -> list[Option]:
 
 def _flight(play: Play, charger: Regiment, unit: Regiment) -> None:
     play.section(tr("Flight: {unit}"), unit=unit.piece)
-    outcome = nerve.take_flight(play, "reaction", unit)
-    if not unit.gone and play.toggle("caught", tr("The chargers catch it"), hotkey="C"):
+    outcome = nerve.take_flight(play, stored.REACTION_DICE, unit)
+    if not unit.gone and play.toggle(stored.CAUGHT_TOGGLE, tr("The chargers catch it"), hotkey="C"):
         unit.remove("destroyed")
         outcome = tr("Caught and destroyed")
     if unit.gone and (inches := unit.game.alarms(unit, shot=False)):

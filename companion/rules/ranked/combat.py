@@ -5,12 +5,12 @@ from itertools import count
 from msgspec.structs import replace
 
 from companion.rules.playing.play import Play
-from companion.rules.ranked import result
+from companion.rules.ranked import result, stored
 from companion.rules.ranked.batch import Batch, reasoned, roll_amount
-from companion.rules.ranked.blows import charted
+from companion.rules.ranked.blows import BLOWS, charted
 from companion.rules.ranked.fronts import engaged_with
 from companion.rules.ranked.regiment import Regiment
-from companion.rules.ranked.round import Round
+from companion.rules.ranked.round import ROUND, Round
 from companion.rules.ranked.strikes import Plan
 from companion.rules.ranked.target import Target, choose_target, pick_enemy
 from companion.rules.ranked.troops import CHAMPION
@@ -31,7 +31,7 @@ def fight(play: Play, forecast: bool = False) -> None:
     play.label = tr("{unit} fights {enemy}", unit=unit.name, enemy=opponent.leader.name)
     opening = play.section(tr("{unit} fights {enemy}"), unit=unit.piece, enemy=opponent.leader.piece)
     round, undeclared = _set_up(play, unit, opponent.leader, fresh=not enemies)
-    play.facts["round"] = (round,)
+    play.facts[ROUND] = (round,)
     round.rules.before_blows(play, round, undeclared)
     if forecast:
         return
@@ -41,48 +41,52 @@ def fight(play: Play, forecast: bool = False) -> None:
         if plan := round.upcoming():
             _strike(play, round, plan)
         round.advance()
-        play.facts.pop("blows", None)
+        play.facts.pop(BLOWS, None)
         if any(section.rows for section in play.sections):
             _fold(opening, round)
         for fallen in (round[each] for party in round.company.values() for each in party):
             if fallen.gone:
                 round.rules.death_throes(play, fallen)
     for each in (each for leader in round.company for each in round.party(leader)):
-        each.piece.set("fought", True)
-        each.piece.set("shot_down", None)
+        each.piece.set(stored.FOUGHT, True)
+        each.piece.set(stored.SHOT_DOWN, None)
         if each.enemies:
-            each.piece.add("rounds")
-    play.table.set("fought", True)
+            each.piece.add(stored.ROUNDS)
+    play.table.set(stored.FOUGHT, True)
     withdraw_offers(play, "joins.", "challenge")
     result.settle(play, round)
 
 
 def _fold(opening: Section, round: Round) -> None:
-    chargers = [unit.name for unit in round.leaders if unit.piece.flag("charged")]
+    chargers = [unit.name for unit in round.leaders if unit.piece.flag(stored.CHARGED)]
     opening.summary = tr("Charged: {units}", units=listed(chargers)) if chargers else tr("No charge")
 
 
 def _set_up(play: Play, unit: Regiment, opponent: Regiment, fresh: bool) -> tuple[Round, list[Regiment]]:
     """What only the table can tell. Every answer has a default."""
     known = [*engaged_with(unit), *engaged_with(opponent)]
-    for each in (each for leader in known if leader.did("fought") for each in leader.party):
+    for each in (each for leader in known if leader.did(stored.FOUGHT) for each in leader.party):
         # Revealed after this turn's blows, so it was for the next turn's.
-        if not each.piece.flag("fought"):
-            each.note("carries_over", "strikes_first")
-    charging = fresh and bool(play.answers.get(f"charged.{unit.id}", True))
-    follow(play, "combat", unit.seat, again=any(each.did("fought") for each in known), either=not charging)
+        if not each.piece.flag(stored.FOUGHT):
+            each.note(stored.CARRIES_OVER, "strikes_first")
+    charging = fresh and bool(play.answers.get(stored.CHARGED_TOGGLE.of(unit.id), True))
+    follow(
+        play, "combat", unit.seat, again=any(each.did(stored.FOUGHT) for each in known), either=not charging
+    )
     if fresh:
         unit.engage(opponent)
     newcomers = _reinforcements(play, unit)
     leaders, undeclared = engaged_with(unit), []
     for each in leaders:
         play.involved += [model.id for model in each.party]
-        if each.charged or not each.piece.count("rounds"):
+        if each.charged or not each.piece.count(stored.ROUNDS):
             usual = each.charged or each in newcomers or (fresh and each == unit)
             hotkey = {unit: "C", opponent: "X"}.get(each, "")
-            charged = play.toggle(f"charged.{each.id}", tr("{unit} charged", unit=each.name), usual, hotkey)
+            charged = play.toggle(
+                stored.CHARGED_TOGGLE.of(each.id), tr("{unit} charged", unit=each.name), usual, hotkey
+            )
             undeclared += [each] if charged and not each.charged else []
-            each.piece.set("charged", charged or None)
+            each.piece.set(stored.CHARGED, charged or None)
     pairs = [(each, enemy) for each in leaders if each.seat == unit.seat for enemy in each.enemies]
     for one, other in pairs:
         _facing(play, one, other, named=len(pairs) > 1)
@@ -95,7 +99,7 @@ def _set_up(play: Play, unit: Regiment, opponent: Regiment, fresh: bool) -> tupl
             if len(round.foes(own)) > 1:
                 label = tr("{contact} with #{n}:", contact=label, n=round[foe].piece.number)
             most, seat = max(front.contact, round[own].bodies), round[own].seat
-            contact = play.figure(f"contact.{own}.{foe}", label, front.contact, most=most, seat=seat)
+            contact = play.figure(stored.CONTACT.of(own, foe), label, front.contact, most=most, seat=seat)
             round.fronts[own, foe] = replace(front, contact=contact)
     _challenge(play, round)
     round.rules.set_up(play, round)
@@ -108,13 +112,15 @@ def _reinforcements(play: Play, unit: Regiment) -> list[Regiment]:
         inside = engaged_with(unit)
         ids = {each.id for each in inside}
         others = [
-            p for p in play.table.pieces() if not (p.id in ids or "fate" in p.marks or "joined" in p.marks)
+            p for p in play.table.pieces() if not (p.id in ids or p.has(stored.FATE) or p.has(stored.JOINED))
         ]
-        if not others or not play.offer(f"joins.{n}", tr("Another unit is in this combat"), hotkey="U"):
+        if not others or not play.offer(stored.JOINS.of(n), tr("Another unit is in this combat"), hotkey="U"):
             break
-        newcomer = Regiment(play.table, play.pick(f"joins.{n}.unit", tr("Which unit is in it too?"), others))
+        newcomer = Regiment(
+            play.table, play.pick(stored.JOINS_UNIT.of(n), tr("Which unit is in it too?"), others)
+        )
         foes = [Option(each.id, each.name) for each in inside if each.seat != newcomer.seat]
-        foe = play.select(f"joins.{newcomer.id}.foe", tr("{unit} against", unit=newcomer.name), foes)
+        foe = play.select(stored.JOINS_FOE.of(newcomer.id), tr("{unit} against", unit=newcomer.name), foes)
         newcomer.engage(Regiment(play.table, play.table.piece(foe)))
         newcomers.append(newcomer)
     return newcomers
@@ -129,13 +135,13 @@ def _facing(play: Play, one: Regiment, other: Regiment, named: bool) -> None:
             options.append(Option(f"{attacker.id}.{arc}", text.format(unit=attacker.name)))
     now = next((key for key, (a, b, arc) in ways.items() if arc != "front" and a.arc(b) == arc), "front")
     label = f"#{one.piece.number} – #{other.piece.number}" if named else tr("Facing")
-    attacker, victim, arc = ways[play.select(f"facing.{one.id}.{other.id}", label, options, now, "Q")]
+    attacker, victim, arc = ways[play.select(stored.FACING.of(one.id, other.id), label, options, now, "Q")]
     victim.engage(attacker)
     attacker.engage(victim, arc)
 
 
 def _weapon(play: Play, unit: Regiment) -> None:
-    usual, kept = unit.weapon(), unit.piece.word("weapon")
+    usual, kept = unit.weapon(), unit.piece.word(stored.WEAPON)
     arms = [
         arm
         for arm in unit.troop.weapons()
@@ -143,8 +149,8 @@ def _weapon(play: Play, unit: Regiment) -> None:
     ]
     if len(arms) > 1:
         options = [Option(arm.id, arm.name) for arm in arms]
-        chosen = play.select(f"weapon.{unit.id}", unit.name, options, usual.id, "WE"[unit.seat])
-        unit.piece.set("weapon", chosen)
+        chosen = play.select(stored.WEAPON_OF.of(unit.id), unit.name, options, usual.id, "WE"[unit.seat])
+        unit.piece.set(stored.WEAPON, chosen)
         if kept == usual.id != chosen:
             play.warn(tr("A unit keeps the weapon that it began the combat with."))
 
@@ -152,21 +158,21 @@ def _weapon(play: Play, unit: Regiment) -> None:
 def _challenge(play: Play, round: Round) -> None:
     able: list[list[Target]] = [[], []]
     for unit in (each for leader in round.company for each in round.party(leader)):
-        if unit.troop.character and not unit.piece.flag("waiting"):
+        if unit.troop.character and not unit.piece.flag(stored.WAITING):
             able[unit.seat].insert(0, Target(unit))
         elif CHAMPION in unit.command:
             able[unit.seat].append(Target(unit, CHAMPION))
-    going_on = [next((t for t in side if t.unit.piece.word("duel") == t.id), None) for side in able]
+    going_on = [next((t for t in side if t.unit.piece.word(stored.DUEL) == t.id), None) for side in able]
     for target in (*able[0], *able[1]):
-        target.unit.piece.set("duel", None)
-    if not all(able) or not play.offer("challenge", tr("Challenge"), default=all(going_on), hotkey="H"):
+        target.unit.piece.set(stored.DUEL, None)
+    if not all(able) or not play.offer(stored.CHALLENGE, tr("Challenge"), default=all(going_on), hotkey="H"):
         return
     for seat, side in enumerate(able):
         options = [Option(each.id, each.name) for each in side]
         usual = going_on[seat]
-        chosen = play.select(f"duellist.{seat}", tr("Duellist"), options, usual.id if usual else "")
+        chosen = play.select(stored.DUELLIST.of(seat), tr("Duellist"), options, usual.id if usual else "")
         target = next(each for each in side if each.id == chosen)
-        target.unit.piece.set("duel", target.id)
+        target.unit.piece.set(stored.DUEL, target.id)
         round.duel += ((target.unit.id, target.part),)
     first, second = (Target(round[unit], part).name for unit, part in round.duel)
     play.note(tr("Challenge: {first} and {second} fight only each other.", first=first, second=second))
@@ -197,7 +203,7 @@ def _strike(play: Play, round: Round, plan: Plan) -> None:
         return
     key = ".".join(filter(None, (strike.unit, strike.part, strike.kind, "" if unit.single else strike.foe)))
     section = _heading(play, round, plan, targets[0])
-    main = choose_target(play, f"{key}.at", targets)
+    main = choose_target(play, stored.AT.of(key), targets)
     section.title = _heading(play, round, plan, main).title
     play.sections.pop()
     play.current.notes.append(" · ".join((strike.when, plan.attacker.weapon.name)))
@@ -225,8 +231,10 @@ def _attacks(play: Play, key: str, round: Round, plan: Plan, target: Target) -> 
     """The attacks of the rank and file, and those of a champion who hits on a different score."""
     seat, working, attacks, his = plan.strike.seat, [*plan.working], plan.attacks, plan.champion_attacks
     if plan.strike.kind == "automatic":
-        attacks = roll_amount(play, f"{key}.hits", plan.attacker.weapon.name, plan.each, attacks, seat)
-        return play.figure(f"{key}.attacks", tr("Hits"), attacks, most=300, seat=seat), 0
+        attacks = roll_amount(
+            play, stored.HITS_DICE.of(key), plan.attacker.weapon.name, plan.each, attacks, seat
+        )
+        return play.figure(stored.ATTACKS.of(key), tr("Hits"), attacks, most=300, seat=seat), 0
     if plan.champion and his:
         defender = target.unit.fighter(target.part)
         hits = {
@@ -236,16 +244,20 @@ def _attacks(play: Play, key: str, round: Round, plan: Plan, target: Target) -> 
             working.append(tr("champion {n}", n=his))
             attacks, his = attacks + his, 0
     figure = charted(attacks, ", ".join(working)) if working else attacks
-    attacks = reasoned(play, f"{key}.attacks", tr("Attacks"), figure, most=300, seat=seat)
-    return attacks, his and play.figure(f"{key}.champion", tr("Champion's attacks"), his, seat=seat)
+    attacks = reasoned(play, stored.ATTACKS.of(key), tr("Attacks"), figure, most=300, seat=seat)
+    return attacks, his and play.figure(stored.CHAMPION.of(key), tr("Champion's attacks"), his, seat=seat)
 
 
 def _shares(play: Play, key: str, total: int, main: Target, targets: list[Target]) -> dict[Target, int]:
     shares = {main: total}
-    if len(targets) > 1 and total > 1 and play.toggle(f"{key}.split", tr("Split the attacks"), hotkey="S"):
+    if (
+        len(targets) > 1
+        and total > 1
+        and play.toggle(stored.SPLIT.of(key), tr("Split the attacks"), hotkey="S")
+    ):
         for other in (each for each in targets if each != main):
             label = tr("At {target}", target=other.name)
-            shares[other] = play.figure(f"{key}.at.{other.id}", label, 0, most=shares[main])
+            shares[other] = play.figure(stored.SHARE.of(key, other.id), label, 0, most=shares[main])
             shares[main] -= shares[other]
     return shares
 
@@ -264,7 +276,7 @@ def _blows(play: Play, key: str, round: Round, plan: Plan, target: Target, attac
     if strike.duel:
         round.overkill[strike.seat] += toll.excess
     if toll.lost:
-        round[strike.unit].piece.add("dealt", toll.lost)
+        round[strike.unit].piece.add(stored.DEALT, toll.lost)
     made = attacks + his
     made_text = (
         plural(made, "{n} hit", "{n} hits")

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from companion.rules.building.force import Force, Profile, Unit
 from companion.rules.playing.table import Piece, Seat, Table
+from companion.rules.ranked import stored
 from companion.rules.ranked.book import NO_SAVE
 from companion.rules.ranked.fighter import Fighter
 from companion.rules.ranked.orders import command_names
@@ -23,7 +24,7 @@ def card(game: "RankedGame", force: Force, unit: Unit, table: Table | None, piec
     plain, live = game.plain_card(force, unit), bool(table and piece)
     plain = replace(plain, title=piece.name) if piece else plain
     if not unit.profiles:
-        models = Track(tr("Models"), unit.size, piece.count("models") if piece else None)
+        models = Track(tr("Models"), unit.size, piece.count(stored.MODELS) if piece else None)
         return replace(plain, tracks=(models,) if unit.size > 1 else ())
     if table is None or piece is None:
         table = Table(game.id, (Seat(0, "", force), Seat(1, "", force)))
@@ -93,7 +94,7 @@ def _notes(unit: Regiment, live: bool) -> list[str]:
         notes.append(tr("Level {n} Wizard.", n=unit.troop.wizard))
     if live and (lost := [command_names()[role] for role in unit.troop.command if role not in unit.command]):
         notes.append(tr("Lost: {command}.", command=listed(lost)))
-    if live and (lost := [unit.game.book.name(rule) for rule in unit.piece.words("lost_rules")]):
+    if live and (lost := [unit.game.book.name(rule) for rule in unit.piece.words(stored.LOST_RULES)]):
         notes.append(tr("No longer has {rules}.", rules=listed(lost)))
     if live and (company := unit.characters):
         notes.append(tr("Joined by {characters}.", characters=listed(each.name for each in company)))

@@ -3,8 +3,10 @@
 from abc import ABC, abstractmethod
 from typing import Literal
 
+from companion.rules.playing.names import Dice
 from companion.rules.playing.play import Play
 from companion.rules.playing.table import Table
+from companion.rules.ranked import stored
 from companion.rules.ranked.blows import Toll
 from companion.rules.ranked.book import Amount
 from companion.rules.ranked.fighter import Fighter
@@ -109,7 +111,7 @@ class Fighting(ABC):
         """What losing does to it before any test."""
         for each in unit.party:
             if each.has("frenzy"):
-                each.note("lost_rules", "frenzy")
+                each.note(stored.LOST_RULES, "frenzy")
         return ""
 
     @abstractmethod
@@ -120,7 +122,7 @@ class Fighting(ABC):
 
     # Afterwards
 
-    def fall_back(self, play: Play, key: str, unit: Regiment) -> int:
+    def fall_back(self, play: Play, key: Dice, unit: Regiment) -> int:
         """Roll how far it goes. A game with no falling back never asks."""
         return unit.game.run(play, key, tr("Fall back"), unit)
 
@@ -132,4 +134,4 @@ class Fighting(ABC):
     def overruns(self, round: Round, unit: Regiment) -> Literal["no", "may", "unless-restrained"]: ...
 
     @abstractmethod
-    def chase(self, play: Play, key: str, label: str, unit: Regiment) -> int: ...
+    def chase(self, play: Play, key: Dice, label: str, unit: Regiment) -> int: ...

@@ -7,7 +7,8 @@ from companion.rules.errors import CompanionError
 from companion.rules.games import game
 from companion.rules.playing.play import Play, run
 from companion.rules.playing.table import Piece, Table, Value
-from companion.rules.ranked.blows import Blows, Moment, Underway
+from companion.rules.ranked import stored
+from companion.rules.ranked.blows import BLOWS, Blows, Moment, Underway
 from companion.rules.ranked.book import NO_SAVE
 from companion.rules.ranked.combat import fight
 from companion.rules.ranked.fighter import bare
@@ -35,9 +36,9 @@ def volley_between(
     cover: int = 0,
 ) -> tuple[tuple[Blows, ...], int, tuple[str, ...]]:
     """The blows, the Wounds that they can take, and the rules that are left out."""
-    answers: dict[str, Value] = {"target": target.id, "weapon": weapon, "new-turn": False}
-    answers |= {"long": long_range, "moved": moved, "cover": str(cover)}
-    batch = run(shoot, table, {"piece": attacker.id}, answers).facts.get("blows")
+    answers: dict[str, Value] = {stored.TARGET: target.id, stored.MISSILE: weapon, stored.NEW_TURN: False}
+    answers |= {stored.LONG: long_range, stored.MOVED_TOGGLE: moved, stored.COVER: str(cover)}
+    batch = run(shoot, table, {"piece": attacker.id}, answers).facts.get(BLOWS)
     return (batch.blows, batch.room, batch.left_out) if isinstance(batch, Underway) else ((), 0, ())
 
 
@@ -53,9 +54,9 @@ def combat_between(
     one, other = (Regiment(table, table.piece(piece.id)).leader for piece in (attacker, target))
     for unit in (one, other):
         unit.disengage()
-    answers: dict[str, Value] = {"target": other.id, "new-turn": False}
-    answers |= {f"charged.{one.id}": charged, f"charged.{other.id}": False}
-    answers |= {f"weapon.{attacker.id}": weapon, f"weapon.{target.id}": reply}
+    answers: dict[str, Value] = {stored.TARGET: other.id, stored.NEW_TURN: False}
+    answers |= {stored.CHARGED_TOGGLE.of(one.id): charged, stored.CHARGED_TOGGLE.of(other.id): False}
+    answers |= {stored.WEAPON_OF.of(attacker.id): weapon, stored.WEAPON_OF.of(target.id): reply}
     return table, {"piece": one.id}, answers
 
 

@@ -7,7 +7,9 @@ from typing import Any
 from companion.rules.building.characteristics import LABELS
 from companion.rules.building.force import Force, Unit
 from companion.rules.game import Game
+from companion.rules.playing import stored as common
 from companion.rules.playing.derived import Derived
+from companion.rules.playing.names import Dice
 from companion.rules.playing.play import Action, Call, Play
 from companion.rules.playing.table import Effect, Piece, Table
 from companion.rules.ranked import (
@@ -19,6 +21,7 @@ from companion.rules.ranked import (
     orders,
     scoring,
     shooting,
+    stored,
     tiles,
     turns,
 )
@@ -101,14 +104,14 @@ class RankedGame(Game):
         """Within how many inches its loss or rout makes friends test for Panic; 0 if it does not."""
 
     @abstractmethod
-    def panics(self, play: Play, key: str, unit: Regiment) -> str:
+    def panics(self, play: Play, key: Dice, unit: Regiment) -> str:
         """Carry out a failed Panic test, and say what came of it."""
 
     @abstractmethod
     def rallies(self, play: Play, unit: Regiment) -> bool: ...
 
     @abstractmethod
-    def run(self, play: Play, key: str, label: str, unit: Regiment) -> int:
+    def run(self, play: Play, key: Dice, label: str, unit: Regiment) -> int:
         """Roll how far a unit flees or pursues."""
 
     # Units
@@ -173,14 +176,14 @@ class RankedGame(Game):
     # What the rest of the app asks of any game
 
     def start(self, table: Table) -> None:
-        table.set("turn", 0)
-        table.set("phase", turns.DEPLOYMENT)
+        table.set(stored.TURN, 0)
+        table.set(stored.PHASE, turns.DEPLOYMENT)
 
     def muster(self, table: Table, piece: Piece) -> None:
         orders.form_up(Regiment(table, piece))
 
     def due(self, table: Table) -> Call | None:
-        return None if table.flag("over") else turns.owed(table)
+        return None if table.flag(common.OVER) else turns.owed(table)
 
     def durations(self) -> Sequence[Option]:
         return turns.durations()

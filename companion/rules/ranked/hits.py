@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from companion.rules.playing.derived import printed
 from companion.rules.playing.play import Play
-from companion.rules.ranked import nerve
+from companion.rules.ranked import nerve, stored
 from companion.rules.ranked.batch import Batch
 from companion.rules.ranked.blows import Moment, Toll
 from companion.rules.ranked.book import NO_SAVE
@@ -36,18 +36,18 @@ def automatic_hits(play: Play, key: str, target: Target, hits: int, arm: Arm, ar
 def caught_nearby(play: Play, key: str, centre: Regiment) -> Iterator[Regiment]:
     """The units that it fell among, and any others that the players name."""
     table, seen = play.table, set()
-    for piece in filter(None, map(table.find, centre.piece.words("fell_among"))):
+    for piece in filter(None, map(table.find, centre.piece.words(stored.FELL_AMONG))):
         seen.add(piece.id)
         unit = Regiment(table, piece)
         if not unit.gone and play.offer(
-            f"{key}.{piece.id}.caught", unit.name, tr("is caught"), seat=unit.seat, default=True
+            stored.CAUGHT.of(key, piece.id), unit.name, tr("is caught"), seat=unit.seat, default=True
         ):
             yield unit
     for n in count():
         others = [each.piece for each in regiments(table) if each.id not in seen]
-        if not others or not play.offer(f"{key}.more{n}", tr("Another unit or character is caught")):
+        if not others or not play.offer(stored.MORE.of(key, n), tr("Another unit or character is caught")):
             return
-        piece = play.pick(f"{key}.unit{n}", tr("Which one is caught?"), others)
+        piece = play.pick(stored.CAUGHT_UNIT.of(key, n), tr("Which one is caught?"), others)
         seen.add(piece.id)
         yield Regiment(table, piece)
 
@@ -56,18 +56,20 @@ def take_hits(play: Play) -> None:
     unit = Regiment(play.table, play.piece)
     play.label = tr("hits on {unit}", unit=unit.name)
     play.section(tr("Hits on {unit}"), unit=unit.piece)
-    target = choose_target(play, "part", targets_in(unit))
-    piercing = int(play.select("piercing", tr("AP"), [Option(str(n), str(-n)) for n in range(6)], hotkey="A"))
-    armour = not play.toggle("no-armour", tr("No armour save"), hotkey="S")
+    target = choose_target(play, stored.PART_CHOICE, targets_in(unit))
+    piercing = int(
+        play.select(stored.PIERCING, tr("AP"), [Option(str(n), str(-n)) for n in range(6)], hotkey="A")
+    )
+    armour = not play.toggle(stored.NO_ARMOUR, tr("No armour save"), hotkey="S")
     rules = {}
     if unit.troop.wounds_of(target.part) > 1:
         each = [Option(text, text) for text in ("1", "2", "3", "D3", "D3+1", "D6")]
-        if (multiple := play.select("multiple", tr("Wounds each"), each, hotkey="M")) != "1":
+        if (multiple := play.select(stored.MULTIPLE, tr("Wounds each"), each, hotkey="M")) != "1":
             rules["multiple-wounds"] = multiple
-    if unit.has("flammable") and play.toggle("flaming", tr("Flaming"), hotkey="F"):
+    if unit.has("flammable") and play.toggle(stored.FLAMING, tr("Flaming"), hotkey="F"):
         rules["flaming-attacks"] = ""
-    hits = play.count("hits", tr("How many hits?"), 60, 1)
-    strength = max(1, play.count("strength", tr("At what Strength?"), 10, 4))
+    hits = play.count(stored.HITS, tr("How many hits?"), 60, 1)
+    strength = max(1, play.count(stored.STRENGTH, tr("At what Strength?"), 10, 4))
     arm = Arm("hits", strength=strength, piercing=piercing, charge_piercing=piercing, rules=rules)
     toll = automatic_hits(play, "hits", target, hits, arm, armour)
     conclude_losses(play, target, toll)

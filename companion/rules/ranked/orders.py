@@ -2,7 +2,9 @@
 
 from math import isqrt
 
+from companion.rules.playing.names import Flag
 from companion.rules.playing.play import Action, Play
+from companion.rules.ranked import stored
 from companion.rules.ranked.book import amount
 from companion.rules.ranked.regiment import Regiment, regiments
 from companion.rules.ranked.troops import CHAMPION, MACHINE, MUSICIAN, STANDARD
@@ -17,10 +19,10 @@ def form_up(unit: Regiment) -> None:
     piece, size = unit.piece, unit.piece.unit.size
     square = isqrt(max(0, size - 1)) + 1
     usual = max(unit.game.narrowest, unit.troop.kind.per_rank, square)
-    piece.set("models", size)
-    piece.set("command", unit.troop.command[:size] or None)
-    piece.set("width", amount(piece.unit.traits.get("width", "")).typical or usual)
-    piece.set("formation", unit.game.formations(unit)[0].id)
+    piece.set(stored.MODELS, size)
+    piece.set(stored.COMMAND, unit.troop.command[:size] or None)
+    piece.set(stored.WIDTH, amount(piece.unit.traits.get(stored.USUAL_WIDTH, "")).typical or usual)
+    piece.set(stored.FORMATION, unit.game.formations(unit)[0].id)
 
 
 def command_names() -> dict[str, str]:
@@ -29,9 +31,9 @@ def command_names() -> dict[str, str]:
 
 def _bring_back(unit: Regiment) -> None:
     if unit.gone:
-        for mark in ("fate", "owes", "gone_in", "fell_among", "fell_at"):
+        for mark in (stored.FATE, stored.OWES, stored.GONE_IN, stored.FELL_AMONG, stored.FELL_AT):
             unit.piece.set(mark, None)
-        unit.piece.set("command", unit.troop.command or None)
+        unit.piece.set(stored.COMMAND, unit.troop.command or None)
         unit.game.restored(unit)
 
 
@@ -42,7 +44,7 @@ def set_models(play: Play) -> None:
         _bring_back(unit)
         # Only a champion can be picked out, so the others are back as soon as there is a model to spare.
         back = tuple(role for role in unit.troop.command if role != CHAMPION or role in unit.command)
-        unit.piece.set("command", back or None)
+        unit.piece.set(stored.COMMAND, back or None)
     unit.set_models(models)
     play.say(tr("{unit}: {before} to {now} models.", unit=unit.name, before=before, now=models))
 
@@ -52,7 +54,7 @@ def set_wounds(play: Play) -> None:
     unit = Regiment(play.table, play.piece)
     part = str(play.args.get("part", ""))
     most = unit.troop.wounds_of(part)
-    mark = f"{part}_hurt" if part else "hurt"
+    mark = stored.HURT_OF[part]
     before = 0 if unit.gone else most - unit.piece.count(mark)
     wounds = max(0, min(most, int(play.args["value"])))
     if wounds:
@@ -71,15 +73,22 @@ def reform(play: Play) -> None:
     play.label = tr("{unit}: formation", unit=unit.name)
     allowed = unit.game.formations(unit)
     known = unit.formation if any(each.id == unit.formation for each in allowed) else ""
-    piece.set("formation", play.select("formation", tr("Formation"), allowed, known, "F"))
+    piece.set(stored.FORMATION, play.select(stored.FORMATION_CHOICE, tr("Formation"), allowed, known, "F"))
     names = command_names()
-    there = [role for role in unit.troop.command if play.toggle(role, names[role], role in unit.command)]
-    piece.set("command", tuple(there[: unit.models]) or None)
+    there = [
+        role
+        for role in unit.troop.command
+        if play.toggle(stored.PRESENT[role], names[role], role in unit.command)
+    ]
+    piece.set(stored.COMMAND, tuple(there[: unit.models]) or None)
     if unit.loose:
         shape = tr("a loose line")
     else:
         most = min(WIDEST, max(1, unit.bodies))
-        piece.set("width", max(1, play.count("width", tr("Models wide"), most, min(most, unit.width))))
+        piece.set(
+            stored.WIDTH,
+            max(1, play.count(stored.WIDTH_NUMBER, tr("Models wide"), most, min(most, unit.width))),
+        )
         shape = plural(unit.depth, "{width} wide in {n} rank", "{width} wide in {n} ranks", width=unit.width)
     name = next(each.label for each in allowed if each.id == unit.formation)
     play.conclude(f"{name}, {shape}")
@@ -96,7 +105,7 @@ def join(play: Play) -> None:
         play.say(tr("{unit} has no unit to join.", unit=unit.name))
         return
     play.section(tr("{unit} joins a unit"), unit=unit.piece)
-    host = Regiment(play.table, play.pick("host", tr("Which unit?"), (each.piece for each in hosts)))
+    host = Regiment(play.table, play.pick(stored.HOST, tr("Which unit?"), (each.piece for each in hosts)))
     problem = unit.game.why_not_join(unit, host)
     unit.join(host)
     play.say(tr("{unit} joins {host}.", unit=unit.name, host=host.name))
@@ -118,7 +127,7 @@ def object_to(play: Play, problem: str) -> None:
         play.say(tr("Warning: {rule}", rule=problem))
 
 
-def _switch(play: Play, mark: str, set_line: str, cleared_line: str) -> None:
+def _switch(play: Play, mark: Flag, set_line: str, cleared_line: str) -> None:
     unit = Regiment(play.table, play.piece).leader
     on = not any(each.piece.flag(mark) for each in unit.party)
     for each in unit.party:
@@ -129,35 +138,35 @@ def _switch(play: Play, mark: str, set_line: str, cleared_line: str) -> None:
 
 def _moves(play: Play) -> Regiment:
     unit = Regiment(play.table, play.piece).leader
-    if not unit.did("moved") or unit.did("shot"):
-        follow(play, "movement", unit.seat, again=unit.did("shot"), ask=False)
+    if not unit.did(stored.MOVED) or unit.did(stored.SHOT):
+        follow(play, "movement", unit.seat, again=unit.did(stored.SHOT), ask=False)
     return unit
 
 
 def moved(play: Play) -> None:
     unit = _moves(play)
-    unit.piece.set("marched", None)
-    _switch(play, "moved", tr("{unit}: moved."), tr("{unit}: did not move."))
+    unit.piece.set(stored.MARCHED, None)
+    _switch(play, stored.MOVED, tr("{unit}: moved."), tr("{unit}: did not move."))
     play.label = play.lines[-1].rstrip(".")
 
 
 def marched(play: Play) -> None:
     unit = _moves(play)
-    _switch(play, "marched", tr("{unit}: marched."), tr("{unit}: did not march."))
+    _switch(play, stored.MARCHED, tr("{unit}: marched."), tr("{unit}: did not march."))
     play.label = play.lines[-1].rstrip(".")
-    unit.piece.set("moved", unit.did("marched") or None)
-    if unit.did("marched") and (problem := unit.game.why_not_march(unit)):
+    unit.piece.set(stored.MOVED, unit.did(stored.MARCHED) or None)
+    if unit.did(stored.MARCHED) and (problem := unit.game.why_not_march(unit)):
         play.say(tr("Warning: {rule}", rule=problem))
 
 
 def charged(play: Play) -> None:
-    _switch(play, "charged", tr("{unit}: counts as charging."), tr("{unit}: did not charge."))
+    _switch(play, stored.CHARGED, tr("{unit}: counts as charging."), tr("{unit}: did not charge."))
 
 
 def flee(play: Play) -> None:
     unit = Regiment(play.table, play.piece).leader
     if unit.fleeing or unit.gone:
-        unit.piece.set("fleeing", None)
+        unit.piece.set(stored.FLEEING, None)
         play.say(tr("{unit}: no longer fleeing.", unit=unit.name))
     else:
         unit.flee()

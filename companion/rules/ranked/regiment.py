@@ -17,7 +17,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 from msgspec.structs import replace
 
 from companion.rules.games import game
+from companion.rules.playing.names import Mark, Words
 from companion.rules.playing.table import Piece, Table
+from companion.rules.ranked import stored
 from companion.rules.ranked.fighter import Fighter, as_printed
 from companion.rules.ranked.troops import CHAMPION, MACHINE, Arm, troop_of
 from companion.rules.showing.panel import Tag
@@ -26,7 +28,16 @@ from companion.rules.words import slug, tr
 if TYPE_CHECKING:
     from companion.rules.ranked.game import RankedGame
 
-_COMBAT_MARKS = ("engaged", "flanks", "rears", "rounds", "won", "weapon", "duel", "obstacle")
+_COMBAT_MARKS = (
+    stored.ENGAGED,
+    stored.FLANKS,
+    stored.REARS,
+    stored.ROUNDS,
+    stored.WON,
+    stored.WEAPON,
+    stored.DUEL,
+    stored.OBSTACLE,
+)
 
 
 class Shape(NamedTuple):
@@ -58,12 +69,12 @@ def house_rules_on(table: Table) -> frozenset[str]:
 
 def regiments(table: Table, seat: int | None = None) -> list["Regiment"]:
     """Those still on the table."""
-    return [Regiment(table, piece) for piece in table.pieces(seat) if "fate" not in piece.marks]
+    return [Regiment(table, piece) for piece in table.pieces(seat) if not piece.has(stored.FATE)]
 
 
 def lone_models(table: Table, seat: int) -> list["Regiment"]:
     """Those of them that could be a General or carry the Battle Standard."""
-    return [Regiment(table, p) for p in table.pieces(seat) if p.unit.size == 1 and "fate" not in p.marks]
+    return [Regiment(table, p) for p in table.pieces(seat) if p.unit.size == 1 and not p.has(stored.FATE)]
 
 
 class Regiment:
@@ -85,7 +96,7 @@ class Regiment:
         return self.piece.name
 
     def has(self, rule: str) -> bool:
-        return rule in self.troop.rules and rule not in self.piece.words("lost_rules")
+        return rule in self.troop.rules and rule not in self.piece.words(stored.LOST_RULES)
 
     def mostly_has(self, rule: str) -> bool:
         """Whether most of its models have a rule, joined characters included."""
@@ -94,22 +105,22 @@ class Regiment:
             return self.has(rule)
         return 2 * sum(each.models for each in party if each.has(rule)) > sum(each.models for each in party)
 
-    def note(self, mark: str, word: str) -> None:
+    def note(self, mark: Words, word: str) -> None:
         if word not in self.piece.words(mark):
             self.piece.set(mark, (*self.piece.words(mark), word))
 
-    def forget(self, mark: str, word: str) -> None:
+    def forget(self, mark: Words, word: str) -> None:
         self.piece.set(mark, tuple(each for each in self.piece.words(mark) if each != word) or None)
 
     # Numbers
 
     @property
     def models(self) -> int:
-        return self.piece.count("models")
+        return self.piece.count(stored.MODELS)
 
     @property
     def starting(self) -> int:
-        return self.piece.count("starting", self.piece.unit.size)
+        return self.piece.count(stored.STARTING, self.piece.unit.size)
 
     @property
     def single(self) -> bool:
@@ -117,7 +128,7 @@ class Regiment:
 
     @property
     def command(self) -> tuple[str, ...]:
-        return self.piece.words("command")
+        return self.piece.words(stored.COMMAND)
 
     @property
     def ordinary(self) -> int:
@@ -140,18 +151,18 @@ class Regiment:
     @property
     def next_wounds(self) -> int:
         """What is left of the trooper who takes the next wound."""
-        return self.troop.wounds - self.piece.count("hurt")
+        return self.troop.wounds - self.piece.count(stored.HURT)
 
     @property
     def _troopers_wounds(self) -> int:
-        return self.troopers * self.troop.wounds - self.piece.count("hurt")
+        return self.troopers * self.troop.wounds - self.piece.count(stored.HURT)
 
     def wounds_left(self, part: str = "") -> int:
         """How many Wounds the attacks on that part can take away."""
         if self.gone or (part == CHAMPION and part not in self.command):
             return 0
         if part:
-            return self.troop.wounds_of(part) - self.piece.count(f"{part}_hurt")
+            return self.troop.wounds_of(part) - self.piece.count(stored.HURT_OF[part])
         spills = self.game.wounds_reach_champion or not self.troopers
         return self._troopers_wounds + (self.wounds_left(CHAMPION) if spills else 0)
 
@@ -159,44 +170,44 @@ class Regiment:
 
     @property
     def fate(self) -> str:
-        return self.piece.word("fate")
+        return self.piece.word(stored.FATE)
 
     @property
     def gone(self) -> bool:
-        return "fate" in self.piece.marks
+        return self.piece.has(stored.FATE)
 
     @property
     def fleeing(self) -> bool:
-        return self.leader.piece.flag("fleeing")
+        return self.leader.piece.flag(stored.FLEEING)
 
     @property
     def charged(self) -> bool:
-        return self.piece.flag("charged") or self.leader.piece.flag("charged")
+        return self.piece.flag(stored.CHARGED) or self.leader.piece.flag(stored.CHARGED)
 
-    def did(self, mark: str) -> bool:
+    def did(self, mark: Mark) -> bool:
         return bool(self.leader.piece.marks.get(mark))
 
     @property
     def host(self) -> "Regiment | None":
-        joined = self.piece.marks.get("joined")
+        joined = self.piece.marks.get(stored.JOINED)
         return Regiment(self.table, self.table.piece(str(joined))) if joined else None
 
     @property
     def leader(self) -> "Regiment":
         """The unit that it moves with: its host, or itself."""
-        return (self.host or self) if "joined" in self.piece.marks else self
+        return (self.host or self) if self.piece.has(stored.JOINED) else self
 
     @property
     def characters(self) -> list["Regiment"]:
-        return [Regiment(self.table, self.table.piece(each)) for each in self.piece.words("company")]
+        return [Regiment(self.table, self.table.piece(each)) for each in self.piece.words(stored.COMPANY)]
 
     @property
     def party(self) -> list["Regiment"]:
-        return [self, *self.characters] if "company" in self.piece.marks else [self]
+        return [self, *self.characters] if self.piece.has(stored.COMPANY) else [self]
 
     @property
     def enemies(self) -> list["Regiment"]:
-        table, engaged = self.table, self.leader.piece.words("engaged")
+        table, engaged = self.table, self.leader.piece.words(stored.ENGAGED)
         return [Regiment(table, piece) for piece in map(table.find, engaged) if piece] if engaged else []
 
     def arc(self, enemy: "Regiment") -> str:
@@ -204,9 +215,9 @@ class Regiment:
         marks = self.leader.piece
         return (
             "flank"
-            if enemy.id in marks.words("flanks")
+            if enemy.id in marks.words(stored.FLANKS)
             else "rear"
-            if enemy.id in marks.words("rears")
+            if enemy.id in marks.words(stored.REARS)
             else "front"
         )
 
@@ -214,17 +225,19 @@ class Regiment:
 
     @property
     def formation(self) -> str:
-        return self.piece.word("formation", "close")
+        return self.piece.word(stored.FORMATION, "close")
 
     @property
     def loose(self) -> bool:
-        return self.piece.marks.get("formation") == "skirmish"
+        return self.piece.marks.get(stored.FORMATION) == "skirmish"
 
     @property
     def shape(self) -> Shape:
         marks: dict[str, Any] = self.piece.marks
-        bodies = marks.get("models", 0) + len(marks.get("company", ()))
-        return _shape(bodies, bodies if marks.get("formation") == "skirmish" else marks.get("width", 1))
+        bodies = marks.get(stored.MODELS, 0) + len(marks.get(stored.COMPANY, ()))
+        return _shape(
+            bodies, bodies if marks.get(stored.FORMATION) == "skirmish" else marks.get(stored.WIDTH, 1)
+        )
 
     @property
     def bodies(self) -> int:
@@ -241,7 +254,7 @@ class Regiment:
     @property
     def in_front(self) -> list["Regiment"]:
         """The characters who stand in its front rank."""
-        return [each for each in self.characters if not each.piece.flag("waiting")]
+        return [each for each in self.characters if not each.piece.flag(stored.WAITING)]
 
     def rank(self, number: int) -> int:
         """The models in a rank, the first being 1."""
@@ -261,15 +274,15 @@ class Regiment:
             if "one-attack" not in arm.rules and self.game.can_wield(self, arm)
         ]
         if len(usable) > 1:
-            chosen = self.piece.word("weapon")
+            chosen = self.piece.word(stored.WEAPON)
             return next((arm for arm in usable if arm.id == chosen), usable[0])
         return usable[0] if usable else Arm()
 
     def fighter(self, part: str = "") -> Fighter:
         game, troop, piece = self.game, self.troop, self.piece
-        lost, first_round = piece.words("lost_rules"), not piece.marks.get("rounds")
+        lost, first_round = piece.words(stored.LOST_RULES), not piece.marks.get(stored.ROUNDS)
         plain = as_printed(game.book, troop, part, game.mount_rules, lost, self.charged, first_round)
-        effects = [e for e in self.table.effects(self.id) if e.data.get("part", part) == part]
+        effects = [e for e in self.table.effects(self.id) if e.data.get(stored.PART, part) == part]
         effects += (*game.states(self, part), *plain.effects)
         stats = dict(plain.stats) if effects else plain.stats
         for label in stats.keys() & {effect.stat for effect in effects} if effects else ():
@@ -286,7 +299,7 @@ class Regiment:
             effects=tuple(effects),
             unknown=unknown,
             kin=_kin(self.table.seats[self.seat].force.source.name, piece.unit.name, *piece.unit.keywords),
-            afraid=self.did("afraid"),
+            afraid=self.did(stored.AFRAID),
         )
 
     # Changes
@@ -295,10 +308,10 @@ class Regiment:
         """The musician, then the standard bearer, then the champion are the last to fall."""
         if not models and not self.gone:
             self.remove("destroyed", slain=True)
-        self.piece.set("models", models)
-        self.piece.set("command", self.command[:models] or None)
+        self.piece.set(stored.MODELS, models)
+        self.piece.set(stored.COMMAND, self.command[:models] or None)
         if not self.troopers:
-            self.piece.set("hurt", None)
+            self.piece.set(stored.HURT, None)
 
     def lose(self, wounds: int, part: str = "") -> int:
         """Take Wounds away, and return how many models they slew."""
@@ -307,24 +320,24 @@ class Regiment:
             return 0
         if not part:
             taken = min(wounds, self._troopers_wounds)
-            dead, hurt = divmod(self.piece.count("hurt") + taken, self.troop.wounds)
-            self.piece.set("hurt", hurt or None)
+            dead, hurt = divmod(self.piece.count(stored.HURT) + taken, self.troop.wounds)
+            self.piece.set(stored.HURT, hurt or None)
             self.set_models(before - dead)
             self.lose(wounds - taken, CHAMPION)
         elif wounds < self.wounds_left(part):
-            self.piece.add(f"{part}_hurt", wounds)
+            self.piece.add(stored.HURT_OF[part], wounds)
         elif part == MACHINE:
             self.remove("destroyed", slain=True)
         else:
-            self.piece.set("champion_hurt", None)
-            self.forget("command", CHAMPION)
+            self.piece.set(stored.CHAMPION_HURT, None)
+            self.forget(stored.COMMAND, CHAMPION)
             self.set_models(before - 1)
         return before - self.models
 
     def strike_off(self) -> None:
         """One ordinary model counts as killed before the battle."""
         if self.ordinary:
-            self.piece.set("starting", self.starting - 1)
+            self.piece.set(stored.STARTING, self.starting - 1)
             self.set_models(self.models - 1)
 
     def remove(self, fate: str, slain: bool = False) -> None:
@@ -332,8 +345,8 @@ class Regiment:
         if self.gone:
             return
         near = [*self.enemies, *([self.host] if self.host else [])]
-        self.piece.set("fell_among", tuple(each.id for each in near) or None)
-        self.piece.set("fell_at", self.strength)
+        self.piece.set(stored.FELL_AMONG, tuple(each.id for each in near) or None)
+        self.piece.set(stored.FELL_AT, self.strength)
         for character in self.characters:
             if slain:
                 character.leave()
@@ -341,26 +354,26 @@ class Regiment:
                 character.remove(fate)
         self.disengage()
         self._step_out()
-        for mark in ("fleeing", "hurt", "champion_hurt", "machine_hurt", "command"):
+        for mark in (stored.FLEEING, stored.HURT, stored.CHAMPION_HURT, stored.MACHINE_HURT, stored.COMMAND):
             self.piece.set(mark, None)
-        for mark in ("owes", "at_phase_end", "strikes_first"):
+        for mark in (stored.OWES, stored.AT_PHASE_END, stored.STRIKES_FIRST):
             self.piece.set(mark, None)
-        self.piece.set("models", 0)
-        self.piece.set("fate", fate)
-        self.piece.set("gone_in", self.table.count("turn"))
+        self.piece.set(stored.MODELS, 0)
+        self.piece.set(stored.FATE, fate)
+        self.piece.set(stored.GONE_IN, self.table.count(stored.TURN))
         self.game.fallen(self, slain)
 
     def join(self, host: "Regiment") -> None:
         self.disengage()
         self._step_out()
-        self.piece.set("fleeing", None)
-        self.piece.set("joined", host.id)
-        host.note("company", self.id)
+        self.piece.set(stored.FLEEING, None)
+        self.piece.set(stored.JOINED, host.id)
+        host.note(stored.COMPANY, self.id)
 
     def _step_out(self) -> None:
         if host := self.host:
-            host.forget("company", self.id)
-        for mark in ("joined", "waiting"):
+            host.forget(stored.COMPANY, self.id)
+        for mark in (stored.JOINED, stored.WAITING):
             self.piece.set(mark, None)
 
     def leave(self) -> None:
@@ -368,17 +381,18 @@ class Regiment:
         host = self.host
         self._step_out()
         if host:
-            for mark in ("fleeing", "charged", "inches", "moved", "marched"):
-                self.piece.set(mark, host.piece.marks.get(mark) or self.piece.marks.get(mark))
+            for mark in (stored.FLEEING, stored.CHARGED, stored.INCHES, stored.MOVED, stored.MARCHED):
+                if value := host.piece.marks.get(mark):
+                    self.piece.marks[mark] = value
             for enemy in host.enemies:
                 self.engage(enemy, host.arc(enemy))
 
     def engage(self, enemy: "Regiment", arc: str = "front") -> None:
         one, other = self.leader, enemy.leader
-        one.note("engaged", other.id)
-        other.note("engaged", one.id)
+        one.note(stored.ENGAGED, other.id)
+        other.note(stored.ENGAGED, one.id)
         for side in ("flank", "rear"):
-            (one.note if arc == side else one.forget)(f"{side}s", other.id)
+            (one.note if arc == side else one.forget)(stored.ARCS[side], other.id)
 
     def disengage(self) -> None:
         for enemy in [] if self.host else self.enemies:
@@ -387,9 +401,9 @@ class Regiment:
 
     def part_from(self, enemy: "Regiment") -> None:
         for one, other in ((self, enemy), (enemy, self)):
-            for mark in ("engaged", "flanks", "rears"):
+            for mark in (stored.ENGAGED, stored.FLANKS, stored.REARS):
                 one.forget(mark, other.id)
-            if not one.piece.words("engaged"):
+            if not one.piece.words(stored.ENGAGED):
                 one._stand_down()
 
     def _stand_down(self) -> None:
@@ -399,5 +413,5 @@ class Regiment:
 
     def flee(self) -> None:
         self.leader.disengage()
-        self.leader.piece.set("fleeing", True)
-        self.leader.piece.set("fled", True)
+        self.leader.piece.set(stored.FLEEING, True)
+        self.leader.piece.set(stored.FLED, True)

@@ -4,12 +4,14 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
+from companion.rules.playing.names import Flag
 from companion.rules.playing.play import Play
-from companion.rules.ranked import nerve
+from companion.rules.ranked import nerve, stored
 from companion.rules.ranked.batch import told
-from companion.rules.ranked.nerve import Nerve, Outcome, midway
+from companion.rules.ranked.blows import BLOWS
+from companion.rules.ranked.nerve import NERVE, Nerve, Outcome, midway
 from companion.rules.ranked.regiment import Regiment
-from companion.rules.ranked.round import Round
+from companion.rules.ranked.round import ROUND, Round
 from companion.rules.ranked.turns import withdraw_offers
 from companion.rules.showing.panel import Option, Section, Span
 from companion.rules.words import tr
@@ -26,8 +28,8 @@ def outcome_name(outcome: Outcome) -> str:
 
 
 def settle(play: Play, round: Round) -> None:
-    play.facts.pop("blows", None)
-    play.facts["round"] = (round.copy(),)
+    play.facts.pop(BLOWS, None)
+    play.facts[ROUND] = (round.copy(),)
     alive = [seat for seat in (0, 1) if round.standing(seat)]
     totals, itemised = _score(play, round) if len(alive) == 2 else (None, [])
     winner = (alive[0] if alive else None) if totals is None else _higher(totals)
@@ -35,11 +37,11 @@ def settle(play: Play, round: Round) -> None:
     outcomes: dict[Regiment, Outcome] = {}
     if winner is not None and totals:
         outcomes = _break_tests(play, round, winner, abs(totals[0] - totals[1]), fates)
-    del play.facts["round"]
+    del play.facts[ROUND]
     for section, items in itemised if any(outcome != "holds" for outcome in outcomes.values()) else ():
         section.summary = items
     for unit in (each for leader in round.company for each in round.party(leader)):
-        unit.piece.set("won", True if unit.seat == winner and unit.enemies else None)
+        unit.piece.set(stored.WON, True if unit.seat == winner and unit.enemies else None)
     fates |= {unit: tr("slain") if unit.single else tr("wiped out") for unit in round.leaders if unit.gone}
     _aftermath(play, round, winner, outcomes, fates)
     if winner is None:
@@ -64,10 +66,12 @@ def _score(play: Play, round: Round) -> tuple[list[int], list[tuple[Section, str
     for seat in play.table.seats:
         sections.append(play.section("{player}", player=seat))
         shown = {name: n for name, n in round.items(seat.index).items() if n or name == tr("Wounds")}
-        if play.toggle(f"result.{seat.id}.hill", tr("Higher ground"), hotkey="IJ"[seat.index]):
+        if play.toggle(stored.RESULT_HILL.of(seat.id), tr("Higher ground"), hotkey="IJ"[seat.index]):
             shown[tr("Higher ground")] = 1
         shown[tr("Other")] = 0
-        sides.append({name: play.figure(f"result.{seat.id}.{name}", name, n) for name, n in shown.items()})
+        sides.append(
+            {name: play.figure(stored.RESULT.of(seat.id, name), name, n) for name, n in shown.items()}
+        )
     band = round.musician()
     if band is not None and sum(sides[0].values()) == sum(sides[1].values()):
         sides[band][tr("Musician")] = 1
@@ -108,7 +112,7 @@ def _ranges(unit: Regiment, test: Nerve) -> str:
 
 
 def _break_test(play: Play, round: Round, unit: Regiment, margin: int) -> Outcome | None:
-    key, section = f"break.{unit.id}", play.section(tr("Break test: {unit}"), unit=unit.piece)
+    key, section = stored.BREAK.of(unit.id), play.section(tr("Break test: {unit}"), unit=unit.piece)
     if not round.rules.nerve(round, unit, margin).certain:
         nerve.ask_general(play, unit)
     test = round.rules.in_place_of_test(play, unit, round.rules.nerve(round, unit, margin))
@@ -124,17 +128,17 @@ def _break_test(play: Play, round: Round, unit: Regiment, margin: int) -> Outcom
             )
         )
         return test.certain
-    if play.offer(f"{key}.skip", tr("Skip the Break test"), unit.name, seat=unit.seat, hotkey="K"):
+    if play.offer(stored.SKIP.of(key), tr("Skip the Break test"), unit.name, seat=unit.seat, hotkey="K"):
         section.summary = tr("Skipped")
         return None
-    figure = play.figure(f"{key}.ld", tr("Ld"), test.leadership, most=12, seat=unit.seat)
+    figure = play.figure(stored.LD.of(key), tr("Ld"), test.leadership, most=12, seat=unit.seat)
     test = replace(test, leadership=replace(test.leadership, value=figure))
     test = replace(
-        test, margin=play.figure(f"{key}.margin", tr("Added to the dice"), test.margin, seat=unit.seat)
+        test, margin=play.figure(stored.MARGIN.of(key), tr("Added to the dice"), test.margin, seat=unit.seat)
     )
     play.note(" · ".join(filter(None, (_ranges(unit, test), test.reason))))
-    play.facts["nerve"] = (unit.id, test)
-    for step in (key, f"{key}.again"):
+    play.facts[NERVE] = (unit.id, test)
+    for step in (key, stored.AGAIN.of(key)):
         row = play.roll(
             step, tr("Break test") if step == key else tr("Re-roll"), 2, seat=unit.seat, detail=tr("2 dice")
         )
@@ -145,7 +149,7 @@ def _break_test(play: Play, round: Round, unit: Regiment, margin: int) -> Outcom
         worth = outcome == "breaks" or (outcome == "falls-back" and round.rules.rerolls_any_break_test)
         if step != key or not (worth and nerve.battle_standard(play, key, unit)):
             break
-    del play.facts["nerve"]
+    del play.facts[NERVE]
     withdraw_offers(play, f"{key}.skip", f"stubborn.{unit.id}")
     return outcome
 
@@ -164,7 +168,7 @@ def _aftermath(
             unit.flee()
         else:
             unit.disengage()
-        unit.piece.set("panicked", True)
+        unit.piece.set(stored.PANICKED, True)
     lost = [*routed, *(unit for unit in round.leaders if unit.gone)]
     for seat in (0, 1):
         if inches := max(
@@ -174,7 +178,7 @@ def _aftermath(
     moves = routed or any(
         not foes and round.rules.overruns(round, u) == "unless-restrained" for u, foes in victors.items()
     )
-    if moves and play.offer("no-pursuit", tr("Skip flight and pursuit"), hotkey="K"):
+    if moves and play.offer(stored.NO_PURSUIT, tr("Skip flight and pursuit"), hotkey="K"):
         return
     fled = {unit: _withdraw(play, round, unit, outcomes[unit], fates) for unit in routed}
     if fled:
@@ -183,7 +187,11 @@ def _aftermath(
         if not unit.gone and not unit.fleeing and all(outcomes.get(foe, "holds") != "holds" for foe in foes):
             _go_after(play, round, unit, foes, fled, fates)
     for unit in routed:
-        if not unit.gone and not unit.enemies and nerve.leaves_table(play, f"flight.{unit.id}", unit):
+        if (
+            not unit.gone
+            and not unit.enemies
+            and nerve.leaves_table(play, stored.FLIGHT_OF.of(unit.id), unit)
+        ):
             _tell(play, fates, unit, tr("fled off the table"))
 
 
@@ -193,7 +201,7 @@ def _tell(play: Play, fates: dict[Regiment, str], unit: Regiment, fate: str) -> 
 
 
 def _withdraw(play: Play, round: Round, unit: Regiment, outcome: Outcome, fates: dict[Regiment, str]) -> int:
-    key = f"flight.{unit.id}"
+    key = stored.FLIGHT_OF.of(unit.id)
     section = play.section(tr("Flight: {unit}"), unit=unit.piece)
     if outcome == "breaks":
         inches = unit.game.run(play, key, tr("Flight"), unit)
@@ -207,11 +215,11 @@ def _withdraw(play: Play, round: Round, unit: Regiment, outcome: Outcome, fates:
 def _restrained(play: Play, round: Round, unit: Regiment, quarry: Regiment | None) -> bool:
     rule = round.rules.must_pursue(unit, quarry)
     why_not = tr("{rule} forbids it", rule=rule) if rule else ""
-    key = f"restrain.{unit.id}"
+    key = stored.RESTRAIN.of(unit.id)
     if not play.offer(key, tr("Try to hold back"), unit.name, seat=unit.seat, why_not=why_not, hotkey="B"):
         return False
     section = play.section(tr("Restraint: {unit}"), unit=unit.piece)
-    held = not nerve.test(play, f"{key}.test", tr("Restraint test"), unit)
+    held = not nerve.test(play, stored.TEST.of(key), tr("Restraint test"), unit)
     section.summary = tr("Holds back") if held else tr("Cannot be held back")
     return held
 
@@ -224,11 +232,11 @@ def _go_after(
     fled: dict[Regiment, int],
     fates: dict[Regiment, str],
 ) -> None:
-    key, rules = f"pursuit.{unit.id}", round.rules
+    key, rules = stored.PURSUIT.of(unit.id), round.rules
     if not foes:
         overrun = rules.overruns(round, unit)
         if overrun == "may" and not rules.must_pursue(unit, None):
-            goes = play.offer(f"{key}.overrun", tr("Overrun"), unit.name, seat=unit.seat, hotkey="O")
+            goes = play.offer(stored.OVERRUN.of(key), tr("Overrun"), unit.name, seat=unit.seat, hotkey="O")
         else:
             goes = overrun != "no" and not _restrained(play, round, unit, None)
         if goes:
@@ -242,7 +250,7 @@ def _go_after(
     if any(foe in fled for foe in foes[1:]):
         options = [Option(foe.id, foe.name) for foe in foes]
         chosen = play.choose(
-            f"{key}.quarry",
+            stored.QUARRY.of(key),
             tr("Which unit does {unit} go after?", unit=unit.name),
             options,
             quarry.id,
@@ -256,30 +264,32 @@ def _go_after(
         unit.disengage()
         _pursue(play, round, unit, quarry, fled[quarry], fates)
     else:
-        _next_turn_too(unit, "followed_up")
+        _next_turn_too(unit, stored.FOLLOWED_UP)
         _tell(play, fates, unit, tr("follows up"))
 
 
-def _next_turn_too(unit: Regiment, mark: str) -> None:
+def _next_turn_too(unit: Regiment, mark: Flag) -> None:
     unit.piece.set(mark, True)
-    unit.note("carries_over", mark)
+    unit.note(stored.CARRIES_OVER, mark)
 
 
 def _pursue(
     play: Play, round: Round, unit: Regiment, quarry: Regiment, lead: int, fates: dict[Regiment, str]
 ) -> None:
-    key = f"pursuit.{unit.id}"
+    key = stored.PURSUIT.of(unit.id)
     section = play.section(tr("{unit} pursues {quarry}"), unit=unit.piece, quarry=quarry.piece)
     play.note(tr("Its quarry is gone already.") if quarry.gone else tr('It needs {n}" to catch up.', n=lead))
     inches = round.rules.chase(play, key, tr("Pursuit"), unit)
     _tell(play, fates, unit, tr('pursues {n}"', n=inches))
     hint = tr("Change this if the table says otherwise.")
-    caught = not quarry.gone and play.toggle(f"{key}.caught", tr("Caught"), inches >= lead, "A", hint)
+    caught = not quarry.gone and play.toggle(
+        stored.CAUGHT_IN_PURSUIT.of(key), tr("Caught"), inches >= lead, "A", hint
+    )
     section.summary = tr('{n}": caught', n=inches) if caught else f'{inches}"'
     if caught and quarry.fleeing:
         quarry.remove("destroyed")
         _tell(play, fates, quarry, tr("caught and destroyed"))
     elif caught:
         unit.engage(quarry)
-        _next_turn_too(unit, "charged")
+        _next_turn_too(unit, stored.CHARGED)
         _tell(play, fates, quarry, tr("is caught and charged again"))

@@ -9,7 +9,9 @@ from copy import copy
 
 from msgspec.structs import replace
 
+from companion.rules.playing.names import Fact
 from companion.rules.playing.table import Table
+from companion.rules.ranked import stored
 from companion.rules.ranked.blows import Attack, Blows, Moment, Toll
 from companion.rules.ranked.book import Amount
 from companion.rules.ranked.fighter import Fighter
@@ -31,14 +33,16 @@ class Round:
         self.company = {unit.id: [each.id for each in unit.party] for unit in leaders}
         self.fronts = {(u.id, foe): front for u in leaders for foe, front in fronts_of(u).items()}
         self.ranks = {unit.id: self.rules.rank_bonus(unit) for unit in leaders}
-        self.first_round = {unit.id for unit in leaders if not unit.piece.count("rounds")}
+        self.first_round = {unit.id for unit in leaders if not unit.piece.count(stored.ROUNDS)}
         self.house = house_rules_on(table)
         self.duel: tuple[Model, ...] = ()
         self.cuts: list[Cut] = []
         self.sheltered: set[str] = set()  # behind a defended obstacle
         self.momentum: dict[str, int] = {}  # what each charger's run is worth, by its game's rules
         self.casualties: Counter[tuple[str, str]] = Counter()  # by unit and the enemy that caused them
-        self.scored = [sum(u.piece.count("shot_down") for u in leaders if u.seat != seat) for seat in (0, 1)]
+        self.scored = [
+            sum(u.piece.count(stored.SHOT_DOWN) for u in leaders if u.seat != seat) for seat in (0, 1)
+        ]
         self.overkill = [0, 0]
         self._queue: list[Strike] | None = None
         self._frozen: dict[Strike, Plan] = {}
@@ -84,7 +88,7 @@ class Round:
 
     def _strikes(self, leader: str) -> list[Strike]:
         strikes, foes = [], self.foes(leader)
-        for unit in (each for each in self.party(leader) if foes and not each.piece.flag("waiting")):
+        for unit in (each for each in self.party(leader) if foes and not each.piece.flag(stored.WAITING)):
             # A lone model shares its attacks out, where a regiment has fighters for each enemy.
             for foe in foes[:1] if unit.single else foes:
                 duel = (unit.id, "") in self.duel
@@ -224,7 +228,7 @@ class Round:
         leader = self.leader_of(strike.unit)
         found = []
         for foe in self.foes(leader) if self[strike.unit].single else [strike.foe]:
-            for unit in (each for each in self.party(foe) if not each.piece.flag("waiting")):
+            for unit in (each for each in self.party(foe) if not each.piece.flag(stored.WAITING)):
                 parts = [CHAMPION] if CHAMPION in unit.command and unit.troopers else []
                 parts += [MACHINE] if MACHINE in unit.troop.lines else []
                 lone_duellist = not unit.troopers and (unit.id, CHAMPION) in self.duel
@@ -298,3 +302,6 @@ class Round:
         if len(alive) < 2:
             return (alive[0] if alive else None), 0
         return (int(lead < 0), abs(lead)) if lead else (self.musician(), 1)
+
+
+ROUND = Fact[tuple[Round, ...]]("round")

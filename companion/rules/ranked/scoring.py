@@ -1,17 +1,23 @@
 """Victory points: the enemy's losses at their points, and whatever the players add by name."""
 
+from companion.rules.playing import stored as common
 from companion.rules.playing.play import Play, call
 from companion.rules.playing.table import Seat, Table
+from companion.rules.ranked import stored
 from companion.rules.ranked.regiment import Regiment
 from companion.rules.showing.views import Button, Gauge, Score, Side
 from companion.rules.words import tr
 
 MOST = 9999
-_ENTRY = "vp."  # the start of a seat's mark for each entry by hand
+_ENTRY = stored.VP.of("")  # the start of a seat's mark for each entry by hand
 
 
 def _entries(seat: Seat) -> dict[str, int]:
-    return {key.removeprefix(_ENTRY): seat.count(key) for key in seat.marks if key.startswith(_ENTRY)}
+    return {
+        key.removeprefix(_ENTRY): seat.count(stored.VP.of(key.removeprefix(_ENTRY)))
+        for key in seat.marks
+        if key.startswith(_ENTRY)
+    }
 
 
 def points(table: Table, seat: int) -> dict[str, int]:
@@ -23,8 +29,8 @@ def points(table: Table, seat: int) -> dict[str, int]:
     }
     won = dict.fromkeys(list(sources.values())[:2], 0)
     for piece in table.pieces(1 - seat):
-        running = table.flag("over") and Regiment(table, piece).fleeing
-        if source := sources.get(piece.word("fate") or ("fled" if running else "")):
+        running = table.flag(common.OVER) and Regiment(table, piece).fleeing
+        if source := sources.get(piece.word(stored.FATE) or ("fled" if running else "")):
             won[source] = won.get(source, 0) + piece.unit.points
     for name, figure in _entries(table.seats[seat]).items():
         won[name] = won.get(name, 0) + figure
@@ -63,24 +69,26 @@ def seat_buttons(table: Table, seat: int) -> list[Button]:
 def award(play: Play) -> None:
     seat, old = play.seat, str(play.args.get("name", ""))
     play.section(tr("Victory points for {player}"), player=seat)
-    name = play.text("name", tr("For"), old or tr("Objectives")).strip()[:60] or tr("Objectives")
+    name = play.text(common.MODIFIER_NAME, tr("For"), old or tr("Objectives")).strip()[:60] or tr(
+        "Objectives"
+    )
     before = _entries(seat).get(old)
-    figure = play.count("points", tr("Points"), MOST, max(0, before) if before else 100, seat.index)
-    seat.set(_ENTRY + old, None)
-    seat.set(_ENTRY + name, seat.count(_ENTRY + name) + figure or None)
+    figure = play.count(stored.POINTS, tr("Points"), MOST, max(0, before) if before else 100, seat.index)
+    seat.set(stored.VP.of(old), None)
+    seat.set(stored.VP.of(name), seat.count(stored.VP.of(name)) + figure or None)
     play.conclude(name, tr("{n} in all", n=total(play.table, seat.index)), str(figure), tr("points"))
     play.say(tr("{player} scores {n} victory points: {name}.", player=seat.name, n=figure, name=name))
 
 
 def set_total(play: Play) -> None:
-    seat, mark = play.seat, _ENTRY + tr("By hand")
+    seat, mark = play.seat, stored.VP.of(tr("By hand"))
     seat.set(mark, seat.count(mark) + int(play.args["value"]) - total(play.table, seat.index) or None)
     play.say(tr("{player} has {n} victory points.", player=seat.name, n=play.args["value"]))
 
 
 def _headline(table: Table, totals: list[int]) -> str:
-    if "conceded" in table.marks:
-        loser = table.count("conceded")
+    if table.has(common.CONCEDED):
+        loser = table.count(common.CONCEDED)
         return tr(
             "{winner} wins: {loser} conceded",
             winner=table.seats[1 - loser].name,
@@ -100,7 +108,7 @@ def score(table: Table) -> Score:
     for piece in table.pieces():
         unit = Regiment(table, piece)
         left, most = (unit.wounds_left(), unit.troop.wounds) if unit.single else (unit.models, unit.starting)
-        tallies[piece.id] = (str(piece.count("dealt")), f"{left}/{most}")
+        tallies[piece.id] = (str(piece.count(stored.DEALT)), f"{left}/{most}")
     buttons = [
         Button(
             tr("Add points for {player}", player=seat.name),
@@ -119,5 +127,5 @@ def score(table: Table) -> Score:
 
 
 def progress(table: Table) -> dict[str, tuple[int, int]]:
-    first, second = (sum(piece.count("models") for piece in table.pieces(seat)) for seat in (0, 1))
+    first, second = (sum(piece.count(stored.MODELS) for piece in table.pieces(seat)) for seat in (0, 1))
     return {tr("Models"): (first, second), tr("VP"): (total(table, 0), total(table, 1))}

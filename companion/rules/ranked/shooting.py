@@ -2,7 +2,9 @@
 
 from msgspec.structs import replace
 
+from companion.rules.playing.names import Toggle
 from companion.rules.playing.play import Play
+from companion.rules.ranked import stored
 from companion.rules.ranked.batch import Batch, reasoned
 from companion.rules.ranked.blows import Moment, Toll, charted
 from companion.rules.ranked.fighting import Modifiers
@@ -26,21 +28,23 @@ def shoot(play: Play) -> None:
         return
     play.label = tr("{unit} shoots {enemy}", unit=unit.name, enemy=enemy.name)
     play.section(tr("{unit} shoots {enemy}"), unit=unit.piece, enemy=enemy.piece)
-    follow(play, "shooting", unit.seat, again=unit.piece.flag("shot"))
+    follow(play, "shooting", unit.seat, again=unit.piece.flag(stored.SHOT))
     object_to(play, why_not_shoot(unit))
     object_to(play, tr("A unit in combat cannot be shot at.") if enemy.enemies else "")
-    unit.piece.set("shot", True)
+    unit.piece.set(stored.SHOT, True)
     conclude_losses(play, *volley(play, unit, enemy, reacting=False))
 
 
-def ticked(play: Play, key: str, label: str, amount: int, usual: bool = False, hotkey: str = "") -> Modifiers:
+def ticked(
+    play: Play, key: Toggle, label: str, amount: int, usual: bool = False, hotkey: str = ""
+) -> Modifiers:
     """A modifier to hit, as a toggle."""
     return [(label.lower(), amount)] if play.toggle(key, f"{label} {amount:+}", usual, hotkey) else []
 
 
 def cover(play: Play, lesser: str, greater: str) -> Modifiers:
     options = [Option("0", tr("none")), Option("1", f"{lesser} -1"), Option("2", f"{greater} -2")]
-    chosen = int(play.select("cover", tr("Cover"), options, hotkey="C"))
+    chosen = int(play.select(stored.COVER, tr("Cover"), options, hotkey="C"))
     return [(tr("cover"), -chosen)] if chosen else []
 
 
@@ -53,16 +57,16 @@ def ranks_of_shooters(unit: Regiment, ranks: int) -> int:
 
 def volley(play: Play, unit: Regiment, enemy: Regiment, reacting: bool) -> tuple[Target, Toll]:
     arms, game = unit.troop.weapons(ranged=True), unit.game
-    chosen = play.select("weapon", tr("Weapon"), [Option(arm.id, arm.name) for arm in arms], hotkey="W")
+    chosen = play.select(stored.MISSILE, tr("Weapon"), [Option(arm.id, arm.name) for arm in arms], hotkey="W")
     arm = next(arm for arm in arms if arm.id == chosen)
     shooter = unit.fighter().wielding(arm)
     models, modifiers = game.fighting.aim(play, unit, arm, enemy, reacting)
     each = shooter.figure("multiple-shots", 2) or 1
     if each > 1:
-        several = ticked(play, "multiple", tr("Multiple shots"), -1, True, "U")
+        several = ticked(play, stored.MULTIPLE_TOGGLE, tr("Multiple shots"), -1, True, "U")
         modifiers, each = modifiers + several, each if several else 1
     target = choose_target(
-        play, "part", [t for t in targets_in(enemy) if t.unit == enemy and t.part != CHAMPION]
+        play, stored.PART_CHOICE, [t for t in targets_in(enemy) if t.unit == enemy and t.part != CHAMPION]
     )
     defender = enemy.fighter(target.part)
     moment = Moment(shooting=True, modifiers=tuple(modifiers), house=house_rules_on(play.table))
@@ -73,14 +77,14 @@ def volley(play: Play, unit: Regiment, enemy: Regiment, reacting: bool) -> tuple
     apart = (marksman.hit, marksman.reroll) != (attack.blows.hit, attack.blows.reroll)
     working = arm.name + (f", {models - apart} × {each}" if each > 1 else "")
     shots = reasoned(
-        play, "shots", tr("Shots"), charted((models - apart) * each, working), most=300, seat=unit.seat
+        play, stored.SHOTS, tr("Shots"), charted((models - apart) * each, working), most=300, seat=unit.seat
     )
     batch = Batch(play, f"shots>{target.id}", unit.seat, target)
     blows = replace(batch.show(attack, shooter, defender), attacks=shots)
     his = replace(blows, attacks=each, hit=marksman.hit, reroll=marksman.reroll, poison=marksman.poison)
     toll = batch.resolve(blows, [his] if apart else [])
     if toll.lost:
-        unit.piece.add("dealt", toll.lost)
+        unit.piece.add(stored.DEALT, toll.lost)
     fired = plural(shots + apart * each, "{n} shot", "{n} shots")
     story = ", ".join(batch.story)
     play.say(

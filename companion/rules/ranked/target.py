@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from companion.rules.playing.names import Choice
 from companion.rules.playing.play import Play
+from companion.rules.ranked import stored
 from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.troops import CHAMPION, MACHINE
 from companion.rules.showing.panel import Option
@@ -39,7 +41,7 @@ def targets_in(unit: Regiment) -> list[Target]:
     return [Target(unit), *(Target(each) for each in unit.in_front), *(Target(unit, part) for part in parts)]
 
 
-def choose_target(play: Play, key: str, among: Sequence[Target]) -> Target:
+def choose_target(play: Play, key: Choice, among: Sequence[Target]) -> Target:
     chosen = play.select(key, tr("At"), [Option(each.id, each.name) for each in among], hotkey="T")
     return next(each for each in among if each.id == chosen)
 
@@ -48,12 +50,12 @@ def pick_enemy(
     play: Play, unit: Regiment, title: str, question: str, joined: bool = False
 ) -> Regiment | None:
     """Ask whom an attack is on. Characters inside units are on offer only if `joined`."""
-    absent = {"fate"} if joined else {"fate", "joined"}
+    absent = {stored.FATE} if joined else {stored.FATE, stored.JOINED}
     enemies = [piece for piece in play.table.pieces(1 - unit.seat) if absent.isdisjoint(piece.marks)]
     if unit.gone or not enemies:
         play.say(tr("{unit} has nobody to attack.", unit=unit.name))
         return None
     play.section(title, unit=unit.piece)
-    enemy = Regiment(play.table, play.pick("target", question, enemies))
+    enemy = Regiment(play.table, play.pick(stored.TARGET, question, enemies))
     play.sections.pop()
     return enemy

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from companion.rules.playing.play import call
+from companion.rules.ranked import stored
 from companion.rules.ranked.orders import hosts_for, parts_with_wounds
 from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.troops import CHAMPION
@@ -17,8 +18,12 @@ def tile(unit: Regiment) -> Tile:
     marks, table = unit.piece.marks, unit.table
     # A translated word stands for the language.
     sources: list[object] = [tr("Models"), table.game, unit.piece.placed, dict(marks)]
-    if "engaged" in marks or "company" in marks or "joined" in marks:
-        linked = (*unit.piece.words("engaged"), *unit.piece.words("company"), unit.piece.word("joined"))
+    if stored.ENGAGED in marks or stored.COMPANY in marks or stored.JOINED in marks:
+        linked = (
+            *unit.piece.words(stored.ENGAGED),
+            *unit.piece.words(stored.COMPANY),
+            unit.piece.word(stored.JOINED),
+        )
         sources += [(piece.placed, dict(piece.marks)) for piece in map(table.find, linked) if piece]
     kept = _drawn.get(unit.id)
     if kept is None or kept[0] != sources:
@@ -61,7 +66,7 @@ def _gauge(unit: Regiment) -> Gauge:
 def _second(unit: Regiment) -> Gauge | None:
     """The Wounds of a war machine, a hurt champion, or the model that takes the next wound."""
     for part in parts_with_wounds(unit):
-        if part.id != CHAMPION or not unit.troopers or unit.piece.count("champion_hurt"):
+        if part.id != CHAMPION or not unit.troopers or unit.piece.count(stored.CHAMPION_HURT):
             left, most = unit.wounds_left(part.id), unit.troop.wounds_of(part.id)
             sets = call("wounds", piece=unit.id, part=part.id)
             return Gauge(part.label, left, most, sets, "warning" if left < most else "plain")
@@ -106,19 +111,19 @@ def _states(unit: Regiment) -> list[Badge]:
         badges.append(Badge(tr("Charged"), "zap", "good", call("charged", piece=unit.id), tr("Take it back")))
     if enemies:
         numbers = " ".join(f"#{enemy.piece.number}" for enemy in enemies)
-        done = unit.did("fought")
+        done = unit.did(stored.FOUGHT)
         text = tr("Fought {units}", units=numbers) if done else tr("Engaged {units}", units=numbers)
         hint = tr("Fight {units}", units=listed(enemy.name for enemy in enemies))
         badges.append(
             Badge(text, "swords", "plain" if done else "warning", call("fight", piece=unit.id), hint)
         )
-    if unit.did("afraid"):
+    if unit.did(stored.AFRAID):
         badges.append(Badge(tr("Afraid"), "ghost", "warning"))
-    if unit.did("marched"):
+    if unit.did(stored.MARCHED):
         badges.append(Badge(tr("Marched"), "footprints", call=call("marched", piece=unit.id)))
-    elif unit.did("moved") and not unit.charged:
+    elif unit.did(stored.MOVED) and not unit.charged:
         badges.append(Badge(tr("Moved"), "footprints", call=call("moved", piece=unit.id)))
-    if unit.did("shot"):
+    if unit.did(stored.SHOT):
         badges.append(Badge(tr("Shot"), "crosshair"))
     return badges
 
@@ -127,9 +132,9 @@ def why_not_shoot(unit: Regiment) -> str:
     reasons = (
         (unit.fleeing, tr("A fleeing unit cannot shoot.")),
         (unit.enemies, tr("An engaged unit cannot shoot.")),
-        (unit.charged or unit.did("declared"), tr("A unit that tried to charge cannot shoot.")),
-        (unit.did("marched"), tr("A unit that marched cannot shoot.")),
-        (unit.did("reserve_moved"), tr("A Reserve Move comes after all shooting.")),
+        (unit.charged or unit.did(stored.DECLARED), tr("A unit that tried to charge cannot shoot.")),
+        (unit.did(stored.MARCHED), tr("A unit that marched cannot shoot.")),
+        (unit.did(stored.RESERVE_MOVED), tr("A Reserve Move comes after all shooting.")),
     )
     return next((reason for holds, reason in reasons if holds), "")
 
@@ -157,12 +162,14 @@ def buttons(unit: Regiment) -> list[Button]:
     if unit.troop.weapons(ranged=True):
         found.append(button(tr("Shoot"), "shoot", "S", "crosshair", why_not=why_not_shoot(unit)))
     found += [
-        button(tr("Fight"), "fight", "F", "swords", bool(unit.enemies) and not unit.did("fought")),
+        button(tr("Fight"), "fight", "F", "swords", bool(unit.enemies) and not unit.did(stored.FOUGHT)),
         button(tr("Take hits"), "hits", "X", "flame"),
         button(tr("Test"), "test", "T", "brain"),
         *own,
-        button(tr("Moved"), "moved", "M", "", unit.did("moved")),
-        button(tr("Marched"), "marched", "A", "", unit.did("marched"), unit.game.why_not_march(unit.leader)),
+        button(tr("Moved"), "moved", "M", "", unit.did(stored.MOVED)),
+        button(
+            tr("Marched"), "marched", "A", "", unit.did(stored.MARCHED), unit.game.why_not_march(unit.leader)
+        ),
         button(tr("Fleeing"), "flee", "E", "", unit.fleeing),
     ]
     if unit.fleeing:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from companion.rules.playing.play import Action, Call, Play, call
 from companion.rules.playing.table import Table
+from companion.rules.ranked import stored
 from companion.rules.ranked.regiment import Regiment, regiments, rules_for
 from companion.rules.showing.panel import Option, Tag
 from companion.rules.showing.views import Banner, Button
@@ -15,24 +16,42 @@ from companion.rules.words import tr
 DEPLOYMENT = "deployment"
 STANDARD_TURNS = 6
 
-_PHASE_MARKS = {"lost_now", "panicked", "at_phase_end"}
+_PHASE_MARKS = {stored.LOST_NOW, stored.PANICKED, stored.AT_PHASE_END}
 _TURN_MARKS = {
-    *("charged", "inches", "declared", "moved", "marched", "fled", "shot", "fought", "used"),
-    *("afraid", "fear_tested", "near_general", "no_potion", "shot_down", "disrupted", "followed_up"),
-    *("strikes_first", "reserve_moved", "carries_over"),
+    *(
+        stored.CHARGED,
+        stored.INCHES,
+        stored.DECLARED,
+        stored.MOVED,
+        stored.MARCHED,
+        stored.FLED,
+        stored.SHOT,
+        stored.FOUGHT,
+        stored.USED,
+    ),
+    *(
+        stored.AFRAID,
+        stored.FEAR_TESTED,
+        stored.NEAR_GENERAL,
+        stored.NO_POTION,
+        stored.SHOT_DOWN,
+        stored.DISRUPTED,
+        stored.FOLLOWED_UP,
+    ),
+    *(stored.STRIKES_FIRST, stored.RESERVE_MOVED, stored.CARRIES_OVER),
 }
 
 
 def turn(table: Table) -> int:
-    return table.count("turn")
+    return table.count(stored.TURN)
 
 
 def phase(table: Table) -> str:
-    return table.word("phase", DEPLOYMENT)
+    return table.word(stored.PHASE, DEPLOYMENT)
 
 
 def active(table: Table) -> int | None:
-    return (table.count("first") + turn(table) - 1) % 2 if turn(table) else None
+    return (table.count(stored.FIRST) + turn(table) - 1) % 2 if turn(table) else None
 
 
 def durations() -> list[Option]:
@@ -46,8 +65,8 @@ def durations() -> list[Option]:
 
 def owed(table: Table) -> Call | None:
     for piece in table.pieces():
-        if "owes" in piece.marks:
-            return call(piece.words("owes")[0], piece=piece.id)
+        if piece.has(stored.OWES):
+            return call(piece.words(stored.OWES)[0], piece=piece.id)
     return None
 
 
@@ -56,9 +75,9 @@ def settles(action: str, settle: Callable[[Play, Regiment], None]) -> Action:
 
     def run(play: Play) -> None:
         unit = Regiment(play.table, play.piece)
-        demanded = action in unit.piece.words("owes")
-        unit.forget("owes" if demanded else "at_phase_end", action)
-        if demanded and play.offer("waive", tr("Skip this"), hotkey="K"):
+        demanded = action in unit.piece.words(stored.OWES)
+        unit.forget(stored.OWES if demanded else stored.AT_PHASE_END, action)
+        if demanded and play.offer(stored.WAIVE, tr("Skip this"), hotkey="K"):
             play.section("{unit}", unit=unit.piece)
             play.conclude(tr("Skipped"))
             play.say(tr("The players skip a roll for {unit}.", unit=unit.name))
@@ -79,7 +98,10 @@ def roll_off(play: Play, key: str) -> int:
         label = tr("A tie: again") if attempt else tr("Roll-off")
         first, second = (seat.name for seat in play.table.seats)
         row = play.roll(
-            f"{key}.{attempt}", label, 2, detail=tr("{first}, then {second}", first=first, second=second)
+            stored.ROLL_OFF.of(key, attempt),
+            label,
+            2,
+            detail=tr("{first}, then {second}", first=first, second=second),
         )
         if row.faces[0] != row.faces[1]:
             break
@@ -98,7 +120,7 @@ def roll_off(play: Play, key: str) -> int:
 
 def begin(play: Play) -> None:
     if not turn(play.table):
-        play.table.set("first", play.seat.index)
+        play.table.set(stored.FIRST, play.seat.index)
     next_turn(play)
 
 
@@ -119,8 +141,8 @@ def next_turn(play: Play) -> None:
     _end_phase(play)
     if turn(table):
         _clear_turn(table)
-    table.add("turn")
-    table.set("phase", rules.phases()[0].id)
+    table.add(stored.TURN)
+    table.set(stored.PHASE, rules.phases()[0].id)
     rules.turn_begins(table)
     play.label = play.label or _title(table)
     play.say(tr("{turn}: {player}.", turn=_title(table), player=table.seats[active(table) or 0].name))
@@ -131,9 +153,9 @@ def _clear_turn(table: Table) -> None:
     for effect in table.end_effects(lambda effect: effect.until == "next-turn"):
         table.begin_effect(replace(effect, until="turn"))
     for piece in table.pieces():
-        for mark in _TURN_MARKS.intersection(piece.marks).difference(piece.words("carries_over")):
+        for mark in _TURN_MARKS.intersection(piece.marks).difference(piece.words(stored.CARRIES_OVER)):
             piece.set(mark, None)
-    table.set("fought", None)
+    table.set(stored.FOUGHT, None)
 
 
 def follow(
@@ -145,11 +167,11 @@ def follow(
     """
     table, behind = play.table, owed(play.table)
     if not turn(table):
-        table.set("first", seat)
+        table.set(stored.FIRST, seat)
         next_turn(play)
     elif again or not (either or seat == active(table)):
         hint = tr("Switch this off if it is still the same turn.")
-        if ask and not play.toggle("new-turn", tr("New turn"), True, "N", hint):
+        if ask and not play.toggle(stored.NEW_TURN, tr("New turn"), True, "N", hint):
             return
         next_turn(play)
         if not either and seat != active(table):
@@ -170,7 +192,7 @@ def reach(play: Play, wanted: str) -> None:
     if turn(table) and phase(table) in ids:
         for following in ids[ids.index(phase(table)) + 1 : ids.index(wanted) + 1]:
             _end_phase(play)
-            table.set("phase", following)
+            table.set(stored.PHASE, following)
 
 
 def _end_phase(play: Play) -> None:
@@ -178,8 +200,8 @@ def _end_phase(play: Play) -> None:
     table.end_effects(lambda effect: effect.until == "phase")
     rules_for(table).phase_ends(table)
     for piece in (each for each in table.pieces() if not _PHASE_MARKS.isdisjoint(each.marks)):
-        for action in piece.words("at_phase_end"):
-            Regiment(table, piece).note("owes", action)
+        for action in piece.words(stored.AT_PHASE_END):
+            Regiment(table, piece).note(stored.OWES, action)
         for mark in _PHASE_MARKS:
             piece.set(mark, None)
 
@@ -221,12 +243,12 @@ def _waiting(table: Table, seat: int) -> list[Button]:
     """The units that this phase calls on."""
     found, now = [], phase(table)
     if now == "combat":
-        units = (Regiment(table, piece) for piece in table.pieces(seat) if "engaged" in piece.marks)
-        for unit in (each for each in units if not each.did("fought")):
+        units = (Regiment(table, piece) for piece in table.pieces(seat) if piece.has(stored.ENGAGED))
+        for unit in (each for each in units if not each.did(stored.FOUGHT)):
             found.append(Button(unit.name, call("fight", piece=unit.id), icon="swords", group=tr("To fight")))
     if now == rules_for(table).rally_phase:
-        units = (Regiment(table, piece) for piece in table.pieces(seat) if piece.flag("fleeing"))
-        for unit in (each for each in units if not each.did("fled")):
+        units = (Regiment(table, piece) for piece in table.pieces(seat) if piece.flag(stored.FLEEING))
+        for unit in (each for each in units if not each.did(stored.FLED)):
             found.append(Button(unit.name, call("rally", piece=unit.id), icon="flag", group=tr("To rally")))
     return found
 
@@ -236,7 +258,7 @@ def rules_now(table: Table) -> list[Tag]:
     rules, now = rules_for(table), phase(table)
     tags = [Tag(each.label, each.detail) for each in rules.phases() if each.id == now]
     if now == "combat":
-        engaged = (Regiment(table, piece) for piece in table.pieces() if "engaged" in piece.marks)
+        engaged = (Regiment(table, piece) for piece in table.pieces() if piece.has(stored.ENGAGED))
         units = [each for unit in engaged for each in unit.party]
     else:
         units = regiments(table, active(table))

@@ -3,6 +3,7 @@
 from companion.rules.playing.play import Action, Play, call
 from companion.rules.playing.table import Effect, Table
 from companion.rules.ranked import nerve
+from companion.rules.ranked import stored as ranked
 from companion.rules.ranked.hits import automatic_hits, caught_nearby
 from companion.rules.ranked.regiment import Regiment, regiments
 from companion.rules.ranked.round import Round
@@ -12,10 +13,10 @@ from companion.rules.ranked.troops import CHAMPION, Arm
 from companion.rules.ranked.turns import phase, settles
 from companion.rules.showing.panel import Band, Option
 from companion.rules.showing.views import Button
+from companion.rules.warhammer6 import stored
 from companion.rules.warhammer6.book import BOOK
 from companion.rules.words import plural, tr
 
-_DRUNK = "potion_drunk"
 _WITHERED = ("WS", "BS", "S", "T", "I", "A", "Ld")
 
 
@@ -27,12 +28,12 @@ def _bearers(round: Round, rule: str) -> list[Regiment]:
 def cry_of_war(play: Play, round: Round) -> None:
     name, heard = BOOK.name("cry-of-war"), set()
     for bearer in (each for each in _bearers(round, "cry-of-war") if each.charged):
-        foes, declared = round.foes(bearer.leader.id), bearer.leader.piece.word("declared")
+        foes, declared = round.foes(bearer.leader.id), bearer.leader.piece.word(ranked.DECLARED)
         for unit in (round[foe] for foe in ([declared] if declared in foes else foes) if foe not in heard):
             heard.add(unit.id)
             section = play.section(tr("Cry of War: {unit}"), unit=unit.piece)
             section.tags.append(BOOK.tag("cry-of-war"))
-            failed = nerve.test(play, f"cry.{unit.id}", name, unit)
+            failed = nerve.test(play, stored.CRY.of(unit.id), name, unit)
             section.summary = tr("-1 Weapon Skill") if failed else tr("No effect")
             for each in unit.party if failed else ():
                 play.table.begin_effect(Effect(name, each.id, "phase", "WS", -1))
@@ -53,10 +54,13 @@ def _attacks_of(unit: Regiment) -> dict[tuple[str, Kind], str]:
 
 def hand_of_khaine(play: Play, round: Round) -> None:
     name = BOOK.name("hand-of-khaine")
-    for bearer in (each for each in _bearers(round, "hand-of-khaine") if not each.piece.flag("waiting")):
+    for bearer in (each for each in _bearers(round, "hand-of-khaine") if not each.piece.flag(ranked.WAITING)):
         leader = bearer.leader.id
         touched = [
-            unit for foe in round.foes(leader) for unit in round.party(foe) if not unit.piece.flag("waiting")
+            unit
+            for foe in round.foes(leader)
+            for unit in round.party(foe)
+            if not unit.piece.flag(ranked.WAITING)
         ]
         swayed = [unit for unit in touched if not (unit.has("immune-to-psychology") or unit.has("frenzy"))]
         cuts = {
@@ -69,7 +73,7 @@ def hand_of_khaine(play: Play, round: Round) -> None:
                 *(Option(key, label) for key, (_, label) in cuts.items()),
                 Option("none", tr("nobody")),
             ]
-            chosen = play.select(f"khaine.{bearer.id}", name, options, hotkey="K")
+            chosen = play.select(stored.KHAINE.of(bearer.id), name, options, hotkey="K")
             round.cuts += [cuts[chosen][0]] if chosen in cuts else []
         else:
             play.note(tr("Hand of Khaine does nothing to models that are immune to psychology."))
@@ -80,12 +84,12 @@ def black_lotus(play: Play, target: Target, wounds: int) -> None:
     if target.part or target.unit.single:
         for label in _WITHERED:
             play.table.begin_effect(
-                Effect(name, target.unit.id, "battle", label, -wounds, {"part": target.part})
+                Effect(name, target.unit.id, "battle", label, -wounds, {ranked.PART: target.part})
             )
         play.say(
             tr("Black Lotus: {target} loses {n} from every stat but Movement.", target=target.name, n=wounds)
         )
-    elif target.unit.piece.count("hurt"):
+    elif target.unit.piece.count(ranked.HURT):
         play.warn(tr("Black Lotus also weakens the one hurt model. Keep track of that yourselves."))
 
 
@@ -93,9 +97,9 @@ def black_lotus(play: Play, target: Target, wounds: int) -> None:
 
 
 def why_not_drink(unit: Regiment) -> str:
-    if unit.piece.flag(_DRUNK):
+    if unit.piece.flag(stored.DRUNK):
         return tr("The Potion has been drunk.")
-    if unit.piece.flag("no_potion"):
+    if unit.piece.flag(ranked.NO_POTION):
         return tr("He was revealed too late to drink in this turn.")
     return "" if phase(unit.table) == "start" else tr("It is drunk at the start of a turn.")
 
@@ -103,9 +107,9 @@ def why_not_drink(unit: Regiment) -> str:
 def drink(play: Play) -> None:
     unit, name = Regiment(play.table, play.piece), BOOK.name("potion-of-strength")
     problem = why_not_drink(unit)
-    unit.piece.set(_DRUNK, True)
+    unit.piece.set(stored.DRUNK, True)
     play.table.end_effects(lambda effect: (effect.on, effect.name) == (unit.id, name))
-    play.table.begin_effect(Effect(name, unit.id, "turn", "S", 3, {"part": ""}))
+    play.table.begin_effect(Effect(name, unit.id, "turn", "S", 3, {ranked.PART: ""}))
     play.label = name
     play.say(tr("{unit} drinks the Potion: +3 Strength for this turn.", unit=unit.name))
     if problem:
@@ -145,13 +149,13 @@ def heart_of_woe(play: Play, dead: Regiment) -> None:
     for unit in caught_nearby(play, f"heart.{dead.id}", dead):
         key = f"heart.{dead.id}.{unit.id}"
         play.section(tr("Under the template: {unit}"), unit=unit.piece)
-        hits = play.count(f"{key}.whole", tr("How many are wholly under?"), unit.models, seat=unit.seat)
+        hits = play.count(stored.WHOLE.of(key), tr("How many are wholly under?"), unit.models, seat=unit.seat)
         if partly := play.count(
-            f"{key}.part", tr("How many are partly under?"), unit.models - hits, 0, unit.seat
+            stored.PART.of(key), tr("How many are partly under?"), unit.models - hits, 0, unit.seat
         ):
             detail = plural(partly, "{n} die, 4+", "{n} dice, 4+")
             row = play.roll(
-                f"{key}.edge",
+                stored.EDGE.of(key),
                 tr("Partly under"),
                 partly,
                 [Band(tr("hits"), (4, 5, 6))],

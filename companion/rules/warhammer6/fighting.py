@@ -2,9 +2,11 @@
 
 from typing import Literal
 
+from companion.rules.playing.names import Dice
 from companion.rules.playing.play import Play
 from companion.rules.playing.table import Table
 from companion.rules.ranked import nerve
+from companion.rules.ranked import stored as ranked
 from companion.rules.ranked.blows import Toll
 from companion.rules.ranked.book import Amount
 from companion.rules.ranked.fighter import Fighter
@@ -19,13 +21,11 @@ from companion.rules.ranked.strikes import Kind, Line, Plan
 from companion.rules.ranked.target import Target
 from companion.rules.ranked.troops import STANDARD, Arm
 from companion.rules.showing.panel import Option
-from companion.rules.warhammer6 import assassins, charts, hidden
+from companion.rules.warhammer6 import assassins, charts, hidden, stored
 from companion.rules.warhammer6.book import BOOK
 from companion.rules.words import tr
 
 # House rules
-DOUBLE_ONE = "double-one-holds"
-KILLING_BLOW_SCORES_ONE = "killing-blow-scores-one"
 
 _IMPACT, _FIRST, _CHARGERS, _THE_REST, _LAST = range(5)
 _WEIGHTY = 5  # the Unit Strength from which a flank or rear attack counts
@@ -52,7 +52,7 @@ class SixthEdition(Fighting):
     ) -> None:
         surprised = lands and len(target.enemies) > 1 and charger.arc(target) != "front"
         if surprised and charger.strength >= _WEIGHTY and not nerve.fearless(target):
-            nerve.panic(play, target, f"panic.{target.id}")
+            nerve.panic(play, target, ranked.PANIC_OF.of(target.id))
 
     # Shooting
 
@@ -62,23 +62,23 @@ class SixthEdition(Fighting):
         if reacting:
             modifiers = [(tr("standing and shooting"), -1)]
         else:
-            modifiers = ticked(play, "moved", tr("Moved"), -1, unit.did("moved"), "M")
+            modifiers = ticked(play, ranked.MOVED_TOGGLE, tr("Moved"), -1, unit.did(ranked.MOVED), "M")
             if modifiers and "move-or-fire" in arm.rules:
                 object_to(play, tr("{weapon}: it cannot move and fire.", weapon=arm.name))
-        modifiers += ticked(play, "long", tr("Long range"), -1, hotkey="L") + cover(
+        modifiers += ticked(play, ranked.LONG, tr("Long range"), -1, hotkey="L") + cover(
             play, tr("soft"), tr("hard")
         )
         on_foot = target.troop.kind.id == "infantry"
         if on_foot and target.troop.character:
-            modifiers += ticked(play, "scattered", tr("Lone character"), -1, True, "K")
+            modifiers += ticked(play, ranked.SCATTERED, tr("Lone character"), -1, True, "K")
         elif target.loose and target.troop.kind.family != "machine":
-            modifiers += ticked(play, "scattered", tr("Skirmishers"), -1, True, "K")
+            modifiers += ticked(play, ranked.SCATTERED, tr("Skirmishers"), -1, True, "K")
         if target.has("large-target") or target.troop.kind.family == "monster":
-            modifiers += ticked(play, "large", tr("Large target"), 1, target.has("large-target"), "A")
-        hill = unit.depth > 1 and play.toggle("hill", tr("On a hill"), hotkey="I")
-        if unit.has("first-volley") and not unit.piece.flag("has_fired"):
+            modifiers += ticked(play, stored.LARGE, tr("Large target"), 1, target.has("large-target"), "A")
+        hill = unit.depth > 1 and play.toggle(ranked.HILL, tr("On a hill"), hotkey="I")
+        if unit.has("first-volley") and not unit.piece.flag(stored.HAS_FIRED):
             play.current.tags.append(BOOK.tag("first-volley"))
-            unit.piece.set("has_fired", True)
+            unit.piece.set(stored.HAS_FIRED, True)
         return ranks_of_shooters(unit, 1 + hill), modifiers
 
     # Blows
@@ -88,17 +88,17 @@ class SixthEdition(Fighting):
         for unit in round.leaders:
             if unit.charged and unit.has("bull-charge") and unit.models >= 3:
                 label = tr('Bull Charge: 6" or more')
-                round.momentum[unit.id] = play.toggle(f"bull.{unit.id}", label, True, "L")
+                round.momentum[unit.id] = play.toggle(stored.BULL.of(unit.id), label, True, "L")
         assassins.hand_of_khaine(play, round)
         defenders = [unit for unit in round.leaders if not unit.charged]
-        kept = [unit.id for unit in defenders if unit.piece.flag("obstacle")]
+        kept = [unit.id for unit in defenders if unit.piece.flag(ranked.OBSTACLE)]
         if kept or round.first_round:
             options = [Option("none", tr("none")), *(Option(unit.id, unit.name) for unit in defenders)]
-            round.sheltered = {play.select("obstacle", tr("Obstacle"), options, "".join(kept[:1]), "O")} - {
-                "none"
-            }
+            round.sheltered = {
+                play.select(stored.OBSTACLE_CHOICE, tr("Obstacle"), options, "".join(kept[:1]), "O")
+            } - {"none"}
         for unit in round.leaders:
-            unit.piece.set("obstacle", unit.id in round.sheltered or None)
+            unit.piece.set(ranked.OBSTACLE, unit.id in round.sheltered or None)
 
     def before_blows(self, play: Play, round: Round, undeclared: list[Regiment]) -> None:
         for charger in undeclared:
@@ -114,7 +114,7 @@ class SixthEdition(Fighting):
         speed = tr("Initiative {n}", n=fighter["I"])
         if kind == "automatic":
             return (_IMPACT, 0), tr("Before any blows")
-        if fighter.has("always-strikes-first") or unit.piece.flag("strikes_first"):
+        if fighter.has("always-strikes-first") or unit.piece.flag(ranked.STRIKES_FIRST):
             return (_FIRST, -fighter["I"]), tr("Strikes first, {speed}", speed=speed)
         if fighter.charged:
             return (_CHARGERS, -fighter["I"]), tr("Charged, {speed}", speed=speed)
@@ -123,12 +123,12 @@ class SixthEdition(Fighting):
         return (_THE_REST, -fighter["I"]), speed
 
     def wins_tie(self, round: Round) -> int | None:
-        seats = {unit.seat for unit in round.leaders if unit.piece.flag("won")}
+        seats = {unit.seat for unit in round.leaders if unit.piece.flag(ranked.WON)}
         return seats.pop() if len(seats) == 1 and round.queue[0].order[0] != _FIRST else None
 
     def lines(self, unit: Regiment, fighter: Fighter, front: Front, mount: bool) -> list[Line]:
         lines = [Line(max(0, front.contact - front.heroes), True, tr("in contact"))]
-        steady = front.side == "front" and not (unit.charged or unit.did("moved"))
+        steady = front.side == "front" and not (unit.charged or unit.did(ranked.MOVED))
         if steady and fighter.has("fight-in-two-ranks") and fighter.kind.family == "infantry":
             waiting = len(unit.characters) - len(unit.in_front)
             lines.append(Line(max(0, min(front.contact, front.ranks[1]) - waiting), True, tr("behind")))
@@ -145,14 +145,14 @@ class SixthEdition(Fighting):
             assassins.black_lotus(play, target, toll.lost)
 
     def death_throes(self, play: Play, unit: Regiment) -> None:
-        if "heart-of-woe" in unit.piece.words("owes"):
-            unit.forget("owes", "heart-of-woe")
+        if "heart-of-woe" in unit.piece.words(ranked.OWES):
+            unit.forget(ranked.OWES, "heart-of-woe")
             assassins.heart_of_woe(play, unit)
 
     # The result
 
     def points(self, table: Table, toll: Toll) -> int:
-        return toll.lost - (toll.spared if table.house_rule(KILLING_BLOW_SCORES_ONE) else 0)
+        return toll.lost - (toll.spared if table.house_rule(stored.KILLING_BLOW_SCORES_ONE) else 0)
 
     def rank_bonus(self, unit: Regiment) -> int:
         flanked = any(enemy.arc(unit) != "front" and enemy.strength >= _WEIGHTY for enemy in unit.enemies)
@@ -176,12 +176,12 @@ class SixthEdition(Fighting):
 
     def beaten(self, unit: Regiment, margin: int) -> str:
         frenzied = any(each.has("frenzy") for each in unit.party)
-        unit.piece.set("obstacle", None)
+        unit.piece.set(ranked.OBSTACLE, None)
         super().beaten(unit, margin)
         return tr("its Frenzy is gone") if frenzied else ""
 
     def nerve(self, round: Round, unit: Regiment, margin: int) -> Nerve:
-        leadership, lucky = nerve.leadership(unit), DOUBLE_ONE in round.house
+        leadership, lucky = nerve.leadership(unit), stored.DOUBLE_ONE in round.house
         if unit.mostly_has("unbreakable"):
             return Nerve(leadership, margin, "holds", BOOK.name("unbreakable"))
         if any(self.fears(unit, enemy) and unit.strength < enemy.strength for enemy in unit.enemies):
@@ -205,5 +205,5 @@ class SixthEdition(Fighting):
     def overruns(self, round: Round, unit: Regiment) -> Literal["no", "may", "unless-restrained"]:
         return "may" if unit.charged and unit.id in round.first_round else "no"
 
-    def chase(self, play: Play, key: str, label: str, unit: Regiment) -> int:
+    def chase(self, play: Play, key: Dice, label: str, unit: Regiment) -> int:
         return unit.game.run(play, key, label, unit)

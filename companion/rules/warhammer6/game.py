@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 
 from companion.rules.building.force import Force
+from companion.rules.playing.names import Dice
 from companion.rules.playing.play import Call, Play
 from companion.rules.playing.table import Effect, Table
 from companion.rules.ranked import nerve
+from companion.rules.ranked import stored as ranked
 from companion.rules.ranked.game import ACTIONS, RankedGame
 from companion.rules.ranked.regiment import Regiment, regiments
 from companion.rules.ranked.troops import Arm, troop_of
 from companion.rules.ranked.turns import active, phase
 from companion.rules.showing.panel import Option, Tag
 from companion.rules.showing.views import Badge, Button, HouseRule, Topic
-from companion.rules.warhammer6 import assassins, charts, fighting, hidden, reference
+from companion.rules.warhammer6 import assassins, charts, fighting, hidden, reference, stored
 from companion.rules.warhammer6.book import BOOK
 from companion.rules.words import tr
 
@@ -58,12 +60,12 @@ class Warhammer6(RankedGame):
         return [
             *hidden.house_rules(),
             HouseRule(
-                fighting.DOUBLE_ONE,
+                stored.DOUBLE_ONE,
                 tr("A double 1 always passes a Break test"),
                 tr("As in later editions. Otherwise it is a roll of 2 like any other."),
             ),
             HouseRule(
-                fighting.KILLING_BLOW_SCORES_ONE,
+                stored.KILLING_BLOW_SCORES_ONE,
                 tr("A Killing Blow scores 1"),
                 tr("Otherwise it adds all the Wounds that its victim had left to the combat result."),
             ),
@@ -80,16 +82,16 @@ class Warhammer6(RankedGame):
     def alarms(self, unit: Regiment, shot: bool) -> int:
         return 4 if shot else 6
 
-    def panics(self, play: Play, key: str, unit: Regiment) -> str:
+    def panics(self, play: Play, key: Dice, unit: Regiment) -> str:
         return nerve.take_flight(play, key, unit)
 
     def rallies(self, play: Play, unit: Regiment) -> bool:
         if 4 * unit.models < unit.starting:
             play.note(tr("With fewer than a quarter of its models left, it cannot rally."))
             return False
-        return not nerve.test(play, "rally", tr("Rally test"), unit)
+        return not nerve.test(play, ranked.RALLY, tr("Rally test"), unit)
 
-    def run(self, play: Play, key: str, label: str, unit: Regiment) -> int:
+    def run(self, play: Play, key: Dice, label: str, unit: Regiment) -> int:
         dice = 3 if min(each.fighter()["M"] for each in unit.party) > 6 else 2
         row = play.roll(key, label, dice, seat=unit.seat, detail=tr("{n} dice", n=dice))
         row.summary = f'{sum(row.faces)}"'
@@ -119,7 +121,7 @@ class Warhammer6(RankedGame):
 
     def fallen(self, unit: Regiment, slain: bool) -> None:
         if slain and unit.has("heart-of-woe"):
-            unit.note("owes", "heart-of-woe")
+            unit.note(ranked.OWES, "heart-of-woe")
 
     def own_buttons(self, unit: Regiment) -> list[Button]:
         return [*assassins.buttons(unit), *hidden.buttons(unit.table, unit.piece)]

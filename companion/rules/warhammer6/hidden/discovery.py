@@ -3,19 +3,17 @@
 from companion.rules.playing.play import Play
 from companion.rules.playing.secrets import Private
 from companion.rules.playing.table import Table
+from companion.rules.ranked import stored as ranked
 from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.turns import active, turn
 from companion.rules.showing.views import HouseRule
+from companion.rules.warhammer6 import stored
 from companion.rules.warhammer6.hidden.hosts import ENEMY, SHADOWBLADE, dark_elf_seats, kind_of, way_of
 from companion.rules.words import plural, tr
 
-MAY_BE_IN_PLAY = "shadowblade"  # the house rule
 DISCOVERY = "discovery"  # the reason for the hand-over
 
 # Marks on the seat that might own him.
-SEARCHED = "searched"  # the last turn for which the die was rolled
-ALARM = "alarm"  # it showed a 1, and the owner has yet to answer
-DENIALS = "denials"  # for each "nobody found", the ids of the enemy units then on the table
 
 
 def option() -> HouseRule:
@@ -23,11 +21,11 @@ def option() -> HouseRule:
         "Lets him hide in an enemy unit. The discovery die is then rolled in every enemy turn, "
         "whether he is there or not."
     )
-    return HouseRule(MAY_BE_IN_PLAY, tr("Shadowblade may be in play"), text)
+    return HouseRule(stored.MAY_BE_IN_PLAY, tr("Shadowblade may be in play"), text)
 
 
 def agreed(table: Table) -> bool:
-    return bool(table.house_rule(MAY_BE_IN_PLAY))
+    return bool(table.house_rule(stored.MAY_BE_IN_PLAY))
 
 
 def sought(table: Table) -> list[int]:
@@ -40,7 +38,7 @@ def sought(table: Table) -> list[int]:
 
 def roll_is_due(table: Table, seat: int) -> bool:
     """Players who skip the bar can pass over an enemy turn, so its die is still owed in the next."""
-    return table.seats[seat].count(SEARCHED) < _last_enemy_turn(table, seat)
+    return table.seats[seat].count(stored.SEARCHED) < _last_enemy_turn(table, seat)
 
 
 def _last_enemy_turn(table: Table, seat: int) -> int:
@@ -52,12 +50,12 @@ def search(play: Play) -> None:
     play.section(tr("{player}'s troops search their ranks"), player=searcher)
     play.tag(tr("Shadowblade may be in play"), tr("The die is rolled whether he is there or not."))
     play.label, play.at_once = tr("the discovery die"), True
-    owner.set(SEARCHED, _last_enemy_turn(play.table, owner.index))
-    if play.offer("waive", tr("Skip this"), hotkey="K"):
+    owner.set(stored.SEARCHED, _last_enemy_turn(play.table, owner.index))
+    if play.offer(ranked.WAIVE, tr("Skip this"), hotkey="K"):
         play.say(tr("The players skip the discovery die."))
         return
-    face = play.die("discovery", tr("Discovery"), searcher.index, tr("found on a 1"))
-    owner.set(ALARM, face == 1 or None)
+    face = play.die(stored.DISCOVERY, tr("Discovery"), searcher.index, tr("found on a 1"))
+    owner.set(stored.ALARM, face == 1 or None)
     if face == 1:
         play.say(tr("Discovery die: 1. {player} has to say whether anybody is found.", player=owner.name))
     else:
@@ -67,14 +65,14 @@ def search(play: Play) -> None:
 def nobody_found(play: Play) -> None:
     seat, table = play.seat, play.table
     standing = (piece.id for piece in table.pieces(1 - seat.index) if not Regiment(table, piece).gone)
-    seat.set(DENIALS, (*seat.words(DENIALS), " ".join(standing)))
-    seat.set(ALARM, None)
+    seat.set(stored.DENIALS, (*seat.words(stored.DENIALS), " ".join(standing)))
+    seat.set(stored.ALARM, None)
     play.say(tr("Nobody is found."))
 
 
 def audit(private: Private) -> list[str]:
     seat = private.table.seats[private.seat]
-    denials = [denial.split() for denial in seat.words(DENIALS)]
+    denials = [denial.split() for denial in seat.words(stored.DENIALS)]
     hosts = [s.data.get(ENEMY) for s in (*private.held, *private.revealed) if way_of(s) == ENEMY]
     if not denials:
         return []

@@ -13,6 +13,7 @@ from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.turns import turn
 from companion.rules.showing.panel import Option
 from companion.rules.showing.views import Button, HouseRule
+from companion.rules.warhammer6 import stored
 from companion.rules.warhammer6.hidden import discovery, hosts, reveal
 from companion.rules.warhammer6.hidden.hosts import ASSASSIN, ENEMY, ON_TABLE, OWN, SCOUT, SHADOWBLADE
 from companion.rules.words import plural, tr
@@ -89,7 +90,7 @@ class Assassins(HiddenModelRules):
     def replies(self, private: Private) -> list[Button]:
         table, seat = private.table, private.seat
         found = any(reveal.is_discovered(table, seat, secret) for secret in private.held)
-        if found or not table.seats[seat].flag(discovery.ALARM):
+        if found or not table.seats[seat].flag(stored.ALARM):
             return []
         hint = tr("This answer looks the same wherever he is, and is checked when the battle ends.")
         return [Button(tr("Nobody found"), call("nobody-found", seat=seat), hint=hint, icon="check")]

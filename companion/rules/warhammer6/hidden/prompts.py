@@ -1,12 +1,15 @@
 """What the table shows and asks about hidden models. None of it can see an envelope."""
 
+from companion.rules.playing import stored as common
 from companion.rules.playing.play import Call, Play, call
 from companion.rules.playing.secrets import DEPLOYMENT, SEALED
 from companion.rules.playing.table import Piece, Table
+from companion.rules.ranked import stored as ranked
 from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.turns import phase, turn
 from companion.rules.showing.panel import Tag
 from companion.rules.showing.views import Badge, Button, HouseRule, Topic, hand_over
+from companion.rules.warhammer6 import stored
 from companion.rules.warhammer6.hidden import discovery, reveal, scouts
 from companion.rules.warhammer6.hidden.hosts import dark_elf_seats
 from companion.rules.words import tr
@@ -16,7 +19,7 @@ def house_rules() -> list[HouseRule]:
     return [
         discovery.option(),
         HouseRule(
-            reveal.ALWAYS_FIRST,
+            stored.ALWAYS_FIRST,
             tr("Shadowblade strikes first from an enemy unit"),
             tr("Otherwise he strikes as a charger, or after the unit that discovers him."),
         ),
@@ -24,25 +27,25 @@ def house_rules() -> list[HouseRule]:
 
 
 def due(table: Table) -> Call | None:
-    if table.flag("over"):
+    if table.flag(common.OVER):
         return None
     unsealed = _unsealed(table) if _setting_up(table) else []
     # Once one has sealed the other follows. Nobody is hurried before that, until play begins.
     if len(unsealed) == 1 or (unsealed and turn(table) and dark_elf_seats(table)):
         return hand_over(unsealed[0], DEPLOYMENT)
     for seat in discovery.sought(table):
-        if table.seats[seat].flag(discovery.ALARM):
+        if table.seats[seat].flag(stored.ALARM):
             return hand_over(seat, discovery.DISCOVERY)
         if discovery.roll_is_due(table, seat):
             return call("discovery", seat=seat)
     for piece in table.pieces():
-        if piece.flag("waiting") and reveal.can_step_up(Regiment(table, piece)):
+        if piece.flag(ranked.WAITING) and reveal.can_step_up(Regiment(table, piece)):
             return call("step-up", piece=piece.id)
     return None
 
 
 def banner_buttons(table: Table) -> list[Button]:
-    if table.flag("over"):
+    if table.flag(common.OVER):
         return []
     hiding = dark_elf_seats(table)
     found = _deployment_buttons(table, bool(hiding)) if _setting_up(table) else []
@@ -97,9 +100,9 @@ def before_combat(play: Play) -> None:
 
 def badges(table: Table, piece: Piece) -> list[Badge]:
     found = []
-    if piece.flag("waiting"):
+    if piece.flag(ranked.WAITING):
         found.append(Badge(tr("Second rank"), "hourglass", hint=tr("He fights once a place opens in front.")))
-    if piece.flag("strikes_first"):
+    if piece.flag(ranked.STRIKES_FIRST):
         found.append(Badge(tr("Strikes first"), "zap", "good", hint=tr("This turn, even before chargers.")))
     if _setting_up(table) and scouts.is_undeployed(Regiment(table, piece)):
         hint = tr("Scouts deploy after both armies.")
@@ -108,7 +111,7 @@ def badges(table: Table, piece: Piece) -> list[Badge]:
 
 
 def buttons(table: Table, piece: Piece) -> list[Button]:
-    if not piece.flag("waiting"):
+    if not piece.flag(ranked.WAITING):
         return []
     why_not = "" if reveal.can_step_up(Regiment(table, piece)) else tr("The front rank has no place for him.")
     return [Button(tr("Step up"), call("step-up", piece=piece.id), why_not=why_not)]
@@ -141,4 +144,4 @@ def _unsealed(table: Table) -> list[int]:
 
 
 def _engaged(table: Table, seat: int) -> bool:
-    return any(piece.words("engaged") for piece in table.pieces(seat))
+    return any(piece.words(ranked.ENGAGED) for piece in table.pieces(seat))

@@ -3,17 +3,17 @@
 from msgspec.structs import replace
 
 from companion.rules.games import game
+from companion.rules.playing import stored as common
 from companion.rules.playing.play import Play
 from companion.rules.playing.secrets import Secret, during
 from companion.rules.playing.table import Table
+from companion.rules.ranked import stored as ranked
 from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.turns import active, phase, turn
-from companion.rules.warhammer6.hidden.discovery import ALARM, agreed
+from companion.rules.warhammer6 import stored
+from companion.rules.warhammer6.hidden.discovery import agreed
 from companion.rules.warhammer6.hidden.hosts import ENEMY, OWN, SCOUT, SHADOWBLADE, host_of, way_of, why_never
-from companion.rules.warhammer6.hidden.scouts import DEPLOYED
 from companion.rules.words import tr
-
-ALWAYS_FIRST = "shadowblade-strikes-first"  # the house rule
 
 
 def is_lost(table: Table, secret: Secret) -> bool:
@@ -22,13 +22,13 @@ def is_lost(table: Table, secret: Secret) -> bool:
 
 
 def fall_of(host: Regiment) -> str:
-    when = (host.piece.count("gone_in") + 1) // 2
+    when = (host.piece.count(ranked.GONE_IN) + 1) // 2
     return tr("{host} in turn {n}", host=host.name, n=when) if when else host.name
 
 
 def is_discovered(table: Table, seat: int, secret: Secret) -> bool:
     inside = way_of(secret) == ENEMY and host_of(table, secret) is not None and not is_lost(table, secret)
-    return inside and table.seats[seat].flag(ALARM)
+    return inside and table.seats[seat].flag(stored.ALARM)
 
 
 def at_own_start(table: Table, seat: int) -> bool:
@@ -36,7 +36,7 @@ def at_own_start(table: Table, seat: int) -> bool:
 
 
 def before_blows(table: Table) -> bool:
-    return bool(turn(table)) and not table.flag("fought")
+    return bool(turn(table)) and not table.flag(ranked.FOUGHT)
 
 
 def why_not_now(table: Table, seat: int, secret: Secret, reason: str) -> str:
@@ -58,7 +58,7 @@ def reveal(play: Play, seat: int, secret: Secret) -> None:
     # The id that he had in his force could tell of a second Assassin.
     unit = replace(secret.units[0], id=f"revealed-{len(table.pieces(seat)) + 1}", hidden=False)
     model = Regiment(table, game(table.game).enlist(table, seat, unit))
-    model.piece.set(DEPLOYED, way != SCOUT or None)
+    model.piece.set(stored.DEPLOYED, way != SCOUT or None)
     if host and lost:
         model.remove("lost")
         text = tr(
@@ -67,7 +67,7 @@ def reveal(play: Play, seat: int, secret: Secret) -> None:
             host=fall_of(host),
         )
         play.say(text)
-    elif table.flag("over"):
+    elif table.flag(common.OVER):
         play.say(tr("{model} never showed himself, and survives.", model=model.name))
     elif way == SCOUT:
         if host and not host.gone:
@@ -78,7 +78,7 @@ def reveal(play: Play, seat: int, secret: Secret) -> None:
     else:
         _spring(play, model, host, secret)
     if secret.kind == SHADOWBLADE:
-        table.seats[seat].set(ALARM, None)
+        table.seats[seat].set(stored.ALARM, None)
     if way == ENEMY and not agreed(table):
         play.say(tr("Warning: “Shadowblade may be in play” is off, so nobody searched for him."))
     if host and way != SCOUT and (why := why_never(way, host)):
@@ -94,7 +94,7 @@ def _spring(play: Play, model: Regiment, host: Regiment, secret: Secret) -> None
     else:
         _turn_on(play, model, host, discovered)
     if discovered or not at_own_start(table, model.seat):
-        model.piece.set("no_potion", True)
+        model.piece.set(ranked.NO_POTION, True)
     elif model.has("potion-of-strength"):
         play.say(tr("He may drink the Potion of Strength now."))
     if mistimed:
@@ -105,13 +105,13 @@ def _step_out(play: Play, model: Regiment, host: Regiment) -> None:
     names = {"model": model.name, "host": host.name}
     room = has_front_place(host)
     model.join(host)
-    model.piece.set("strikes_first", True)
+    model.piece.set(ranked.STRIKES_FIRST, True)
     if room:
         play.say(
             tr("{model} takes a place in the front rank of {host}, and strikes first this turn.", **names)
         )
     else:
-        model.piece.set("waiting", True)
+        model.piece.set(ranked.WAITING, True)
         play.say(tr("{model} waits in the second rank of {host} until a place opens.", **names))
     if host.fleeing:
         play.say(tr("He flees with them."))
@@ -135,26 +135,26 @@ def _turn_on(play: Play, model: Regiment, host: Regiment, discovered: bool) -> N
         play.say(tr("Place {model} in contact with {host}. He counts as charging.", **names))
     for foe in foes:
         if foe.fleeing:
-            foe.piece.set("fleeing", None)
+            foe.piece.set(ranked.FLEEING, None)
             play.say(tr("{unit}: no longer fleeing, but fighting.", unit=foe.name))
         model.engage(foe)
-        (foe if discovered else model).piece.set("charged", True)
-    if play.table.house_rule(ALWAYS_FIRST):
-        model.piece.set("strikes_first", True)
+        (foe if discovered else model).piece.set(ranked.CHARGED, True)
+    if play.table.house_rule(stored.ALWAYS_FIRST):
+        model.piece.set(ranked.STRIKES_FIRST, True)
 
 
 def has_front_place(host: Regiment) -> bool:
     """Whether the command and the characters leave room, be it a trooper's or an empty one."""
-    return host.loose or host.piece.count("width") > len(host.command) + len(host.in_front)
+    return host.loose or host.piece.count(ranked.WIDTH) > len(host.command) + len(host.in_front)
 
 
 def can_step_up(model: Regiment) -> bool:
-    return model.piece.flag("waiting") and model.host is not None and has_front_place(model.leader)
+    return model.piece.flag(ranked.WAITING) and model.host is not None and has_front_place(model.leader)
 
 
 def step_up(play: Play) -> None:
     piece = play.piece
     play.section(tr("{model} steps up"), model=piece)
-    piece.set("waiting", None)
+    piece.set(ranked.WAITING, None)
     play.conclude(tr("Move him into the front rank"))
     play.say(tr("{model} moves into the front rank.", model=piece.name))

@@ -2,16 +2,16 @@
 
 from companion.rules.playing.play import Play
 from companion.rules.playing.table import Table
+from companion.rules.ranked import stored as ranked
 from companion.rules.ranked.regiment import Regiment, regiments
 from companion.rules.ranked.turns import roll_off
 from companion.rules.showing.panel import Option
+from companion.rules.warhammer6 import stored
 from companion.rules.words import tr
-
-DEPLOYED = "deployed"  # on a piece with Scouts that has its place on the table
 
 
 def is_undeployed(unit: Regiment) -> bool:
-    return unit.has("scouts") and not (unit.piece.flag(DEPLOYED) or unit.gone or unit.host)
+    return unit.has("scouts") and not (unit.piece.flag(stored.DEPLOYED) or unit.gone or unit.host)
 
 
 def to_deploy(table: Table, seat: int) -> list[Regiment]:
@@ -35,7 +35,7 @@ def _order(play: Play) -> list[int]:
     winner = roll_off(play, "roll-off")
     options = [Option("first", tr("Place mine first")), Option("second", tr("Place mine second"))]
     question = tr("{player} wins the roll-off", player=play.table.seats[winner].name)
-    first = winner if play.choose("order", question, options, "first", winner) == "first" else 1 - winner
+    first = winner if play.choose(stored.ORDER, question, options, "first", winner) == "first" else 1 - winner
     section.summary = tr("{player} places Scouts first.", player=play.table.seats[first].name)
     play.say(section.summary)
     return [first, 1 - first]
@@ -54,15 +54,19 @@ def _place(play: Play, unit: Regiment, after_enemy: bool) -> None:
         Option("home", tr("In their own zone")),
     ]
     question = tr("Where does {unit} deploy?", unit=piece.name)
-    forward = play.choose(f"where.{piece.id}", question, options, "forward", piece.seat) == "forward"
+    forward = play.choose(stored.WHERE.of(piece.id), question, options, "forward", piece.seat) == "forward"
     if not forward:
         conditions.clear()
     if after_enemy:
         conditions["scouts"] = tr('At least 10" from enemy Scouts')
-    broken = [text for key, text in conditions.items() if not play.toggle(f"{key}.{piece.id}", text, True)]
+    broken = [
+        text
+        for key, text in conditions.items()
+        if not play.toggle(stored.SCOUT_CONDITION.of(key, piece.id), text, True)
+    ]
     for each in (unit, *unit.characters):
-        each.piece.set(DEPLOYED, True)
-        each.piece.set("scouted", forward or None)
+        each.piece.set(stored.DEPLOYED, True)
+        each.piece.set(ranked.SCOUTED, forward or None)
     if forward:
         play.say(tr("{unit}: deployed forward as Scouts.", unit=piece.name))
     else:

@@ -1,0 +1,178 @@
+"""The names that a Mordheim battle stores. They are the save format: renaming one needs a migration.
+
+In an answer, {stem} keeps the dice at one target, or of one test, apart from the others.
+"""
+
+from typing import Any, Literal
+
+from companion.rules.playing.names import (
+    Choice,
+    Count,
+    Dice,
+    Flag,
+    House,
+    Names,
+    Number,
+    Offered,
+    Record,
+    Text,
+    Toggle,
+    Trait,
+    Word,
+    Words,
+)
+
+declare = Names()
+
+
+@declare.record
+class Luck(Record):
+    attack: dict[str, Any]  # an `Attack`
+    kind: Literal["attack"]
+    seat: int | None
+    unsaved: int
+    state: str
+
+
+# House rules
+OPEN_MARKER = declare(House, "open-marker")
+EMERGENCE = declare(House, "emergence", str)
+UNBALANCED_TUNNELS = declare(House, "unbalanced-tunnels")
+HIT_BEATS_MISFIRE = declare(House, "hit-beats-misfire")
+LONG_SHOTS = declare(House, "long-shots")
+DAGGER_SAVE = declare(House, "dagger-save")
+
+EXPERIENCE = declare(Trait, "experience")
+SAVE = declare(Trait, "save")
+
+# Marks. One that lasts a turn is a count: that turn's number.
+FIRED = declare.family(Count, "fired.{weapon}")
+ACTING = declare(Count, "acting")
+ADDED = declare(Flag, "added")
+ADVANCES = declare(Words, "advances")
+AFRAID = declare(Count, "afraid")
+ALONE = declare(Count, "alone")
+ASTRAY = declare(Count, "astray")
+BURIED = declare(Flag, "buried")
+CALMED = declare(Flag, "calmed")
+CHARGED = declare(Count, "charged")
+CRITICAL = declare.family(Count, "critical.{kind}")
+DOUBTFUL = declare(Flag, "doubtful")
+DOWNED = declare(Count, "downed")
+DOWNED_BY = declare(Word, "downed_by")
+EARNED = declare(Count, "earned")
+EMERGED = declare(Count, "emerged")
+ENGAGED = declare(Count, "engaged")
+EXPERIENCE_COUNT = declare(Count, "experience")
+FATE = declare(Word, "fate")
+FELL_SHORT = declare(Count, "fell_short")
+FOES = declare(Words, "foes")
+GROUP = declare(Word, "group")
+HANDS = declare(Word, "hands")
+INJURIES = declare(Words, "injuries")
+MARKER = declare(Words, "marker")
+MARKER_SHOWN = declare(Flag, "marker_shown")
+MISSILE = declare(Word, "missile")
+PARRIED = declare(Count, "parried")
+PISTOL_USED = declare(Flag, "pistol_used")
+PLACE = declare(Count, "place")
+PLACED = declare(Count, "placed")
+RALLIED = declare(Count, "rallied")
+RAN = declare(Count, "ran")
+ROBBED = declare(Flag, "robbed")
+ROUTED = declare(Count, "routed")  # the seat that did
+SCATTER = declare(Words, "scatter")
+SHOT = declare(Count, "shot")
+STATE = declare(Word, "state")
+STEPS = declare(Words, "steps")
+STOOD = declare(Count, "stood")
+STRUCK = declare(Count, "struck")
+STUPID = declare(Flag, "stupid")
+TAKEN_BY = declare(Word, "taken_by")
+TUNNEL = declare(Word, "tunnel")
+TURN = declare(Count, "turn")
+TURNS = declare(Count, "turns")
+WINNER = declare(Count, "winner")
+WOUNDS = declare(Count, "wounds")
+
+# Answers
+TARGET = declare(Choice, "target")
+SPOT = declare.family(Text, "spot{attempt}")
+ARROW = declare.family(Number, "arrow{attempt}")
+TEST = declare.family(Dice, "{test}.{piece}")
+WEAPON_ROLLS = {
+    step: declare.family(Dice, "{stem}" + step + ".{weapon}")
+    for step in ("hit", "rehit", "wound", "save", "ward")
+}
+LONG_SHOT = declare.family(Dice, "{stem}long.{weapon}")
+PARRY = declare.family(Dice, "{stem}parry.{attempt}")
+VENOM = declare.family(Dice, "{stem}venom.{weapon}")
+CRITICAL_HIT = declare.family(Dice, "{stem}critical")
+HELMET = declare.family(Dice, "{stem}helmet")
+INJURY = declare.family(Dice, "{stem}injury.{column}.{bonus}")
+D66 = declare.family(Dice, "{piece}.{stem}.{attempt}")
+FATE_CHOICE = declare.family(Choice, "{piece}.{stem}", again=True)
+ADVANCE = declare(Choice, "advance")
+AFRAID_TOGGLE = declare(Toggle, "afraid")
+AGAIN = declare.family(Toggle, "{stem}again")
+ALONE_DICE = declare.family(Dice, "alone.{piece}")
+ARMOUR = declare(Toggle, "armour")
+ARTILLERY = declare(Choice, "artillery")
+BONUS = declare(Number, "bonus")
+BY = declare.family(Choice, "by.{piece}")
+BY_CHOICE = declare(Offered, "by-choice")
+CHARGED_TOGGLE = declare(Toggle, "charged")
+CLIMBING = declare(Toggle, "climbing")
+CORNERED = declare.family(Toggle, "cornered.{piece}")
+COVER = declare(Toggle, "cover")
+D6 = declare.family(Dice, "{piece}.d6")
+DEPTH_OF_TABLE = declare(Number, "depth-of-table")
+DICE = declare.family(Number, "{stem}dice")
+DIE = declare(Dice, "die")
+EDGE = declare.family(Toggle, "edge.{piece}")
+EMERGE = declare(Dice, "emerge")
+ENEMY = declare(Choice, "enemy")
+FIRST = declare(Choice, "first")
+FIRST_ROUND = declare(Toggle, "first-round")
+FIT = declare(Number, "fit")
+FLEE = declare.family(Dice, "flee.{piece}")
+FOE = declare.family(Choice, "foe.{n}")
+FRIEND = declare.family(Choice, "friend.{piece}")
+GUARD = declare.family(Choice, "{stem}guard")
+HANDS_CHOICE = declare(Choice, "hands")
+HATED = declare(Toggle, "hated")
+HITS = declare(Number, "hits")
+HITS_DICE = declare(Dice, "hits", again=True)
+LD = declare.family(Number, "{stem}.ld")
+LEADER = declare.family(Toggle, "{stem}.leader")
+LONG_RANGE = declare(Toggle, "long-range")
+MAY_CRITICAL = declare.family(Toggle, "{stem}may-critical")
+MISHAP = declare(Dice, "mishap")
+MISSILE_CHOICE = declare(Choice, "missile")
+MOVED = declare(Toggle, "moved")
+NEEDED = declare.family(Number, "{stem}{name}-on")
+PARRIED_NUMBER = declare.family(Number, "{stem}parried")
+PARRIES = declare.family(Toggle, "{stem}parries")
+POINTS = declare(Number, "points")
+RESULT = declare.family(Choice, "{stem}result")
+ROUT = declare(Dice, "rout")
+SCATTER_CHOICE = declare(Choice, "scatter")
+SCORE = declare(Number, "score")
+SHAMBLE = declare.family(Dice, "shamble.{piece}")
+SHARE = declare.family(Choice, "share.{shares}")
+SHORT = declare(Toggle, "short")
+SKILL = declare(Text, "skill")
+SKIP = declare(Offered, "skip")
+SPARED = declare.family(Toggle, "spared.{piece}")
+SPLIT = declare(Toggle, "split")
+SPOT_NUMBER = declare.family(Number, "spot.{spot}@{at}")
+STRENGTH = declare(Number, "strength")
+FURTHER_TARGET = declare.family(Choice, "target.{shares}")
+TWICE = declare(Toggle, "twice")
+UNDER = declare(Choice, "under")
+UNSAVED = declare.family(Number, "{stem}unsaved")
+VALUE = declare(Number, "value")
+WARD_ON = declare.family(Number, "{stem}ward-on")
+WHO = declare(Choice, "who")
+WIDTH = declare(Number, "width")
+WINNER_CHOICE = declare(Choice, "winner")

@@ -1,0 +1,189 @@
+"""The names that both games of ranks and files store. Renaming one needs a migration.
+
+In an answer, {stem} is the key of the test, strike or batch of attacks that it belongs to.
+"""
+
+from typing import Any
+
+from companion.rules.playing.names import (
+    Choice,
+    Count,
+    Datum,
+    Dice,
+    Flag,
+    Names,
+    Number,
+    Offered,
+    Record,
+    Toggle,
+    Trait,
+    Word,
+    Words,
+)
+
+declare = Names()
+
+
+@declare.record
+class Luck(Record):
+    seat: int
+    blows: list[dict[str, Any]]  # each a `Blows`
+    room: int
+    caused: int
+
+
+PART = declare(Datum, "part", str)  # of the unit, if the effect is not on all of it
+USUAL_WIDTH = declare(Trait, "width")
+TROOP_TYPE = declare(Trait, "type")
+ARMOUR = declare(Trait, "armour")
+WIZARD = declare(Trait, "wizard")
+
+# Marks
+HURT = declare(Count, "hurt")
+CHAMPION_HURT = declare(Count, "champion_hurt")
+MACHINE_HURT = declare(Count, "machine_hurt")
+HURT_OF = {"": HURT, "champion": CHAMPION_HURT, "machine": MACHINE_HURT}
+VP = declare.family(Count, "vp.{entry}")  # on a seat, for each entry by hand
+AFRAID = declare(Flag, "afraid")
+AT_PHASE_END = declare(Words, "at_phase_end")
+CARRIES_OVER = declare(Words, "carries_over")
+CHARGED = declare(Flag, "charged")
+COMMAND = declare(Words, "command")
+COMPANY = declare(Words, "company")
+DEALT = declare(Count, "dealt")
+DECLARED = declare(Word, "declared")
+DISRUPTED = declare(Flag, "disrupted")
+DUEL = declare(Word, "duel")
+ENGAGED = declare(Words, "engaged")
+FATE = declare(Word, "fate")
+FEAR_TESTED = declare(Flag, "fear_tested")
+FELL_AMONG = declare(Words, "fell_among")
+FELL_AT = declare(Count, "fell_at")
+FIRST = declare(Count, "first")
+FLANKS = declare(Words, "flanks")
+FLED = declare(Flag, "fled")
+FLEEING = declare(Flag, "fleeing")
+FOLLOWED_UP = declare(Flag, "followed_up")
+FORMATION = declare(Word, "formation")
+FOUGHT = declare(Flag, "fought")
+GONE_IN = declare(Count, "gone_in")
+INCHES = declare(Count, "inches")
+JOINED = declare(Word, "joined")
+LOST_NOW = declare(Count, "lost_now")
+LOST_RULES = declare(Words, "lost_rules")
+MARCHED = declare(Flag, "marched")
+MODELS = declare(Count, "models")
+MOVED = declare(Flag, "moved")
+NEAR_GENERAL = declare(Flag, "near_general")
+NO_POTION = declare(Flag, "no_potion")
+OBSTACLE = declare(Flag, "obstacle")
+OWES = declare(Words, "owes")
+PANICKED = declare(Flag, "panicked")
+PHASE = declare(Word, "phase")
+REARS = declare(Words, "rears")
+RESERVE_MOVED = declare(Flag, "reserve_moved")
+ROUNDS = declare(Count, "rounds")
+SCOUTED = declare(Flag, "scouted")
+SHOT = declare(Flag, "shot")
+SHOT_DOWN = declare(Count, "shot_down")
+STARTING = declare(Count, "starting")
+STRIKES_FIRST = declare(Flag, "strikes_first")
+TURN = declare(Count, "turn")
+USED = declare(Flag, "used")
+WAITING = declare(Flag, "waiting")
+WEAPON = declare(Word, "weapon")
+WIDTH = declare(Count, "width")
+WON = declare(Flag, "won")
+ARCS = {"flank": FLANKS, "rear": REARS}
+
+# Answers
+PRESENT = {role: declare(Toggle, role) for role in ("champion", "standard", "musician")}
+PANIC = declare(Dice, "panic")
+AGAIN = declare.family(Dice, "{stem}.again")
+RE_ROLL_MISSES = declare.family(Toggle, "{stem}.again", again=True)
+HIT = declare.family(Dice, "{stem}.hit{champion}")
+REROLL = declare.family(Dice, "{stem}.reroll{champion}")
+THEN = declare.family(Dice, "{roll}-on")  # after a 6, for a score of 7 or more
+POISON = declare.family(Dice, "{stem}.poison")
+WOUND = declare.family(Dice, "{stem}.wound")
+ARMOUR_SAVE = declare.family(Dice, "{stem}.armour")
+ARMOUR6_SAVE = declare.family(Dice, "{stem}.armour6")
+WARD_SAVE = declare.family(Dice, "{stem}.ward")
+WARD6_SAVE = declare.family(Dice, "{stem}.ward6")
+REGENERATION_SAVE = declare.family(Dice, "{stem}.regeneration")
+ROLL_OFF = declare.family(Dice, "{tie}.{attempt}")
+NEARBY = declare.family(Offered, "nearby.{seat}.{n}")
+BREAK = declare.family(Dice, "break.{unit}")
+FLIGHT_OF = declare.family(Dice, "flight.{unit}")
+RESTRAIN = declare.family(Offered, "restrain.{unit}")
+PURSUIT = declare.family(Dice, "pursuit.{unit}")
+ARC = declare(Choice, "arc")
+AT = declare.family(Choice, "{stem}.at")
+ATTACKS = declare.family(Number, "{stem}.attacks")
+SHARE = declare.family(Number, "{stem}.at.{other}")
+BACK = declare.family(Number, "{stem}.back")
+BANNER = declare.family(Offered, "{stem}.banner")
+CAUGHT = declare.family(Offered, "{stem}.{piece}.caught")
+CAUGHT_TOGGLE = declare(Toggle, "caught")
+CAUGHT_IN_PURSUIT = declare.family(Toggle, "{stem}.caught")
+CHALLENGE = declare(Offered, "challenge")
+CHAMPION = declare.family(Number, "{stem}.champion")
+CHARGED_TOGGLE = declare.family(Toggle, "charged.{each}")
+CONTACT = declare.family(Number, "contact.{own}.{foe}")
+COVER = declare(Choice, "cover")
+DUELLIST = declare.family(Choice, "duellist.{seat}")
+FACING = declare.family(Choice, "facing.{one}.{other}")
+FEAR = declare.family(Dice, "fear.{unit}")
+FLAMING = declare(Toggle, "flaming")
+FLIGHT = declare.family(Dice, "{stem}.flight")
+FORMATION_CHOICE = declare(Choice, "formation")
+GENERAL = declare.family(Toggle, "general.{unit}")
+HITS = declare(Number, "hits")
+HITS_DICE = declare.family(Dice, "{stem}.hits")
+HOST = declare(Choice, "host")
+JOINS = declare.family(Offered, "joins.{n}")
+JOINS_FOE = declare.family(Choice, "joins.{newcomer}.foe")
+JOINS_UNIT = declare.family(Choice, "joins.{n}.unit")
+KIND = declare(Choice, "kind")
+LD = declare.family(Number, "{stem}.ld")
+LOST = declare.family(Number, "{stem}.lost")
+MANY = declare.family(Dice, "{stem}.many{n}")
+MARGIN = declare.family(Number, "{stem}.margin")
+MORE = declare.family(Offered, "{stem}.more{n}")
+MULTIPLE = declare(Choice, "multiple")
+MULTIPLE_TOGGLE = declare(Toggle, "multiple", again=True)
+NEW_TURN = declare(Toggle, "new-turn")
+NO_ARMOUR = declare(Toggle, "no-armour")
+NO_PURSUIT = declare(Offered, "no-pursuit")
+OFF = declare.family(Offered, "{stem}.off")
+OVERRUN = declare.family(Offered, "{stem}.overrun")
+PANIC_OF = declare.family(Dice, "panic.{unit}")
+PANIC_LATER = declare.family(Offered, "panic-later.{unit}")
+PART_CHOICE = declare(Choice, "part")
+PIERCING = declare(Choice, "piercing")
+POINTS = declare(Number, "points")
+QUARRY = declare.family(Choice, "{stem}.quarry")
+RALLY = declare(Dice, "rally")
+REACTION = declare(Choice, "reaction")
+REACTION_DICE = declare(Dice, "reaction", again=True)
+RESULT = declare.family(Number, "result.{seat}.{name}")
+RESULT_HILL = declare.family(Toggle, "result.{seat}.hill")
+SCORE = declare.family(Number, "{stem}.{name}-score")
+SHORT = declare(Toggle, "short")
+SHOTS = declare(Number, "shots")
+SKIP = declare.family(Offered, "{stem}.skip")
+SPLIT = declare.family(Toggle, "{stem}.split")
+STRENGTH = declare(Number, "strength")
+TARGET = declare(Choice, "target")
+TEST = declare.family(Dice, "{stem}.test")
+TEST_DICE = declare(Dice, "test")
+CAUGHT_UNIT = declare.family(Choice, "{stem}.unit{n}")
+NEARBY_UNIT = declare.family(Choice, "{stem}.unit")
+WAIVE = declare(Offered, "waive")
+WEAPON_OF = declare.family(Choice, "weapon.{unit}")
+MISSILE = declare(Choice, "weapon")
+WIDTH_NUMBER = declare(Number, "width")
+HILL = declare(Toggle, "hill")
+LONG = declare(Toggle, "long")
+MOVED_TOGGLE = declare(Toggle, "moved")
+SCATTERED = declare(Toggle, "scattered")

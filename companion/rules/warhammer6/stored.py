@@ -1,0 +1,43 @@
+"""The names that Warhammer 6th adds to `ranked.stored`. Renaming one needs a migration."""
+
+from companion.rules.playing.names import (
+    Choice,
+    Count,
+    Dice,
+    Flag,
+    House,
+    Names,
+    Number,
+    Toggle,
+    Words,
+)
+
+declare = Names()
+
+# House rules
+DOUBLE_ONE = declare(House, "double-one-holds")
+KILLING_BLOW_SCORES_ONE = declare(House, "killing-blow-scores-one")
+MAY_BE_IN_PLAY = declare(House, "shadowblade")
+ALWAYS_FIRST = declare(House, "shadowblade-strikes-first")
+
+# Marks
+SEARCHED = declare(Count, "searched")  # on a seat: the last turn for which the discovery die was rolled
+ALARM = declare(Flag, "alarm")  # it showed a 1, and the owner has yet to answer
+DENIALS = declare(Words, "denials")  # for each "nobody found", the ids of the enemy units then on the table
+DEPLOYED = declare(Flag, "deployed")  # on a piece with Scouts that has its place on the table
+DRUNK = declare(Flag, "potion_drunk")
+HAS_FIRED = declare(Flag, "has_fired")
+
+# Answers
+SCOUT_CONDITION = declare.family(Toggle, "{condition}.{piece}")
+BULL = declare.family(Toggle, "bull.{unit}")
+CRY = declare.family(Dice, "cry.{unit}")
+DISCOVERY = declare(Dice, "discovery")
+EDGE = declare.family(Dice, "{stem}.edge")
+KHAINE = declare.family(Choice, "khaine.{bearer}")
+LARGE = declare(Toggle, "large")
+OBSTACLE_CHOICE = declare(Choice, "obstacle")
+ORDER = declare(Choice, "order")
+PART = declare.family(Number, "{stem}.part")
+WHERE = declare.family(Choice, "where.{piece}")
+WHOLE = declare.family(Number, "{stem}.whole")
