@@ -95,7 +95,7 @@ class _Hero:
         return f"{tr(result.name)}: {detail}" if detail else tr(result.name)
 
     def _die(self, key: str, label: str, detail: str = "") -> int:
-        return self.play.die(stored.TEST.of(self.piece.id, key), label, self.piece.seat, detail)
+        return self.play.die(stored.FATE_DIE.of(self.piece.id, key), label, self.piece.seat, detail)
 
     def _gain(self, rule: Rule) -> str:
         roster.gain(self.piece, stored.INJURIES, rule)
@@ -132,7 +132,7 @@ class _Hero:
             case "old":
                 return self._gain(lasting(result, absent_on=1))
             case "deep":
-                games = self.play.d3(stored.TEST.of(piece.id, key), tr("Battles missed"), piece.seat)
+                games = self.play.d3(stored.FATE_DIE.of(piece.id, key), tr("Battles missed"), piece.seat)
                 return self._gain(sitting_out(lasting(result), games))
             case "robbed":
                 piece.set(stored.ROBBED, True)

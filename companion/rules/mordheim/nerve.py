@@ -9,7 +9,7 @@ from companion.rules.mordheim.states import FLEEING, KNOCKED_DOWN, ON_TABLE, STA
 from companion.rules.mordheim.warrior import warrior
 from companion.rules.playing import stored as common
 from companion.rules.playing.derived import Derived
-from companion.rules.playing.names import Dice
+from companion.rules.playing.names import Dice, Family
 from companion.rules.playing.play import Play
 from companion.rules.playing.table import Piece, Table
 from companion.rules.showing.panel import Option, Row
@@ -32,8 +32,8 @@ def _roll_under(play: Play, key: Dice, label: str, seat: int, leadership: Derive
     return _verdict(row, sum(row.faces) <= most), dice
 
 
-def _test(play: Play, piece: Piece, name: str, label: str) -> tuple[bool, str]:
-    table, key = play.table, stored.TEST.of(name, piece.id)
+def _test(play: Play, piece: Piece, test: Family[Dice], label: str) -> tuple[bool, str]:
+    table, key = play.table, test.of(piece.id)
     leadership = stat(table, piece, "Ld")
     for leader in states.in_state(table, piece.seat, STANDING):
         if warrior(leader.unit).leader and (better := stat(table, leader, "Ld").value) > leadership.value:
@@ -58,7 +58,7 @@ def plain_test(play: Play) -> None:
     options = [Option(label, label) for label in dict.fromkeys(("Ld", "I", *LABELS))]
     label = play.select(common.MODIFIER_STAT, tr("On"), options, hotkey="S")
     if label == "Ld":
-        passed, dice = _test(play, piece, "test", tr("Leadership"))
+        passed, dice = _test(play, piece, stored.TEST_OF, tr("Leadership"))
     else:
         value = stat(play.table, piece, label)
         claws = next((arm for arm in warrior(piece.unit).arms if "climb" in arm.rules), None)
@@ -150,7 +150,7 @@ def charge(play: Play) -> None:
     dice = ""
     if _fears(piece, target):
         play.note(tr("{name} causes Fear: he must pass a test to charge.", name=target.name))
-        passed, dice = _test(play, piece, "fear", tr("Fear"))
+        passed, dice = _test(play, piece, stored.FEAR_OF, tr("Fear"))
         if not passed:
             states.mark_turn(table, piece, stored.FELL_SHORT)
             _tell(play, tr("{name} dares not charge"), piece, dice, tr("He stays put and cannot shoot."))
@@ -169,7 +169,7 @@ def charge(play: Play) -> None:
     play.conclude(tr("They are in close combat"), detail)
     if _fears(target, piece) and states.state(target) == STANDING:
         play.note(tr("{a} causes Fear, so {b} takes a test.", a=piece.name, b=target.name))
-        passed, dice = _test(play, target, "fear", tr("Fear"))
+        passed, dice = _test(play, target, stored.FEAR_OF, tr("Fear"))
         states.mark_turn(table, target, stored.AFRAID, not passed)
         play.label = tr("{a} charges {b}", a=piece.name, b=target.name)
         outcome = tr("{name} masters his fear") if passed else tr("{name} hits only on 6s this round")
@@ -258,7 +258,7 @@ def rally(play: Play, piece: Piece) -> None:
     if not play.toggle(
         stored.CORNERED.of(piece.id), tr("The nearest model is an enemy"), hotkey="N", hint=hint
     ):
-        passed, dice = _test(play, piece, "rally", tr("Rally"))
+        passed, dice = _test(play, piece, stored.RALLY_OF, tr("Rally"))
     if passed:
         states.set_state(play.table, piece, STANDING)
         states.mark_turn(play.table, piece, stored.RALLIED)
@@ -278,7 +278,7 @@ def stupidity(play: Play, piece: Piece) -> None:
     if play.toggle(stored.SPARED.of(piece.id), excuse, hotkey="K"):
         _tell(play, tr("{name} takes no Stupidity test"), piece)
         return
-    passed, dice = _test(play, piece, "stupidity", tr("Stupidity"))
+    passed, dice = _test(play, piece, stored.STUPIDITY_OF, tr("Stupidity"))
     if passed:
         _tell(play, tr("{name} keeps his wits"), piece, dice)
         return

@@ -84,7 +84,7 @@ def strike_order(play: Play) -> None:
     waiting = yet_to_strike(table, piece)
     play.involved += [each.id for each in waiting]
     ties = [list(tied) for _, tied in groupby(waiting, lambda each: rank(table, each))]
-    ordered = [each for tied in ties for each in _roll_off(play, tied, "off")]
+    ordered = [each for tied in ties for each in _roll_off(play, tied, "")]
     for place, each in enumerate(ordered, 1):
         each.set(stored.PLACE, place)
         states.mark_turn(table, each, stored.PLACED)
@@ -104,7 +104,8 @@ def _roll_off(play: Play, tied: list[Piece], key: str) -> Iterator[Piece]:
         yield from tied
         return
     faces = {
-        each.id: play.die(stored.TEST.of(key, each.id), each.name, each.seat, tr("roll-off")) for each in tied
+        each.id: play.die(stored.ROLL_OFF.of(key, each.id), each.name, each.seat, tr("roll-off"))
+        for each in tied
     }
     for face in sorted(set(faces.values()), reverse=True):
         yield from _roll_off(play, [each for each in tied if faces[each.id] == face], f"{key}+")

@@ -138,7 +138,7 @@ def old_wounds(play: Play) -> None:
         for n, (name, ability) in enumerate(warrior(piece.unit).abilities):
             if ability.absent_on and fit:
                 faces.append(
-                    play.die(stored.TEST.of(piece.id, n), name, piece.seat, f"{ability.absent_on + 1}+")
+                    play.die(stored.ABSENCE.of(piece.id, n), name, piece.seat, f"{ability.absent_on + 1}+")
                 )
                 fit = faces[-1] > ability.absent_on
         if not fit:
