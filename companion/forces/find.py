@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -13,6 +14,9 @@ from companion.rules.errors import CompanionError
 from companion.rules.spelling import closest
 from companion.rules.words import listed, slug, tr
 
+if TYPE_CHECKING:
+    from companion.forces.importers.report import Reading
+
 
 def find_force(library: Library, name: str) -> Force:
     """A pack, a saved force, or a file, which is read and not stored. A pack has a unit for each datacard."""
@@ -20,9 +24,10 @@ def find_force(library: Library, name: str) -> Force:
         return _from_files(library, Path(name), "")
     if found := _in_library(library, name):
         return found
-    path, _, part = (name, "", "") if os.path.lexists(name) else name.rpartition("#")
-    if os.path.lexists(path):
-        return _from_files(library, Path(path), part)
+    # A folder's name and a list's may both have a # of their own.
+    for cut in (len(name), *(at for at in range(len(name) - 1, 0, -1) if name[at] == "#")):
+        if os.path.lexists(name[:cut]):
+            return _from_files(library, Path(name[:cut]), name[cut + 1 :])
     raise CompanionError(tr("There is no pack, saved force or file called “{name}”.", name=name))
 
 
@@ -45,20 +50,15 @@ def _from_files(library: Library, path: Path, part: str) -> Force:
     from companion.forces.importers.batch import read
 
     report = read([path], library, joining=False)
-    forces = []
-    for reading in report.readings:
-        force = catalogue(with_includes(reading.pack)) if reading.pack else reading.force
-        force = force or Force(FORCE_FORMAT, "", reading.game, reading.name, notes=(reading.summary,))
-        forces.append(replace(force, notes=(*force.notes, *reading.notes)))
-    forces = [force for force in forces if force.units] or forces[:1]
-    names = listed(force.name for force in forces)
+    readings = [each for each in report.readings if each.force or (each.pack and each.pack.datacards)]
+    readings = readings or list(report.readings[:1])
+    names = listed(each.name for each in readings)
     if part:
-        named = {slug(force.name): force for force in forces}
-        if not (key := closest(part, named)):
-            raise CompanionError(
-                tr("{path} has no “{part}”. It has {names}.", path=path, part=part, names=names)
-            )
-        return named[key]
+        if found := _named(readings, part):
+            return _as_force(found)
+        text = tr("{path} has no “{part}”. It has {names}.", path=path, part=part, names=names)
+        raise CompanionError("\n".join((text, *report.refused[:12])))
+    forces = list(map(_as_force, readings))
     if len(forces) == 1:
         return replace(forces[0], notes=(*forces[0].notes, *report.refused))
     hint = tr("{path} has {names}. For one of them, write {path}#NAME.", path=path.name, names=names)
@@ -68,3 +68,26 @@ def _from_files(library: Library, path: Path, part: str) -> Force:
     notes = (f"{force.name}: {note}" for force in forces for note in force.notes)
     game, name = forces[0].game, path.stem or str(path)
     return Force(FORCE_FORMAT, slug(name), game, name, tuple(units), notes=(hint, *report.refused, *notes))
+
+
+def _named(readings: list["Reading"], part: str) -> "Reading | None":
+    """By its name or its file's. A list comes before the faction that it is called after."""
+    key = closest(part, {slug(each.name) for each in readings})
+    by_file = [
+        each for each in readings if slug(part) in (slug(each.file), slug(each.file.partition(".")[0]))
+    ]
+    found = [each for each in readings if slug(each.name) == key]
+    found = found if found and (key == slug(part) or not by_file) else by_file
+    found = [each for each in found if each.force] or found
+    if len(found) > 1:
+        text = tr("Several are called “{name}”. After the #, give one of these: {ids}.")
+        files = {each.file for each in found}
+        ids = (each.file if len(files) > 1 else each.name for each in found)
+        raise CompanionError(text.format(name=part, ids=listed(ids)))
+    return found[0] if found else None
+
+
+def _as_force(reading: "Reading") -> Force:
+    force = catalogue(with_includes(reading.pack)) if reading.pack else reading.force
+    force = force or Force(FORCE_FORMAT, "", reading.game, reading.name, notes=(reading.summary,))
+    return replace(force, notes=(*force.notes, *reading.notes))

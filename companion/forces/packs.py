@@ -67,8 +67,9 @@ def parse_pack(data: bytes, name: str) -> Pack:
 
     if len(data) > LARGEST_PACK:
         raise CompanionError(tr("{name} is larger than {n} MB.", name=name, n=LARGEST_PACK // 10**6))
+    text = decode(data, name)
     try:
-        typed = handwritten.as_typed(handwritten.load_toml(decode(data)), Pack)
+        typed = handwritten.as_typed(handwritten.load_toml(text), Pack)
     except (ValueError, RecursionError, CompanionError) as error:
         raise _not_valid(name, error) from None
     version_of("pack", typed, name)

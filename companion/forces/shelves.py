@@ -64,7 +64,7 @@ def read(path: Path, kind: type[_T], game: str = "") -> _T:
 
 def parse(data: bytes, name: str, kind: type[_T], game: str = "") -> _T:
     try:
-        document = msgspec.json.decode(decode(data))
+        document = msgspec.json.decode(decode(data, name))
         return msgspec.convert(up_to_date(_KINDS[kind], document, name, kind, game), kind)
     except (msgspec.DecodeError, RecursionError) as error:
         raise CompanionError(tr("{name} is damaged: {why}", name=name, why=error)) from None
@@ -115,7 +115,7 @@ def _older_versions(due: Writes, before: Writes) -> Writes:
 
 
 def _format(data: bytes) -> int:
-    with suppress(msgspec.DecodeError, RecursionError):
+    with suppress(msgspec.DecodeError, RecursionError, CompanionError):
         return msgspec.json.decode(decode(data), type=_Versioned).format
     return 0
 

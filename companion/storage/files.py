@@ -1,6 +1,6 @@
 """Reading and writing whole files, with errors that a player can act on."""
 
-import codecs
+import json
 import os
 from contextlib import suppress
 from pathlib import Path
@@ -16,18 +16,17 @@ def read_bytes(path: Path) -> bytes:
         raise CompanionError(tr("Cannot read {path}: {why}.", path=path, why=error.strerror)) from None
 
 
-def decode(data: bytes) -> str:
-    """Text as editors save it: UTF-8, UTF-16 or Windows-1252, with any line ends."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    elif b"\0" in data[:2]:
-        text = data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", errors="replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+def decode(data: bytes, name: str = "", errors: str = "strict") -> str:
+    """Unicode text with any line ends. An older code page cannot be told for sure, so it is refused."""
+    try:
+        return data.decode(json.detect_encoding(data), errors).replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError as error:
+        text = tr(
+            "{name} is not UTF-8 text: line {line} has a letter in another encoding, such as "
+            "Windows-1252. Open it in an editor, check its accents, and save it as UTF-8."
+        )
+        line = data.count(b"\n", 0, error.start) + 1
+        raise CompanionError(text.format(name=name or tr("The file"), line=line)) from None
 
 
 def write_bytes(path: Path, data: bytes) -> None:

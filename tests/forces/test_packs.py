@@ -44,7 +44,6 @@ TYPED = {
     "byte-order mark": TEXT.encode("utf-8-sig"),
     "UTF-16": TEXT.encode("utf-16"),
     "UTF-16, big-endian and unmarked": TEXT.encode("utf-16-be"),
-    "Windows-1252": TEXT.encode("cp1252"),
     "Windows line ends": TEXT.replace("\n", "\r\n"),
     "old Mac line ends": TEXT.replace("\n", "\r"),
     "accents as separate marks": unicodedata.normalize("NFD", TEXT),

@@ -46,7 +46,7 @@ def test_an_impossible_zoom_gives_the_normal_size(tmp_path, zoom):
     assert Settings(tmp_path).get("appearance", Appearance).zoom == 100
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
 def test_text_is_read_however_an_editor_saved_it(encoding):
     assert decode("name = “Éclat”\r\nb\rc".encode(encoding)) == "name = “Éclat”\nb\nc"
 

@@ -15,11 +15,14 @@ from companion.forces.importers.files import File, Gathering
 from companion.forces.importers.lookup import is_index
 from companion.forces.importers.old_world_builder import units_in
 from companion.forces.importers.readers import Readers, system_in
+from companion.forces.importers.refusals import is_json, unknown
+from companion.forces.importers.replacing import apart, replaced
 from companion.forces.importers.report import Notes, Reading, Report
 from companion.forces.importers.summaries import pack_reading
 from companion.forces.importers.systems import KILL_TEAM, OLD_WORLD, OtherGame, refusals
 from companion.forces.library import Library
 from companion.forces.packs import parse_pack, with_includes, without_includes
+from companion.rules.building.force import Force
 from companion.rules.errors import CompanionError
 from companion.rules.words import plural, slug, tr
 from companion.storage.files import decode
@@ -34,17 +37,29 @@ _PACK = re.compile(r"""(?im)^[^\S\n]*(["']?format["']?\s*=|\[\[\s*datacards\s*\]
 
 
 def read(
-    paths: Iterable[Path], library: Library, progress: Progress = lambda *_: None, joining: bool = True
+    paths: Iterable[Path],
+    library: Library,
+    progress: Progress = lambda *_: None,
+    joining: bool = True,
+    published: bool = False,
 ) -> Report:
-    """Changes nothing. A file that cannot be read is listed in the report, unless no other could be."""
+    """Changes nothing. A file that cannot be read is listed in the report, unless no other could be.
+
+    `published` says that the files are a download of community data, whose lists are other people's.
+    """
     paths = list(paths)
     gathered = Gathering(partial(progress, 0, 0)).add(paths)
     batch = _Batch(Readers(library, joining), gathered)
     steps: list[_Step] = []
+    strangers: dict[str, None] = {}
     for file in gathered.files:
         progress(0, 0, file.name)
         try:
-            steps += batch.steps(file)
+            for step in batch.steps(file):
+                if step[0] == _LISTS and joining and (published or file.published):
+                    strangers[file.name] = None
+                else:
+                    steps.append(step)
         except CompanionError as error:
             batch.errors.append(error)
     steps.sort(key=lambda step: step[0])
@@ -52,6 +67,9 @@ def read(
         progress(done, len(steps), name)
         batch.take(name, step)
     refused = (*gathered.problems, *refusals(batch.errors))
+    if strangers:
+        text = tr("Other people's lists that came with the data: {names}. To have one, import it by itself.")
+        refused += (text.format(names=", ".join(strangers)),)
     if not batch.readings:
         name = ", ".join(path.name or str(path) for path in paths[:3])
         raise CompanionError(
@@ -67,7 +85,15 @@ def keep(report: Report, library: Library) -> Report:
     beside: shelves.Writes = {
         shelf / f"{key}.zip": sources.zipped(data) for key, data in report.sources.items()
     }
-    return replace(report, notes=library.store(report.packs, report.forces, beside).notes)
+    lines, copies = replaced(report, library.folder)
+    receipt = library.store(report.packs, report.forces, beside | copies)
+    # The library gives a pack another id where its own is taken.
+    ids = {pack.id: stored.id for pack, stored in zip(report.packs, receipt.packs, strict=True)}
+    readings = tuple(
+        replace(each, pack=replace(each.pack, id=ids[each.pack.id])) if each.pack else each
+        for each in report.readings
+    )
+    return replace(report, readings=readings, notes=(*lines, *receipt.notes))
 
 
 class _Batch:
@@ -75,6 +101,7 @@ class _Batch:
         self.readers = readers
         self.gathered = gathered
         self.readings: dict[object, Reading] = {}
+        self.forces: dict[str, Force] = {}
         self.errors: list[CompanionError] = []
 
     def take(self, name: str, step: Callable[[], Reading]) -> None:
@@ -84,6 +111,9 @@ class _Batch:
         except CompanionError as error:
             self.errors.append(error)
             return
+        if reading.force:
+            force = apart(reading.force, self.forces, self.readers.library.folder)
+            reading, self.forces[force.id] = replace(reading, force=force), force
         made = reading.pack or reading.force
         key = (type(made), made.id) if made else len(self.readings)
         if earlier := self.readings.get(key):
@@ -105,16 +135,17 @@ class _Batch:
                 pass
             yield self._battlescribe(file, head.kind, head.fields["id"], None)
             return
-        start = decode(file.data[:200_000]).lstrip("\ufeff \t\n\xa0")
+        # Only to tell the format: its reader refuses bytes that do not decode.
+        start = decode(file.data[:200_000], errors="replace").lstrip("\ufeff \t\n\xa0")
         steps: list[_Step] = []
         if _PACK.search(start) and not start.startswith(("{", "<")):
             steps = [(_CATALOGUES, file.name, partial(_own_pack, file))]
-        elif re.match(r"[{\[]|<(?!!doctype html|html)", start, re.IGNORECASE) and (
+        elif (is_json(start) or re.match(r"(?i)<(?!!doctype html|html)", start)) and (
             file.chosen or _may_be_data(file.name)
         ):
             steps = list(self._documents(file, sources.parse(file)))
         if not steps and file.chosen:
-            raise _unknown(file.name, start)
+            raise unknown(file.name, start)
         if not steps:
             self.gathered.passed_over.append(file.name)
         yield from steps
@@ -127,7 +158,7 @@ class _Batch:
                 file, document or sources.parse(file)
             )
             if book is None:
-                raise _unknown(file.name, "<")
+                raise unknown(file.name, "<")
             reading = readers.catalogue(file, book)
             readers.sources.used[sources.key_of(own_id)] = file
             return reading
@@ -143,8 +174,9 @@ class _Batch:
 
     def _documents(self, file: File, document: Node) -> Iterator[_Step]:
         readers, name = self.readers, file.name
-        for kind in ("roster", "catalogue", "gameSystem"):
-            if (root := document.one(kind))["gameSystemId"] or root["battleScribeVersion"]:
+        for kind in sources.KINDS:
+            root = document.one(kind)
+            if any(key in root for key in ("gameSystemId", "battleScribeVersion", "forces", "forceEntries")):
                 yield self._battlescribe(file, kind, root["id"], document)
                 return
         rosters = list(ktdash.rosters_in(document))
@@ -207,19 +239,3 @@ def _check(name: str, reading: Reading) -> None:
 def _may_be_data(name: str) -> bool:
     """In a folder, a text that merely starts with a bracket is not reported as damaged."""
     return slug(name).endswith(("json", "cat", "catz", "gst", "gstz", "ros", "rosz", "xml"))
-
-
-def _unknown(name: str, start: str) -> CompanionError:
-    if not start.strip():
-        return CompanionError(tr("{name} is empty.", name=name))
-    if start.startswith("SQLite format"):
-        return CompanionError(
-            tr("{name} is no army list. If it is a saved battle, use File > Open.", name=name)
-        )
-    if re.search(r"(?i)<html|<!doctype html", start[:2000]):
-        return CompanionError(tr("{name} is a web page. Save the list or the raw file instead.", name=name))
-    text = tr(
-        "{name} is in no format that the app imports. It reads BattleScribe and New Recruit rosters and "
-        "catalogues, KTDash teams, Old World Builder lists and its own packs."
-    )
-    return CompanionError(text.format(name=name))

@@ -22,12 +22,27 @@ class TooMuch(CompanionError):
 
 
 def too_large(name: str, most: int) -> str:
-    return tr("{name} is too large to import: the limit is {size} MB.", name=name, size=most // MEGABYTE)
+    text = tr("{name} is too large to import: the limit is {size} MB. Import only the files that you need.")
+    return text.format(name=name, size=most // MEGABYTE)
+
+
+def too_many_files() -> TooMuch:
+    text = tr("That is more than {most} files to import at once. Import only those that you need.")
+    return TooMuch(text.format(most=FILES))
 
 
 def too_deep(name: str) -> CompanionError:
-    return CompanionError(tr("{name} is nested more than {most} levels deep.", name=name, most=NESTING))
+    return spoilt(tr("{name} is nested more than {most} levels deep.", name=name, most=NESTING))
+
+
+def too_many_elements(name: str) -> CompanionError:
+    return spoilt(tr("{name} has more than {most:,} elements.", name=name, most=ELEMENTS))
 
 
 def too_many_links(name: str) -> CompanionError:
-    return CompanionError(tr("The links in {name} lead to more entries than the app will follow.", name=name))
+    return spoilt(tr("The links in {name} lead to more entries than the app will follow.", name=name))
+
+
+def spoilt(cause: str) -> CompanionError:
+    """For what no list builder writes."""
+    return CompanionError(tr("{cause} Export or download it again.", cause=cause))

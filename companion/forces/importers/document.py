@@ -5,8 +5,10 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import accumulate
 from typing import Any
-from xml.parsers.expat import ErrorString
+from xml.parsers.expat import ErrorString, errors
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser, ParseError
@@ -14,17 +16,19 @@ from defusedxml.ElementTree import DefusedXMLParser, ParseError
 from companion.forces.importers import bounds
 from companion.rules.errors import CompanionError
 from companion.rules.words import tr
+from companion.storage.files import decode
 
 TEXT = "$text"  # New Recruit's name for an element's own text
 ITEMS = "$items"  # of a document that is a bare list
 
+_SMALL = 4 * bounds.MEGABYTE  # XML that the parser itself refuses quickly enough
 _PLAIN = str.maketrans(
     dict.fromkeys("\xa0\u2007\u2009\u202f\t", " ")
     | dict.fromkeys("‘’‛′", "'")
     | dict.fromkeys("“”„″", '"')
     | dict.fromkeys("\u200b\u200e\u200f\ufeff\xad", "")
 )
-_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f\ud800-\udfff]")
+_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class Node:
@@ -84,10 +88,32 @@ def clean(text: str) -> str:
     return text.replace("**", "").strip()
 
 
-def parse_xml(text: str, name: str) -> Node:
+def is_xml(data: bytes) -> bool:
+    """Past any byte-order mark and blank lines."""
+    return data[:1000].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
+
+
+def parse_xml(data: bytes, name: str) -> Node:
     """A node that holds the root element under its name, as New Recruit's JSON does."""
-    parser = DefusedXMLParser(target=object(), forbid_dtd=True)
+    if len(data) > _SMALL:
+        tags = data.replace(b"<?", b"").replace(b"<!", b"").replace(b"</", b"\1").replace(b"/>", b"\1")
+        if b"\1" in tags:  # otherwise it is UTF-16, and the parser does the counting
+            _measure(tags, b"<", b"\1", name)
     builder = _Builder(name)
+    _feed(builder, data, name)
+    return builder.nodes[0]
+
+
+def xml_head(data: bytes) -> Node:
+    """As `parse_xml`, with the root element alone. Empty if that cannot be read."""
+    builder = _HeadBuilder("")
+    with suppress(CompanionError):
+        _feed(builder, data, "")
+    return builder.nodes[0]
+
+
+def _feed(builder: "_Builder", data: bytes, name: str) -> None:
+    parser = DefusedXMLParser(target=object(), forbid_dtd=True)
     # Straight from expat, which keeps the defused handlers: an element tree in between triples the time.
     expat = parser.parser
     expat.ordered_attributes = False
@@ -95,16 +121,40 @@ def parse_xml(text: str, name: str) -> Node:
     expat.StartElementHandler = builder.start
     expat.EndElementHandler = builder.end
     expat.CharacterDataHandler = builder.text.append
+    data = data.lstrip()
     try:
-        parser.feed(text)
+        parser.feed(data)
         parser.close()
     except DefusedXmlException:
-        raise CompanionError(
-            tr("{name} declares a document type or entities, which no army list needs.", name=name)
-        ) from None
+        text = tr("{name} declares a document type or entities, which no army list needs.", name=name)
+        raise bounds.spoilt(text) from None
+    except (LookupError, ValueError):
+        text = tr("{name} declares an encoding that the app does not read. Export it again as UTF-8.")
+        raise CompanionError(text.format(name=name)) from None
     except ParseError as error:
-        raise _damaged(name, error.position[0], ErrorString(error.code)) from None
-    return builder.nodes[0]
+        line, why = error.position[0], ErrorString(error.code)
+        if why == errors.XML_ERROR_INCORRECT_ENCODING:
+            text = tr("{name} is not in the encoding that its first line declares. Save it again as UTF-8.")
+            raise CompanionError(text.format(name=name)) from None
+        if why == errors.XML_ERROR_INVALID_TOKEN and not data[expat.ErrorByteIndex :][:1].isascii():
+            decode(data, name)  # names the cause, unless the fault is a curly quote or the like
+        raise _damaged(name, line, why) from None
+
+
+def _measure(data: bytes, opening: bytes, closing: bytes, name: str) -> None:
+    """Refuses what is too deep or has too many parts, before any of it is built."""
+    steps = data.translate(
+        bytes.maketrans(opening + closing, b"\1" * len(opening) + b"\xff" * len(closing)),
+        _all_but(opening + closing),
+    )
+    if max(accumulate(memoryview(steps[: 2 * bounds.ELEMENTS]).cast("b")), default=0) > bounds.NESTING:
+        raise bounds.too_deep(name)
+    if steps.count(1) > bounds.ELEMENTS:
+        raise bounds.too_many_elements(name)
+
+
+def _all_but(kept: bytes) -> bytes:
+    return bytes(range(256)).translate(None, kept)
 
 
 class _Builder:
@@ -124,7 +174,7 @@ class _Builder:
         if self.depth > bounds.NESTING:
             raise bounds.too_deep(self.name)
         if self.count > bounds.ELEMENTS:
-            raise _too_many(self.name)
+            raise bounds.too_many_elements(self.name)
         self.text.clear()
         if self.depth % 2 == 0:
             self.wrappers.append(tag.rpartition("}")[2])
@@ -143,25 +193,31 @@ class _Builder:
             self.text.clear()
 
 
-def parse_json(text: str, name: str) -> Node:
-    if text.count("{") + text.count(",") > 3 * bounds.ELEMENTS:
-        raise _too_many(name)
+class _HeadBuilder(_Builder):
+    def start(self, tag: str, fields: dict[str, str]) -> None:
+        super().start(tag, fields)
+        raise CompanionError
+
+
+def parse_json(data: bytes, name: str) -> Node:
+    text = decode(data, name).strip("\ufeff \t\n\xa0\0\x1a")
+    marks = text.encode().replace(b"\\\\", b"").replace(b'\\"', b"").translate(None, _all_but(b'"[]{},:'))
+    syntax = b"".join(marks.replace(b'""', b"").split(b'"')[::2])  # less what is inside strings
+    _measure(syntax, b"[{", b"]}", name)
+    if syntax.count(b",") - syntax.count(b":") > bounds.ELEMENTS:
+        raise bounds.too_many_elements(name)
     try:
         document = json.loads(text, strict=False, parse_int=str, parse_float=_figure, parse_constant=str)
     except json.JSONDecodeError as error:
         raise _damaged(name, error.lineno, error.msg.lower().removesuffix(" at")) from None
-    except RecursionError:
-        raise bounds.too_deep(name) from None
-    return _node({ITEMS: document} if isinstance(document, list) else document, name, 0)
+    return _node(document)
 
 
 def _figure(text: str) -> str:
     return re.sub(r"\.0+$", "", text)
 
 
-def _node(value: Any, name: str, depth: int) -> Node:
-    if depth > bounds.NESTING:
-        raise bounds.too_deep(name)
+def _node(value: Any) -> Node:
     if isinstance(value, list):
         value = {ITEMS: value}
     elif not isinstance(value, dict):
@@ -172,7 +228,7 @@ def _node(value: Any, name: str, depth: int) -> Node:
             node.fields[key] = str(item)
         elif item is not None:
             items = item if isinstance(item, list) else [item]
-            node.lists[key] = [_node(each, name, depth + 1) for each in items if each is not None]
+            node.lists[key] = [_node(each) for each in items if each is not None]
     return node
 
 
@@ -182,10 +238,5 @@ def as_json(node: Node) -> dict[str, Any]:
 
 
 def _damaged(name: str, line: int, why: str) -> CompanionError:
-    return CompanionError(
-        tr("{name} is damaged or cut short at line {line}: {why}.", name=name, line=line, why=why)
-    )
-
-
-def _too_many(name: str) -> CompanionError:
-    return CompanionError(tr("{name} has more than {most:,} elements.", name=name, most=bounds.ELEMENTS))
+    text = tr("{name} is damaged or cut short at line {line}: {why}.", name=name, line=line, why=why)
+    return bounds.spoilt(text)

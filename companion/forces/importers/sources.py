@@ -5,13 +5,13 @@ import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
-from html import unescape
 from pathlib import Path
 
+import msgspec
 from msgspec import Struct
 
 from companion.forces.importers import bounds
-from companion.forces.importers.document import Node, parse_json, parse_xml
+from companion.forces.importers.document import Node, is_xml, parse_json, parse_xml, xml_head
 from companion.forces.importers.files import File, Gathering
 from companion.forces.importers.links import Book
 from companion.forces.importers.lookup import is_index
@@ -25,10 +25,8 @@ SHELF = "sources"
 INDEX = "old-world-builder-index"
 _HEAD = 16_384  # bytes in which a file's first element must start and end
 _BESIDE = (".cat", ".catz", ".gst", ".gstz", ".xml", ".json")
-_ROOT = re.compile(
-    r"""<(?:\w{1,20}:)?(catalogue|gameSystem|roster)((?:\s+[\w:]+\s*=\s*(?:"[^"]*"|'[^']*'))*)"""
-)
-_ATTRIBUTE = re.compile(r"""([\w:]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+KINDS = ("roster", "catalogue", "gameSystem")
+_JSON_ROOT = re.compile(r'"(catalogue|gameSystem)"\s*:\s*\{')
 
 
 class Head(Struct, frozen=True):
@@ -38,17 +36,23 @@ class Head(Struct, frozen=True):
     fields: Node
 
 
+class _Identity(Struct, frozen=True):
+    id: str = ""
+    revision: float | str = 0
+
+
+class _Roots(Struct, frozen=True, rename="camel"):
+    catalogue: _Identity | None = None
+    game_system: _Identity | None = None
+
+
 def head_of(data: bytes) -> Head | None:
-    text = decode(data[:_HEAD].rpartition(b">")[0] or data[:_HEAD]).lstrip()
-    if text.startswith("<") and (found := _ROOT.search(re.sub(r"(?s)<!--.*?(-->|$)", "", text))):
-        fields = {name: unescape(double or single) for name, double, single in _ATTRIBUTE.findall(found[2])}
-        return Head(found[1], Node(fields))
-    return None
+    document = xml_head(data[:_HEAD]) if is_xml(data) else Node({})
+    return next((Head(kind, document.one(kind)) for kind in KINDS if kind in document.lists), None)
 
 
 def parse(file: File) -> Node:
-    text = decode(file.data).lstrip("\ufeff \t\n\xa0").rstrip("\0\x1a")
-    return (parse_xml if text.startswith("<") else parse_json)(text, file.name)
+    return (parse_xml if is_xml(file.data) else parse_json)(file.data, file.name)
 
 
 def book_of(file: File, document: Node) -> Book | None:
@@ -135,7 +139,7 @@ class Sources:
             for path in _listing(folder):
                 if "rules-index" in slug(path.name):
                     found[INDEX] = path
-                elif (head := head_of(_start_of(path))) and head.kind != "roster":
+                elif (head := _head_at(path)) and head.kind != "roster":
                     key, revision = key_of(head.fields["id"]), head.fields.number("revision")
                     if revision > revisions.get(key, -1):
                         found[key], revisions[key] = path, revision
@@ -147,6 +151,20 @@ def _listing(folder: Path | None) -> list[Path]:
         if folder:
             return sorted(path for path in folder.iterdir() if path.suffix.lower() in _BESIDE)[: bounds.FILES]
     return []
+
+
+def _head_at(path: Path) -> Head | None:
+    start = _start_of(path)
+    if not _JSON_ROOT.search(decode(start, errors="replace")):
+        return head_of(start)
+    # JSON's keys come in any order, and New Recruit writes the id last.
+    with suppress(CompanionError, msgspec.DecodeError, RecursionError):
+        for file in Gathering().add([path]).files[:1]:
+            roots = msgspec.json.decode(decode(file.data), type=_Roots)
+            if root := roots.catalogue or roots.game_system:
+                kind = "catalogue" if roots.catalogue else "gameSystem"
+                return Head(kind, Node({"id": root.id, "revision": str(root.revision)}))
+    return None
 
 
 def _start_of(path: Path) -> bytes:

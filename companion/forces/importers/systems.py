@@ -54,7 +54,8 @@ def system_of(file: str, system_id: str, system_name: str) -> System:
     if found:
         return found
     if not system_name and not system_id:
-        raise CompanionError(tr("{name} does not say which game it is for.", name=file))
+        text = tr("{name} names no game system, so its game is unknown. Export it again from its builder.")
+        raise CompanionError(text.format(name=file))
     raise OtherGame(file, system_name or tr("for a game with the id {id}", id=system_id), bool(system_name))
 
 

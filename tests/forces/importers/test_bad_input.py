@@ -6,11 +6,12 @@ import unicodedata
 import msgspec
 import pytest
 
-from companion.forces.importers import batch, bounds
+from companion.forces.importers import batch, bounds, document
 from companion.rules.errors import CompanionError
 from tests.forces.importers import made_up
 from tests.forces.importers import writing as w
 from tests.forces.importers.writing import names
+from tests.libraries import FROZEN
 
 ROSTER = made_up.NIGHT_SHIFT
 
@@ -41,8 +42,8 @@ def in_values(change):
 
 VARIATIONS = {
     "bom": lambda text: codecs.BOM_UTF8 + text.encode(),
-    "utf-16": lambda text: text.encode("utf-16"),
-    "utf-16-be-bare": lambda text: text.encode("utf-16-be"),
+    "utf-16": lambda text: text.replace("UTF-8", "UTF-16").encode("utf-16"),
+    "utf-16-be-bare": lambda text: text.replace("UTF-8", "UTF-16").encode("utf-16-be"),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "cr": lambda text: text.replace("\n", "\r").encode(),
     "blank-lines": lambda text: f"\n\n {text}\n\n".encode(),
@@ -73,7 +74,22 @@ def test_an_ordinary_variation_reads_like_the_clean_file(desk, kind, variation):
         (made_up.BUILDER_LIST.replace("the-old-world", "boat-race"), "This is a list for Boat Race"),
         ('[{"killteams": [{"fireteams": [{}]}]}]', "KTDash's older data"),
         ("", "is empty"),
-        ("Dear diary", "in no format that the app imports"),
+        ("10 Spearmen, 90 pts", "plain text, which holds no stats. Export the list"),
+        ("[b]My list[/b]\n10 Spearmen", "plain text, which holds no stats"),
+        ("[500 pts] Spearmen", "plain text, which holds no stats"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "in no format that the app imports"),
+        (w.roster("", "A", "B"), "names no game system.*Export it again"),
+        ('{"roster": {"name": "A", "forces": []}}', "names no game system"),
+        ((FROZEN / "force-1.json").read_bytes(), "the app's own stored files. Move a force with Back up"),
+        ((FROZEN / "backup-1.zip").read_bytes(), "is a backup of a library. Use Restore"),
+        (w.zipped({"mine/library-backup.json": "{}", "mine/forces/a.json": "{}"}), "zipped again inside"),
+        (ROSTER.replace("Night", "Nächt").encode("cp1252", "replace"), "not UTF-8 text: line 2 "),
+        ('{"roster":\n{"name": "Nächt"}}'.encode("cp1252"), "not UTF-8 text: line 2 .*save it as UTF-8"),
+        (ROSTER.encode("utf-16"), "not in the encoding that its first line declares"),
+        (ROSTER.replace("UTF-8", "Klingon"), "declares an encoding that the app does not read"),
+        (ROSTER.replace("UTF-8", "Shift_JIS"), "declares an encoding that the app does not read"),
+        (ROSTER.replace('"Night Shift"', "“Night Shift”"), "damaged or cut short at line 2"),
+        ('[{"a": ' * 51 + "1" + "}]" * 51, "nested more than 100 levels"),
         ('{"shopping": ["milk"]}', "in no format that the app imports"),
         ("<!DOCTYPE html><html>", "is a web page"),
         (ROSTER[:900], "damaged or cut short at line"),
@@ -99,6 +115,28 @@ def test_a_refusal_names_its_cause_and_leaves_the_library_alone(desk, data, mess
     with pytest.raises(CompanionError, match=message):
         desk.keep({"bad.ros": data})
     assert desk.stored() == before
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [("windows-1251", "Ночная смена"), ("ISO-8859-2", "Nocna straż"), ("cp1252", "Éclat")],
+)
+def test_xml_is_read_in_the_encoding_that_it_declares(desk, encoding, name):
+    text = ROSTER.replace("UTF-8", encoding).replace("Night Shift", name)
+    assert desk.force(text.encode(encoding, "xmlcharrefreplace")).name == name
+
+
+def test_brackets_in_a_name_are_not_nesting(desk):
+    name = '"' + "[" * 101 + "\\ Watch"
+    text = w.as_new_recruit(ROSTER).replace('"Night Shift"', json.dumps(name))
+    assert desk.force(text).name == name
+
+
+def test_a_large_file_is_measured_before_it_is_parsed(desk, monkeypatch):
+    monkeypatch.setattr(document, "_SMALL", 0)
+    assert desk.force(ROSTER).name == "Night Shift"
+    with pytest.raises(CompanionError, match="nested more than 100 levels"):
+        desk.force(ROSTER.replace("<forces>", "& <a>" * 200))
 
 
 def test_a_catalogue_for_another_game_is_named_by_the_system_beside_it(desk):

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from msgspec.structs import replace
 
@@ -99,3 +101,14 @@ def test_whatever_is_imported_can_be_read_back(desk, files):
 def test_a_friends_pack_is_imported_beside_ours(desk):
     desk.keep({"gift.txt": pack_toml(built_in("skaven"))})
     assert [entry.built_in for entry in desk.library.packs() if entry.name == "Skaven"] == [True, False]
+
+
+def test_a_json_catalogue_finds_its_system_and_libraries_beside_it(desk):
+    def keys_last(text):
+        ((kind, root),) = json.loads(w.as_new_recruit(text)).items()
+        return json.dumps({kind: {"readme": "x" * 20_000} | dict(reversed(root.items()))})
+
+    desk.put({"a.json": keys_last(made_up.RELICS), "b.json": keys_last(made_up.OLD_WORLD_SYSTEM)})
+    reading = desk.read({"marsh.json": w.as_new_recruit(made_up.MARSH_LORDS)}).readings[0]
+    assert "Reed Blade" in names(reading.pack.weapons)
+    assert not any("not found beside it" in line for line in reading.notes)
