@@ -7,6 +7,8 @@ from msgspec import Struct
 
 from companion.rules.errors import CompanionError
 from companion.rules.game import Game
+from companion.rules.playing import stored as common
+from companion.rules.playing.names import Names
 from companion.rules.words import later, tr
 
 
@@ -50,3 +52,9 @@ def game(game_id: str) -> Game:
         )
     found: Game = import_module(f"companion.rules.{GAMES[game_id].package}").GAME
     return found
+
+
+def stored_names(game_id: str) -> list[Names]:
+    """Everything that a battle of this game may store: the list that a migration works from."""
+    own: Names = import_module(f"companion.rules.{GAMES[game_id].package}.stored").declare
+    return [common.declare, *filter(None, [own.base]), own]

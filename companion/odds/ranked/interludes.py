@@ -11,6 +11,7 @@ from typing import Any
 from companion.odds.ranked.blows import wounds_lost
 from companion.odds.so_far import FACES
 from companion.odds.waiting import check
+from companion.rules.playing import stored as common
 from companion.rules.playing.play import Action, Play, run
 from companion.rules.playing.table import Table, Value
 from companion.rules.ranked import stored
@@ -42,7 +43,7 @@ def death_throes(round: Round, fallen: str) -> Iterator[tuple[Round, list[int], 
         twin.table, play.facts[ROUND] = play.table, (twin,)
         round.rules.death_throes(play, twin[fallen])
 
-    for play, chance in _endings(throes, round.table, {}, {"depth": "damage"}, 1.0):
+    for play, chance in _endings(throes, round.table, {}, {common.DEPTH: "damage"}, 1.0):
         yield rounds_in(play)[0], losses_in(play), chance
 
 

@@ -12,8 +12,9 @@ from companion.rules.playing.names import (
     Toggle,
     Word,
 )
+from companion.rules.ranked import stored as ranked
 
-declare = Names()
+declare = Names(ranked.declare)
 
 # House rules
 HIGHER_BANE = declare(House, "higher-armour-bane")

@@ -89,9 +89,10 @@ class Declared(NamedTuple):
 
 
 class Names:
-    """All that one module declares."""
+    """All that one module declares. `base` is the names of the rules that its game shares with another."""
 
-    def __init__(self) -> None:
+    def __init__(self, base: "Names | None" = None) -> None:
+        self.base = base
         self.declared: list[Declared] = []
         self.records: list[Any] = []
         self._taken: set[tuple[str, str]] = set()

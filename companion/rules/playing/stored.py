@@ -1,8 +1,26 @@
 """The names that battles of every game store. They are the save format: renaming one needs a migration."""
 
-from companion.rules.playing.names import Choice, Count, Datum, Flag, Names, Text, Trait, Words
+from typing import Any
+
+from companion.rules.playing.names import Choice, Count, Datum, Flag, Names, Record, Text, Trait, Words
 
 declare = Names()
+
+
+@declare.record
+class Committed(Record):
+    commitments: dict[str, Any]  # a seat's `Commitments`
+
+
+@declare.record
+class Revealed(Record):
+    revealed: str  # the token of a slot
+
+
+@declare.record
+class DeclaredAloud(Record):
+    declared: dict[str, Any]  # its seat, kind and summary
+
 
 # Marks on the table
 OVER = declare(Flag, "over")

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from companion.rules.playing.names import House
 from companion.rules.playing.play import Call, call
 from companion.rules.playing.table import Value
 from companion.rules.showing.panel import Option, Tag
@@ -100,7 +101,7 @@ class Topic(Struct, frozen=True):
 class HouseRule(Struct, frozen=True):
     """A switch, a choice among `options`, or a line of text. Read it with `Table.house_rule`."""
 
-    id: str
+    id: House
     name: str
     text: str
     default: Value = False

@@ -11,8 +11,9 @@ from companion.rules.playing.names import (
     Toggle,
     Words,
 )
+from companion.rules.ranked import stored as ranked
 
-declare = Names()
+declare = Names(ranked.declare)
 
 # House rules
 DOUBLE_ONE = declare(House, "double-one-holds")

@@ -6,6 +6,7 @@ from string import ascii_uppercase
 
 from msgspec import Struct
 
+from companion.rules.playing import stored as common
 from companion.rules.playing.play import Play
 from companion.rules.showing.panel import Offer, Option, Prompt, Verdict
 from companion.rules.words import tr
@@ -200,7 +201,7 @@ def draw_depths(sheet: Sheet, controls: Controls, play: Play, right: float, top:
         names = (tr("Faces"), tr("Counts"), tr("Damage"))
         after = DEPTHS[(DEPTHS.index(play.depth) + 1) % len(DEPTHS)]
         for depth, name in zip(DEPTHS, names, strict=True):
-            pressed = partial(controls.answer, "depth", depth)
+            pressed = partial(controls.answer, common.DEPTH, depth)
             chips.append(
                 Chip(
                     f"depth:{depth}",

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
+from companion.rules.playing import stored as common
 from companion.rules.showing.views import Banner
 from companion.rules.words import tr
 from companion.ui import theme
@@ -20,7 +21,7 @@ def draw_bar(
     """Letters belong to an action while one is under way, so `hotkeys` is then none."""
     sheet, c, battle = Sheet(), theme.colours(), controls.battle
     sheet.box(Rect(0, 0, width, HEIGHT), c.panel, radius=0)
-    odds = battle.table.flag("odds")
+    odds = battle.table.flag(common.ODDS)
     tools = [
         Chip("log", tr("Log"), commands["log"], icon="scroll-text", tip=tr("The whole log (L)")),
         Chip("rules", tr("Rules"), commands["rules"], icon="book-open", tip=tr("Look up a rule (H)")),

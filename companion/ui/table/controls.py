@@ -8,6 +8,7 @@ from msgspec import Struct
 from companion.battle.battle import Battle
 from companion.battle.dice import rolled, with_face
 from companion.rules.errors import CompanionError
+from companion.rules.playing import stored as common
 from companion.rules.playing.play import Call, Play
 from companion.rules.playing.table import Value
 from companion.rules.showing.panel import Die, Figure, Option, Prompt, Tag, Tally
@@ -103,7 +104,7 @@ class Controls:
 
     def next_depth(self) -> None:
         if self.battle.play and self.battle.play.uses_depth:
-            self.answer("depth", DEPTHS[(DEPTHS.index(self.battle.play.depth) + 1) % len(DEPTHS)])
+            self.answer(common.DEPTH, DEPTHS[(DEPTHS.index(self.battle.play.depth) + 1) % len(DEPTHS)])
 
     def _follow(self, play: Play) -> None:
         self.cursor = ""

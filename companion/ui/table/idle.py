@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 from companion.battle.battle import Battle
+from companion.rules.playing import stored as common
 from companion.rules.playing.play import call
 from companion.rules.playing.table import Piece
 from companion.rules.showing.views import HAND_OVER, Banner, Button
@@ -46,7 +47,7 @@ def piece_buttons(battle: Battle, piece: Piece) -> list[Button]:
     group = own[0].group if own else ""
     hint = tr("A named change to a stat, for a rule or spell that the app does not know.")
     own.append(Button(tr("Modifier"), call("modifier", piece=piece.id), icon="plus", hint=hint, group=group))
-    for name in dict.fromkeys(e.name for e in battle.table.effects(piece.id) if e.data.get("by_hand")):
+    for name in dict.fromkeys(e.name for e in battle.table.effects(piece.id) if e.data.get(common.BY_HAND)):
         ends = call("end-effect", piece=piece.id, name=name)
         own.append(Button(tr("End {name}", name=name), ends, icon="x", group=group))
     return own

@@ -10,6 +10,7 @@ from PySide6.QtGui import QCursor, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from companion.battle.battle import Battle
+from companion.rules.playing import stored as common
 from companion.rules.playing.play import Play, call
 from companion.rules.playing.table import Value
 from companion.rules.showing.card import Card
@@ -164,7 +165,7 @@ class TableScreen(Page):
         return self._views
 
     def _advice(self) -> Advice:
-        if not self.battle.table.flag("odds"):
+        if not self.battle.table.flag(common.ODDS):
             return Advice()
         if self._odds is None:
             from companion.ui.odds.at_table import TableOdds
@@ -191,7 +192,7 @@ class TableScreen(Page):
         tight = int(rolls > 3)
         upper = ActionSheet(controls, play, self._inserts, self.hotkeys, at.w, tight).sheet
         lower = Sheet()
-        if self._odds and self._odds.has_chart and self.battle.table.flag("odds"):
+        if self._odds and self._odds.has_chart and self.battle.table.flag(common.ODDS):
             lower.box(Rect(0, 0, at.w, _ODDS_HEIGHT), theme.colours().panel, radius=10)
             lower.widgets.append((self._odds, Rect(6, 3, at.w - 12, _ODDS_HEIGHT - 6)))
             lower.height = _ODDS_HEIGHT + GAP
