@@ -30,7 +30,7 @@ def run(command: str, *arguments: str | int | os.PathLike[str]) -> dict[str, Any
 def battle_log(path: str | os.PathLike[str]) -> str:
     """A saved battle's public log as Markdown."""
     from companion.battle.report import markdown
-    from companion.battle.start import open_battle
+    from companion.battle.start import read_battle
 
-    with closing(open_battle(Path(path))) as battle:
+    with closing(read_battle(Path(path))) as battle:
         return markdown(battle)

@@ -33,7 +33,6 @@ class Battle:
         self.table = opening_table(self.header)
         self.log: list[Event] = []  # the events that stand, in order
         self.depth: str = self.game.depth  # as last used
-        self.notice = ""  # what the players should hear about how the battle opened
         self.revision = 0  # goes up whenever the table may have changed
         self.draft: Draft | None = None
         self.play: Play | None = None
@@ -43,10 +42,21 @@ class Battle:
         for event in file.events():
             self._take(event)
         if draft := file.draft():
-            self._resume(draft)
+            self._resume(replace(draft, left=False))
+            if draft.left:
+                self._cancelled, self.draft, self.play = self.draft, None, None
 
     def close(self) -> None:
         self.file.close()
+
+    @property
+    def notice(self) -> str:
+        """What the players should hear about the battle's file."""
+        return self.file.notice
+
+    def take_notice(self) -> str:
+        notice, self.file.notice = self.file.notice, ""
+        return notice
 
     @property
     def over(self) -> bool:
@@ -88,9 +98,9 @@ class Battle:
 
     def cancel(self) -> None:
         """Undo brings it back, so that a stray Esc loses no dice."""
-        draft = self.draft
-        self._hold(None, None)
-        self._cancelled = draft if draft and draft.edits else None
+        left = self.draft if self.draft and self.draft.edits else None
+        self.file.write((), left and replace(left, left=True))
+        self.draft, self.play, self._cancelled = None, None, left
 
     def would_lose_dice(self, call: Call) -> bool:
         """Whether starting this would take the place of an action that has answers."""
@@ -123,7 +133,7 @@ class Battle:
             yield table
 
     def reseal(self, envelopes: Mapping[int, bytes]) -> None:
-        self.file.write((), self.draft, envelopes)
+        self.file.write((), self.file.draft(), envelopes)
 
     # Undo
 
@@ -271,9 +281,10 @@ class Battle:
         except (CompanionError, LookupError, ValueError, TypeError):
             # Saved by a version whose steps differ.
             dice = ", ".join(v for v in draft.answers.values() if isinstance(v, str) and v.isdigit())
-            self.notice = tr("The action under way starts again. Its dice were: {dice}.", dice=dice or "-")
+            told = tr("The action under way starts again. Its dice were: {dice}.", dice=dice or "-")
             try:
                 fresh = Draft(draft.call, {"depth": self.depth}, after=len(self._done))
                 self.draft, self.play = fresh, self.replay(fresh)
             except (CompanionError, LookupError, ValueError, TypeError):
-                self.notice = tr("The action under way was dropped. Its dice were: {dice}.", dice=dice or "-")
+                told = tr("The action under way was dropped. Its dice were: {dice}.", dice=dice or "-")
+            self.file.tell(told)

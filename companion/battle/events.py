@@ -51,6 +51,7 @@ class Draft(Stored, frozen=True):
     undone: tuple[tuple[str, Value], ...] = ()
     after: int = 0  # how many undoable events stood at its last edit
     due: bool = False  # the rules started it, not a player
+    left: bool = False  # a player left it, and it is kept only for Undo
 
     @property
     def answers(self) -> dict[str, Value]:

@@ -1,66 +1,45 @@
-"""One SQLite file for each battle. Every write is on the disk before it returns."""
+"""One file for each battle. Every write is on the disk before it returns.
+
+The whole battle is also kept in memory, to be written again if another program takes the file away.
+"""
 
 import os
-import sqlite3
-import zlib
+import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import TYPE_CHECKING, Self
 
-import msgspec
 from msgspec.structs import replace
 
+from companion.battle.database import APPLICATION_ID, Damaged, Database, InUse, NotABattle, Saved, image_of
 from companion.battle.events import Draft, Event, Header
 from companion.rules.errors import CompanionError
 from companion.rules.words import tr
-from companion.storage.files import write_bytes
-from companion.storage.formats import VERSIONS, Newer, lifted, version_of
+from companion.storage import files
+from companion.storage.formats import VERSIONS
+
+if TYPE_CHECKING:
+    from companion.battle.rescue import Remains
+
+__all__ = ["SUFFIX", "InUse", "SaveFile", "header_of", "is_battle", "journal_of", "read_only"]
 
 SUFFIX = ".battle"
-_APPLICATION_ID = 0x54544331  # "TTC1"
-_SCHEMA = (
-    "CREATE TABLE header (id INTEGER PRIMARY KEY, body BLOB NOT NULL, crc INTEGER NOT NULL)",
-    "CREATE TABLE envelopes (seat INTEGER PRIMARY KEY, body BLOB NOT NULL)",
-    "CREATE TABLE draft (id INTEGER PRIMARY KEY, body BLOB NOT NULL)",
-    "CREATE TABLE events (number INTEGER PRIMARY KEY, body BLOB NOT NULL, crc INTEGER NOT NULL)",
-)
-_encode = msgspec.json.Encoder().encode
-_T = TypeVar("_T")
-
-
-class _Label(msgspec.Struct):
-    format: object = None
-    game: str = ""
-
-
-class Damaged(CompanionError):
-    """Part of the file cannot be read. What comes before it may still be rescued."""
-
-
-class InUse(CompanionError):
-    pass
+_State = tuple[int, int, int] | None
 
 
 class SaveFile:
-    """With no path the battle lives in memory."""
+    """With no path the battle lives in memory. A file is opened, and mended if need be, on first use."""
 
-    def __init__(self, path: Path | None, rescuing: bool = False) -> None:
+    def __init__(self, path: Path | None) -> None:
         self.path = path
-        self.name = path.name if path else ""
-        self._version, self._game = VERSIONS["battle"], ""  # until the header is read
-        with self._explained():
-            self._db = sqlite3.connect(path or ":memory:", isolation_level=None, timeout=0)
-        try:
-            with self._explained():
-                # This lets SQLite read a file that is shorter than its own header says.
-                self._db.execute(f"PRAGMA writable_schema={int(rescuing)}")
-                # Holding the lock keeps a second instance out; the system frees it when we die.
-                for pragma in ("locking_mode=EXCLUSIVE", "synchronous=FULL", "secure_delete=ON"):
-                    self._db.execute(f"PRAGMA {pragma}")
-        except CompanionError:
-            self._db.close()
-            raise
+        self.notice = ""  # what befell the file, until somebody tells the players
+        self._database: Database | None = None
+        self._held: files.Identity | None = None
+        self._watched = ("", "")  # the file and its journal
+        self._as_left: tuple[_State, _State] | None = None
+        self._closed = False
 
     def __enter__(self) -> Self:
         return self
@@ -69,191 +48,270 @@ class SaveFile:
         self.close()
 
     def close(self) -> None:
-        self._db.close()
-
-    @staticmethod
-    def log_of(path: Path) -> Path:
-        """Holds the latest events of a battle that is open, or that was open at a crash."""
-        return path.with_name(f"{path.name}-wal")
-
-    @staticmethod
-    def check_not_in_use(path: Path) -> None:
         try:
-            with SaveFile(path) as file:
-                file.header()
-        except InUse:
-            raise
-        except CompanionError:
-            return
+            self.keep()
+        except CompanionError as error:
+            self.tell(tr("This battle's file is gone, and could not be written again. {why}", why=error))
+        self._closed = True
+        self._let_go()
 
     @staticmethod
     def discard(path: Path) -> None:
-        if path.exists():
-            SaveFile.check_not_in_use(path)
-        for part in (path, SaveFile.log_of(path)):
+        _check_not_in_use(path)
+        for part in (path, journal_of(path)):
             with suppress(OSError):
                 part.unlink()
 
-    def create(self, header: Header, envelopes: Sequence[bytes]) -> None:
-        with self._transaction():
-            self._db.execute(f"PRAGMA application_id={_APPLICATION_ID}")
-            for statement in _SCHEMA:
-                self._db.execute(statement)
-            self._put_header(header)
-            self._db.executemany("INSERT INTO envelopes VALUES (?, ?)", enumerate(envelopes))
-        with self._explained():
-            self._db.execute("PRAGMA journal_mode=WAL")
+    # Reading
 
     def header(self) -> Header:
-        with self._explained():
-            if self._db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
-                raise CompanionError(tr("{name} is not a saved battle.", name=self.name))
-            body = _checked(self._db.execute("SELECT body, crc FROM header").fetchone())
-            label = msgspec.json.decode(body, type=_Label)
-            self._version, self._game = version_of("battle", {"format": label.format}, self.name), label.game
-            return self._decoded(body, Header)
+        return self._saved.header
 
     def events(self) -> Iterator[Event]:
-        query = "SELECT number, body, crc FROM events ORDER BY number"
-        # A cursor left open would keep the file locked after it is closed.
-        with self._explained(), closing(self._db.execute(query)) as rows:
-            for expected, (number, *row) in enumerate(rows, 1):
-                if number != expected:
-                    raise sqlite3.DatabaseError("an event is missing")
-                yield self._decoded(_checked(row), Event)
-
-    def event(self, number: int) -> Event | None:
-        """One at a time, for a rescue: reading ahead would trip over the damage too early."""
-        with self._explained():
-            row = self._db.execute("SELECT body, crc FROM events WHERE number = ?", (number,)).fetchone()
-            return self._decoded(_checked(row), Event) if row else None
+        return iter(self._saved.events)
 
     def draft(self) -> Draft | None:
-        with self._explained():
-            row = self._db.execute("SELECT CAST(body AS BLOB) FROM draft").fetchone()
-            return self._decoded(row[0] or b"", Draft) if row else None
+        return self._saved.draft
 
     def envelope(self, seat: int) -> bytes:
-        with self._explained():
-            row = self._db.execute("SELECT body FROM envelopes WHERE seat = ?", (seat,)).fetchone()
-            if not row or not isinstance(row[0], bytes):
-                raise sqlite3.DatabaseError("an envelope is missing")
-            return row[0]
+        return self._saved.envelopes[seat]
+
+    @cached_property
+    def _saved(self) -> Saved:
+        assert self.path, "a battle in memory is created, not opened"
+        path, remains, trusted = self.path, None, None
+        if files.is_held(path):
+            raise InUse(path.name)
+        if journal_of(path).exists():
+            remains = _remains(path)
+        try:
+            database = self._take_hold(path)
+            if remains and remains.journal and (trusted := database.image()) != remains.image():
+                raise Damaged(tr("{name} is damaged.", name=journal_of(path).name))
+            return database.whole()
+        except (Damaged, NotABattle) as damage:
+            return self._rescue(path, damage, remains, trusted)
+        except BaseException:
+            self._let_go()
+            raise
+
+    def _rescue(
+        self, path: Path, damage: CompanionError, remains: "Remains | None", trusted: bytes | None
+    ) -> Saved:
+        aside = None
+        try:
+            if remains and remains.journal:
+                aside = remains.keep()  # closing the database empties the journal
+        finally:
+            self._let_go()
+        remains = remains or _remains(path)
+        try:
+            saved, told = remains.salvage(trusted)
+        except Damaged as error:
+            kept = tr("The original is kept as {name}.", name=aside.name) if aside else tr("It is unchanged.")
+            raise damage if isinstance(damage, NotABattle) else Damaged(f"{damage} {error} {kept}") from None
+        aside = aside or remains.keep()
+        self._write_whole(path, saved)
+        text = tr("This battle's file was damaged. {how_much} The original is kept as {name}.")
+        self.tell(text.format(how_much=told, name=aside.name))
+        return saved
+
+    # Writing
+
+    def create(self, header: Header, envelopes: Sequence[bytes]) -> None:
+        saved = Saved(header, list(envelopes))
+        if self.path:
+            if self.path.exists():
+                raise CompanionError(tr("There is a file called {name} already.", name=self.path.name))
+            try:
+                self._write_whole(self.path, saved)
+            except CompanionError:
+                SaveFile.discard(self.path)
+                raise
+        self._saved = saved
 
     def write(
         self, events: Sequence[Event], draft: Draft | None, envelopes: Mapping[int, bytes] | None = None
     ) -> None:
         """All of it or none of it."""
-        self._migrate()
-        with self._transaction():
-            for body in map(_encode, events):
-                self._db.execute("INSERT INTO events (body, crc) VALUES (?, ?)", (body, zlib.crc32(body)))
-            if draft:
-                self._db.execute("REPLACE INTO draft VALUES (1, ?)", (_encode(draft),))
-            else:
-                self._db.execute("DELETE FROM draft WHERE id = 1")
-            for seat, body in (envelopes or {}).items():
-                self._db.execute("UPDATE envelopes SET body = ? WHERE seat = ?", (body, seat))
-        if envelopes:
-            # An older envelope, perhaps one without a PIN, must not linger in the file or its log.
-            # The write itself is safe by now, so a failure here must not be reported as its failure.
-            with suppress(sqlite3.Error):
-                self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        saved = self._saved
+        if database := self._ready():
+            try:
+                database.add(events, draft, envelopes or {})
+            finally:
+                self._note_own_write()
+        saved.events += events
+        saved.draft = draft
+        for seat, envelope in (envelopes or {}).items():
+            saved.envelopes[seat] = envelope
 
     def retitle(self, title: str) -> None:
-        header = self.header()
-        self._migrate()
-        with self._transaction():
-            self._put_header(replace(header, title=title))
+        saved = replace(self._saved, header=replace(self.header(), title=title))
+        if database := self._ready():
+            self._fill(database, saved)
+        self._saved = saved
 
     def copy_to(self, path: Path) -> None:
-        """As one file. A plain copy would miss what is still in the log."""
-        if self.path and path.exists() and path.samefile(self.path):
-            raise CompanionError(tr("{name} cannot be exported over itself.", name=self.name))
-        with self._explained(), closing(sqlite3.connect(":memory:")) as copy:
-            self._db.backup(copy)
-            whole = copy.serialize()
-        if SaveFile.log_of(path).exists():
-            SaveFile.discard(path)  # or the log of the battle that was there would be applied to this one
-        write_bytes(path, whole)
+        """As one file, in today's format."""
+        saved = self._saved
+        if self.path and path.exists() and self.path.exists() and path.samefile(self.path):
+            raise CompanionError(tr("{name} cannot be exported over itself.", name=self.path.name))
+        _put(path, saved)
 
-    def _decoded(self, body: bytes, shape: type[_T]) -> _T:
+    def _ready(self) -> Database | None:
+        """Nothing but a write migrates a file, so that reading leaves it to the version that made it."""
+        if self._closed:
+            raise CompanionError(tr("This battle has been closed."))
+        self.keep()
+        if (database := self._database) and self.path and database.version < VERSIONS["battle"]:
+            kept, image = self.path.with_name(f"{self.path.name}.v{database.version}"), database.image()
+            if not kept.exists():
+                files.write_bytes(kept, image)
+            elif files.read_bytes(kept) != image:
+                files.write_bytes(files.free_path(kept, f"{kept.name}-"), image)
+            self._fill(database, self._saved)
+        return database
+
+    def _fill(self, database: Database, saved: Saved) -> None:
         try:
-            if self._version < VERSIONS["battle"]:
-                body = _encode(lifted(msgspec.json.decode(body), shape, self._version, self._game))
-            return msgspec.json.decode(body, type=shape)
-        except msgspec.ValidationError:
-            raise Newer(self.name) from None
+            database.fill(saved)
+        finally:
+            self._note_own_write()
 
-    def _migrate(self) -> None:
-        if self._version == VERSIONS["battle"] or not self.path:
-            return
-        if not (kept := self.path.with_name(f"{self.name}.v{self._version}")).exists():
-            self.copy_to(kept)
-        header, events = self.header(), list(self.events())
-        with self._transaction():
-            self._put_header(header)
-            for number, body in enumerate(map(_encode, events), 1):
-                self._db.execute("REPLACE INTO events VALUES (?, ?, ?)", (number, body, zlib.crc32(body)))
-            if draft := self.draft():
-                self._db.execute("REPLACE INTO draft VALUES (1, ?)", (_encode(draft),))
-        self._version = VERSIONS["battle"]
+    # Other programs
 
-    def _put_header(self, header: Header) -> None:
-        body = _encode(replace(header, format=VERSIONS["battle"]))
-        self._db.execute("REPLACE INTO header VALUES (1, ?, ?)", (body, zlib.crc32(body)))
+    def keep(self) -> None:
+        """Writes the battle again if its file was deleted, replaced or changed. Else it costs two `stat`s."""
+        if self.path and not self._closed and "_saved" in vars(self) and self._state() != self._as_left:
+            self._write_again(self.path)
 
-    @contextmanager
-    def _transaction(self) -> Iterator[None]:
-        with self._explained(), self._db:
-            self._db.execute("BEGIN IMMEDIATE")
-            yield
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _write_again(self, path: Path) -> None:
+        same_file, saved = self._held and self._held == files.identity(path), self._saved
+        self._as_left = None
+        if self._held:
+            files.release(self._held)
+        # Closing may write into whatever has taken the file's place, so that is read first.
+        found = _remains(path) if path.is_file() and not files.is_held(path) else None
+        self._let_go()
+        files.make_folder(path.parent)
+        told = tr("This battle's file was deleted or replaced by another program. It has been written again.")
         try:
-            yield
-        except (sqlite3.Error, msgspec.DecodeError, UnicodeDecodeError) as error:
-            raise self._explain(getattr(error, "sqlite_errorcode", 0) & 0xFF, error) from None
+            _check_not_in_use(path)
+        except InUse:
+            path = files.free_path(path, f"{path.stem}-", SUFFIX)
+            told += " " + tr("Another window has a copy open, so this one is now {name}.", name=path.name)
+        else:
+            if found and (other := found.sound()) == saved and same_file:
+                told = ""  # it was only touched
+            elif found and not (other and _is_earlier(other, saved)):
+                aside = found.keep(files.free_path(path, f"{path.stem}-", SUFFIX) if other else None)
+                told += " " + tr("What was in its place is kept as {name}.", name=aside.name)
+        self._write_whole(path, saved)
+        self.path = path
+        self.tell(told)
 
-    def _explain(self, code: int, error: Exception) -> CompanionError:
-        name, folder = self.name, self.path.parent if self.path else ""
-        if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
-            return InUse(tr("{name} is open in another window. Close it there first.", name=name))
-        if code == sqlite3.SQLITE_FULL:
-            return CompanionError(
-                tr("The disk is full, so that was not saved. Free some space and do it again.")
-            )
-        # Locking a read-only file is reported as a disk failure.
-        unlockable = code == sqlite3.SQLITE_IOERR and self.path and not os.access(self.path, os.W_OK)
-        if unlockable or code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):
-            return CompanionError(
-                tr(
-                    "{name} cannot be saved in {folder}, which is read-only or missing.",
-                    name=name,
-                    folder=folder,
-                )
-            )
-        if code == sqlite3.SQLITE_IOERR:
-            return CompanionError(
-                tr("The disk failed on {name}, so that was not saved. It may be full.", name=name)
-            )
-        if code == sqlite3.SQLITE_NOTADB:
-            return CompanionError(tr("{name} is not a saved battle.", name=name))
-        return Damaged(tr("{name} is damaged: {why}.", name=name, why=error))
+    def _write_whole(self, path: Path, saved: Saved) -> None:
+        _put(path, saved)
+        self._take_hold(path)
+
+    def _take_hold(self, path: Path) -> Database:
+        self._database = database = Database.locked(path)  # the pragmas read it, which takes the lock
+        self._held = files.hold(path)
+        self._watched = (str(path), str(journal_of(path)))
+        self._as_left = self._state()
+        return database
+
+    def _let_go(self) -> None:
+        if self._database:
+            self._database.close()
+        if self._held:
+            files.release(self._held)
+        self._database = self._held = self._as_left = None
+
+    def _state(self) -> tuple[_State, _State]:
+        return _state(self._watched[0]), _state(self._watched[1])
+
+    def _note_own_write(self) -> None:
+        """Unless the file went during that very write: then the next look must find it gone."""
+        (file, journal), was = self._state(), self._as_left
+        stayed = was and was[0] and file and file[0] == was[0][0] and (journal or not was[1])
+        self._as_left = (file, journal) if stayed else None
+
+    def tell(self, text: str) -> None:
+        if text not in self.notice:
+            self.notice = f"{self.notice} {text}".strip()
+
+
+def journal_of(path: Path) -> Path:
+    """Holds the latest events of a battle that is open, or that was open at a crash."""
+    return path.with_name(f"{path.name}-wal")
+
+
+def header_of(path: Path) -> Header:
+    """Changes nothing on the disk."""
+    if files.is_held(path):
+        raise InUse(path.name)
+    with suppress(Damaged, NotABattle), Database.untouched(path) as database:
+        if not journal_of(path).exists():
+            return database.header()
+    with Database.of_bytes(path, _remains(path).image()) as database:
+        return database.header()
+
+
+def read_only(path: Path) -> SaveFile:
+    """A copy in memory of all that is sound. Changes nothing on the disk."""
+    header_of(path)  # for the reason, if there is nothing to read
+    remains, copy = _remains(path), SaveFile(None)
+    if (saved := remains.sound()) is None:
+        saved, told = remains.salvage()
+        copy.tell(tr("This battle's file is damaged. {how_much}", how_much=told))
+    copy._saved = saved
+    return copy
 
 
 def is_battle(path: Path) -> bool:
-    if path.suffix == SUFFIX:
+    if path.suffix == SUFFIX or files.is_held(path):
         return True
     try:
         with path.open("rb") as file:
-            return file.read(72)[68:] == _APPLICATION_ID.to_bytes(4)
+            return file.read(72)[68:] == APPLICATION_ID.to_bytes(4)
     except OSError:
         return False
 
 
-def _checked(row: Sequence[object] | None) -> bytes:
-    if not row or not isinstance(row[0], bytes) or zlib.crc32(row[0]) != row[1]:
-        raise sqlite3.DatabaseError("a record fails its checksum")
-    return row[0]
+def _put(path: Path, saved: Saved) -> None:
+    _check_not_in_use(path)
+    with suppress(OSError):
+        journal_of(path).unlink()  # or the journal of what was there would be applied to this one
+    files.write_bytes(path, image_of(saved))
+
+
+def _check_not_in_use(path: Path) -> None:
+    if files.is_held(path):
+        raise InUse(path.name)
+    try:
+        if path.is_file():
+            Database.locked(path).close()
+    except InUse:
+        raise
+    except CompanionError:
+        return
+
+
+def _is_earlier(other: Saved, saved: Saved) -> bool:
+    return other.header == saved.header and other.events == saved.events[: len(other.events)]
+
+
+def _remains(path: Path) -> "Remains":
+    from companion.battle.rescue import Remains
+
+    return Remains(path)
+
+
+def _state(path: str) -> _State:
+    try:
+        found = os.stat(path)  # noqa: PTH116  (twice on each input, and Path.stat is slower)
+    except OSError:
+        return None
+    # Windows dates an open file's writes late, but lets nobody delete or replace it.
+    return found.st_ino, found.st_size, 0 if sys.platform == "win32" else found.st_mtime_ns

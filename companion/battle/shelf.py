@@ -12,8 +12,8 @@ from companion.battle.battle import Battle
 from companion.battle.copies import export, kept_locks
 from companion.battle.envelope import Lock
 from companion.battle.locks import lock_on
-from companion.battle.savefile import SUFFIX, SaveFile
-from companion.battle.start import new_battle, open_battle
+from companion.battle.savefile import SUFFIX, InUse, SaveFile, header_of, journal_of
+from companion.battle.start import new_battle, open_battle, read_battle
 from companion.forces.library import Library
 from companion.rules.building.force import Force
 from companion.rules.errors import CompanionError
@@ -21,7 +21,7 @@ from companion.rules.games import GAMES
 from companion.rules.playing.secrets import Private
 from companion.rules.playing.table import Value
 from companion.rules.words import tr
-from companion.storage.files import make_folder, move
+from companion.storage.files import make_folder, move, sweep
 
 
 class Shelved(Struct, frozen=True):
@@ -82,36 +82,58 @@ class Shelf:
 
     def battles(self, deleted: bool = False) -> list[Shelved]:
         """The newest first. One that cannot be read is listed with the reason."""
+        sweep(self.folder)
         found = [self.describe(path) for path in (self._bin if deleted else self.folder).glob(f"*{SUFFIX}")]
         return sorted(found, key=lambda entry: (entry.started, entry.path), reverse=True)
 
-    def rename(self, path: Path, title: str) -> None:
+    # Each of these returns what the players should hear, if the file was damaged.
+
+    def rename(self, path: Path, title: str) -> str:
         with SaveFile(path) as file:
             file.retitle(title)
+        return file.notice
 
-    def export(self, path: Path, to: Path) -> None:
-        with closing(open_battle(path)) as battle:
+    def export(self, path: Path, to: Path) -> str:
+        writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
+        with closing((open_battle if writable else read_battle)(path)) as battle:
             export(battle, to)
+        return battle.notice
 
-    def delete(self, path: Path) -> None:
-        self._move(path, self._bin)
+    def delete(self, path: Path) -> str:
+        return self._move(path, self._bin)
 
-    def restore(self, path: Path) -> None:
-        self._move(path, self.folder)
+    def restore(self, path: Path) -> str:
+        return self._move(path, self.folder)
 
-    def _move(self, path: Path, folder: Path) -> None:
-        SaveFile.check_not_in_use(path)
+    def _move(self, path: Path, folder: Path) -> str:
+        with SaveFile(path) as file:
+            try:
+                file.header()
+            except InUse:
+                raise
+            except CompanionError:
+                pass  # one that cannot be read can still be thrown out
         target = make_folder(folder) / path.name
         if target.exists():
             target = target.with_stem(f"{path.stem}-{os.urandom(2).hex()}")
         move(path, target)
-        if (log := SaveFile.log_of(path)).exists():
-            move(log, SaveFile.log_of(target))
+        if journal_of(path).exists():
+            move(journal_of(path), journal_of(target))
+        return file.notice
+
+    def noted(self, path: Path) -> str:
+        """How the settings name a battle: from the data folder, so that a copy of that opens its own."""
+        home, path = self.folder.parent.absolute(), path.absolute()
+        return path.relative_to(home).as_posix() if path.is_relative_to(home) else str(path)
+
+    def find(self, noted: str) -> Path:
+        """Version 1.0.0 noted the whole path, perhaps on another kind of computer."""
+        _, within, name = noted.replace("\\", "/").rpartition(f"/{self.folder.name}/")
+        return self.folder / name if within and (self.folder / name).is_file() else self.folder.parent / noted
 
     def describe(self, path: Path) -> Shelved:
         try:
-            with SaveFile(path) as file:
-                header = file.header()
+            header = header_of(path)
         except CompanionError as error:
             return Shelved(path, path.stem, str(error))
         day = time.strftime("%Y-%m-%d %H:%M", time.localtime(header.started))

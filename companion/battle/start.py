@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from companion.battle.battle import Battle, Clock
 from companion.battle.envelope import Lock, first_envelope
 from companion.battle.events import Header
-from companion.battle.savefile import Damaged, SaveFile
+from companion.battle.savefile import SaveFile, read_only
 from companion.rules.building.force import Force
 from companion.rules.errors import CompanionError
 from companion.rules.games import GAMES, game
@@ -70,23 +70,20 @@ def new_battle(
 
 def open_battle(path: Path, clock: Clock = time.time) -> Battle:
     """A damaged battle opens up to its last good event, and says so in its `notice`."""
-    if not path.is_file():
-        raise CompanionError(tr("There is no saved battle at {path}.", path=path))
-    try:
-        return _open(path, clock)
-    except Damaged as damage:
-        from companion.battle.rescue import rescue
-
-        notice = rescue(path, damage)
-    battle = _open(path, clock)
-    battle.notice = notice
-    return battle
-
-
-def _open(path: Path, clock: Clock) -> Battle:
-    file = SaveFile(path)
+    file = SaveFile(_present(path))
     try:
         return Battle(file, clock)
     except BaseException:
         file.close()
         raise
+
+
+def read_battle(path: Path) -> Battle:
+    """A copy in memory. The file may be read-only, and is neither mended nor migrated."""
+    return Battle(read_only(_present(path)))
+
+
+def _present(path: Path) -> Path:
+    if not path.is_file():
+        raise CompanionError(tr("There is no saved battle at {path}.", path=path))
+    return path

@@ -1,7 +1,6 @@
 """What is in each of the library's files, remembered so that listing and searching read none of them."""
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
@@ -11,9 +10,8 @@ from companion.forces.shelves import stamp_of
 from companion.rules.building.force import Force, Unit, Weapon
 from companion.rules.building.pack import Datacard, Pack
 from companion.rules.building.recruit import options_of, ready_force
-from companion.rules.errors import CompanionError
 from companion.rules.words import slug
-from companion.storage.files import write_bytes
+from companion.storage.cache import recall, remember
 
 
 class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -39,10 +37,8 @@ class Index:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._known: dict[str, _Known] = {}
+        self._known: dict[str, _Known] = recall(path, dict[str, _Known]) or {}
         self._unsaved = False
-        with suppress(OSError, ValueError):
-            self._known = msgspec.json.decode(path.read_bytes(), type=dict[str, _Known])
 
     def entries(self, files: tuple[Path, ...], read: Callable[[], Iterable[Entry]]) -> tuple[Entry, ...]:
         """Calls `read` only if one of the files has changed. The first names the record."""
@@ -55,8 +51,7 @@ class Index:
 
     def save(self) -> None:
         if self._unsaved and self._path.parent.is_dir():
-            with suppress(CompanionError):
-                write_bytes(self._path, msgspec.json.encode(self._known))
+            remember(self._path, self._known)
             self._unsaved = False
 
 

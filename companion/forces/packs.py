@@ -1,6 +1,5 @@
 """Packs as TOML: the built-in ones, those that players write, and export."""
 
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,8 @@ from companion.rules.building.changes import fitted
 from companion.rules.building.pack import Pack, Version
 from companion.rules.errors import CompanionError
 from companion.rules.words import slug, tr
-from companion.storage.files import decode, make_folder, read_bytes, write_bytes
+from companion.storage.cache import recall, remember
+from companion.storage.files import decode, read_bytes
 from companion.storage.formats import up_to_date, version_of
 from companion.storage.home import resource
 
@@ -43,16 +43,10 @@ def built_in_quickly(pack_id: str, home: Path) -> Pack:
     if pack_id not in built_in_paths() or not home.is_dir():
         return built_in(pack_id)
     folder = built_in_paths()[pack_id].parent
-    stamp = stamp_of(path for path in built_in_paths().values() if path.parent == folder).encode()
+    stamp = stamp_of(path for path in built_in_paths().values() if path.parent == folder)
     kept = home / "cache" / f"{pack_id}.pack"
-    with suppress(OSError, ValueError):
-        stamped, _, body = kept.read_bytes().partition(b"\n")
-        if stamped == stamp:
-            return msgspec.json.decode(body, type=Pack)
-    pack = built_in(pack_id)
-    with suppress(CompanionError):
-        make_folder(kept.parent)
-        write_bytes(kept, stamp + b"\n" + msgspec.json.encode(pack))
+    if (pack := recall(kept, Pack, stamp)) is None:
+        remember(kept, pack := built_in(pack_id), stamp)
     return pack
 
 

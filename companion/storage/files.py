@@ -2,14 +2,56 @@
 
 import json
 import os
+import re
+import sys
+import time
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from companion.rules.errors import CompanionError
 from companion.rules.words import tr
 
+Identity = tuple[int, int]
+
+_DRAFT = re.compile(r"\..+\.\d+\.(part|new)")
+_ABANDONED = 60  # seconds after which no write can still be under way
+_held: set[Identity] = set()
+
+
+def identity(path: Path) -> Identity | None:
+    """The same for every name of one file."""
+    try:
+        found = path.stat()
+    except (OSError, ValueError):
+        return None
+    # Some network and cloud drives number no files.
+    return found.st_dev, found.st_ino or hash(path.resolve())
+
+
+def hold(path: Path) -> Identity | None:
+    """SQLite has locked this file, and would lose the lock if anything else in this process opened it."""
+    if found := identity(path):
+        _held.add(found)
+    return found
+
+
+def release(file: Identity) -> None:
+    _held.discard(file)
+
+
+def is_held(path: Path) -> bool:
+    return bool(_held) and identity(path) in _held
+
+
+def check_not_held(path: Path) -> None:
+    """Comes before opening any file that a player has named."""
+    if is_held(path):
+        raise CompanionError(tr("{name} is the battle that is being played.", name=path.name))
+
 
 def read_bytes(path: Path) -> bytes:
+    check_not_held(path)
     try:
         return path.read_bytes()
     except OSError as error:
@@ -31,17 +73,59 @@ def decode(data: bytes, name: str = "", errors: str = "strict") -> str:
 
 def write_bytes(path: Path, data: bytes) -> None:
     """All or nothing: a failure or a power cut leaves the old file as it was."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    check_not_held(path)
+    draft = draft_of(path)
     try:
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
+        write_draft(draft, data)
         draft.replace(path)
+        flush_folder(path.parent)
     except OSError as error:
         with suppress(OSError):
             draft.unlink()
         raise CompanionError(tr("Cannot write {path}: {why}.", path=path, why=error.strerror)) from None
+
+
+def draft_of(path: Path) -> Path:
+    return path.with_name(f".{path.name}.{os.getpid()}.part")
+
+
+def write_draft(draft: Path, data: bytes) -> None:
+    with draft.open("wb") as file:
+        file.write(data)
+        file.flush()
+        _flush(file.fileno())
+
+
+def flush_folder(folder: Path) -> None:
+    """Makes a renaming durable. Windows cannot open a folder, and needs no help."""
+    with suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            _flush(handle)
+        finally:
+            os.close(handle)
+
+
+def _flush(handle: int) -> None:
+    os.fsync(handle)
+    if sys.platform == "darwin":  # where fsync stops at the drive's own cache
+        import fcntl
+
+        with suppress(OSError):  # a network drive has no such call
+            fcntl.fcntl(handle, fcntl.F_FULLFSYNC)
+
+
+def sweep(folder: Path) -> None:
+    """Removes the drafts of writes that a kill cut short."""
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            if _DRAFT.fullmatch(entry.name) and time.time() - entry.stat().st_mtime > _ABANDONED:
+                Path(entry).unlink()
+
+
+def free_path(beside: Path, start: str, end: str = "") -> Path:
+    """A numbered name that no file has."""
+    return next(path for n in count(1) if not (path := beside.with_name(f"{start}{n}{end}")).exists())
 
 
 def make_folder(path: Path) -> Path:

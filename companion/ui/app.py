@@ -72,7 +72,7 @@ def open_window(file: Path | None = None, demo: str = "") -> MainWindow:
         window.open_battle(file)
     elif not file and (left_open := settings.get("latest", Latest).open):
         try:
-            window.open_battle(Path(left_open))
+            window.open_battle(window.shelf.find(left_open))
         except InUse as error:
             problem = str(error)
         except CompanionError as error:

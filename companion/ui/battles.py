@@ -79,17 +79,21 @@ class BattlesWindow(forms.Dialog):
             self.accept()
             self.chosen.emit(entry.path)
 
+    def _pass_on(self, notice: str) -> None:
+        if notice:
+            forms.tell(self, notice)
+
     def _retitle(self) -> None:
         if entry := self._current:
             with forms.telling(self):
-                self._shelf.rename(entry.path, self.name.text().strip())
+                self._pass_on(self._shelf.rename(entry.path, self.name.text().strip()))
                 self._fill()
 
     def _move(self) -> None:
         if entry := self._current:
             with forms.telling(self):
                 restoring = self.deleted.isChecked()
-                (self._shelf.restore if restoring else self._shelf.delete)(entry.path)
+                self._pass_on((self._shelf.restore if restoring else self._shelf.delete)(entry.path))
                 self._fill()
                 if not restoring:
                     self._said.setText(
@@ -100,7 +104,7 @@ class BattlesWindow(forms.Dialog):
         if entry := self._current:
 
             def export(path: Path) -> None:
-                self._shelf.export(entry.path, path)
+                self._pass_on(self._shelf.export(entry.path, path))
                 self._said.setText(tr("Exported to {path}.", path=path))
 
             choose_target(self, tr("Export the battle"), f"{slug(entry.title) or 'battle'}{SUFFIX}", export)

@@ -35,6 +35,8 @@ if TYPE_CHECKING:
     from companion.ui.new_battle import NewBattle, Setup
     from companion.ui.secrets.hand_over import HandOver
 
+_WATCH = 5000  # ms between looks at the battle's file
+
 
 class Latest(Struct, frozen=True):
     resume: str = ""  # the path of the last battle that was not a demo
@@ -121,7 +123,7 @@ class MainWindow(QMainWindow):
         from companion.ui.home import Home
 
         self._put_away()
-        path = Path(self.settings.get("latest", Latest).resume)
+        path = self.shelf.find(self.settings.get("latest", Latest).resume)
         last = self.shelf.describe(path) if path.is_file() else None
         self._show(Home(f"{last.title} · {last.detail}" if last else "", self.commands, self.demo))
 
@@ -217,21 +219,36 @@ class MainWindow(QMainWindow):
         self.table.played.connect(self.route)
         self._stop_asking()
         self.route()
-        if battle.notice:
-            tell(self, battle.notice)
+        self._pass_on_notice(battle)
+        self.table.played.connect(self._watch_file)
+        watch = QTimer(self.table, interval=_WATCH)
+        watch.timeout.connect(self._watch_file)
+        watch.start()
         # After the first paint, since it waits for the disk.
         QTimer.singleShot(30, self, self._remember)
+
+    def _watch_file(self) -> None:
+        """A file that goes while the players move their models must not wait for their next input."""
+        if self.battle:
+            with suppress(CompanionError):  # the next input says why it cannot be saved
+                self.battle.file.keep()
+            self._pass_on_notice(self.battle)
+
+    def _pass_on_notice(self, battle: Battle) -> None:
+        if battle.notice and not self.private:
+            tell(self, battle.take_notice())
+            self._remember()  # the file may have a new name
 
     def demo(self, game: str) -> None:
         with telling(self):
             self.play(self.shelf.demo(game, self.library))
 
     def resume(self) -> None:
-        self.open_battle(Path(self.settings.get("latest", Latest).resume))
+        self.open_battle(self.shelf.find(self.settings.get("latest", Latest).resume))
 
     def open_battle(self, path: Path) -> None:
         now = self.battle.file.path if self.battle else None
-        if not (now and path.exists() and now.samefile(path)):
+        if not (now and now.exists() and path.exists() and now.samefile(path)):
             self.play(open_battle(path.absolute()))
 
     def open_files(self, *paths: Path) -> None:
@@ -267,14 +284,14 @@ class MainWindow(QMainWindow):
             table.stop()
             self._discard(table)
             battle.close()
+            self._pass_on_notice(battle)
             if remember:
                 self._remember()
 
     def _remember(self) -> None:
         battle = self.battle
-        latest = replace(
-            self.settings.get("latest", Latest), open=str(battle.file.path or "") if battle else ""
-        )
+        noted = self.shelf.noted(battle.file.path) if battle and battle.file.path else ""
+        latest = replace(self.settings.get("latest", Latest), open=noted)
         if battle and battle.file.path and not battle.header.demo:
             latest = replace(latest, resume=latest.open)
         # The battle itself is safe and listed under Past battles, so this is no reason to interrupt.

@@ -52,13 +52,13 @@ def test_a_second_instance_is_told_that_the_battle_is_open(duel, path):
 
 def test_a_full_disk_refuses_the_action_and_play_goes_on_once_there_is_room(duel, path):
     scene = duel(path)
-    scene.battle.file._db.execute("PRAGMA max_page_count=1")
+    scene.battle.file._database.sql.execute("PRAGMA max_page_count=1")
     with pytest.raises(CompanionError, match="The disk is full"):
         for _ in range(500):
             scene.begin("guard", piece="0.1")
     shown = len(scene.log)
     assert scene["0.1"].flag("guard") == bool(shown % 2)
-    scene.battle.file._db.execute("PRAGMA max_page_count=100000")
+    scene.battle.file._database.sql.execute("PRAGMA max_page_count=100000")
     scene.begin("guard", piece="0.1").close()
     with closing(open_battle(path)) as battle:
         assert (len(battle.log), battle.notice) == (shown + 1, "")

@@ -29,7 +29,8 @@ def test_two_windows_keep_each_others_sections(home):
 
 @pytest.mark.parametrize(
     ("text", "why"),
-    [('{"format": 1, "appe', "truncated"), ('{"format": 9}', "newer version"), ("[]", "no format")],
+    [('{"format": 1, "appe', "truncated"), ("[" * 100_000, "recursion"), ("[]", "no format")],
+    ids=["cut short", "nested", "a list"],
 )
 def test_unreadable_settings_give_the_defaults_and_are_kept_aside(tmp_path, text, why):
     (tmp_path / "settings.json").write_text(text)
@@ -38,6 +39,15 @@ def test_unreadable_settings_give_the_defaults_and_are_kept_aside(tmp_path, text
     assert settings.get("appearance", Appearance) == Appearance()
     settings.put("appearance", Appearance("light"))
     assert (tmp_path / "settings.unread.json").read_text() == text
+
+
+def test_newer_settings_are_left_as_they_are(tmp_path):
+    (tmp_path / "settings.json").write_text('{"format": 9}')
+    settings = Settings(tmp_path)
+    assert "newer version" in settings.problem
+    settings.put("appearance", Appearance("light"))
+    assert settings.get("appearance", Appearance).theme == "light"
+    assert [path.read_text() for path in tmp_path.iterdir()] == ['{"format": 9}']
 
 
 @pytest.mark.parametrize("zoom", [0, -5, 100_000, "large"])
