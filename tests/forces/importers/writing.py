@@ -134,7 +134,8 @@ def as_new_recruit(text):
 
     def convert(node):
         made = {
-            key: int(value) if key in ("number", "value") else value for key, value in node.attrib.items()
+            key: int(value) if key in ("number", "value") and value.isdecimal() else value
+            for key, value in node.attrib.items()
         }
         made |= {"$text": node.text} if node.text and node.text.strip() else {}
         for child in node:
