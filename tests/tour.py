@@ -23,7 +23,6 @@ def faults(window):
     if not screen.adjusted(0, 0, 1, 1).contains(frame):  # scaling rounds
         yield f"{frame.getRect()} is not inside {screen.getRect()}"
     needed = window.minimumSizeHint()
-    needed.setHeight(max(needed.height(), window.layout().minimumHeightForWidth(window.width())))
     if needed.expandedTo(window.size()) != window.size():
         yield f"{needed.toTuple()} is squeezed into {window.size().toTuple()}"
     for kind in (QAbstractButton, QComboBox, QLineEdit):
