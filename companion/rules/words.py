@@ -2,20 +2,23 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import lru_cache
+from gettext import NullTranslations
+from string import Formatter
 
-_catalogue: dict[str, str] = {}
+_catalogue: NullTranslations | None = None
 
 
-def use_catalogue(catalogue: Mapping[str, str]) -> None:
-    _catalogue.clear()
-    _catalogue.update(catalogue)
+def use_catalogue(catalogue: NullTranslations | None) -> None:
+    global _catalogue
+    _catalogue = catalogue
 
 
 def tr(text: str, /, **values: object) -> str:
     """Translate a literal, then fill in its {fields}. The values are never read as a template."""
-    text = _catalogue.get(text, text)
+    if _catalogue and text:
+        text = _checked(_catalogue.gettext(text), text)
     return text.format(**values) if values else text
 
 
@@ -26,7 +29,24 @@ def later(text: str) -> str:
 
 def plural(count: int, one: str, many: str, /, **values: object) -> str:
     """plural(2, "{n} hit", "{n} hits")"""
-    return tr(one if count == 1 else many, n=count, **values)
+    text = one if count == 1 else many
+    if _catalogue:
+        text = _checked(_catalogue.ngettext(one, many, count), text, counted=True)
+    return text.format(n=count, **values)
+
+
+@lru_cache(maxsize=4096)
+def _checked(translated: str, english: str, counted: bool = False) -> str:
+    """English where the {fields} differ, so that a slip breaks no screen. A plural may do without {n}."""
+    try:
+        ours, theirs = (
+            {part[1:] for part in Formatter().parse(t) if part[1] is not None} for t in (english, translated)
+        )
+    except ValueError:
+        return english
+    return (
+        translated if translated and ours ^ theirs <= ({("n", "", None)} if counted else set()) else english
+    )
 
 
 def listed(items: Iterable[str]) -> str:

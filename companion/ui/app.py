@@ -58,14 +58,18 @@ def open_window(file: Path | None = None, demo: str = "") -> MainWindow:
     screen = room(QApplication.primaryScreen())
     if not settings.get("appearance", _Zoom).zoom:
         look = replace(look, zoom=zooming.normal(screen))
-    use_language(look.language or QLocale.system().name(), folder)
+    problem = ""
+    try:
+        use_language(look.language or QLocale.system().name(), folder)
+    except CompanionError as error:
+        problem = str(error)
     theme.use(look)
     window = MainWindow(folder, settings)
     window.setWindowIcon(QIcon(str(resource("icon.png"))))
     if window.size().boundedTo(screen) != window.size():
         window.resize(window.size().boundedTo(screen))
         window.setWindowState(Qt.WindowState.WindowMaximized)
-    problem = settings.problem
+    problem = settings.problem or problem
     if demo:
         window.play(window.shelf.demo(demo, window.library))
     elif file and is_battle(file):

@@ -1,28 +1,67 @@
+import re
+import shlex
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 
 import msgspec
 import pytest
-import tomli_w
+from babel.messages.catalog import Catalog
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po, write_po
 
 from companion.forces import blanks
 from companion.rules.games import GAMES, game
-from companion.rules.words import tr, use_catalogue
+from companion.rules.words import plural, tr, use_catalogue
 from companion.storage.languages import use_language
+from companion.storage.settings import Settings
+from companion.ui import theme
+from companion.ui.app import open_window
 from companion.ui.library.spoken import spoken
+
+ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture
-def translate(home):
-    def use(lines):
-        (home / "languages").mkdir(parents=True)
-        (home / "languages" / "de.toml").write_text(tomli_w.dumps(lines), encoding="utf-8")
-        use_language("de_AT", home)
+def folder(home):
+    (home / "languages").mkdir(parents=True)
+    yield home / "languages"
+    use_catalogue(None)
 
-    yield use
-    use_catalogue({})
+
+@pytest.fixture
+def translate(home, folder):
+    def use(lines, language="de"):
+        catalogue = Catalog(language)
+        for english, text in lines.items():
+            catalogue.add(english, text)
+        with (folder / f"{language}.mo").open("wb") as file:
+            write_mo(file, catalogue)
+        use_language(f"{language}_AT", home)
+
+    return use
+
+
+def test_russian_has_three_plural_forms(translate):
+    translate({("One die", "{n} dice"): ("{n} кубик", "{n} кубика", "{n} кубиков")}, "ru")
+    said = [plural(n, "One die", "{n} dice") for n in (1, 2, 5, 21)]
+    assert said == ["1 кубик", "2 кубика", "5 кубиков", "21 кубик"]
+    assert (tr(""), plural(2, "{n} hit", "{n} hits")) == ("", "2 hits")
+
+
+def test_a_translation_made_for_the_first_release_still_loads(home, folder):
+    lines = '"Apply" = "Übernehmen"\r\n"{n} hits" = "{n} Treffer"\r\n"Undo" = ""\r\n"Redo" = "{"\r\n"Log" = 3'
+    (folder / "de.toml").write_bytes(lines.encode("utf-8-sig"))
+    use_language("de_AT", home)
+    assert [tr(text) for text in ("Apply", "Undo", "Redo", "Log")] == ["Übernehmen", "Undo", "Redo", "Log"]
+    assert [plural(n, "{n} hit", "{n} hits") for n in (1, 2)] == ["1 hit", "2 Treffer"]
+
+
+@pytest.mark.parametrize(("name", "content"), [("de.mo", b""), ("de.mo", b"msgid"), ("de.toml", b"Apply =")])
+def test_a_damaged_translation_is_named_and_the_app_opens_in_english(home, folder, sit_down, name, content):
+    (folder / name).write_bytes(content)
+    Settings(home).put("appearance", theme.Appearance(language="de"))
+    assert f"{name} cannot be read" in sit_down(window=open_window()).message
 
 
 def test_a_line_with_the_wrong_fields_stays_in_english(translate):
@@ -35,13 +74,37 @@ def test_a_line_with_the_wrong_fields_stays_in_english(translate):
 
 
 @pytest.fixture(scope="module")
-def texts():
-    script = Path(__file__).parents[2] / "packaging" / "texts.py"
-    return tomllib.loads(subprocess.check_output([sys.executable, script]).decode())
+def workshop(tmp_path_factory):
+    """The manual's steps, as a translator takes them."""
+    made = tmp_path_factory.mktemp("translator")
+    manual = (ROOT / "docs" / "playing.md").read_text(encoding="utf-8")
+    extract, start, build = (shlex.split(step) for step in re.findall(r"^pybabel (.*)", manual, re.M))
+
+    def pybabel(words):
+        words = [made / word if word.endswith((".pot", ".po", ".mo")) else word for word in words]
+        command = [sys.executable, "-c", "from babel.messages.frontend import main; main()", *words]
+        subprocess.run(command, cwd=ROOT, check=True, capture_output=True)
+
+    pybabel(extract)
+    pybabel(start)
+    with (made / "de.po").open("rb") as file:
+        catalogue = read_po(file)
+    for message in catalogue:
+        if message.id:
+            message.string = tuple(f"¡{t}" for t in message.id) if message.pluralizable else f"¡{message.id}"
+    with (made / "de.po").open("wb") as file:
+        write_po(file, catalogue)
+    pybabel(build)
+    return made
 
 
-def test_the_list_for_translators_covers_the_words_of_the_effect_editor(translate, texts):
-    translate({text: f"¡{text}" for text in texts})
+@pytest.fixture
+def translated(workshop, folder, home):
+    (folder / "de.mo").write_bytes((workshop / "de.mo").read_bytes())
+    use_language("de", home)
+
+
+def test_the_list_for_translators_covers_the_words_of_the_effect_editor(translated):
     for game_id in GAMES:
         (schema,) = msgspec.json.schema_components([game(game_id).vocabulary])[1:]
         fields = [field for struct in schema.values() for field in struct["properties"].items()]
@@ -52,8 +115,7 @@ def test_the_list_for_translators_covers_the_words_of_the_effect_editor(translat
         assert not [text for text in shown if not text.startswith("¡")]
 
 
-def test_the_list_for_translators_covers_the_home_screen(translate, texts, sit_down):
-    translate({text: f"¡{text}" for text in texts})
+def test_the_list_for_translators_covers_the_home_screen(translated, sit_down):
     shown = [shape.text for shape in sit_down().texts if len(shape.text) > 1]
     names = {"Kill Team", "Warhammer 6th edition", "The Old World", "Mordheim"}
     assert {text for text in shown if not text.startswith("¡")} <= names

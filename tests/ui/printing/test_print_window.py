@@ -3,6 +3,7 @@
 import errno
 import os
 import sys
+from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
@@ -97,7 +98,7 @@ def test_with_no_printer_enter_saves_a_pdf_of_what_the_preview_shows(player, tmp
     (page,) = PdfReader(tmp_path / "team.pdf").pages
     assert len(cards_on(page, "poker")) == 8
     assert player.front.status.text() == f"Saved {tmp_path / 'team.pdf'}."
-    assert player.click("Save PDF").front.directory().path() == str(tmp_path)
+    assert Path(player.click("Save PDF").front.directory().path()) == tmp_path
 
 
 def test_with_no_printer_print_says_so_and_saves_a_pdf(player, tmp_path):
