@@ -9,6 +9,7 @@ from companion.battle.battle import Battle
 from companion.battle.envelope import Opening
 from companion.battle.events import Event
 from companion.battle.seals import check, recorded
+from companion.rules.playing import stored as common
 from companion.rules.playing.play import Play
 from companion.rules.playing.secrets import SEALED
 from companion.rules.words import listed, tr
@@ -46,10 +47,12 @@ class Revealing:
         play.say(sentence)
         said = len(play.lines)
         self.battle.game.secrets.reveal(play, seat, opening.slot.secret)
-        play.records.append({"revealed": opening.slot.token})
+        play.record(common.Revealed(revealed=opening.slot.token))
         if aloud:
-            play.records.append(
-                {"declared": {"seat": seat, "kind": opening.slot.secret.kind, "summary": summary}}
+            play.record(
+                common.DeclaredAloud(
+                    declared={"seat": seat, "kind": opening.slot.secret.kind, "summary": summary}
+                )
             )
         self.shown.append(Shown(seat, summary, verified, sentence, tuple(play.lines[said:])))
 

@@ -13,6 +13,7 @@ from companion.battle.envelope import SLOTS, Contents, Opening, Slot
 from companion.battle.events import Event
 from companion.battle.report import clock_time
 from companion.rules.building.force import Stored
+from companion.rules.playing import stored as common
 from companion.rules.playing.secrets import SEALED, SETTLED, Round
 from companion.rules.words import listed, tr
 
@@ -41,7 +42,7 @@ class Commitments(Stored, frozen=True):
 
     @property
     def record(self) -> dict[str, Any]:
-        return {"commitments": msgspec.to_builtins(self)}
+        return dict(common.Committed(commitments=msgspec.to_builtins(self)))
 
 
 def commit(
