@@ -11,12 +11,17 @@ import msgspec
 from msgspec.structs import replace
 
 from companion.battle import envelope, report
+from companion.battle.copies import export
 from companion.battle.opened import unlock
 from companion.battle.seals import seal_summary
+from companion.battle.shelf import Shelf
 from companion.battle.start import open_battle
+from companion.forces.library import Library
+from companion.rules.errors import CompanionError
 from companion.rules.playing.play import Call
+from companion.rules.playing.secrets import END
 from companion.rules.showing.views import HAND_OVER
-from tests.hand_overs import LIBRARY
+from tests.hand_overs import LIBRARY, Look
 from tests.random_player import on_offer, respond
 from tests.scenes import Scene
 
@@ -89,6 +94,11 @@ class Twins:
         _same(*(_screens(battle, self.folder) | _printouts(battle) for battle in self.battles))
         return self
 
+    def compare_copies(self, seat=1):
+        """What that seat's player finds in an export: sealing there, ending it, undoing it all, a rematch."""
+        _same(*(_pried(battle, seat, self.folder / f"copy-{n}") for n, battle in enumerate(self.battles)))
+        return self.compare()
+
     def assert_unreadable(self, *words):
         for battle in self.battles:
             assert_unreadable(battle, self.folder, *words)
@@ -108,9 +118,9 @@ class Twins:
 
 def assert_unreadable(battle, folder, *words):
     """In the file, its write-ahead log and an export, in the encodings that a viewer would try."""
-    path, export = battle.file.path, folder / "exported.battle"
-    battle.file.copy_to(export)
-    files = [export, *path.parent.glob(f"{path.name}*")]
+    path, copy = battle.file.path, folder / "exported.battle"
+    battle.file.copy_to(copy)
+    files = [copy, *path.parent.glob(f"{path.name}*")]
     saved = b"".join(file.read_bytes() for file in files).lower()
     assert battle.header.players[0].encode().lower() in saved, "the search finds nothing at all"
     for word in words:
@@ -121,6 +131,7 @@ def assert_unreadable(battle, folder, *words):
 
 def on_screen(window):
     """All that can be seen, hovered over or read aloud in a window, hidden widgets included."""
+    from PySide6.QtGui import QCursor
     from PySide6.QtWidgets import QWidget
 
     def describe(widget):
@@ -132,7 +143,23 @@ def on_screen(window):
     return {
         "widgets": sorted(map(repr, map(describe, window.findChildren(QWidget)))),
         "pixels": _pixels(window),
+        "pointer": QCursor.pos().toTuple(),
     }
+
+
+def read_aloud():
+    """All that a screen reader can reach in any window, shown or not."""
+    from PySide6.QtGui import QAccessible
+    from PySide6.QtWidgets import QApplication
+
+    def texts(node):
+        kinds = (QAccessible.Text.Name, QAccessible.Text.Description, QAccessible.Text.Value)
+        yield from map(node.text, kinds)
+        for child in filter(None, map(node.child, range(node.childCount()))):
+            yield from texts(child)
+
+    windows = map(QAccessible.queryAccessibleInterface, QApplication.topLevelWidgets())
+    return "\n".join(text for window in windows for text in texts(window))
 
 
 def _pixels(window):
@@ -238,6 +265,31 @@ def _record(battle):
         "seals": [seal_summary(battle, seat) for seat in (0, 1)],
         "exported log": report.markdown(battle),
     }
+
+
+def _pried(battle, seat, home):
+    def peek(battle):
+        try:
+            return Look(battle, 1 - seat, reason="").opened.held
+        except CompanionError as error:
+            return str(error)
+
+    shelf, library, seen = Shelf(home), Library(home), {}
+    home.mkdir()
+    export(battle, home / "copy.battle")
+    with closing(open_battle(home / "copy.battle", battle.clock)) as copy:
+        seen["the other envelope"] = peek(copy)
+        seen["a seal"] = Look(copy, seat, reason="").seal()
+        seen["a closing check in the other's name"] = Look(copy, 1 - seat, reason=END, aloud=True).settle()
+        seen["afterwards"] = _views(copy)
+        while copy.undo_label:
+            label = copy.undo_label
+            copy.undo(both_agree=True)
+            seen[f"undo {len(seen)}"] = {"label": label, "table": repr(_views(copy))}
+        seen["its log"] = report.markdown(copy)
+    with closing(shelf.rematch(copy, library)) as rematch:
+        seen["a rematch"] = _views(rematch) | {"the other envelope": peek(rematch)}
+    return seen
 
 
 def _screens(battle, folder):

@@ -1,5 +1,6 @@
 """A PIN also guards the saved force behind its envelope, whose hidden models are in the library too."""
 
+import hashlib
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -8,7 +9,6 @@ import msgspec
 
 from companion.battle.envelope import Lock
 from companion.forces.library import Library
-from companion.rules.words import slug
 from companion.storage.files import make_folder, write_bytes
 
 DAYS = 7  # since the envelope was last opened: a battle may be given up, and its PIN forgotten
@@ -38,4 +38,4 @@ def release(library: Library, force_id: str, lock: Lock) -> None:
 
 
 def _path(home: Path, force_id: str) -> Path:
-    return home / "locks" / f"{slug(force_id)}.json"
+    return home / "locks" / f"{hashlib.blake2b(force_id.encode(), digest_size=8).hexdigest()}.json"

@@ -1,3 +1,4 @@
+import json
 import os
 import zlib
 
@@ -102,7 +103,7 @@ def test_an_envelope_from_a_newer_version_says_so():
 
 
 def test_an_envelope_built_from_the_documented_format_opens():
-    """Format 1, written out as docs/secrets.md gives it. This must open in every later version."""
+    """Format 1. This must open in every later version."""
     import hashlib
 
     from nacl.pwhash import argon2id
@@ -114,8 +115,8 @@ def test_an_envelope_built_from_the_documented_format_opens():
     )
     salt, seed = b"s" * 16, b"m" * 16
 
-    def masked(json, size):
-        padded = zlib.compress(json).ljust(size - 16, b"\0")
+    def masked(text, size):
+        padded = zlib.compress(text).ljust(size - 16, b"\0")
         return seed + bytes(a ^ b for a, b in zip(padded, hashlib.shake_256(seed).digest(size), strict=False))
 
     secret = argon2id.kdf(32, b"1234", salt, opslimit=2, memlimit=64 << 20)
@@ -124,3 +125,19 @@ def test_an_envelope_built_from_the_documented_format_opens():
         whole = b"TTCE\1" + flag + salt + masked(b"[]", 65_536) + body
         (slot,) = unlock(whole + zlib.crc32(whole).to_bytes(4), "1234")[0].slots
         assert (slot.number, slot.sealed, slot.secret) == (7, True, note("the well"))
+
+
+def test_format_2_as_documented_opens_and_keeps_its_text_to_the_byte():
+    from nacl.public import PrivateKey, SealedBox
+    from nacl.pwhash import argon2id
+
+    # A fresh encoding would leave the default round out, and no longer match the seal.
+    text = '{"data":{"text":"the well"},"id":"","kind":"note","round":"deployment","title":"Note"}'
+    slot = {"number": 7, "token": "00ff", "id": "note", "text": text, "format": 2, "sealed": True}
+    packed = zlib.compress(json.dumps({"seed": "A" * 43 + "=", "slots": [slot]}).encode())
+    public = PrivateKey(argon2id.kdf(32, b"1234", b"s" * 16, opslimit=2, memlimit=64 << 20)).public_key
+    whole = (
+        b"TTCE\2\1" + b"s" * 16 + bytes(public) + SealedBox(public).encrypt(packed.ljust(262_086 - 48, b"\0"))
+    )
+    (opened,) = unlock(close(*unlock(whole + zlib.crc32(whole).to_bytes(4), "1234")), "1234")[0].slots
+    assert (opened.secret, opened.holding(note("the well")).text) == (note("the well"), text)

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from companion.battle.start import open_battle
+from companion.storage import migrations
 from tests.hand_overs import Look
 from tests.random_player import play_out
 
@@ -30,3 +31,13 @@ def test_a_battle_of_format_1_opens_whole(game, tmp_path):
         (note,) = Look(battle, 1, pin="1234", reason="").reveal("note").shown
         assert (note.summary, note.verified) == ("Note: behind the well", True)
         play_out(battle, random.Random(1), most=15)
+
+
+def test_a_seal_of_format_1_still_checks_after_a_migration_has_changed_its_secret(tmp_path, monkeypatch):
+    monkeypatch.setitem(migrations.STEPS[1], "Secret", [lambda secret, _: secret | {"title": "Memo"}])
+    with closing(open_battle(Path(shutil.copy(FROZEN / "battle-1-mordheim.battle", tmp_path)))) as battle:
+        Look(battle, 1, pin="1234", reason="").leave()
+        assert battle.file.envelope(1).startswith(b"TTCE\x02\x01")
+        outcome = Look(battle, 1, pin="1234", reason="end").settle()
+        assert ("Memo: behind the well", True) in [(each.summary, each.verified) for each in outcome.shown]
+        assert "envelope matches seal" in outcome.lines[0]

@@ -7,15 +7,18 @@ from pathlib import Path
 from msgspec.structs import replace
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QWidget
 
+from companion.battle.envelope import Lock
+from companion.battle.locks import lock_on
 from companion.forces.index import Entry, matching
 from companion.forces.library import Library
 from companion.rules.building.recruit import by_id, force_of, showcase
 from companion.rules.errors import CompanionError
 from companion.rules.games import GAMES, game
 from companion.rules.showing.card import Card
-from companion.rules.words import plural, tr
+from companion.rules.words import plural, slug, tr
 from companion.ui import forms, theme
 from companion.ui.library.editor import cover_card, pack_cover
+from companion.ui.library.unlocking import why_locked
 from companion.ui.library.widgets import (
     CardPane,
     Combo,
@@ -103,9 +106,15 @@ class Browser(QWidget):
     def damaged(self) -> Path | None:
         return path if (path := Path(self.rows.key)) in self._library.damaged else None
 
+    def lock_of(self, entry: Entry) -> Lock | None:
+        return lock_on(self._library.home, entry.id) if _is_yours(entry) else None
+
     def refresh(self, kind: str = "", entry_id: str = "") -> None:
         """Reads the library again. An entry that is named is selected, whatever was hiding it."""
-        self._entries = self._library.entries()
+        self._entries = [
+            replace(entry, words=slug(entry.name)) if self.lock_of(entry) else entry
+            for entry in self._library.entries()
+        ]
         self._pack.cache_clear()
         self._list(f"{kind}:{entry_id}")
         if (
@@ -172,6 +181,8 @@ class Browser(QWidget):
         self._actions.hold(grid, spacing=0)
 
     def _preview(self, entry: Entry) -> tuple[Card, str]:
+        if self.lock_of(entry):
+            return Card(entry.name, entry.source), why_locked()
         if entry.kind == "force":
             return cover_card(self._library.force(entry.id)), ""
         pack_id, _, card_id = entry.id.partition("/")

@@ -28,6 +28,7 @@ from companion.ui.library.builder import Builder
 from companion.ui.library.draft import Draft, Workbench
 from companion.ui.library.force_editor import ForceEditor
 from companion.ui.library.pack_editor import PackEditor
+from companion.ui.library.unlocking import Unlocking
 from companion.ui.library.widgets import ENTER
 
 
@@ -50,10 +51,10 @@ class LibraryWindow(forms.Dialog):
             ),
             "deleted": lambda: self._over(dialogs.deleted(self, library)),
             "close": self.close,
-            "edit": self._edit,
+            "edit": partial(self._unlocked, self._edit),
             "build": lambda: self.build(self._pack_id),
-            "copy": self._copy,
-            "print": self._print_entry,
+            "copy": partial(self._unlocked, self._copy),
+            "print": partial(self._unlocked, self._print_entry),
             "export": self._export,
             "corrections": lambda: self._over(dialogs.corrections(self, library, self._pack_id)),
             "delete": self._delete,
@@ -169,6 +170,12 @@ class LibraryWindow(forms.Dialog):
         self._open_editor(pack.id).start_typing()
 
     # The selected entry
+
+    def _unlocked(self, command: Callable[[], object]) -> None:
+        if lock := self.browser.lock_of(self._entry):
+            Unlocking(self, self._entry.name, lock, partial(self._run, command)).open()
+        else:
+            command()
 
     def _edit(self) -> None:
         entry = self._entry

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QTabBar, QWidget
 
+from companion.battle.locks import lock_on
 from companion.forces.library import Library
 from companion.odds.adviser import KINDS, Forecast, Kind, Matchup
 from companion.odds.advisers import ADVISERS, adviser
@@ -111,7 +112,8 @@ class OddsWindow(forms.Dialog):
         if self._battle and self.game.chosen == _BATTLE:
             forces, defaults = [(seat.id, seat.name) for seat in self._battle.seats], [0, 1]
         else:
-            forces = [(entry.id, entry.name) for entry in self._library.forces(self._game_id)]
+            saved = self._library.forces(self._game_id)
+            forces = [(entry.id, entry.name) for entry in saved if not lock_on(self._library.home, entry.id)]
             forces += [
                 (_PACK + entry.id, tr("{pack}: every datacard", pack=entry.name))
                 for entry in self._library.packs(self._game_id)

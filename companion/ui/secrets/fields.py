@@ -154,7 +154,10 @@ class Text(FieldView):
         self.line.setMaxLength(_LONGEST_TEXT)
         self.line.textEdited.connect(self.set)
         self.sealed = forms.label(wrap=True)
-        self.box.addWidget(self.line if self.edit else self.sealed)
+        # Both have a parent, or the spare one would outlive the view with the text in it.
+        self.box.addWidget(self.line)
+        self.box.addWidget(self.sealed)
+        (self.sealed if self.edit else self.line).hide()
 
     def fill(self) -> None:
         text = str(self.value or "")

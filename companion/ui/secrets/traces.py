@@ -29,7 +29,6 @@ class Traces(QObject):
             if (QCursor.pos() - rest).manhattanLength() > 2:
                 # Wayland, and macOS without permission, let no program move the pointer.
                 QGuiApplication.setOverrideCursor(Qt.CursorShape.BlankCursor)
-                self.destroyed.connect(lambda: QGuiApplication.restoreOverrideCursor())
                 self._watch.start()
                 return
         self.deleteLater()
@@ -40,4 +39,5 @@ class Traces(QObject):
     def _follow(self) -> None:
         if (QCursor.pos() - self._left_at).manhattanLength() > self._window.height() // 3:
             self._watch.stop()
+            QGuiApplication.restoreOverrideCursor()
             self.deleteLater()

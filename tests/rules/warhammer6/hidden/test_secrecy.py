@@ -119,3 +119,20 @@ def test_no_points_are_shown_in_play_since_a_gap_in_them_would_tell(sit_down):
     game, table = player.battle.game, player.table
     cards = [game.card(table.seats[0].force, piece.unit, table, piece) for piece in table.pieces(0)]
     assert not re.search(r"\d+ (pts|points)", f"{cards} {player.text} {player.keys('[').text}")
+
+
+@pytest.mark.parametrize("how", [IN_WARRIORS, {"way": "table"}, {"way": "scout"}], ids=str)
+def test_an_export_its_undo_and_its_rematch_are_the_same_without_him(how, tmp_path):
+    with twins_of(tmp_path, {"Assassin": how}, {}) as twins:
+        twins.apart(
+            lambda scene: Look(scene, 0, "1234").edit("Assassin", **how).seal(),
+            lambda scene: Look(scene, 0, "1234").seal(),
+        )
+        twins.both(lambda scene: set_models(scene, WARRIORS, 0)).compare_copies()
+
+
+def test_without_a_pin_the_comparison_finds_him_in_the_export(tmp_path):
+    with twins_of(tmp_path, {"Assassin": IN_WARRIORS}, {}) as twins:
+        twins.apart(sealing({"Assassin": IN_WARRIORS}), sealing({}))
+        with pytest.raises(AssertionError, match="the other envelope"):
+            twins.compare_copies()
