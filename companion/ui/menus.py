@@ -63,7 +63,8 @@ def _menus() -> dict[str, list[tuple[str, str, str] | None]]:
 
 
 def add_menus(window: QMainWindow, run: Callable[[str], None]) -> Mapping[str, QAction]:
-    actions, shortcuts = {}, {}
+    actions = {}
+    shortcuts: dict[str, Callable[[], object]] = {}
     for title, entries in _menus().items():
         menu = window.menuBar().addMenu(title)
         for entry in entries:
