@@ -15,11 +15,13 @@ import msgspec
 from companion.forces import shelves
 from companion.rules.errors import CompanionError
 from companion.rules.words import tr
-from companion.storage.files import read_bytes, write_bytes
+from companion.storage.files import check_not_held, read_bytes, write_bytes
 from companion.storage.formats import VERSIONS, up_to_date
 
 LABEL = "library-backup.json"
 LARGEST = 2_000_000_000  # bytes, unpacked
+GROWTH = 250_000_000  # by how many bytes unpacking may exceed the zip's own size
+_CLUTTER = re.compile(r"^__MACOSX/|(^|/)(\.DS_Store|Thumbs\.db|desktop\.ini)$")
 _INSIDE = re.compile(r"(?:[^./\\:\0][^/\\:\0]*/)+[^./\\:\0][^/\\:\0]*")
 _UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OSError)
 
@@ -39,7 +41,12 @@ class Deleted(msgspec.Struct, frozen=True):
 def back_up(folder: Path, target: Path) -> int:
     """Returns the number of files. The bin and the index are left out."""
     files = [path for path in sorted(folder.rglob("*")) if path.is_file() and _belongs(_name(folder, path))]
-    write_bytes(target, _zipped(folder, files, tr("Library")))
+    whole = _zipped(folder, files, tr("Library"))
+    if sum(path.stat().st_size for path in files) >= min(LARGEST, len(whole) + GROWTH):
+        raise CompanionError(
+            tr("The library is too large for a backup. Copy {folder} instead.", folder=folder)
+        )
+    write_bytes(target, whole)
     return len(files)
 
 
@@ -74,7 +81,7 @@ def deleted(folder: Path) -> list[Deleted]:
     found = []
     for path in (folder / shelves.BIN).glob("*.zip"):
         with suppress(*_UNREADABLE), zipfile.ZipFile(path) as archive:
-            label = msgspec.json.decode(archive.read(LABEL), type=_Label)
+            label = msgspec.json.decode(_unpacked(archive, archive.getinfo(LABEL), 10**6), type=_Label)
             found.append(Deleted(path, label.name, label.time))
     return sorted(found, key=lambda each: -each.time)
 
@@ -102,19 +109,41 @@ def _zipped(folder: Path, files: Iterable[Path], name: str) -> bytes:
 
 
 def _unzipped(source: Path) -> dict[str, bytes]:
-    data = read_bytes(source)
+    check_not_held(source)
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            members = [each for each in archive.infolist() if not each.is_dir()]
-            if sum(each.file_size for each in members) > LARGEST:
-                raise CompanionError(tr("{name} unpacks to more than 2 GB.", name=source.name))
-            up_to_date("backup", msgspec.json.decode(archive.read(LABEL)), source.name)
-            names = [each.filename for each in members if each.filename != LABEL]
-            if stray := next((name for name in names if not _belongs(name)), None):
+        file = source.open("rb")
+    except OSError as error:
+        raise CompanionError(tr("Cannot read {path}: {why}.", path=source, why=error.strerror)) from None
+    try:
+        with file, zipfile.ZipFile(file) as archive:
+            members = _members(archive)
+            if sum(each.file_size for each in members.values()) > min(
+                LARGEST, source.stat().st_size + GROWTH
+            ):
+                text = tr("{name} unpacks to far more than a library holds, so it was not opened.")
+                raise CompanionError(text.format(name=source.name))
+            up_to_date("backup", msgspec.json.decode(_unpacked(archive, members.pop(LABEL))), source.name)
+            if stray := next((name for name in members if not _belongs(name)), None):
                 text = tr(
                     "{name} holds “{stray}”, which is no part of a library.", name=source.name, stray=stray
                 )
                 raise CompanionError(text)
-            return {name: archive.read(name) for name in names}
+            return {name: _unpacked(archive, member) for name, member in members.items()}
     except _UNREADABLE:
         raise CompanionError(tr("{name} is not a library backup, or is damaged.", name=source.name)) from None
+
+
+def _members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    """A backup that was unpacked and zipped again lies in a folder, among the system's own files."""
+    members = {each.filename: each for each in archive.infolist() if not each.is_dir()}
+    members = {name: each for name, each in members.items() if not _CLUTTER.search(name)}
+    label = min((name for name in members if name.rpartition("/")[2] == LABEL), key=len)
+    return {name.removeprefix(label.removesuffix(LABEL)): each for name, each in members.items()}
+
+
+def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo, most: int = LARGEST) -> bytes:
+    """A member may hold more than it declares, and only these two methods unpack a piece at a time."""
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) or member.file_size > most:
+        raise zipfile.BadZipFile
+    with archive.open(member) as stream:
+        return stream.read(member.file_size + 1)

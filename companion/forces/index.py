@@ -40,10 +40,12 @@ class Index:
         self._known: dict[str, _Known] = recall(path, dict[str, _Known]) or {}
         self._unsaved = False
 
-    def entries(self, files: tuple[Path, ...], read: Callable[[], Iterable[Entry]]) -> tuple[Entry, ...]:
+    def entries(
+        self, files: tuple[Path, ...], read: Callable[[], Iterable[Entry]], item_id: str = ""
+    ) -> tuple[Entry, ...]:
         """Calls `read` only if one of the files has changed. The first names the record."""
         key = f"{files[0].parent.name}/{files[0].name}"
-        stamp = stamp_of(files)
+        stamp = f"{item_id} {stamp_of(files)}"
         if key not in self._known or self._known[key].stamp != stamp:
             self._known[key] = _Known(stamp, tuple(read()))
             self._unsaved = True

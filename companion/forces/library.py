@@ -1,10 +1,12 @@
 """The player's library: the built-in packs, and the packs, forces and corrections that they saved."""
 
 import os
+import zlib
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache, cached_property, partial
 from pathlib import Path
+from typing import Generic, TypeVar
 
 import msgspec
 from msgspec.structs import replace
@@ -12,6 +14,7 @@ from msgspec.structs import replace
 from companion.forces import corrections, shelves
 from companion.forces.checks import check_as_played, check_force, check_pack
 from companion.forces.index import Entry, Index, force_entry, pack_entries
+from companion.forces.merging import merged
 from companion.forces.packs import (
     built_in_paths,
     built_in_quickly,
@@ -26,8 +29,21 @@ from companion.rules.building.recruit import by_id, ready_force
 from companion.rules.building.refit import follow
 from companion.rules.errors import CompanionError
 from companion.rules.words import slug, tr
+from companion.storage.files import sweep
+from companion.storage.formats import Newer
 
-__all__ = ["Entry", "Library", "Receipt"]
+__all__ = ["Entry", "Kept", "Library", "Receipt"]
+
+_T = TypeVar("_T")
+_Item = TypeVar("_Item", Force, Pack)
+_REMEMBERED = 4
+
+
+class Kept(msgspec.Struct, Generic[_T], frozen=True):
+    """What a save left in the library, which may have another window's changes too."""
+
+    value: _T
+    notice: str = ""
 
 
 class Receipt(msgspec.Struct, frozen=True):
@@ -45,6 +61,7 @@ class Library:
         self.home = home
         self.folder = home / "library"
         self.damaged: dict[Path, str] = {}  # why the last listing passed over these files
+        self._seen: dict[tuple[type, str], Force | Pack] = {}  # the last few that were read or saved
 
     # Listing
 
@@ -60,9 +77,9 @@ class Library:
     def saved_forces(self) -> list[Entry]:
         """Those of the player's own that can be read."""
         found: list[Entry] = []
-        for path in self._files(shelves.FORCES, ".json"):
+        for force_id, path in shelves.force_files(self.folder).items():
             with suppress(CompanionError):
-                found += self._index.entries((path,), partial(self._force_entries, path))
+                found += self._index.entries((path,), partial(self._force_entries, path, force_id), force_id)
         return found
 
     def entries(self, game: str = "") -> list[Entry]:
@@ -70,14 +87,14 @@ class Library:
         found: list[Entry] = []
         damaged = {}
 
-        def add(read: Callable[[], Iterable[Entry]], *files: Path) -> None:
+        def add(read: Callable[[], Iterable[Entry]], *files: Path, item_id: str = "") -> None:
             try:
-                found.extend(self._index.entries(files, read))
+                found.extend(self._index.entries(files, read, item_id))
             except CompanionError as error:
                 damaged[files[0]] = str(error)
 
-        for path in self._files(shelves.FORCES, ".json"):
-            add(partial(self._force_entries, path), path)
+        for force_id, path in shelves.force_files(self.folder).items():
+            add(partial(self._force_entries, path, force_id), path, item_id=force_id)
         found.sort(key=lambda entry: slug(entry.name))
         shipped = [path for path in built_in_paths().values() if game in ("", path.parent.name)]
         for path in shipped + self._files(shelves.PACKS, ".json", ".toml"):
@@ -93,26 +110,29 @@ class Library:
 
     @cached_property
     def _index(self) -> Index:
+        for folder in (self.folder, *self.folder.glob("*/")):
+            sweep(folder)
         return Index(self.folder / shelves.INDEX)
 
     def _files(self, shelf: str, *suffixes: str) -> list[Path]:
         paths = (self.folder / shelf).glob("[!.]*")
         return sorted(path for path in paths if path.suffix.lower() in suffixes)
 
-    def _force_entries(self, path: Path) -> list[Entry]:
-        return [force_entry(self._read_force(path))]
+    def _force_entries(self, path: Path, force_id: str) -> list[Entry]:
+        return [force_entry(self._read_force(path, force_id))]
 
     def _pack_entries(self, path: Path, shipped: bool) -> list[Entry]:
         if not shipped and path != self._pack_file(path.stem):
             raise CompanionError(tr("{name} has the same name as another pack. Rename it.", name=path.name))
-        pack = self.pack(path.stem)
+        pack = self._corrected(self.uncorrected(path.stem), "")
         return [] if shipped and not pack.datacards else pack_entries(pack, shipped)
 
     # Packs
 
     def pack(self, pack_id: str, version: str = "") -> Pack:
         """With the player's corrections, which hold in every version."""
-        return self._corrected(self.uncorrected(pack_id), version)
+        pack = self._corrected(self.uncorrected(pack_id), version)
+        return pack if version else self._see(pack)
 
     def uncorrected(self, pack_id: str) -> Pack:
         if (path := self._pack_file(pack_id)) is None:
@@ -144,26 +164,42 @@ class Library:
         path = self._pack_file(pack_id)
         return bool(path and path.suffix == ".json" and not self.uncorrected(pack_id).origin)
 
-    def save_pack(self, pack: Pack) -> None:
-        """An edit to a built-in or imported pack is kept as corrections. Saved forces follow it."""
+    def save_pack(self, pack: Pack, base: Pack | None = None) -> Kept[Pack]:
+        """An edit to a built-in or imported pack is kept as corrections. Saved forces follow it.
+
+        `base` is as for `save_force`.
+        """
+        from companion.forces.backup import binned
+
         check_as_played(pack)
-        path, own = self._pack_file(pack.id), shelves.encoded(without_includes(pack))
+        path = self._pack_file(pack.id)
         if path is None and pack.id not in built_in_paths():
-            shelves.write_all({self._place(shelves.PACKS, pack.id): own})
-            return
-        base = self.uncorrected(pack.id)
-        if path and self.is_own(pack.id):
-            followers = self._following(base, partial(self._corrected, pack))
-            shelves.write_all({path: own} | followers)
+            shelves.write_all({self._place(shelves.PACKS, pack.id): shelves.encoded(without_includes(pack))})
+            return Kept(self._see(pack))
+        stored, own = self.uncorrected(pack.id), self.is_own(pack.id)
+        theirs = self._corrected(stored, "")
+        both, whole = merged(base or self._last_seen(pack) or stored, pack, theirs, check_as_played)
+        notice = _merged_notice() if both != pack else ""
+        if path and own:
+            followers = self._following(stored, partial(self._corrected, both))
+            writes = {path: shelves.encoded(without_includes(both))} | followers
         else:
-            self.correct(pack.id, corrections.together(self.corrections(pack.id)[1], differences(base, pack)))
+            path = self._place(shelves.PACK_CORRECTIONS, pack.id)
+            changes = corrections.together(self.corrections(pack.id)[1], differences(stored, both))
+            writes = self._correcting(stored, changes)
+        if not whole:
+            writes = binned(self.folder, [path], pack.name) | writes
+            notice = tr("The same part was also changed elsewhere. That version is under Deleted.")
+        shelves.write_all(writes)
+        return Kept(self._see(both), notice)
 
     def correct(self, pack_id: str, changes: Sequence[Change]) -> None:
-        """Replaces all of a pack's corrections."""
-        base = self.uncorrected(pack_id)
+        """Replaces all of a pack's corrections, so read them just before."""
+        shelves.write_all(self._correcting(self.uncorrected(pack_id), changes))
+
+    def _correcting(self, base: Pack, changes: Sequence[Change]) -> shelves.Writes:
         followers = self._following(base, partial(self._corrected, base, changes=changes))
-        path = self._place(shelves.PACK_CORRECTIONS, pack_id)
-        shelves.write_all({path: corrections.changes_file(changes)} | followers)
+        return {self._place(shelves.PACK_CORRECTIONS, base.id): corrections.changes_file(changes)} | followers
 
     def _pack_file(self, pack_id: str) -> Path | None:
         """None for a built-in pack: no file can take its place."""
@@ -187,9 +223,9 @@ class Library:
         """The saved forces of a pack, as they are once it becomes `new(version)`."""
         writes: shelves.Writes = {}
         old, new = cache(partial(self._corrected, base)), cache(new)
-        for path in self._files(shelves.FORCES, ".json"):
+        for force_id, path in shelves.force_files(self.folder).items():
             with suppress(CompanionError):
-                force = self._read_force(path)
+                force = self._read_force(path, force_id)
                 imported = self._place(shelves.AS_IMPORTED, force.id).exists()
                 if (force.source.pack, force.game) == (base.id, base.game) and (rosters or not imported):
                     later = any(each.id == force.source.version for each in base.versions)
@@ -205,20 +241,60 @@ class Library:
         if ready_id:
             pack = self.pack(pack_id, version)
             return ready_force(pack, by_id(pack.forces, ready_id, tr("ready force")))
-        files = (path for path in self._files(shelves.FORCES, ".json") if slug(path.stem) == slug(force_id))
-        if (path := next(files, None)) is None:
+        if (path := shelves.force_files(self.folder).get(slug(force_id))) is None:
             raise CompanionError(tr("There is no saved force called “{id}”.", id=force_id))
-        force = self._read_force(path)
+        force = self._see(self._read_force(path, slug(force_id)))
         if version not in ("", force.source.version) and (old := self.pack_of(force)):
             return follow(force, old, self.pack(old.id, version))
         return force
 
-    def save_force(self, force: Force) -> None:
+    def save_force(self, force: Force, base: Force | None = None) -> Kept[Force]:
+        """`base` is the force before this edit, by default as last read. Others' changes since then stay."""
         check_force(force)
-        shelves.write_all({self._place(shelves.FORCES, force.id): shelves.encoded(force)})
+        force = replace(force, id=slug(force.id))
+        path, notice = self._place(shelves.FORCES, force.id), ""
+        writes: shelves.Writes = {}
+        if path.exists():
+            base = base or self._last_seen(force)
+            try:
+                theirs = self._read_force(path, force.id)
+            except CompanionError as error:
+                writes, notice = self._set_aside(path, force.name, error)
+            else:
+                both, whole = merged(base, force, theirs, check_force) if base else (force, force == theirs)
+                if not whole:
+                    name = self.free_name(tr("{name}, changed elsewhere", name=theirs.name))
+                    copy = replace(theirs, id=self.new_id(theirs.name), name=name)
+                    writes[self._place(shelves.FORCES, copy.id)] = shelves.encoded(copy)
+                    notice = tr(
+                        "This force was also changed elsewhere. That one is kept as “{name}”.", name=name
+                    )
+                elif both != force:
+                    force, notice = both, _merged_notice()
+        shelves.write_all(writes | {path: shelves.encoded(force)})
+        return Kept(self._see(force), notice)
 
-    def _read_force(self, path: Path) -> Force:
-        force = replace(shelves.read(path, Force), id=slug(path.stem))
+    def _see(self, item: _Item) -> _Item:
+        self._seen.pop((type(item), item.id), None)
+        self._seen[type(item), item.id] = item
+        if len(self._seen) > _REMEMBERED:
+            del self._seen[next(iter(self._seen))]
+        return item
+
+    def _last_seen(self, item: _Item) -> _Item | None:
+        seen = self._seen.get((type(item), item.id))
+        return seen if isinstance(seen, type(item)) else None
+
+    def _set_aside(self, path: Path, name: str, why: CompanionError) -> tuple[shelves.Writes, str]:
+        """For a file that cannot be read, and is about to be written over."""
+        from companion.forces.backup import binned
+
+        if isinstance(why, Newer):
+            raise why
+        return binned(self.folder, [path], name), tr("{why} That file is now under Deleted.", why=why)
+
+    def _read_force(self, path: Path, force_id: str) -> Force:
+        force = replace(shelves.read(path, Force), id=force_id)
         try:
             check_force(force)
         except CompanionError as error:
@@ -249,13 +325,13 @@ class Library:
         stored: dict[str, Pack] = {}
         for pack in packs:
             stored[pack.id] = self._store_pack(pack, writes, notes)
-        kept = []
+        kept: list[Force] = []
         for force in forces:
             check_force(force)
             source = force.source
             if source.pack in stored:
                 source = replace(source, pack=stored[source.pack].id)
-            fresh = replace(force, id=slug(force.id), source=source)
+            fresh = replace(force, id=self._import_id(force, kept), source=source)
             if not self._place(shelves.AS_IMPORTED, fresh.id).exists():
                 self._displace(self._place(shelves.FORCES, fresh.id), fresh.name, writes, notes)
             try:
@@ -267,6 +343,18 @@ class Library:
             writes |= files
         shelves.write_all(writes)
         return Receipt(tuple(stored.values()), tuple(kept), tuple(notes))
+
+    def _import_id(self, force: Force, earlier: Sequence[Force]) -> str:
+        """An id holds only the start of a name. A list with another name is another force."""
+        usual = slug(force.id)
+        apart = slug(f"{usual} {zlib.crc32(f'{force.game} {slug(force.name)}'.encode()):08x}")
+        if self._place(shelves.AS_IMPORTED, apart).exists():
+            return apart
+        owners = [each for each in earlier if each.id == usual]
+        with suppress(CompanionError):
+            owners.append(shelves.read(self._place(shelves.AS_IMPORTED, usual), Force))
+        same = not owners or (owners[-1].game, slug(owners[-1].name)) == (force.game, slug(force.name))
+        return usual if same else apart
 
     def _store_pack(self, pack: Pack, writes: shelves.Writes, notes: list[str]) -> Pack:
         whole = with_includes(pack)
@@ -306,8 +394,7 @@ class Library:
         if entry.kind == "pack":
             path = self._pack_file(entry.id)
         else:
-            files = self._files(shelves.FORCES, ".json") if "/" not in entry.id else []
-            path = next((each for each in files if slug(each.stem) == entry.id), None)
+            path = shelves.force_files(self.folder).get(entry.id)
         if path is None:
             raise CompanionError(tr("{name} is part of the app or of a pack, so it stays.", name=entry.name))
         self.delete_file(path, entry.name)
@@ -315,7 +402,14 @@ class Library:
     def delete_file(self, path: Path, name: str) -> None:
         from companion.forces.backup import binned
 
-        files = [path, *(self._place(shelf, path.stem) for shelf in shelves.BESIDE.get(path.parent.name, ()))]
+        ids = {each: force_id for force_id, each in shelves.force_files(self.folder).items()}
+        files = [
+            path,
+            *(
+                self._place(shelf, ids.get(path, path.stem))
+                for shelf in shelves.BESIDE.get(path.parent.name, ())
+            ),
+        ]
         shelves.write_all(binned(self.folder, files, name) | dict.fromkeys(files))
 
     def photo(self, name: str) -> Path:
@@ -331,3 +425,7 @@ class Library:
 
     def _place(self, shelf: str, item_id: str) -> Path:
         return shelves.place(self.folder, shelf, item_id)
+
+
+def _merged_notice() -> str:
+    return tr("Changes made in another window or program have been added.")

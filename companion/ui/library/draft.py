@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from msgspec import Struct
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QFileDialog, QLayout, QLineEdit, QPlainTextEdit, QWidget
 
+from companion.forces.library import Kept
+from companion.rules.building.changes import rebased
+from companion.rules.building.force import Stored
 from companion.rules.errors import CompanionError
 from companion.rules.words import tr
 from companion.ui import forms
@@ -15,7 +17,7 @@ from companion.ui.keys import Shortcuts
 from companion.ui.library.fields import Fields
 from companion.ui.library.widgets import button, icon_button, note, say
 
-T = TypeVar("T", bound=Struct)
+T = TypeVar("T", bound=Stored)
 
 _PAUSE = 500  # ms without a key before typing is saved
 
@@ -24,10 +26,11 @@ class Draft(QObject, Generic[T]):
     changed = Signal()  # the value, or whether it is saved
     restored = Signal()  # by undo or redo, so fields must be filled in again
 
-    def __init__(self, value: T, save: Callable[[T], object]) -> None:
+    def __init__(self, value: T, save: Callable[[T, T], Kept[T]]) -> None:
         super().__init__()
         self.value = self._saved = value
         self.problem = ""
+        self.notice = ""  # of changes made elsewhere
         self.past: list[T] = []
         self.undone: list[T] = []
         self._save = save
@@ -73,12 +76,21 @@ class Draft(QObject, Generic[T]):
         self._timer.stop()
         try:
             if self.unsaved:
-                self._save(self.value)
+                self._take(self._save(self.value, self._saved))
             self._saved, self.problem = self.value, ""
         except CompanionError as error:
             self.problem = str(error)
         self.changed.emit()
         return not self.problem
+
+    def _take(self, kept: Kept[T]) -> None:
+        self.notice = kept.notice or self.notice
+        if kept.notice and kept.value != self.value:
+            # Undo must not take back what the other window did.
+            for steps in (self.past, self.undone):
+                steps[:] = [rebased(step, self.value, kept.value) for step in steps]
+            self.value = kept.value
+            self.restored.emit()
 
 
 class Workbench(QWidget, Generic[T]):
@@ -117,4 +129,4 @@ class Workbench(QWidget, Generic[T]):
         self._undo.setEnabled(bool(draft.past))
         self._redo.setEnabled(bool(draft.undone))
         self.status.setText(tr("Not saved") if draft.problem else tr("Saves as you go"))
-        say(self.problem, draft.problem)
+        say(self.problem, draft.problem or draft.notice)

@@ -126,6 +126,8 @@ class LibraryWindow(forms.Dialog):
             return
         self._stack.removeWidget(page)
         page.retire()
+        if page.draft.notice and not isinstance(page, ForceEditor):
+            self.browser.notice.setText(page.draft.notice)
         self._stack.setCurrentIndex(self._stack.count() - 1)
         if isinstance(below := self.page, Builder):
             below.restore()
