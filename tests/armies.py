@@ -34,7 +34,10 @@ class Unit:
         pack, card = next((p, card) for p in packs for card in p.datacards if card.id == self.card)
         unit = recruit(pack, card, self.choices, self.size, beside)
         main, *others = unit.profiles
-        stats = main.stats | {label: str(figure) for label, figure in self.stats.items()}
+        fields = {name: value for name, value in self.stats.items() if name.islower()}
+        stats = main.stats | {
+            label: str(figure) for label, figure in self.stats.items() if label not in fields
+        }
         rules = [rule for rule in unit.rules if rule.name not in self.without]
         return replace(
             unit,
@@ -43,6 +46,7 @@ class Unit:
             rules=(*rules, *(Rule(slug(name), name) for name in self.rules)),
             weapons=tuple(self.weapons) or unit.weapons,
             traits=unit.traits | (self.traits or {}),
+            **fields,
         )
 
 

@@ -1,14 +1,15 @@
 """`companion show FORCE`: what the app understood."""
 
 import argparse
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
+
+from msgspec.structs import asdict
 
 from companion.commands.parser import add_json_flag, report
 from companion.forces.find import find_force
-from companion.forces.importers import PART_OF
 from companion.forces.library import Library
-from companion.rules.building.force import Rule, Unit, Weapon
+from companion.rules.building.force import COMMAND_NAMES, Force, Profile, Rule, Unit, Weapon
 from companion.rules.game import Game
 from companion.rules.games import GAMES, game
 from companion.rules.words import tr
@@ -31,38 +32,59 @@ def run(args: argparse.Namespace) -> int:
         "game": force.game,
         "name": force.name,
         "notes": force.notes,
-        "units": _entries(rules, force.units),
+        "units": _entries(rules, force),
         "rules": [_rule(rules, rule) for rule in force.rules],
     }
     return report(args, result, "\n".join(_lines(result, rules.points_name)))
 
 
-def _entries(rules: Game, units: Sequence[Unit]) -> list[dict[str, Any]]:
-    """One for each line of a list. Its Fanatics, or its second war machine, come "with" it."""
-    entries: dict[str, dict[str, Any]] = {}
-    for unit in units:
-        if whole := entries.get(unit.traits.get(PART_OF, "")):
-            whole["with"].append(_unit(rules, unit))
-        else:
-            entries[unit.id] = _unit(rules, unit) | {"with": []}
-    return list(entries.values())
+def _entries(rules: Game, force: Force) -> list[dict[str, Any]]:
+    """One for each line of a list. Its detachments, Fanatics or second war machine come "with" it."""
+    entries, by_id = [], dict[str, dict[str, Any]]()
+    for unit in force.units:
+        entry, host = _unit(rules, force, unit), by_id.get(unit.attached_to)
+        (host["with"] if host else entries).append(entry)
+        by_id[unit.id] = host or entry
+    return entries
 
 
-def _unit(rules: Game, unit: Unit) -> dict[str, Any]:
+def _unit(rules: Game, force: Force, unit: Unit) -> dict[str, Any]:
     return {
         "name": unit.name,
         "nickname": unit.nickname,
         "size": unit.size,
         "points": unit.points,
+        **asdict(rules.figures(force, unit)),
         "hidden": unit.hidden,
         "stats": unit.stats,
-        "profiles": [{"name": each.name, "role": each.role, "stats": each.stats} for each in unit.profiles],
+        "profiles": [_part(each, unit) for each in unit.profiles],
         "weapons": [_weapon(rules, unit, weapon) for weapon in unit.weapons],
-        "gear": unit.gear,
+        "gear": list(
+            dict.fromkeys(
+                (
+                    *unit.gear,
+                    *(
+                        item
+                        for part in unit.profiles
+                        if part.role == "mount"
+                        for item in part.gear
+                        if item == "Barding"
+                    ),
+                    *(COMMAND_NAMES[role] for role in unit.command),
+                )
+            )
+        ),
         "rules": [_rule(rules, rule) for rule in unit.rules],
-        "keywords": unit.keywords,
+        "keywords": unit.labels,
         "unconfirmed": unit.unconfirmed,
+        "with": [],
     }
+
+
+def _part(part: Profile, unit: Unit) -> dict[str, Any]:
+    fellows = sum(each.count for each in unit.profiles if each.role == "fellow")
+    count = max(unit.size - fellows, 0) if part.role == "main" else part.count
+    return {"name": part.name, "role": part.role, "stats": part.stats, "count": count, "gear": part.gear}
 
 
 def _weapon(rules: Game, unit: Unit, weapon: Weapon) -> dict[str, Any]:
@@ -94,7 +116,10 @@ def _lines(shown: dict[str, Any], points_name: str) -> Iterator[str]:
         yield ", ".join(filter(None, (unit["name"], *facts)))
         for profile in unit["profiles"]:
             name = f"{profile['name']}: " if len(unit["profiles"]) > 1 else ""
-            yield f"  {name}{_stats(profile['stats'])}"
+            count = f"{profile['count']} × " if name and profile["count"] > 1 else ""
+            yield f"  {count}{name}{_stats(profile['stats'])}  {', '.join(profile['gear'])}".rstrip()
+        if unit["troop_type"] and unit["profiles"]:
+            yield "  " + ", ".join(_worked_out(unit))
         if not unit["profiles"]:
             yield "  " + tr("No stats were found.")
         for weapon in unit["weapons"]:
@@ -107,6 +132,16 @@ def _lines(shown: dict[str, Any], points_name: str) -> Iterator[str]:
     if shown["notes"]:
         yield ""
         yield from shown["notes"]
+
+
+def _worked_out(unit: dict[str, Any]) -> Iterator[str]:
+    yield unit["troop_type"]
+    yield tr("Unit Strength {n}", n=unit["unit_strength"])
+    yield tr("save {save}", save=unit["save"]) if unit["save"] else tr("no save")
+    if unit["save_against_shooting"] != unit["save"]:
+        yield tr("{save} against shooting", save=unit["save_against_shooting"] or tr("none"))
+    if unit["ward"]:
+        yield tr("ward {save}", save=unit["ward"])
 
 
 def _stats(stats: Mapping[str, str]) -> str:

@@ -58,6 +58,7 @@ def parse_pack(data: bytes, name: str) -> Pack:
     """A pack that a person may have typed, whole and checked."""
     from companion.forces import handwritten
     from companion.forces.faults import fault
+    from companion.rules.ranked.naming import typed_pack
 
     if len(data) > LARGEST_PACK:
         raise CompanionError(tr("{name} is larger than {n} MB.", name=name, n=LARGEST_PACK // 10**6))
@@ -74,7 +75,7 @@ def parse_pack(data: bytes, name: str) -> Pack:
         pack = msgspec.json.decode(msgspec.json.encode(document), type=Pack)
         includes = tuple(map(slug, pack.includes))
         pack = replace(pack, id=slug(pack.id), game=handwritten.game_id(pack.game), includes=includes)
-        pack = handwritten.tidied(with_includes(pack))
+        pack = typed_pack(handwritten.tidied(with_includes(pack)))
         check_pack(pack)
     except msgspec.ValidationError as error:
         raise _not_valid(name, fault(error, document, Pack)) from None

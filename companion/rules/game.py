@@ -11,7 +11,7 @@ from companion.rules.building.force import Force, Rule, Unit
 from companion.rules.playing.play import Action, Call
 from companion.rules.playing.secrets import SecretRules
 from companion.rules.playing.table import Piece, Table
-from companion.rules.showing.card import Card, Stat, StatLine, Token, WeaponLine
+from companion.rules.showing.card import Card, Figures, Stat, StatLine, Token, WeaponLine
 from companion.rules.showing.panel import Depth, Option, Tag
 from companion.rules.showing.views import Banner, Button, HouseRule, Score, Side, Tile, Topic
 from companion.rules.words import slug, tr
@@ -114,6 +114,15 @@ class Game(ABC):
         text = (rule.text if rule else "") or (known.text if known else "")
         return Tag(name, text, bool(rule and rule.effect) or bool(known and known.applied))
 
+    def figures(self, force: Force, unit: Unit) -> Figures:
+        """By default, what its card prints."""
+        stats = {
+            stat.label: stat.value for line in self.card(force, unit).profiles[:1] for stat in line.stats
+        }
+        save = stats.get(tr("Save")) or stats.get("Save") or stats.get("Sv") or ""
+        save = save if save[:1].isdecimal() else ""
+        return Figures(unit.size, save, save)
+
     def plain_card(self, force: Force, unit: Unit) -> Card:
         def stats(values: Mapping[str, str]) -> tuple[Stat, ...]:
             return tuple(Stat(label, value) for label, value in values.items())
@@ -123,7 +132,7 @@ class Game(ABC):
             WeaponLine(w.name, w.kind, stats(w.stats), tuple(self.explain(name, own) for name in w.rules))
             for w in unit.weapons
         )
-        notes = [", ".join(unit.gear)] if unit.gear else []
+        notes = [", ".join(unit.carried)] if unit.carried else []
         if not unit.profiles:
             notes.append(tr("No stats were found for this unit."))
         unconfirmed = tr("Unconfirmed: {figures}.", figures="; ".join(unit.unconfirmed))
@@ -138,7 +147,7 @@ class Game(ABC):
             reminders=tuple({tag.name: tag for w in weapons for tag in w.rules if tag.text}.values()),
             notes=tuple(notes),
             caveats=(unconfirmed,) if unit.unconfirmed else (),
-            keywords=unit.keywords,
+            keywords=unit.labels,
             footer=" · ".join(filter(None, (unit.base, dated))),
             photo=unit.photo,
         )

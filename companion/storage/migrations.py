@@ -10,6 +10,7 @@ from msgspec import inspect
 from companion.rules.building.changes import steps as path_of
 from companion.rules.building.force import Force, Rule, Unit
 from companion.rules.building.pack import Change, Pack
+from companion.rules.ranked.lifting import to_parts, with_parts
 
 Document = dict[str, Any]
 Step = Callable[[Document, str], Document]
@@ -19,7 +20,7 @@ Step = Callable[[Document, str], Document]
 # without the fields that were at their default, and the game's id. It returns the new one and leaves
 # its argument alone. What a part holds is lifted before the part itself.
 STEPS: dict[int, dict[str, list[Step]]] = {
-    1: {},
+    1: {"Unit": [with_parts], "Datacard": [with_parts], "Choice": [with_parts], "Change": [to_parts]},
 }
 
 _shape = cache(inspect.type_info)

@@ -181,18 +181,18 @@ def test_a_hidden_model_leaves_no_gap_and_arrives_with_the_next_number(duel):
     assert len(scene.table.pieces(1)) == 2
 
 
-def lurking_among_namesakes(duel, **traits):
+def lurking_among_namesakes(duel, attached_to=""):
     force = duelling.force()
     first, second, third = (replace(unit, name="Night Goblin", nickname="") for unit in force.units)
     return duel(
         force=replace(
-            force, units=(first, replace(second, name="Fanatic", hidden=True, traits=traits), third)
+            force, units=(first, replace(second, name="Fanatic", hidden=True, attached_to=attached_to), third)
         )
     )
 
 
 def test_a_model_that_a_list_puts_in_one_of_two_like_regiments_is_sealed_in_that_one(duel):
-    scene = lurking_among_namesakes(duel, part_of="u2")
+    scene = lurking_among_namesakes(duel, attached_to="u2")
     Look(scene, 0).seal()
     (shown,) = Look(scene, 0).reveal("Fanatic").shown
     assert (shown.summary, shown.verified) == ("Fanatic, hidden in Night Goblin #2", True)

@@ -26,7 +26,10 @@ def read_catalogue(books: Sequence[Book], outfitter: Outfitter, pack_id: str) ->
         found = outfitter.units(root)
         if not found and not root.hidden:
             outfitter.for_the_force(root)
-        for unit in [*found, *(each for host in found for each in outfitter.stowaways(host))]:
+        for unit in [
+            *found,
+            *(each for host in found for each in (*outfitter.stowaways(host), *outfitter.detachments(host))),
+        ]:
             if unit.name in stowed:
                 continue
             if not any(unit is host for host in found):

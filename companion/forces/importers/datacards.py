@@ -12,13 +12,14 @@ from msgspec.structs import replace
 from companion.forces.importers import bounds
 from companion.forces.importers.outfit import Outfitter, new_id, short_slug
 from companion.forces.importers.picks import GROUP, Bound, Pick
-from companion.forces.importers.stat_lines import stated_role
+from companion.forces.importers.stat_lines import has_stats, is_character, stated_role
 from companion.rules.building.force import Profile
 from companion.rules.building.pack import Choice, Datacard, Kit, Options
 from companion.rules.words import tr
 
 _LOADOUTS = 24  # the most that one choice's own choices are multiplied out to
 _SHARED = 8  # a group with more choices is stored once for the whole pack
+_TYPED = ("troop_type", "posts", "command", "wizard", "armour", "save", "ward", "strength")
 
 
 class _Menu(Struct):
@@ -58,11 +59,14 @@ class CardMaker:
             each += _cost(self._split(body, "", True)[0]) / max(body.bound.least, 1)
             most = body.bound.most and max(card.size, card.size - body.bound.least + body.bound.most)
         points = self._whole(each if most != 1 else total)
+        # Other choices may lower its minimum, but it starts at the usual one.
+        more = max(0, body.usual - body.bound.least) if body and not crewed else 0
         return replace(
             card,
             options=tuple(groups),
             points=points,
             unit_points=round(total) - points * card.size,
+            size=min(card.size + more, most or bounds.MODELS),
             least=card.size,
             most=most and min(most, bounds.MODELS),
         )
@@ -159,7 +163,7 @@ class CardMaker:
     def _choice(self, pick: Pick, menu: _Menu, group_id: str, default: bool) -> Choice:
         inside = list(pick.everything())
         removes: tuple[str, ...] = ()
-        if any(
+        if self.outfitter.reshapes(pick, self.fixed) or any(
             each.ids & self.watched or any(map(self.outfitter.is_stat_line, each.sheets)) for each in inside
         ):
             # What it changes shows only in the whole unit.
@@ -175,6 +179,13 @@ class CardMaker:
         if any(each.ids & self.steps for each in inside) and not kit.profiles:
             stats = {label: _step(self.plain.stats.get(label, ""), value) for label, value in stats.items()}
         advances = self.outfitter.advances(pick)
+        if advances and (stray := [label for label in stats if label not in advances]):
+            stats = {label: value for label, value in stats.items() if label in advances}
+            self.outfitter.notes.check(
+                tr("The file has these change a stat that they do not name, which was left out: {names}."),
+                f"{pick.name} ({', '.join(stray)})",
+                unit=self.fixed.name,
+            )
         again = 9 if advances and not pick.sheets else 1
         once, each = self._price(pick)
         if menu.each_model and self.body and self.body.bound.most != 1 and not menu.budget:
@@ -191,6 +202,8 @@ class CardMaker:
             gear=kit.gear,
             keywords=kit.keywords,
             traits=kit.traits,
+            base=kit.base if isinstance(kit, Datacard) and kit.base != self.plain.base else "",
+            **{field: getattr(kit, field) for field in _TYPED},
             points=self._whole(each),
             unit_points=self._whole(once),
             default=default,
@@ -235,7 +248,7 @@ def _body(unit: Pick) -> Pick | None:
 
     def models(parent: Pick) -> Iterator[tuple[Pick, Pick]]:
         for child in parent.children:
-            if child.kind in ("model", "unit"):
+            if child.kind in ("model", "unit") and (has_stats(child) or not is_character(unit)):
                 yield child, parent
             elif child.kind == GROUP and not any(word in child.name.lower() for word in ("command", "mount")):
                 yield from models(child)
@@ -291,11 +304,13 @@ def _difference(after: Kit, before: Kit) -> tuple[Kit, tuple[str, ...]]:
     def added(new: Sequence[str], old: Sequence[str]) -> tuple[str, ...]:
         return tuple(each for each in new if each not in old)
 
-    had = {profile.name for profile in before.profiles}
+    blank = Kit(id="", name="")
+    same = [field for field in _TYPED if getattr(after, field) == getattr(before, field)]
     kit = replace(
         after,
         stats={label: value for label, value in after.stats.items() if before.stats.get(label) != value},
-        profiles=tuple(profile for profile in after.profiles if profile.name not in had),
+        profiles=tuple(profile for profile in after.profiles if profile not in before.profiles),
+        **{field: getattr(blank, field) for field in same},
         rules=added(after.rules, before.rules),
         gear=added(after.gear, before.gear),
         keywords=added(after.keywords, before.keywords),

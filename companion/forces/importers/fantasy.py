@@ -2,21 +2,21 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Iterator
+from typing import Any
 
 from msgspec import Struct
 
 from companion.forces.importers import bounds
 from companion.forces.importers.outfit import Outfitter, without_brackets
 from companion.forces.importers.picks import GROUP, RULE, Bound, Pick, Sheet
-from companion.forces.importers.stat_lines import Line, is_stat_line, lines_of, stated_role
+from companion.forces.importers.stat_lines import Line, head_count, is_stat_line, lines_of, stated_role
 from companion.rules.building.characteristics import LABELS
 from companion.rules.building.force import Profile
 from companion.rules.building.pack import Datacard, Kit, Options
-from companion.rules.words import number_in, slug, tr
+from companion.rules.words import slug, tr
 
 _HEADING = re.compile(r"\b(magic|items|equipment|options|skills|artifacts|traits|powers|standards?)\b")
-_READ = {*(label.lower() for label in LABELS), "mv", "base"}
+_READ = {*(label.lower() for label in LABELS), "mv", "base", "base-size", "sv", "us"}
 _SENTENCE = 44  # characters; anything longer is a rule's text and not its name
 
 
@@ -28,9 +28,20 @@ class Load(Struct):
     gear: list[str] = []
     keywords: list[str] = []
     traits: dict[str, str] = {}
+    saves: dict[str, str] = {}  # by the name of a profile's field: "armour", "save", "ward"
+    parts: dict[str, "Load"] = {}  # what is one part's alone, by its id
+
+    def of(self, part: str) -> "Load":
+        return self.parts.setdefault(part, Load(self.weapons, [], [], self.keywords, self.traits))
+
+    def saved(self, field: str, save: str) -> None:
+        """The best one counts."""
+        self.saves[field] = min(save, self.saves.get(field, save))
 
 
 class Fantasy(Outfitter):
+    _counters: frozenset[int] = frozenset()  # the picks that only count the models of a stat line
+
     @abstractmethod
     def weapon(self, sheet: Sheet, pick: Pick, owner: str) -> str:
         """The id of the weapon that a profile describes."""
@@ -73,13 +84,25 @@ class Fantasy(Outfitter):
         lines = lines_of(unit)
         load = Load(keywords=[word for word in unit.keywords if _is_keyword(word)])
         apart = [line for line in lines[1:] if line.pick is not lines[0].pick and line.pick is not unit]
-        owners = {id(line.pick): line.id for line in apart if line.role in ("champion", "mount", "crew")}
+        # Of several lines in one entry, what carries the others has its gear.
+        apart.sort(key=lambda line: (line.role == "chariot", line.role == "mount"))
+        owners = {id(line.pick): line.id for line in apart if line.role not in ("machine", "other")}
+        self._counters = frozenset(
+            id(line.pick) for line in lines if line.pick is not unit and line.role != "main"
+        )
         self._gather(unit, "", owners, load, unit)
+        self._counters = frozenset()
         self.finish(unit, lines, load)
+        profiles = tuple(self.part(line, lines, load) for line in lines[1:])
+        if (size := max(head_count(unit, lines), 1)) > bounds.MODELS:
+            text = tr("A unit has at most {most} models, so these were cut down: {names}.")
+            self.notes.check(
+                text.replace("{most}", str(bounds.MODELS)), f"{unit.name} ({size})", unit=unit.name
+            )
         sheets = [sheet for pick in unit.everything() for sheet in pick.sheets]
         for sheet in filter(is_stat_line, sheets):
             self.notes.miss(
-                tr("These columns are not read, as the app works them out: {names}."),
+                tr("These columns are not read: {names}."),
                 *(label for label in sheet.values if slug(label) not in _READ),
             )
         self.notes.guess(
@@ -91,15 +114,23 @@ class Fantasy(Outfitter):
             id=card_id,
             name=unit.name,
             stats=lines[0].stats if lines else {},
-            profiles=tuple(Profile(line.id, line.name, line.stats, line.role) for line in lines[1:]),
+            profiles=profiles,
             weapons=tuple(load.weapons),
             rules=tuple(dict.fromkeys(load.rules)),
             gear=tuple(dict.fromkeys(load.gear)),
             keywords=tuple(dict.fromkeys(load.keywords)),
             traits=load.traits,
-            size=min(max(head_count(unit, lines), 1), bounds.MODELS),
+            size=min(size, bounds.MODELS),
+            **as_fields(load.saves),
             base=next((f"{base} mm" for base in bases if re.fullmatch(r"[0-9x]{2,7}", base)), ""),
         )
+
+    def part(self, line: Line, lines: list[Line], load: Load) -> Profile:
+        """A further stat line. What was gathered for it goes to it, or back to the unit."""
+        own = load.of(line.id)
+        load.rules += own.rules
+        load.gear += own.gear
+        return Profile(line.id, line.name, line.stats, line.role)
 
     def main_line(self, unit: Pick) -> str:
         return next((line.name for line in lines_of(unit)), "")
@@ -118,6 +149,7 @@ class Fantasy(Outfitter):
             gear=tuple(dict.fromkeys(load.gear)),
             keywords=tuple(dict.fromkeys(load.keywords)),
             traits=load.traits,
+            **as_fields({} if owner else load.saves),
         )
 
     def owner_of(self, pick: Pick) -> str:
@@ -126,11 +158,13 @@ class Fantasy(Outfitter):
 
     def _gather(self, pick: Pick, owner: str, owners: dict[int, str], load: Load, unit: Pick | None) -> None:
         owner = owners.get(id(pick), owner)
-        if pick is unit or not self.named(pick, owner, load):
-            self._read(pick, owner, load)
-            bare = not pick.sheets and pick.kind == "upgrade" and slug(pick.name)
-            if bare and not (pick.children and not pick.cost and _HEADING.search(slug(pick.name))):
-                load.rules.append(self.add_rule(pick.name))
+        own = load.of(owner) if owner and owners else load
+        if pick is unit or not self.named(pick, owner, own):
+            self._read(pick, owner, own)
+            bare = not pick.sheets and pick.kind == "upgrade" and slug(pick.name) not in ("", "none")
+            heading = pick.children and not pick.cost and _HEADING.search(slug(pick.name))
+            if bare and not heading and id(pick) not in self._counters:
+                own.rules.append(self.add_rule(pick.name))
         for child in pick.children:
             self._gather(child, owner, owners, load, unit)
 
@@ -143,7 +177,7 @@ class Fantasy(Outfitter):
                 )
             if is_weapon(sheet):
                 load.weapons += [self.weapon(sheet, pick, owner)] * self.held(pick)
-            elif sheet.type in ("armour", "armor", "magic-armour"):
+            elif self.is_armour(sheet):
                 self.armour(sheet, load)
             elif sheet.type == "unit":
                 load.traits["type"] = sheet.get("troop-type")
@@ -156,6 +190,9 @@ class Fantasy(Outfitter):
             )
             text = "\n".join(f"{spell.name}. {' '.join(spell.text.splitlines())}" for spell in spells)
             load.rules.append(self.add_rule(name or tr("Spells"), text))
+
+    def is_armour(self, sheet: Sheet) -> bool:
+        return sheet.type in ("armour", "armor", "magic-armour")
 
     def held(self, pick: Pick) -> int:
         """How many of a weapon one model has, where a second one matters."""
@@ -188,8 +225,12 @@ class Fantasy(Outfitter):
         return name
 
 
+def as_fields(saves: dict[str, str]) -> dict[str, Any]:
+    return dict(saves)
+
+
 def is_weapon(sheet: Sheet) -> bool:
-    return "weapon" in sheet.type and not {"s", "str", "strength"}.isdisjoint(map(slug, sheet.values))
+    return "weapon" in sheet.type and not {"s", "str", "strength"}.isdisjoint(sheet.labels)
 
 
 def comma_separated(text: str) -> list[str]:
@@ -212,22 +253,6 @@ def reach(text: str) -> str:
     return f'{text}"' if re.fullmatch("[0-9]{1,3}", text) else text
 
 
-def head_count(unit: Pick, lines: list[Line]) -> int:
-    """The models that the main stat line stands for."""
-    apart = {id(line.pick) for line in lines[1:] if line.role != "champion"} - {id(e.pick) for e in lines[:1]}
-
-    def count(pick: Pick) -> Iterator[int]:
-        for child in pick.children:
-            if child.kind in ("model", "unit") and id(child) not in apart and stated_role(child) != "mount":
-                yield child.number
-
-    if any(line.role == "machine" for line in lines):
-        crew = lines[0].pick
-        whole = (number_in(lines[0].stats["W"]) or 1) > 1  # one line for all of them
-        return 1 if whole or crew is unit else crew.number
-    return unit.number if unit.kind == "model" else sum(count(unit)) or unit.number
-
-
 def _is_keyword(word: str) -> bool:
     return 0 < len(word) <= 24 and not re.search(r"[0-9:%]", word)
 
@@ -238,5 +263,8 @@ def _role_names() -> dict[str, str]:
         "mount": tr("mount"),
         "crew": tr("crew"),
         "machine": tr("machine"),
+        "chariot": tr("chariot"),
+        "handler": tr("handler"),
+        "fellow": tr("in the ranks"),
         "other": tr("shown only"),
     }

@@ -193,12 +193,16 @@ class Resolver:
                     pick.in_force = narrowed(pick.in_force, lowest, value)
                 elif scope == "parent" or scope in place.above or (scope == "self" and pick.kind == GROUP):
                     pick.bound = narrowed(pick.bound, lowest, value)
+                    if lowest:
+                        alone = replace(place, taken=dict.fromkeys(place.above, 1))
+                        plain = modified(constraint["value"], fields.get(constraint["id"], ()), alone)
+                        pick.usual = max(pick.usual, round(as_number(plain)))
 
     def _price(self, pick: Pick, nodes: Sequence[Node], fields: Fields, place: Place) -> None:
         costs = [cost for node in nodes for cost in node.each("costs") if is_money(cost)]
         if not costs:
             return
-        pick.cost = next((cost.number("value") for cost in reversed(costs) if cost.number("value")), 0)
+        pick.cost = costs[-1].number("value")  # a link's replaces its target's, even if it is 0
         if modifiers := fields.get(costs[0]["typeId"] or costs[0]["costTypeId"]):
             watched = {each for modifier in modifiers for each in modifier.watches()}
             models = [

@@ -200,11 +200,11 @@ def _stats_in(card: Datacard, choices: Sequence[Choice]) -> Iterator[tuple[str, 
     if card.stats:
         champions = [line for choice in choices for line in choice.profiles if line.role == "champion"]
         lines = (Profile(card.id, card.name, card.stats), *card.profiles, *champions)
-        yield card.name, Stats(lines, card.traits.get("type", ""))
+        yield card.name, Stats(lines, card.troop_type)
     for choice in choices:
         if choice.profiles and choice.profiles[0].role == "mount":
             first, *others = choice.profiles
             yield (
                 first.name,
-                Stats((Profile("", first.name, first.stats), *others), choice.traits.get("type", "")),
+                Stats((Profile("", first.name, first.stats), *others), choice.troop_type),
             )

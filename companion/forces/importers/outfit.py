@@ -85,6 +85,14 @@ class Outfitter(ABC):
         """Take the hidden models out of a unit, so that nothing of them is left in it."""
         return []
 
+    def detachments(self, unit: Pick) -> list[Pick]:
+        """Take out of a unit those that are bought with it and stand on their own."""
+        return []
+
+    def reshapes(self, pick: Pick, unit: Pick) -> bool:
+        """Whether a choice with no stat line of its own calls on one that is written on its unit."""
+        return False
+
     def owner_of(self, pick: Pick) -> str:
         return ""
 

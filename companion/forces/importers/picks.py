@@ -1,6 +1,7 @@
 """What rosters and catalogues both come down to: a tree of picks, each with its sheets."""
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -10,6 +11,11 @@ from companion.rules.words import slug, tr
 RULE = "rule"
 GROUP = "group"
 _MONEY = {"pts", "pt", "points", "gc", "gold", "gold-crowns"}
+
+
+@lru_cache(maxsize=256)
+def _slugs(*labels: str) -> frozenset[str]:
+    return frozenset(map(slug, labels))
 
 
 class Sheet(Struct, frozen=True):
@@ -24,6 +30,10 @@ class Sheet(Struct, frozen=True):
     steps: frozenset[str] = (
         frozenset()
     )  # those of the entries that only add to its figures, or take from them
+
+    @property
+    def labels(self) -> frozenset[str]:
+        return _slugs(*self.values)
 
     def get(self, *labels: str) -> str:
         """The first of these characteristics that it has, on one line. Labels are slugs."""
@@ -55,10 +65,12 @@ class Pick(Struct):
     group: str = ""  # the heading that it was listed under
     nickname: str = ""
     children: list["Pick"] = []
+    totalled: bool = False  # its number is for all of its parent's models together, as in a roster
     # In a catalogue:
     entry: str = ""  # the id of the entry itself
     ids: frozenset[str] = frozenset()  # its own, its link's, its groups' and its categories'
     bound: Bound = Bound()  # within its parent
+    usual: int = 0  # its minimum while nothing else is chosen
     in_force: Bound = Bound()
     budget: int | None = None
     cost_per_model: float = 0

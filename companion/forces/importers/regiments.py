@@ -2,22 +2,37 @@
 
 import re
 from functools import cached_property
+from typing import TypeVar
 
 from msgspec.structs import replace
 
-from companion.forces.importers.fantasy import Fantasy, Load, reach, strength
+from companion.forces.importers import bounds
+from companion.forces.importers.armour import protection, stated_armour
+from companion.forces.importers.fantasy import Fantasy, Load, as_fields, reach, strength
 from companion.forces.importers.outfit import without_brackets
-from companion.forces.importers.picks import RULE, Pick, Sheet
-from companion.forces.importers.stat_lines import Line, is_stat_line, lines_of
-from companion.rules.building.force import Weapon
-from companion.rules.building.pack import Datacard
-from companion.rules.ranked.book import Book
+from companion.forces.importers.picks import GROUP, RULE, Pick, Sheet
+from companion.forces.importers.stat_lines import (
+    Line,
+    has_stats,
+    head_count,
+    is_character,
+    is_stat_line,
+    lines_of,
+    machines,
+    named_line,
+    stated_role,
+)
+from companion.rules.building.force import Profile, Weapon
+from companion.rules.building.pack import Datacard, Kit
+from companion.rules.ranked.book import BODY_ARMOUR, GEAR, Book, gear_id
 from companion.rules.ranked.game import RankedGame
+from companion.rules.ranked.naming import as_save, typed
 from companion.rules.spelling import closest
 from companion.rules.words import number_in, slug, tr
 
-_ARMOUR = ("Light armour", "Heavy armour", "Full plate armour", "Shield", "Barding", "Sea Dragon Cloak")
-_GEAR = {slug(name): name for name in (*_ARMOUR, "Musician", "Standard bearer")}
+_K = TypeVar("_K", bound=Kit)
+_STRONGEST = 12  # a higher Unit Strength in a file is a slip
+_COMMAND = {slug(name): name for name in ("Musician", "Standard bearer", "Champion")}
 _POSTS = {"general": "General", "battle-standard-bearer": "Battle Standard Bearer"}
 _WIZARD = re.compile(r"(?:wizard|magic)-level-([1-4])|level-([1-4])(?:-[a-z]+)?")
 _HIDES = re.compile(r"assassins?\b|shadow-?blade|fanatics?$")
@@ -58,33 +73,81 @@ class Regiments(Fantasy):
             stowaway.sheets = stowaway.sheets + [sheet for sheet in theirs if is_stat_line(sheet)]
         return found
 
+    def units(self, root: Pick) -> list[Pick]:
+        """Some files type a unit as an upgrade."""
+        return super().units(root) or ([root] if root.kind == "upgrade" and has_stats(root) else [])
+
+    def detachments(self, unit: Pick) -> list[Pick]:
+        found = []
+        holders = [unit, *(each for each in unit.everything() if each.kind == GROUP)]
+        for parent in holders:
+            for child in [each for each in parent.children if _is_detachment(each, unit)]:
+                parent.children = [each for each in parent.children if each is not child]
+                found.append(replace(child, kind="model" if child.kind == "model" else "unit", group=""))
+        return found
+
+    def reshapes(self, pick: Pick, unit: Pick) -> bool:
+        written = sum(map(is_stat_line, unit.sheets))
+        if written < 2 or pick.sheets:
+            return False
+        return slug(pick.name) == "champion" or bool(named_line(pick, lines_of(unit)[1:]))
+
     def copies(self, unit: Pick) -> int:
-        return max([1, *(line.pick.number for line in lines_of(unit) if line.role == "machine")])
+        return machines(lines_of(unit))
 
     def card(self, unit: Pick, card_id: str) -> Datacard:
         card = super().card(unit, card_id)
-        weapons = dict.fromkeys(card.weapons)
-        return replace(card, weapons=tuple(weapons), hidden=self.is_hidden(unit))
+        card = replace(card, weapons=tuple(dict.fromkeys(card.weapons)), hidden=self.is_hidden(unit))
+        return self._typed(card)
+
+    def kit(self, pick: Pick, card_id: str, owner: str = "") -> Kit:
+        return self._typed(super().kit(pick, card_id, owner))
+
+    def _typed(self, kit: _K) -> _K:
+        return typed(self.book, kit, {rule: self.rules[rule].name for rule in kit.rules})
+
+    def part(self, line: Line, lines: list[Line], load: Load) -> Profile:
+        own = load.of(line.id)
+        load.rules += own.rules
+        load.gear += [item for item in own.gear if item in _COMMAND.values() and item != "Champion"]
+        # Where they are one model, a rider and what he rides share their rules.
+        shared = self.book.one_pool and line.role in ("mount", "chariot", "crew")
+        return Profile(
+            line.id,
+            line.name,
+            line.stats,
+            line.role,
+            count=min(_count(line), bounds.MODELS),
+            gear=tuple(item for item in dict.fromkeys(own.gear) if item not in _COMMAND.values()),
+            rules=() if shared else tuple(dict.fromkeys(own.rules)),
+            **as_fields(own.saves),
+        )
 
     def finish(self, unit: Pick, lines: list[Line], load: Load) -> None:
-        for rule in map(self.rules.__getitem__, list(load.rules)):
-            if value := re.fullmatch(r"armour-value-([2-6])", slug(rule.name)):
-                load.traits["armour"] = f"{value[1]}+"
-                load.rules.remove(rule.id)
         stated = [s.get("troop-type") for pick in unit.everything() for s in pick.sheets if s.type == "unit"]
         if any("character" in kind.lower() for kind in stated):
             load.keywords.append("Character")
-        mount = next((line for line in lines if line.role == "mount"), None)
-        if mount and "infantry" in load.traits.get("type", "").lower():
-            # A rider takes the type of his mount.
-            kinds = [word for word in mount.pick.keywords if self.book.troop_type(word)]
-            huge = mount.stats["W"].startswith("(")
-            load.traits["type"] = kinds[0] if kinds else "Monstrous creature" if huge else "Heavy cavalry"
-            if not kinds:
-                self.notes.guess(
-                    tr("The file gives no troop type for these mounts, so it was guessed: {names}."),
-                    f"{mount.name} ({load.traits['type']})",
-                )
+        carriers = [line for role in ("chariot", "mount") for line in lines if line.role == role]
+        if not carriers or "infantry" not in load.traits.get("type", "").lower():
+            return
+        # A rider takes the type of his mount.
+        mount = carriers[0]
+        kinds = [word for word in mount.pick.keywords if self.book.troop_type(word)]
+        huge = mount.stats["W"].startswith("(")
+        usual = "Chariot" if mount.role == "chariot" else "Monstrous creature" if huge else "Heavy cavalry"
+        load.traits["type"] = kinds[0] if kinds else usual
+        if not kinds:
+            self.notes.guess(
+                tr("The file gives no troop type for these mounts, so it was guessed: {names}."),
+                f"{mount.name} ({load.traits['type']})",
+            )
+        if (
+            mount.role == "mount"
+            and mount.has("T", "W")
+            and mount.stats["T"].isdecimal()
+            and mount.figure("T") > 3
+        ):
+            mount.role = "chariot"  # a howdah
 
     def named(self, pick: Pick, owner: str, load: Load) -> bool:
         name = slug(without_brackets(pick.name))
@@ -95,9 +158,13 @@ class Regiments(Fantasy):
             load.traits["wizard"] = level[1] or level[2]
         elif name == "wizard" and not pick.sheets:
             load.keywords.append("Wizard")
+        elif not pick.sheets and (value := stated_armour(pick.name)):
+            load.saved("armour", value)
         elif _is_magic_shield(pick):
             self.armour(Sheet(pick.name, "armour", {"": "\n".join(each.text for each in pick.sheets)}), load)
         elif pick.sheets and any(sheet.type != "command" for sheet in pick.sheets):
+            # "Spears and Shield" may come with the profile of the spear alone.
+            load.gear += [item for item in map(gear_name, _listed(pick.name)) if item in GEAR.values()]
             return False
         else:
             return self._common(without_brackets(pick.name), owner, load)
@@ -105,11 +172,10 @@ class Regiments(Fantasy):
 
     def _common(self, name: str, owner: str, load: Load) -> bool:
         """ "Hand Weapons and Shields": gear with no profile, which the game knows by name."""
-        parts = re.split(r"(?i),\s*|\s(?:and|&|with)\s", name)
-        found = [gear_name(part) or self.book.weapon(part) for part in parts]
+        found = [gear_name(part) or self.book.weapon(part) for part in _listed(name)]
+        load.gear += [each for each in found if isinstance(each, str)]
         if not all(found):
             return False
-        load.gear += [each for each in found if isinstance(each, str)]
         load.weapons += [self._held(each, owner) for each in found if isinstance(each, Weapon)]
         return True
 
@@ -119,20 +185,19 @@ class Regiments(Fantasy):
     def rule(self, sheet: Sheet, pick: Pick) -> list[str]:
         return [] if sheet.type == "command" else super().rule(sheet, pick)
 
+    def is_armour(self, sheet: Sheet) -> bool:
+        return super().is_armour(sheet) or bool(stated_armour(sheet.name))
+
     def armour(self, sheet: Sheet, load: Load) -> None:
-        if common := gear_name(sheet.name):
-            load.gear.append(common)
+        worn = protection(sheet)
+        load.gear += worn.gear
+        for field, save in worn.saves.items():
+            load.saved(field, save)
+        if worn.plain:
             return
-        if slug(sheet.name) in ("mount", "mounted"):
-            return  # the game counts a mount's share of the save by itself
-        value = sheet.get("saving-throw-modifier")
-        if counts_as := _counts_as(sheet, value):
-            load.gear.append(counts_as)
-            self.notes.guess(
-                tr("Counted as plain armour, and no more: {names}."), f"{sheet.name} ({counts_as})"
-            )
-        elif save := re.fullmatch(r"([1-6])\+", value):
-            load.traits["armour"] = save[0]
+        if worn.gear or worn.saves:
+            read = ", ".join((*worn.gear, *worn.saves.values()))
+            self.notes.guess(tr("Counted as plain armour, and no more: {names}."), f"{sheet.name} ({read})")
         load.rules.append(self.add_rule(sheet.name, sheet.text))
 
     def weapon(self, sheet: Sheet, pick: Pick, owner: str) -> str:
@@ -153,6 +218,8 @@ class Regiments(Fantasy):
         ]
         if slug(note := sheet.prose("notes", "note")) and not known:
             rules.append(self.weapon_note(name, note))
+        if not ranged and re.search("magic(al)?-weapon", slug(f"{pick.group} {pick.name}")):
+            rules.append("Magic Weapon")
         weapon = Weapon("", name, "ranged" if ranged else "melee", stats, tuple(dict.fromkeys(rules)))
         return self._held(weapon, owner)
 
@@ -168,19 +235,77 @@ class SixthRegiments(Regiments):
     """6th edition data describes weapons in prose, and has no troop types."""
 
     def copies(self, unit: Pick) -> int:
+        """Two chariots are two to a choice. Three or more are a unit."""
         lines = lines_of(unit)
         if lines and lines[0].is_chariot:
-            return max([1, *(each.number for each in unit.children if each.kind in ("unit", "model"))])
-        return super().copies(unit)
+            return 2 if head_count(unit, lines) == 2 else 1
+        return machines(lines)
+
+    def card(self, unit: Pick, card_id: str) -> Datacard:
+        card, lines = super().card(unit, card_id), lines_of(unit)
+        # Where there are several parts, the column holds now one's share and now the total.
+        stated = lines[0].sheet.get("us") if lines else ""
+        alone = all(line.role in ("main", "champion", "fellow", "handler", "other") for line in lines)
+        if alone and stated.isdecimal() and 1 < int(stated[:3]) <= _STRONGEST:
+            return replace(card, strength=int(stated))
+        return card
 
     def finish(self, unit: Pick, lines: list[Line], load: Load) -> None:
         self.notes.guess(
             tr("The file has no troop types, so the game tells them from stat lines and mounts.")
         )
-        if lines and lines[0].is_chariot:
-            load.traits["type"] = "Chariot"
-        elif "swarm" in slug(unit.name) or any(slug(self.rules[each].name) == "swarm" for each in load.rules):
+        names = [slug(self.rules[each].name) for each in load.rules]
+        if "swarm" in slug(unit.name) or "swarm" in names:
             load.traits["type"] = "Swarm"
+        elif "large-target" in names and not any(line.is_chariot or line.is_machine for line in lines):
+            load.traits["type"] = "Monster"
+        if any(slug(pick.name) == "enchanted-shield" for pick in unit.everything()):
+            load.gear += [GEAR["shield"], GEAR["helm"]]
+        for line in lines:
+            own = load if line is lines[0] else load.of(line.id)
+            if line.role not in ("other", "champion"):
+                self._stated_saves(unit, line, own, load if lines[0].is_chariot else own)
+            self._check_count(unit, line, lines)
+            if line.is_chariot and (dice := re.search("(?i)[2-9]?d6", line.stats["A"])):
+                scythes = "+1" if any("scythe" in slug(each.name) for each in unit.everything()) else ""
+                load.rules.append(self.add_rule(f"Impact Hits ({dice[0].upper()}{scythes})"))
+            if line.role == "mount" and re.search(r"\bboars?$", line.id) and not lines[0].is_chariot:
+                own.gear.append(GEAR["thick-skinned"])
+                self.notes.guess(tr("A boar is taken to protect its rider as a Cold One does (unconfirmed)."))
+
+        if lines and lines[0].is_chariot and not load.saves:
+            self.notes.check(tr("The file gives these chariots no armour save: {names}."), unit.name)
+
+    def _stated_saves(self, unit: Pick, line: Line, own: Load, wearer: Load) -> None:
+        """The save column counts a model's gear only at times, so known gear comes first."""
+        steed = line.role == "mount" and line.figure("W") < 2
+        rules = (slug(self.rules[each].name) for each in own.rules)
+        armoured = own.saves.get("armour") or any(gear_id(item) in BODY_ARMOUR for item in own.gear)
+        armoured = armoured or any(name.startswith("scaly-skin") for name in rules)
+        for label, field in (("Sv", "save"), ("Sv+", "ward")):
+            text = " ".join(line.sheet.values.get(label, "").split())
+            if steed or text in ("", "-", "7", "7+", "11") or (armoured and field == "save"):
+                continue
+            if save := as_save(text.removeprefix("+") if field == "ward" else text):
+                wearer.saved(field, save)
+            else:
+                self.notes.check(
+                    tr("These saves could not be read, and are left out: {names}."),
+                    f"{line.name} ({label} {text})",
+                    unit=unit.name,
+                )
+
+    def _check_count(self, unit: Pick, line: Line, lines: list[Line]) -> None:
+        crew = line is lines[0] and line.figure("W") == 1 and any(each.role == "machine" for each in lines)
+        team = line.role in ("crew", "mount") and any(each.is_chariot for each in lines)
+        if line.role == "handler" and "each" in slug(line.pick.name).split("-"):
+            line.number = head_count(unit, lines)
+        if (crew or team or line.role == "handler") and not (line.number or line.each):
+            self.notes.check(
+                tr("The file does not say how many of these there are, so one was taken: {names}."),
+                f"{line.name} ({unit.name})",
+                unit=unit.name,
+            )
 
     def weapon(self, sheet: Sheet, pick: Pick, owner: str) -> str:
         known = self.book.weapon(sheet.name)
@@ -195,16 +320,37 @@ class SixthRegiments(Regiments):
 
 
 def gear_name(name: str) -> str:
-    plain = re.sub("(?i)armor", "armour", without_brackets(name))
-    return _GEAR.get(closest(plain, _GEAR) or "", "")
+    plain = without_brackets(name)
+    return GEAR.get(gear_id(plain)) or _COMMAND.get(closest(plain, _COMMAND) or "", "")
 
 
-def _counts_as(sheet: Sheet, value: str) -> str:
-    """Only an armour's own name, save or first words say what it is."""
-    opening = re.match(r"(?i).{0,60}?\bis an? (?:suit of )?([a-z ]{6,17}?)(?=[.,]| that| which)", sheet.text)
-    stated = re.sub(r"^[0-9]\+ ", "", value)
-    shield = "shield" if re.search(r"(?i)shield", sheet.name) else ""
-    return next(filter(None, map(gear_name, (opening[1] if opening else "", stated, shield))), "")
+def _listed(name: str) -> list[str]:
+    return re.split(r"(?i),\s*|\s(?:and|&|with)\s", without_brackets(name))
+
+
+def _count(line: Line) -> int:
+    if line.role in ("fellow", "handler"):
+        return line.number or line.each or 1
+    return (line.each or 1) if line.role in ("mount", "crew") else 1
+
+
+def _is_detachment(pick: Pick, unit: Pick) -> bool:
+    """A regiment within another's entry, or within a character's."""
+    if pick.kind == GROUP or stated_role(pick) or not has_stats(pick):
+        return False
+    if re.search("detachment|weapons?-team", slug(f"{pick.group} {pick.name}")):
+        return True
+    lines = lines_of(pick)
+    if (
+        pick.kind != "unit"
+        or not lines[0].is_whole
+        or not any(each.kind == "model" for each in pick.everything())
+    ):
+        return False
+    rest = replace(unit, children=[each for each in unit.children if each is not pick and each.kind != GROUP])
+    own = lines_of(rest)
+    led = is_character(unit) or any(each.kind == "model" for each in rest.children)
+    return bool(own) and own[0].is_whole and own[0].id != lines[0].id and (led or head_count(pick, lines) > 1)
 
 
 def _is_magic_shield(pick: Pick) -> bool:

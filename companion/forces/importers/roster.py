@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from companion.forces.importers import PART_OF, bounds
+from companion.forces.importers import bounds
 from companion.forces.importers.document import Node
 from companion.forces.importers.outfit import Outfitter
 from companion.forces.importers.picks import Pick, is_money, kind_of, noted, profile_sheet, rule_sheet
@@ -51,6 +51,7 @@ def _pick(node: Node) -> Pick:
         node.line("group"),
         node.line("customName"),
         [child for child in map(_pick, node.each("selections")) if child.number],
+        totalled=True,
     )
 
 
@@ -67,6 +68,7 @@ class Muster:
         self.name = name
         self.private = Notes()
         self._taken: list[tuple[Datacard, str, Pick]] = []  # with its unit's id
+        self._hosts: dict[str, str] = {}
         self._count = Counter[str]()
         self._equipment: list[str] = []
 
@@ -80,8 +82,10 @@ class Muster:
                 if self.outfitter.is_hidden(unit):
                     hidden.append((unit, ""))
                     continue
-                stowaways = self.outfitter.stowaways(unit)
+                stowaways, followers = self.outfitter.stowaways(unit), self.outfitter.detachments(unit)
                 host = self._unit(unit, "")
+                for each in followers:
+                    self._unit(each, host)
                 hidden += [(each, host) for each in stowaways]
         # Last, so that not even the ids of the others' weapons and rules depend on them.
         for unit, host in hidden:
@@ -114,9 +118,9 @@ class Muster:
                 card,
                 unit_points=points if first else points + odd,
                 size=max(card.size // copies, 1),
-                traits=card.traits | ({PART_OF: whole} if whole and not outfitter.small_teams else {}),
             )
             self._taken.append((copy, f"{card.id}-{self._count[card.id]}", unit))
+            self._hosts[self._taken[-1][1]] = "" if outfitter.small_teams else whole
             first = first or self._taken[-1][1]
         return first
 
@@ -139,4 +143,9 @@ class Muster:
 
     def _named(self, unit: Unit, pick: Pick) -> Unit:
         main = [replace(each, name=self.outfitter.main_line(pick) or each.name) for each in unit.profiles[:1]]
-        return replace(unit, nickname=pick.nickname, profiles=(*main, *unit.profiles[1:]))
+        return replace(
+            unit,
+            nickname=pick.nickname,
+            attached_to=self._hosts[unit.id],
+            profiles=(*main, *unit.profiles[1:]),
+        )

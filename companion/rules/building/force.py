@@ -43,6 +43,8 @@ Role = Literal[
 Save = Literal["", "1+", "2+", "3+", "4+", "5+", "6+"]
 Post = Literal["character", "general", "battle-standard"]
 Command = Literal["champion", "standard", "musician"]
+POST_NAMES = {"character": "Character", "general": "General", "battle-standard": "Battle Standard Bearer"}
+COMMAND_NAMES = {"champion": "Champion", "standard": "Standard bearer", "musician": "Musician"}
 
 
 class Profile(Stored, frozen=True):
@@ -69,7 +71,7 @@ class Unit(Stored, frozen=True):
     weapons: tuple[Weapon, ...] = ()
     rules: tuple[Rule, ...] = ()
     glossary: tuple[Rule, ...] = ()  # the force's own weapon rules that these weapons name
-    gear: tuple[str, ...] = ()  # armour and command models, by name: "Light armour", "Musician"
+    gear: tuple[str, ...] = ()  # armour and the like, by name: "Light armour"
     keywords: tuple[str, ...] = ()
     traits: dict[str, str] = {}  # what one game needs to know, such as a warrior's experience
     size: int = 1
@@ -94,6 +96,18 @@ class Unit(Stored, frozen=True):
     @property
     def stats(self) -> dict[str, str]:
         return self.profiles[0].stats if self.profiles else {}
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """Its keywords and posts, as a card prints them and a pack's limits name them."""
+        posts = (*(POST_NAMES[post] for post in self.posts), *(("Wizard",) if self.wizard else ()))
+        return tuple(dict.fromkeys((*posts, *self.keywords)))
+
+    @property
+    def carried(self) -> tuple[str, ...]:
+        """Its gear, its parts' own, and its command models, as a card lists them."""
+        parts = (f"{item} ({part.name})" for part in self.profiles for item in part.gear)
+        return (*self.gear, *parts, *(COMMAND_NAMES[role] for role in self.command))
 
 
 class Source(Stored, frozen=True):

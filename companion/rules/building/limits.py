@@ -111,4 +111,4 @@ def _count(limit: Limit, force: Force) -> float:
 
 def _names(unit: Unit) -> set[str]:
     taken = (f"{unit.datacard}/{choice}" for choice in unit.choices)
-    return {slug(word) for word in (unit.datacard, *unit.keywords, *taken)}
+    return {slug(word) for word in (unit.datacard, *unit.labels, *taken)}

@@ -39,6 +39,7 @@ class Choice(Kit, frozen=True, kw_only=True):
     default: bool = False
     most: int = 1  # how many times one unit can take it
     removes: tuple[str, ...] = ()  # ids or names of the weapons, rules and gear that it replaces
+    base: str = ""  # a mount's, in place of the datacard's
 
 
 class Options(Stored, frozen=True):

@@ -1,6 +1,7 @@
 """From a pack's datacards to units and forces."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from itertools import accumulate
 from typing import Protocol, TypeVar
@@ -14,6 +15,7 @@ from companion.rules.words import slug, tr
 
 # Rules of these kinds belong to a datacard or a weapon; all others serve the whole force.
 UNIT_KINDS = ("ability", "action", "weapon", "injury", "item")
+_COUNTED = ("fellow", "handler")
 _STEP = re.compile("[-+][0-9]{1,2}")
 
 
@@ -108,6 +110,10 @@ def recruit(
     kits: list[Kit] = [card, *taken]
     size = card.size if size is None else size
     unit = _equip(pack, card, kits, {slug(name) for choice in taken for name in choice.removes})
+    # A choice of further models brings them each time that it is taken.
+    times = Counter(part.id for choice in taken for part in choice.profiles if part.role in _COUNTED)
+    parts = (replace(part, count=part.count * (times[part.id] or 1)) for part in unit.profiles)
+    unit = replace(unit, profiles=tuple(parts)) if times else unit
     return replace(
         unit,
         id=free_id(card.id, (other.id for other in beside)),
@@ -147,14 +153,14 @@ def _equip(pack: Pack, card: Datacard, kits: Sequence[Kit], removed: set[str]) -
     return Unit(
         id=card.id,
         name=card.name,
-        profiles=main + tuple(profile for kit in kits for profile in kit.profiles),
+        profiles=main + tuple({part.id: part for kit in kits for part in kit.profiles}.values()),
         weapons=weapons,
         rules=tuple(filter(kept, (known.rules.get(name) or Rule(slug(name), name) for name in names))),
         glossary=known.glossary(weapons),
         gear=tuple(item for kit in kits for item in kit.gear if slug(item) not in removed),
         keywords=tuple(dict.fromkeys(word for kit in kits for word in kit.keywords)),
         traits={name: value for kit in kits for name, value in kit.traits.items()},
-        base=card.base,
+        base=_last((card.base, *(kit.base for kit in kits if isinstance(kit, Choice)))) or "",
         hidden=card.hidden,
         unconfirmed=tuple(dict.fromkeys(note for kit in kits for note in kit.unconfirmed)),
         datacard=card.id,

@@ -163,6 +163,8 @@ BOOK = Book(
         TroopType("Behemoth", "monster", 0, base=100, rules=("Close Order",)),
         TroopType("War machine", "machine", 0, base=50),
     ),
+    one_pool=True,
+    steed_gear=frozenset({"barding"}),
     weapons=(
         weapon("Hand weapon", "S", "-"),
         weapon("Two hand weapons", "S", "-", "Extra Attacks (1)", _TWO_HANDS),

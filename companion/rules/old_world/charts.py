@@ -4,12 +4,11 @@ from companion.rules.old_world import stored
 from companion.rules.playing.derived import Derived, printed
 from companion.rules.ranked import scores
 from companion.rules.ranked.blows import AUTOMATIC, CANNOT_HIT, CANNOT_WOUND, Attack, Blows, Moment
-from companion.rules.ranked.book import NO_SAVE, amount
+from companion.rules.ranked.book import BODY_ARMOUR, NO_SAVE, amount
 from companion.rules.ranked.fighter import Fighter
 from companion.rules.ranked.nerve import Nerve, Outcome
 from companion.rules.words import tr
 
-_BODY_ARMOUR = {"light-armour": 6, "heavy-armour": 5, "full-plate": 4}
 _CLEFT = ("regular-infantry", "heavy-infantry", "light-cavalry", "heavy-cavalry", "war-beast")
 
 
@@ -40,10 +39,11 @@ def passes(total: int, leadership: int) -> bool:
 
 
 def armour(fighter: Fighter, shooting: bool) -> Derived:
-    worn = min([fighter.armour, *(_BODY_ARMOUR.get(item, NO_SAVE) for item in fighter.gear)])
-    worn -= fighter.figure("armoured-hide")
+    worn = min([fighter.armour, *(BODY_ARMOUR.get(item, NO_SAVE) for item in fighter.gear)])
+    worn -= fighter.figure("armoured-hide") + ("helm" in fighter.gear)
     shield = "shield" in fighter.gear if shooting else fighter.shielded
-    save = printed(max(2, worn - shield - ("barding" in fighter.gear))).under(fighter.effects, "Save")
+    worn = min(fighter.save, worn - shield - ("barding" in fighter.gear))
+    save = printed(max(2, worn)).under(fighter.effects, "Save")
     if not shooting and shield and fighter.weapon.plain and fighter.has("parry") and save.value > 3:
         save = save.plus(-1, tr("Parry"))
     return save.within(2, NO_SAVE)

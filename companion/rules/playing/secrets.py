@@ -192,5 +192,5 @@ def _host(private: Private, secret: Secret) -> Piece | None:
     """As chosen, or else the regiment that an imported list has its Fanatics march with."""
     if "host" in secret.data:
         return private.table.find(str(secret.data["host"]))
-    listed_with = secret.units[0].traits.get(common.PART_OF)
+    listed_with = secret.units[0].attached_to
     return next((piece for piece in private.table.pieces(private.seat) if piece.unit.id == listed_with), None)

@@ -40,4 +40,3 @@ MODIFIER_AMOUNT = declare(Choice, "amount")
 MODIFIER_UNTIL = declare(Choice, "until")
 
 BY_HAND = declare(Datum, "by_hand")
-PART_OF = declare(Trait, "part_of")  # the id of the unit that it marches with

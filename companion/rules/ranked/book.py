@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -15,6 +16,21 @@ from companion.rules.words import later, slug, tr
 
 ROLLS = ("Hit", "Wound", "Save", "Ward")
 NO_SAVE = 7
+GEAR = {
+    "light-armour": "Light armour",
+    "heavy-armour": "Heavy armour",
+    "full-plate": "Full plate armour",
+    "shield": "Shield",
+    "barding": "Barding",
+    "sea-dragon-cloak": "Sea Dragon Cloak",
+    "thick-skinned": "Thick-skinned",
+    "helm": "+1 armour save",  # any item that adds to the rest
+}
+BODY_ARMOUR = {"light-armour": 6, "heavy-armour": 5, "full-plate": 4}
+_GEAR_SPELLINGS = {slug(name): item for item, name in GEAR.items()} | {
+    "plate-armour": "full-plate",
+    "full-plate": "full-plate",
+}
 
 _DICE = re.compile(r"(\d?)\s*d([36])(?:\s*\+\s*(\d))?", re.IGNORECASE)
 _PARAMETER = re.compile(r"(.*?)\s*(?:\((.*)\)|\s([+x]?(?:\d?d)?\d+\+?))[\s*]*", re.IGNORECASE)
@@ -73,8 +89,18 @@ def amount(text: str, default: int = 0) -> Amount:
     return Amount(int(plain[0]) if plain else default)
 
 
+@lru_cache(maxsize=4096)
+def gear_id(name: str) -> str:
+    """Only the very name of the gear: "Shield of the Old Ones" is no shield."""
+    return _GEAR_SPELLINGS.get(closest(re.sub("(?i)armor", "armour", name), _GEAR_SPELLINGS) or "", "")
+
+
 class Book:
-    """`applied` and `reminded` give each rule's text by its name."""
+    """`applied` and `reminded` give each rule's text by its name.
+
+    With `one_pool`, a rider and what he rides share their Wounds.
+    `steed_gear` is what a steed adds to his save.
+    """
 
     def __init__(
         self,
@@ -84,9 +110,13 @@ class Book:
         implies: Mapping[str, tuple[str, ...]],
         types: Sequence[TroopType],
         weapons: Sequence[Weapon],
+        one_pool: bool,
+        steed_gear: frozenset[str],
     ) -> None:
+        self.one_pool, self.steed_gear = one_pool, steed_gear
         self.applied, self.reminded, self.implies = applied, reminded, implies
         self.types = tuple(types)
+        self._types = {slug(each): kind for kind in types for each in (kind.name, *kind.also)}
         self.weapons = {weapon.id: weapon for weapon in weapons}
         self._names = {slug(name): name for name in (*applied(), *reminded())}
         self._spellings = {each: each for each in self._names} | {
@@ -145,8 +175,7 @@ class Book:
         return self.weapons.get(closest(plain, self.weapons) or "")
 
     def troop_type(self, name: str) -> TroopType | None:
-        known = {slug(each): kind for kind in self.types for each in (kind.name, *kind.also)}
-        return known.get(closest(re.sub(r"[(,].*", "", name), known) or "")
+        return self._types.get(closest(re.sub(r"[(,].*", "", name), self._types) or "")
 
 
 def weapon(name: str, strength: str, piercing: str = "", *rules: str, reach: int = 0) -> Weapon:

@@ -12,7 +12,7 @@ from companion.rules.ranked.fighter import Fighter
 from companion.rules.ranked.orders import command_names
 from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.troops import CHAMPION, MACHINE, Troop
-from companion.rules.showing.card import Card, Stat, StatLine, Track
+from companion.rules.showing.card import Card, Figures, Stat, StatLine, Track
 from companion.rules.showing.panel import Tag
 from companion.rules.words import listed, tr
 
@@ -40,6 +40,25 @@ def card(game: "RankedGame", force: Force, unit: Unit, table: Table | None, piec
         notes=(*plain.notes, *_notes(regiment, live), *game.card_notes(regiment)),
         tracks=tuple(_tracks(regiment, live)),
     )
+
+
+def figures(game: "RankedGame", force: Force, unit: Unit) -> Figures:
+    """As it would stand on the table before a blow is struck."""
+    table = Table(game.id, (Seat(0, "", force), Seat(1, "", force)))
+    regiment = Regiment(table, game.enlist(table, 0, unit))
+    fighter = regiment.fighter()
+    return Figures(
+        regiment.own_strength,
+        *(
+            _plus(save.value)
+            for save in (game.armour(fighter, False), game.armour(fighter, True), fighter.ward)
+        ),
+        regiment.troop.kind.name,
+    )
+
+
+def _plus(save: int) -> str:
+    return f"{save}+" if save < NO_SAVE else ""
 
 
 def _brought(game: "RankedGame", troop: Troop, shown: tuple[Tag, ...]) -> list[Tag]:

@@ -23,6 +23,8 @@ class Fighter(Struct, frozen=True):
     weapon: Arm = Arm()
     gear: frozenset[str] = frozenset()
     armour: int = NO_SAVE  # before gear
+    save: int = NO_SAVE  # at worst, whatever its gear comes to
+    stated_ward: int = NO_SAVE
     effects: tuple[Effect, ...] = ()
     unknown: tuple[Tag, ...] = ()
     kin: str = ""  # the slugs of its army and keywords, which an enemy's Hatred may name
@@ -65,7 +67,7 @@ class Fighter(Struct, frozen=True):
     @property
     def ward(self) -> Derived:
         wards = [effect.amount for effect in self.effects if effect.stat == "ward save"]
-        best = min([self.figure("ward-save", NO_SAVE) or NO_SAVE, *wards])
+        best = min([self.figure("ward-save", NO_SAVE) or NO_SAVE, self.stated_ward, *wards])
         return printed(best).under(self.effects, "Ward").within(2, NO_SAVE)
 
     def strength(self) -> Derived:
@@ -96,7 +98,10 @@ def as_printed(
     `shared` are the rules that a mount has from its rider, and `lost` those that the unit no longer has.
     """
     line, rider = troop.lines.get(part, troop.lines[""]), part not in troop.mounts
-    rules = {rule: value for rule, value in troop.rules.items() if rule not in lost}
+    folk = rider or line.role == "crew"
+    rules = {rule: value for rule, value in troop.rules.items() if rule in shared}
+    rules |= (troop.common if folk else {}) | troop.own.get(part, {})
+    rules = {rule: value for rule, value in rules.items() if rule not in lost}
     effects: list[Effect] = []
     now = {"always": True, "charging": charged, "first-round": first_round}
     for name, boost in troop.boosts:
@@ -108,13 +113,11 @@ def as_printed(
         name=line.name,
         stats={label: printed(figure) for label, figure in line.stats.items()},
         kind=troop.kind,
-        rules={
-            rule: value
-            for rule, value in rules.items()
-            if (rule in troop.mount_only) != rider or rule in shared
-        },
-        gear=troop.gear,
-        armour=troop.armour,
+        rules=rules,
+        gear=line.gear,
+        armour=line.armour,
+        save=line.save,
+        stated_ward=line.ward,
         effects=tuple(effects),
         machine=part == MACHINE or (troop.kind.family == "machine" and len(troop.mounts) > 0),
         charged=charged,

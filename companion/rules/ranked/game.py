@@ -32,7 +32,7 @@ from companion.rules.ranked.fighting import Fighting
 from companion.rules.ranked.nerve import Nerve, Outcome
 from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.troops import Arm, troop_of
-from companion.rules.showing.card import Card, Token
+from companion.rules.showing.card import Card, Figures, Token
 from companion.rules.showing.panel import Option, Tag
 from companion.rules.showing.views import Badge, Banner, Button, Score, Side, Tile, Topic
 from companion.rules.words import tr
@@ -211,6 +211,9 @@ class RankedGame(Game):
 
     def card(self, force: Force, unit: Unit, table: Table | None = None, piece: Piece | None = None) -> Card:
         return datacard.card(self, force, unit, table, piece)
+
+    def figures(self, force: Force, unit: Unit) -> Figures:
+        return datacard.figures(self, force, unit)
 
     def recognise(self, name: str) -> Tag | None:
         return self.book.recognise(name)

@@ -141,7 +141,7 @@ class Regiment:
 
     @property
     def own_strength(self) -> int:
-        return self.models * (self.troop.kind.strength or self.troop.wounds)
+        return self.troop.strength(self.models)
 
     @property
     def strength(self) -> int:

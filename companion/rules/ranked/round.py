@@ -191,8 +191,11 @@ class Round:
         ]
         if lost:
             working.append(plural(lost, "after {n} casualty", "after {n} casualties"))
-        if leads and strike.part in unit.troop.mounts:
-            attacks += most
+        if strike.part in unit.troop.mounts:
+            part = unit.troop.lines[strike.part]
+            # Handlers are counted for the whole unit, and the rest for each of its models.
+            attacks = (most if part.role == "handler" else attacks + leads * most) * part.count
+            working += [f"{part.count} × {part.name}"] if part.count > 1 else []
         attacks = self._after_cuts(strike, strike.part, attacks, working)
         if not (strike.led and leads):
             return Plan(strike, attacker, attacks, tuple(working))

@@ -6,32 +6,15 @@ from functools import lru_cache
 
 from msgspec import Struct, convert
 
-from companion.rules.building.characteristics import LABELS
-from companion.rules.building.force import Profile, Unit, Weapon
-from companion.rules.ranked.book import NO_SAVE, Book, Boost, TroopType, amount
+from companion.rules.building.force import Unit, Weapon
+from companion.rules.ranked.book import Book, Boost, TroopType, amount, gear_id
+from companion.rules.ranked.parts import CHAMPION, MACHINE, Line, gaps, lines_of, troop_type
 from companion.rules.showing.panel import Tag
-from companion.rules.words import slug
+from companion.rules.words import slug, tr
 
-CHAMPION, STANDARD, MUSICIAN, MACHINE = "champion", "standard", "musician", "machine"
+__all__ = ["CHAMPION", "MACHINE", "MUSICIAN", "STANDARD", "Arm", "Troop", "arm_of", "rules_of", "troop_of"]
 
-_GEAR = {
-    "light-armour": r"light-armou?r",
-    "heavy-armour": r"heavy-armou?r",
-    "full-plate": r"full-plate|plate-armou?r",
-    "shield": r"shields?",
-    "barding": r"barding|barded",
-    "sea-dragon-cloak": r"sea-dragon-cloaks?",
-    "cold-one": r"cold-ones?",
-}
-_ROLES = {
-    "character": r"characters?|lords?|hero(es)?|named-characters?",
-    "general": r"(the-|army-)?general",
-    "battle-standard": r"(army-)?battle-standard(-bearer)?|bsb",
-    "wizard": r"wizard",
-    CHAMPION: r"champion",
-    STANDARD: r"standard(-bearer)?",
-    MUSICIAN: r"musician",
-}
+STANDARD, MUSICIAN = "standard", "musician"
 
 
 class Arm(Struct, frozen=True):
@@ -53,51 +36,78 @@ class Arm(Struct, frozen=True):
         return self.id == "hand-weapon"
 
 
-class Line(Struct, frozen=True):
-    id: str
-    name: str
-    stats: dict[str, int]
-    random: tuple[str, ...] = ()  # the labels printed as dice, for which a typical figure stands
-
-
 class Troop(Struct, frozen=True, eq=False):
     kind: TroopType
-    lines: dict[str, Line]  # "" for the main one; "champion", "machine", and each mount or crew by its id
+    lines: dict[str, Line]  # "" for the main one; "champion", "machine", and "+" before any other's id
     mounts: tuple[str, ...]  # the keys of the lines that strike beside the main one
-    rules: dict[str, str]  # each slug with its parameter
-    mount_only: frozenset[str]  # those printed as "(Cold One only)"
+    rules: dict[str, str]  # each slug with its parameter, whichever part has it
+    common: dict[str, str]  # those of them that are no one part's
+    own: dict[str, dict[str, str]]  # and those that are, by its key
     unknown: tuple[Tag, ...]
     boosts: tuple[tuple[str, Boost], ...]
-    gear: frozenset[str]
     arms: tuple[Arm, ...]
     command: tuple[str, ...]
-    armour: int  # before gear
     character: bool
     general: bool
     battle_standard: bool
     wizard: int
+    stated_strength: int
+
+    @property
+    def gear(self) -> frozenset[str]:
+        return self.lines[""].gear
 
     @property
     def wounds(self) -> int:
         return max(1, self.lines[""].stats["W"])
 
+    @property
+    def pools(self) -> tuple[str, ...]:
+        """The keys of the parts, other than a champion, that are wounded apart from the main one."""
+        return tuple(key for key, line in self.lines.items() if line.pool)
+
     def wounds_of(self, part: str) -> int:
-        return max(1, self.lines.get(part, self.lines[""]).stats["W"])
+        line = self.lines.get(part, self.lines[""])
+        return max(1, line.stats["W"]) * (line.count if line.pool else 1)
+
+    def strength(self, models: int, fallen: Iterable[str] = ()) -> int:
+        """The Unit Strength of that many of its models. `fallen` are the parts that it has lost."""
+        each, more = self.stated_strength or self.kind.strength or self.wounds, 0
+        for key, line in self.lines.items():
+            if line.role == "fellow" and line.stats["W"] != self.wounds:
+                more += min(line.count, models) * (_by_size(line) - each)
+            elif line.role == "handler" and line.pool and key not in fallen:
+                more += line.count * _by_size(line)
+            elif line.role in ("mount", "chariot") and line.pool and not self.stated_strength:
+                # A rider counts 1, on top of his chariot or of his monster's Wounds.
+                carrier = self.kind.strength if line.role == "chariot" else line.stats["W"]
+                each = 1 + (0 if key in fallen else carrier)
+        return models * each + more if models else 0
 
     def weapons(self, ranged: bool = False, part: str = "") -> tuple[Arm, ...]:
         """Those that a line can use, the likeliest choice first."""
         return _weapons(self, ranged, part)
 
 
+def _by_size(line: Line) -> int:
+    return 3 if line.stats["W"] >= 3 else 1
+
+
 @lru_cache(maxsize=1024)
 def _weapons(troop: Troop, ranged: bool, part: str) -> tuple[Arm, ...]:
-    owners = {troop.lines.get(part, troop.lines[""]).id}
-    if part not in troop.mounts:
-        owners |= {"", troop.lines[""].id}
+    line, main = troop.lines.get(part, troop.lines[""]), troop.lines[""]
+    owners = {line.id}
+    # A chariot has no hands: its weapons are its crew's, and it is they who shoot.
+    if part not in troop.mounts or (line.role == "crew" and main.inert):
+        owners |= {"", main.id}
+    if line.role == "crew":
+        owners |= {each.id for each in troop.lines.values() if each.role == "chariot" and each.inert}
+    if ranged and not part:
+        owners |= {each.id for each in troop.lines.values() if each.role in ("crew", MACHINE)}
     own = [arm for arm in troop.arms if arm.ranged == ranged and arm.profile in owners]
     if not ranged and all("one-attack" in arm.rules or "on-the-charge" in arm.rules for arm in own):
         own.append(Arm())
-    return tuple(sorted(own, key=lambda arm: arm.plain))
+    return tuple(sorted(own, key=lambda arm: (arm.plain, "magic-weapon" not in arm.rules)))
 
 
 # Units hold dictionaries, so they are told apart by identity; keeping each one alive keeps its id unique.
@@ -114,48 +124,52 @@ def troop_of(book: Book, unit: Unit) -> Troop:
 
 
 def _troop(book: Book, unit: Unit) -> Troop:
-    names = [*unit.gear, *(rule.counts_as or rule.name for rule in unit.rules)]
-    labels = {slug(name) for name in (*names, *unit.keywords)}
-    roles = {role for role, pattern in _ROLES.items() if any(re.fullmatch(pattern, each) for each in labels)}
-    lines = _lines(unit)
-    roles |= lines.keys() & {CHAMPION}
-    character = bool(roles & {"character", "general", "battle-standard"})
-    character |= "character" in unit.traits.get("type", "").lower()
-    kind = book.troop_type(unit.traits.get("type", "")) or _guess(book, unit, lines[""], character)
+    lines = lines_of(book, unit)
+    character = bool(unit.posts)
+    kind = troop_type(book, unit, lines)
     boosts = tuple((rule.name, convert(rule.effect, Boost)) for rule in unit.rules if rule.effect)
     granted = [name for _, boost in boosts if boost.when == "always" for name in boost.grants]
-    steeds = [profile.name for profile in unit.profiles if profile.role == "mount"]
-    gear = _gear([*unit.gear, *steeds, *filter(_is_gear, names)])
+    names = {rule.id: rule.counts_as or rule.name for rule in unit.rules}
+    apart = {rule for profile in unit.profiles for rule in profile.rules}
+    shared = [name for rule, name in names.items() if rule not in apart]
+    common = rules_of(book, [*kind.rules, *unit.gear, *shared, *granted])
+    own = {key: rules_of(book, (names.get(rule, "") for rule in line.rules)) for key, line in lines.items()}
+    for key, line in lines.items():
+        # "Armour Bane (1, Cold One only)"
+        beast = slug(line.name).removesuffix("s")
+        for rule in [r for r, text in common.items() if "only" in text and beast in slug(text)]:
+            if line.role == "mount":
+                own[key][rule] = common.pop(rule)
     unknown = [
         Tag(rule.name, rule.text, False)
         for rule in unit.rules
-        if not (rule.effect or book.read(name := rule.counts_as or rule.name) or _is_gear(name))
-        and not any(re.fullmatch(pattern, slug(name)) for pattern in _ROLES.values())
+        if not (rule.effect or book.read(name := names[rule.id]) or gear_id(name))
+        and slug(name) not in (*unit.command, *unit.posts, "wizard")
     ]
-    carried = [known for name in unit.gear if (known := book.weapon(name))]
-    arms = {
-        (arm.id, arm.ranged, arm.profile): arm for arm in (arm_of(book, w) for w in (*carried, *unit.weapons))
-    }
-    rules = rules_of(book, [*kind.rules, *names, *granted])
-    beasts = [slug(name).removesuffix("s") for name in steeds]
+    carried = {name: book.weapon(name) for name in unit.gear if not gear_id(name)}
+    unknown += [Tag(name, "", False) for name, known in carried.items() if not (known or book.read(name))]
+    if unit.troop_type and not book.troop_type(unit.troop_type):
+        text = tr("The game has no such troop type. It plays as {kind}.", kind=kind.name)
+        unknown.append(Tag(unit.troop_type, text, False))
+    weapons = (*filter(None, carried.values()), *unit.weapons)
+    arms = {(arm.id, arm.ranged, arm.profile): arm for arm in (arm_of(book, w) for w in weapons)}
+    roles = {*unit.command, *lines}
     return Troop(
         kind=kind,
         lines=lines,
-        mounts=tuple(key for key in lines if key not in ("", CHAMPION, MACHINE)),
-        rules=rules,
-        mount_only=frozenset(
-            rule for rule, text in rules.items() if "only" in text and any(b in slug(text) for b in beasts)
-        ),
-        unknown=tuple(unknown),
+        mounts=tuple(key for key, line in lines.items() if line.strikes_beside),
+        rules={rule: value for each in (*own.values(), common) for rule, value in each.items()},
+        common=common,
+        own=own,
+        unknown=(*gaps(unit, lines, any(arm.ranged for arm in arms.values())), *unknown),
         boosts=boosts,
-        gear=gear,
         arms=tuple(arms.values()),
         command=tuple(role for role in (CHAMPION, STANDARD, MUSICIAN) if role in roles and unit.size > 1),
-        armour=min(NO_SAVE, amount(unit.traits.get("armour", ""), NO_SAVE).typical or NO_SAVE),
         character=character,
-        general="general" in roles,
-        battle_standard="battle-standard" in roles,
-        wizard=amount(unit.traits.get("wizard", ""), int("wizard" in roles)).typical,
+        general="general" in unit.posts,
+        battle_standard="battle-standard" in unit.posts,
+        wizard=unit.wizard,
+        stated_strength=unit.strength,
     )
 
 
@@ -195,59 +209,3 @@ def arm_of(book: Book, weapon: Weapon) -> Arm:
         unknown=tuple(name for name in weapon.rules if slug(name) and not book.read(name)),
         profile=weapon.profile,
     )
-
-
-def _is_gear(name: str) -> bool:
-    """A rule gives a save only under the very name of the gear: "Shield of the Old Ones" is no shield."""
-    return any(re.fullmatch(rf"({pattern})(-armou?r)?", slug(name)) for pattern in _GEAR.values())
-
-
-def _gear(names: Iterable[str]) -> frozenset[str]:
-    text = " ".join(slug(name) for name in names)
-    return frozenset(item for item, pattern in _GEAR.items() if re.search(rf"\b({pattern})\b", text))
-
-
-def _line(profile: Profile) -> Line:
-    printed = {label.lower(): value for label, value in profile.stats.items()}
-    figures = {label: amount(printed.get(label.lower(), "")) for label in LABELS}
-    stats: dict[str, int] = {label: figure.typical for label, figure in figures.items()}
-    return Line(profile.id, profile.name, stats, tuple(label for label in LABELS if figures[label].dice))
-
-
-def _lines(unit: Unit) -> dict[str, Line]:
-    first, *others = unit.profiles or (Profile(unit.id, unit.name, {}),)
-    main = _line(first)
-    lines = {"": main}
-    for profile in others:
-        line = _line(profile)
-        if profile.role in (CHAMPION, MACHINE):
-            lines.setdefault(profile.role, line)
-        elif profile.role in ("mount", "crew"):
-            lines[f"+{profile.id}"] = line
-            for label, value in profile.stats.items():
-                if label in ("T", "W") and value.strip().startswith(("(+", "+")):
-                    main.stats[label] += line.stats[label]
-            if profile.role == "mount" and line.stats["M"]:
-                main.stats["M"] = line.stats["M"]
-            # A chariot or a machine is hit on its crew's skill, and leans on their nerve.
-            for label in ("WS", "BS", "T", "W", "Ld"):
-                main.stats[label] = main.stats[label] or line.stats[label]
-    if CHAMPION in lines:
-        stats = lines[CHAMPION].stats
-        stats.update({label: figure for label, figure in main.stats.items() if not stats[label]})
-    return lines
-
-
-def _guess(book: Book, unit: Unit, main: Line, character: bool) -> TroopType:
-    roles = {profile.role for profile in unit.profiles}
-    if MACHINE in roles:
-        name = "War machine"
-    elif "chariot" in unit.name.lower():
-        name = "Chariot"
-    elif "mount" in roles:
-        name = "Cavalry"
-    elif main.stats["W"] >= 3 and not character:
-        name = "Monster" if unit.size == 1 else "Monstrous infantry"
-    else:
-        name = "Infantry"
-    return book.troop_type(name) or book.types[0]

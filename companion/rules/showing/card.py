@@ -55,3 +55,13 @@ class Token(Struct, frozen=True):
     name: str
     icon: str
     copies: int = 1
+
+
+class Figures(Struct, frozen=True):
+    """What a game works out from a unit's parts and gear. A save is "5+", or empty for none."""
+
+    unit_strength: int
+    save: str  # in close combat, as its card prints it
+    save_against_shooting: str
+    ward: str = ""
+    troop_type: str = ""

@@ -58,6 +58,9 @@ def _applied() -> dict[str, str]:
             "In combat, a 6 to wound slays a man-sized model outright. Armour is no help, but a ward save is."
         ),
         "Large Target": tr("Shots at it have +1 to hit."),
+        "Magic Weapon": tr(
+            "Used in place of its wielder's other weapons, unless the players choose another."
+        ),
         "Manbane": tr("His Strength counts as the target's Toughness plus 1, up to 6, where that is better."),
         "Move or Fire": tr("Cannot shoot in a turn that it moved."),
         "Multiple Shots": tr("May shoot that many times, at -1 to hit."),
@@ -128,11 +131,14 @@ BOOK = Book(
         TroopType("Infantry", "infantry", 1, 4, 3, also=("Man-sized", "Foot")),
         TroopType("Cavalry", "cavalry", 2, 4, 3, 25, also=("Heavy cavalry", "Fast cavalry")),
         TroopType("Ogre-sized", "infantry", 3, 4, 3, 40, also=("Monstrous infantry", "Ogre")),
+        TroopType("Beast", "beast", 1, 4, 3, 25, also=("War beast",)),
         TroopType("Monster", "monster", 0, base=50, also=("Monstrous creature",)),
         TroopType("Chariot", "chariot", 4, base=50),
         TroopType("Swarm", "swarm", 3, base=40),
         TroopType("War machine", "machine", 1),
     ),
+    one_pool=False,
+    steed_gear=frozenset({"barding", "thick-skinned"}),
     weapons=(
         weapon("Hand weapon", "S"),
         weapon("Two hand weapons", "S", "", "Extra Attacks (1)", _TWO_HANDS),

@@ -3,13 +3,13 @@
 from companion.rules.playing.derived import Derived, printed
 from companion.rules.ranked import scores
 from companion.rules.ranked.blows import AUTOMATIC, CANNOT_HIT, CANNOT_WOUND, Attack, Blows, Moment
-from companion.rules.ranked.book import NO_SAVE, amount
+from companion.rules.ranked.book import BODY_ARMOUR, NO_SAVE, amount
 from companion.rules.ranked.fighter import Fighter
 from companion.rules.ranked.nerve import Nerve, Outcome
+from companion.rules.ranked.parts import ABOARD
 from companion.rules.words import tr
 
-_BODY_ARMOUR = {"light-armour": 1, "heavy-armour": 2, "full-plate": 3}
-_MAN_SIZED = ("infantry", "cavalry", "war-machine")
+_MAN_SIZED = ("infantry", "cavalry", "beast", "war-machine")
 
 
 def to_hit(skill: int, against: int) -> int:
@@ -31,7 +31,8 @@ def save_modifier(strength: int) -> int:
 
 def armour(fighter: Fighter, shooting: bool) -> Derived:
     gear, mounted = fighter.gear, fighter.kind.family == "cavalry"
-    bonus = max((_BODY_ARMOUR.get(item, 0) for item in gear), default=0) + ("barding" in gear)
+    worn = min([fighter.armour, *(BODY_ARMOUR.get(item, NO_SAVE) for item in gear)])
+    bonus = ("barding" in gear) + ("helm" in gear) + 2 * (ABOARD in gear)
     if shooting:
         bonus += "shield" in gear
     elif fighter.shielded:
@@ -39,10 +40,10 @@ def armour(fighter: Fighter, shooting: bool) -> Derived:
     if fighter.has("scaly-skin"):
         bonus += max(0, NO_SAVE - fighter.figure("scaly-skin", 6))
     if mounted:
-        bonus += 1 + ("cold-one" in gear)
+        bonus += 1 + ("thick-skinned" in gear)
     if "sea-dragon-cloak" in gear:
         bonus += 1 + shooting
-    save = NO_SAVE if fighter.machine else max(0, fighter.armour - bonus)
+    save = NO_SAVE if fighter.machine else min(fighter.save, max(0, worn - bonus))
     return printed(save).under(fighter.effects, "Save").within(0, NO_SAVE)
 
 

@@ -18,7 +18,7 @@ from companion.ui.secrets.fields import VIEWS, FieldView, shape
 def _outline(unit: Unit) -> str:
     """Enough to tell two hidden models of one name apart."""
     return ", ".join(
-        (*(weapon.name for weapon in unit.weapons), *unit.gear, *(rule.name for rule in unit.rules))
+        (*(weapon.name for weapon in unit.weapons), *unit.carried, *(rule.name for rule in unit.rules))
     )
 
 

@@ -40,14 +40,14 @@ def test_a_regiment_has_its_size_gear_command_and_points(desk):
     unit = called(desk.force(made_up.sixth_roster()).units, "Fog Warriors")
     assert (unit.size, unit.points, unit.stats["M"], unit.stats["Ld"]) == (20, 155, "5", "8")
     assert lines(unit) == [("Fog Warrior", "main"), ("Fog Caller", "champion")]
-    assert (names(unit.weapons), unit.gear) == (["Hand weapon"], ("Shield", "Light armour", "Musician"))
+    assert (names(unit.weapons), unit.carried) == (["Hand weapon"], ("Shield", "Light armour", "Musician"))
 
 
 def test_a_character_has_his_mount_post_magic_and_items(desk):
     lord = called(desk.force(made_up.sixth_roster()).units, "Fog Lord")
     assert lines(lord) == [("Fog Lord", "main"), ("Fog Horse", "mount")]
-    assert (lord.size, lord.gear, lord.traits) == (1, ("Barding",), {"wizard": "2", "armour": "2+"})
-    assert "General" in lord.keywords
+    assert (lord.size, lord.profiles[1].gear, lord.wizard, lord.armour) == (1, ("Barding",), 2, "2+")
+    assert "general" in lord.posts
     assert (lord.weapons[0].stats, lord.weapons[0].rules) == ({"S": "S+1"}, ("Killing Blow",))
 
 
@@ -114,13 +114,13 @@ def test_a_champion_is_the_troopers_profile_with_the_links_modifiers(desk):
     unit = built(desk.pack(IMPORTS["old-world-catalogue"]), "Marsh Riders", "Reeve", "Lance", "Reed Blade")
     assert lines(unit) == [("Marsh Riders", "main"), ("Newt", "mount"), ("Reeve", "champion")]
     assert [profile.stats["A"] for profile in unit.profiles] == ["1", "2", "2"]
-    assert (unit.size, unit.points, unit.traits["type"]) == (5, 5 * 22 + 6 + 30, "Heavy cavalry")
+    assert (unit.size, unit.points, unit.troop_type) == (5, 5 * 22 + 6 + 30, "Heavy cavalry")
     assert called(unit.weapons, "Reed Blade").profile == unit.profiles[2].id
 
 
 def test_crew_and_mounts_are_not_counted_as_heads_and_a_mount_keeps_its_weapon(desk):
     (unit,) = desk.force(made_up.MARSH_ROSTER).units
-    assert (unit.size, unit.gear) == (6, ("Musician",))
+    assert (unit.size, unit.command) == (6, ("musician",))
     assert called(unit.weapons, "Bite").profile == called(unit.profiles, "Newt").id
 
 
@@ -137,7 +137,7 @@ def test_a_builder_list_takes_what_is_active(desk):
         ["Hand weapon", "Great weapon", "Reed Blade"],
         ("Heavy armour",),
     )
-    assert (thrall.traits["wizard"], thrall.weapons[2].rules) == ("2", ("Figures not found",))
+    assert (thrall.wizard, thrall.weapons[2].rules) == (2, ("Figures not found",))
     assert (riders.size, riders.points, riders.gear) == (6, 138, ("Shield",))
     assert names(riders.rules) == ["Wading", "Armour Bane (1, Newt only)"]
 
@@ -154,7 +154,7 @@ def test_a_builder_list_finds_stats_in_an_index_imported_earlier(desk):
     desk.keep({"elsewhere/any name.json": made_up.BUILDER_INDEX})
     riders = desk.force(made_up.BUILDER_LIST).units[1]
     assert lines(riders) == [("Marsh Rider", "main"), ("Newt", "mount"), ("Reeve", "champion")]
-    assert (riders.stats["WS"], riders.traits["type"]) == ("2", "Light cavalry")
+    assert (riders.stats["WS"], riders.troop_type) == ("2", "Light cavalry")
 
 
 def test_an_imported_catalogue_comes_before_the_index_and_brings_weapons_and_texts(desk):

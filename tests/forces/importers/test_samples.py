@@ -8,7 +8,7 @@ from defusedxml.ElementTree import parse
 from msgspec.structs import replace
 
 from companion.battle.dice import rolled
-from companion.forces.importers import PART_OF, batch
+from companion.forces.importers import batch
 from companion.forces.library import Library
 from companion.forces.packs import built_in, with_includes
 from companion.rules.building.changes import at_version
@@ -216,7 +216,7 @@ def test_rosters_have_the_guides_units_and_points(samples):
     for path, units, _, _, _, points in samples.table("Rosters"):
         if path.startswith("rosters"):
             force = samples.reading(path).force
-            assert sum(PART_OF not in unit.traits for unit in force.units) == int(units), path
+            assert sum(not unit.attached_to for unit in force.units) == int(units), path
             assert sum(unit.points for unit in force.units) == int(points or 0), path
             assert all(unit.profiles for unit in force.units), path
 

@@ -109,7 +109,7 @@ def test_troop_types():
         (Unit("state-troops"), 6, 6),
         (Unit("greatswords"), 4, 4),
         (Unit("empire-knights"), 3, 3),
-        (Unit("empire-knights", traits={"armour": "2+"}), 2, 2),
+        (Unit("empire-knights", armour="2+"), 2, 2),
         (Unit("varghulf"), 6, 6),
         (Unit("crypt-ghouls"), 7, 7),
     ],

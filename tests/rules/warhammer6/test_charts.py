@@ -107,9 +107,9 @@ def test_armour_saves(unit, in_combat, against_shots):
 
 
 def test_a_save_can_be_better_than_one_up():
-    noble = Unit("noble", None, "heavy-armour", "shield", "sea-dragon-cloak", traits={"type": "Cavalry"})
+    noble = Unit("noble", None, "heavy-armour", "shield", "sea-dragon-cloak", troop_type="Cavalry")
     fighter = sixth(noble, Unit("captain")).unit("0.1").fighter()
-    assert GAME.armour(replace(fighter, gear={*fighter.gear, "cold-one"}), shooting=True).value == 0
+    assert GAME.armour(replace(fighter, gear={*fighter.gear, "thick-skinned"}), shooting=True).value == 0
 
 
 def test_the_reference_prints_the_chart_that_is_played():

@@ -239,7 +239,7 @@ def test_no_unit_uses_an_assassins_leadership():
 
 
 def test_an_assassin_made_general_is_refused_and_lends_nothing():
-    units = [Unit("warriors"), assassin(rules=["General"])]
+    units = [Unit("warriors"), assassin(posts=("general",))]
     assert game("warhammer-6").review(army("warhammer-6", 0, units))[0] == [
         "An Assassin cannot be the General."
     ]
