@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from companion.rules.playing.names import Choice, Count, Datum, Flag, Names, Record, Text, Trait, Words
+from companion.rules.playing.names import Choice, Count, Datum, Flag, Names, Record, Text, Words
 
 declare = Names()
 
