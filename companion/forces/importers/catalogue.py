@@ -48,6 +48,13 @@ def read_catalogue(books: Sequence[Book], outfitter: Outfitter, pack_id: str) ->
                 rationed[key] = replace(limit, among=(*limit.among, f"{card_id}/{choice_id}"))
     notes.miss(tr("These links point to nothing: {names}."), *resolver.dangling)
     notes.miss(tr("These entries contain themselves, and were followed once: {names}."), *resolver.circular)
+    for name, unit_name in resolver.unapplied.items():
+        text = tr("These change a cost, a stat or a limit in a way that the app does not apply: {names}.")
+        notes.check(text, name, unit=unit_name)
+    notes.miss(
+        tr("These change another entry's name or keywords, which the app does not apply: {names}."),
+        *resolver.unworded,
+    )
     notes.guess(
         tr("The file offers these only to some forces, and the builder to all: {names}."),
         *(unit.name for unit in units.values() if unit.hidden),

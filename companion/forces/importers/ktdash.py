@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from companion.forces.importers.datacards import CardMaker
 from companion.forces.importers.document import ITEMS, TEXT, Node
+from companion.forces.importers.joining import EXTRAS, KTDASH
 from companion.forces.importers.operatives import MELEE, RANGED, Operatives
 from companion.forces.importers.outfit import new_id
 from companion.forces.importers.picks import GROUP, Bound, Pick, Sheet
@@ -14,10 +15,8 @@ from companion.forces.importers.shipped import shipped
 from companion.rules.building.pack import Datacard, Limit, Pack
 from companion.rules.building.recruit import options_of
 from companion.rules.kill_team.weapon_rules import read_rules, split_rules
-from companion.rules.spelling import closest
 from companion.rules.words import number_in, slug, tr
 
-EXTRAS = "from_ktdash"  # in a pack's data: the ids of the rules that only KTDash has
 _STAT_CODES = {"M": "move", "W": "wounds", "SV": "save"}
 _ROLES = {"M": ["fighting", "retaliating"], "R": ["shooting"]}
 
@@ -67,7 +66,7 @@ class Team:
         )
         named = [re.sub(r"(?i) and ", " & ", each.strip()) for each in archetypes if each.strip()]
         data = {EXTRAS: extras} | ({"archetypes": named} if named else {})
-        return replace(pack, version="KTDash", date=self.team.line("version"), data=data)
+        return replace(pack, version=KTDASH, date=self.team.line("version"), data=data)
 
     def team_rules(self) -> list[str]:
         """Returns the ids of the ploys and equipment."""
@@ -196,36 +195,6 @@ class Team:
             return []
         self.outfitter.notes.guess(tr("The team's size was read from its composition: {names}."), str(total))
         return [Limit(tr("Operatives"), least=total, most=total)]
-
-
-def with_extras(pack: Pack, other: Pack) -> Pack:
-    """A catalogue's team with the ploys, equipment, archetypes and bases that came from KTDash."""
-    rules = {rule.id: rule for rule in pack.rules if rule.id not in pack.data.get(EXTRAS, ())}
-    weapons = {weapon.id: weapon for weapon in pack.weapons}
-    named = {slug(rule.name) for rule in rules.values() if rule.kind not in ("ability", "action")}
-    theirs = {weapon.id: weapon for weapon in other.weapons}
-    added = []
-    for rule in other.rules:
-        if rule.id in other.data.get(EXTRAS, ()) and not closest(rule.name, named):
-            added.append(rule_id := new_id(rule.id, rules))
-            rules[rule_id] = replace(rule, id=rule_id)
-            if granted := theirs.get(rule.effect.get("grants", "")):
-                weapons.setdefault(granted.id, granted)
-    bases = {slug(card.name): card.base for card in other.datacards}
-
-    def based(card: Datacard) -> Datacard:
-        ending = [name for name in bases if name.endswith(f"-{slug(card.name)}")]
-        found = closest(card.name, bases) or (ending[0] if len(ending) == 1 else "")
-        return replace(card, base=card.base or bases.get(found, ""))
-
-    archetypes = {key: value for key, value in other.data.items() if key == "archetypes"}
-    return replace(
-        pack,
-        datacards=tuple(map(based, pack.datacards)),
-        rules=tuple(rules.values()),
-        weapons=tuple(weapons.values()),
-        data=archetypes | pack.data | {EXTRAS: added},
-    )
 
 
 def _optional_abilities(team: str) -> set[str]:

@@ -33,6 +33,9 @@ _TARGETS = {
     "sharedInfoGroups": "infoGroup",
     "categoryEntries": "category",
 }
+_LEFT_OUT = "$left-out"  # in place of a field
+_WORDING = ("name", "category", "hidden", "description")
+_UNSHOWN = ("error", "warning", "info", "page", "readme", "annotation")  # for the builder's own screen
 Fields = dict[str, list[Modifier]]
 
 
@@ -68,6 +71,9 @@ class Resolver:
         self.place = Place(frozenset((self.book.root["id"], self.force["id"])) - {""})
         self.dangling: dict[str, None] = {}
         self.circular: dict[str, None] = {}
+        # The entries with a modifier that is not applied, each with the first unit that has it.
+        self.unapplied: dict[str, str] = {}
+        self.unworded: dict[str, str] = {}  # where it changes no figure
         self._fields: dict[Node, Fields] = {}
         self._plain: dict[Node, Sheet] = {}
         self._open: list[Node] = []
@@ -101,11 +107,16 @@ class Resolver:
             if node not in self._fields:
                 own = self._fields[node] = {}
                 for modifier in modifiers_of(node):
-                    # One with a scope of its own changes some other entry.
-                    if modifier.node["scope"] in ("", "self") and not modifier.node["affects"]:
-                        own.setdefault(modifier.node["field"], []).append(modifier)
+                    field = modifier.node["field"]
+                    if modifier.understood and (not modifier.elsewhere or _adds_a_keyword(modifier)):
+                        own.setdefault(field, []).append(modifier)
+                    elif field not in _UNSHOWN:
+                        own.setdefault(_LEFT_OUT, []).append(modifier)
             for field, modifiers in self._fields[node].items():
                 merged[field] = merged.get(field, []) + modifiers
+        for modifier in merged.get(_LEFT_OUT, ()):
+            left = self.unworded if modifier.node["field"] in _WORDING else self.unapplied
+            left.setdefault(nodes[0].line("name"), self._open[0].line("name") if self._open else "")
         return merged
 
     def _follow(self, link: Node) -> tuple[str, Node | None]:
@@ -166,7 +177,9 @@ class Resolver:
         self._price(pick, nodes, fields, place)
         inside = (ids | groups, f"{heading}::{pick.name}") if kind == GROUP else (frozenset[str](), "")
         default = nodes[-1]["defaultSelectionEntryId"] or nodes[0]["defaultSelectionEntryId"]
-        pick.default = any(node.number("defaultAmount") > 0 for node in nodes)
+        default = modified(default, fields.get("defaultSelectionEntryId", ()), fresh)
+        amount = f"{max(node.number('defaultAmount') for node in nodes):g}"
+        pick.default = as_number(modified(amount, fields.get("defaultAmount", ()), fresh)) > 0
         for node in nodes:
             pick.sheets += self.sheets(node, place)
             for key in _ENTRIES:
@@ -234,6 +247,12 @@ class Resolver:
             found = [_given(sheet, nodes[0], fields, place, {}) if fields else sheet]
         self._open.pop()
         return found
+
+
+def _adds_a_keyword(modifier: Modifier) -> bool:
+    """To an entry above its own. A unit has the keywords of all its choices, so that comes to the same."""
+    node = modifier.node
+    return (node["field"], node["type"], node["affects"]) == ("category", "add", "")
 
 
 def _given(plain: Sheet, node: Node, fields: Fields, place: Place, taken: Mapping[str, float]) -> Sheet:

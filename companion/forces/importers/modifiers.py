@@ -21,10 +21,21 @@ _ARITHMETIC: dict[str, Callable[[float, float, float], float]] = {
     "decrement": lambda old, by, times: old - by * times,
     "multiply": lambda old, by, _: old * by,
     "divide": lambda old, by, _: old / by if by else old,
+    "modulo": lambda old, by, _: old % by if by else old,
     "floor": lambda old, by, _: max(old, by),
     "ceil": lambda old, by, _: min(old, by),
 }
+# New Recruit runs modifiers in this order of kinds, and as the file lists them only within one.
+_ORDER = (
+    {"set": 0, "append": 1, "prepend": 1}
+    | dict.fromkeys(_ARITHMETIC, 2)
+    | {"floor": 3, "ceil": 3, "replace": 4}
+)
+_KINDS = {*_ORDER, "add", "remove", "set-primary", "unset-primary"}
+_CONDITIONS = {*_COMPARISONS, "instanceOf", "notInstanceOf", "always", "never"}
+_GROUPS = ("and", "or", "not", "count", "")
 _WIDE = ("force", "roster", "primary-catalogue", "primary-category")
+_NEAREST = {"unit": {"unit"}, "model": {"model"}, "model-or-unit": {"model", "unit"}}
 _FIGURE = re.compile(r"(?<!\w)-?[0-9]{1,6}(?:\.[0-9]{1,6})?|[0-9]{1,6}")
 _LONGEST = 20_000  # characters that modifiers may build a value up to
 
@@ -42,9 +53,18 @@ class Modifier(Struct, frozen=True):
     node: Node
     guards: tuple[Node, ...]  # itself and the groups around it, if they have conditions or repeats
 
+    @property
+    def elsewhere(self) -> bool:
+        """Whether it changes some other entry than the one that it is written on."""
+        return self.node["scope"] not in ("", "self") or self.node["affects"] not in ("", "self")
+
+    @property
+    def understood(self) -> bool:
+        return self.node["type"] in _KINDS and all(map(_understood, self.guards))
+
     def holds(self, place: Place) -> bool | None:
         """None if it depends on what the player takes."""
-        return _combined((_met(guard, place) for guard in self.guards), False) if self.guards else True
+        return _combined((_met(guard, place, "and") for guard in self.guards), False) if self.guards else True
 
     def times(self, place: Place) -> float:
         if not self.holds(place):
@@ -70,11 +90,20 @@ def modifiers_of(node: Node, around: tuple[Node, ...] = ()) -> list[Modifier]:
 
 
 def _guard(node: Node) -> tuple[Node, ...]:
-    return (node,) if "conditions" in node or "conditionGroups" in node or "repeats" in node else ()
+    keys = ("conditions", "conditionGroups", "localConditionGroups", "repeats")
+    return (node,) if any(key in node for key in keys) else ()
+
+
+def _understood(group: Node) -> bool:
+    return (
+        not group.each("localConditionGroups")
+        and all(each["type"] in _CONDITIONS for each in group.each("conditions"))
+        and all(each["type"] in _GROUPS and _understood(each) for each in group.each("conditionGroups"))
+    )
 
 
 def modified(value: str, modifiers: Iterable[Modifier], place: Place) -> str:
-    for modifier in modifiers:
+    for modifier in sorted(modifiers, key=lambda each: _ORDER.get(each.node["type"], 0)):
         if times := modifier.times(place):
             value = changed(value, modifier.node, times)[:_LONGEST]
     return value
@@ -90,10 +119,16 @@ def changed(value: str, modifier: Node, times: float = 1) -> str:
         return joint.join(part for part in parts if part not in ("", "-"))
     if kind == "replace":
         return value.replace(old, by, 20) if (old := modifier.prose("arg")) else value
-    if kind in _ARITHMETIC and (found := _FIGURE.search(value)):
+    if kind in _ARITHMETIC and (found := _figure_at(value, round(modifier.number("position")))):
         result = _ARITHMETIC[kind](float(found[0]), as_number(by), times)
         return f"{value[: found.start()]}{result:g}{value[found.end() :]}"
     return value
+
+
+def _figure_at(value: str, position: int) -> re.Match[str] | None:
+    """The second of "D6+3" is its 3. A position below 0 counts from the end."""
+    figures, place = list(_FIGURE.finditer(value)), position - (position > 0)
+    return figures[place] if -len(figures) <= place < len(figures) else None
 
 
 def is_hidden(hidden: bool, modifiers: Iterable[Modifier], place: Place) -> bool:
@@ -121,10 +156,20 @@ def widest(value: float, lowest: bool, modifiers: Iterable[Modifier], place: Pla
     return value
 
 
-def _met(group: Node, place: Place) -> bool | None:
+def _met(group: Node, place: Place, kind: str) -> bool | None:
     results = [_condition(each, place) for each in group.each("conditions")]
-    results += [_met(each, place) for each in group.each("conditionGroups")]
-    return _combined(results, group["type"] == "or") if results else True
+    results += [_met(each, place, each["type"]) for each in group.each("conditionGroups")]
+    if not results:
+        return True
+    if kind == "count":
+        least, most = group.number("min"), group.number("max", -1)
+        sure = results.count(True)
+        counts = range(sure, sure + results.count(None) + 1)
+        outcomes = {least <= n and (most < 0 or n <= most) for n in counts}
+        return outcomes.pop() if len(outcomes) == 1 else None
+    met = _combined(results, kind == "or")
+    # "not" fails only when every one of its conditions passes.
+    return not met if kind == "not" and met is not None else met
 
 
 def _combined(results: Iterable[bool | None], decisive: bool) -> bool | None:
@@ -140,12 +185,16 @@ def _condition(condition: Node, place: Place) -> bool | None:
     kind = condition["type"]
     if kind in ("instanceOf", "notInstanceOf"):
         return _is_instance(condition["scope"], condition["childId"], place) == (kind == "instanceOf")
+    if kind in ("always", "never"):
+        return kind == "always"
     if place.taken is None:
         return None
-    return kind in _COMPARISONS and _COMPARISONS[kind](_count(condition, place), condition.number("value"))
+    return _COMPARISONS[kind](_count(condition, place), condition.number("value"))
 
 
 def _is_instance(scope: str, wanted: str, place: Place) -> bool:
+    if scope == "primary-category" and place.path:
+        return wanted in place.path[0]
     if scope in _WIDE or not place.path:
         return wanted in place.army
     if scope == "self":
@@ -154,6 +203,8 @@ def _is_instance(scope: str, wanted: str, place: Place) -> bool:
         return wanted in place.path[0]
     if scope == "parent":
         return any(wanted in ids for ids in place.path[-2:])
+    if kinds := _NEAREST.get(scope.removesuffix("-self")):
+        return wanted in next((ids for ids in reversed(place.path) if ids & kinds), place.path[0])
     return wanted in place.above or wanted in place.army
 
 

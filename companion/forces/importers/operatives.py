@@ -73,7 +73,7 @@ class Operatives(Outfitter):
                         text = tr(
                             "An operative has one stat line, so these further ones are left out: {names}."
                         )
-                        self.notes.miss(text, sheet.name)
+                        self.notes.check(text, sheet.name, unit=pick.name)
                 elif _is_weapon(sheet):
                     weapons.append(self.weapon(sheet, card_id))
                 elif rule := self._rule(sheet, "action" if "action" in sheet.type else "ability"):
@@ -129,7 +129,7 @@ class Operatives(Outfitter):
         ranged = RANGED in sheet.name
         if not ranged and MELEE not in sheet.name:
             ranged = _seems_ranged(name, rules)
-            self.notes.guess(
+            self.notes.check(
                 tr("The file gives no kind, so these are taken as ranged: {names}.")
                 if ranged
                 else tr("The file gives no kind, so these are taken as melee: {names}."),

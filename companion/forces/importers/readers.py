@@ -12,6 +12,7 @@ from companion.forces.importers.catalogue import read_catalogue
 from companion.forces.importers.datacards import CardMaker
 from companion.forces.importers.document import Node, as_json
 from companion.forces.importers.files import File
+from companion.forces.importers.joining import KTDASH, with_extras
 from companion.forces.importers.links import Book
 from companion.forces.importers.lookup import Lookup
 from companion.forces.importers.old_world_builder import Army, title_of
@@ -40,7 +41,6 @@ _OUTFITTERS: dict[str, type[Outfitter]] = {
     "old-world": Regiments,
     "mordheim": Warriors,
 }
-_KTDASH = "KTDash"
 _BUILDER = "Old World Builder"
 
 
@@ -81,7 +81,7 @@ class Readers:
             files=listed(each.rstrip(".") for each in missing),
         )
         if missing:
-            outfitter.notes.miss(needs)
+            outfitter.notes.check(needs)
         pack = read_catalogue(books, outfitter, self._pack_id(system, name))
         if missing and not root.flag("library") and not any(card.stats for card in pack.datacards):
             raise CompanionError(needs)
@@ -89,7 +89,7 @@ class Readers:
             summary = tr("No units of its own. It serves the catalogues that link to it.")
             return Reading(file.name, system.game, name, summary, (), (needs,) if missing else ())
         if self._joining and (old := self._pack(pack.id)):
-            pack = ktdash.with_extras(pack, old)
+            pack = with_extras(pack, old)
         return pack_reading(file.name, replace(completed(pack), date=file.date), outfitter.notes)
 
     def _linked(self, book: Book, file: File) -> tuple[list[Book], list[str]]:
@@ -122,10 +122,10 @@ class Readers:
         self.sources.used[team_key(node["killteamId"])] = own
         pack = team.pack(self._pack_id(KILL_TEAM, team.name))
         old = self._pack(pack.id) if self._joining else None
-        if old is None or old.version == _KTDASH:
+        if old is None or old.version == KTDASH:
             dated = replace(completed(pack), date=pack.date or file.date)
             return pack_reading(file.name, dated, team.outfitter.notes)
-        joined = completed(ktdash.with_extras(without_includes(old), pack))
+        joined = completed(with_extras(without_includes(old), pack))
         notes = Notes()
         notes.guess(tr("Added to {names}, which keeps its own operatives and loadouts."), old.origin)
         return pack_reading(file.name, replace(joined, origin=old.origin), notes)
@@ -140,11 +140,11 @@ class Readers:
         team.team_rules()
         picks = [(op, team.fielded(op)) for op in ops]
         lost = (op.line("opName") or op.line("opTypeId") for op, pick in picks if pick is None)
-        team.outfitter.notes.miss(
+        team.outfitter.notes.check(
             tr("The team's data has no such operatives, so they are left out: {names}."), *lost
         )
         muster = Muster(team.outfitter, name).add(pick for _, pick in picks if pick)
-        force = muster.force(roster["rosterId"], Source("", team.name, _KTDASH, file.date))
+        force = muster.force(roster["rosterId"], Source("", team.name, KTDASH, file.date))
         taken = tuple(each for key in roster["eqIds"].split(",") for each in team.equipment.get(key, ()))
         return force_reading(file.name, replace(force, equipment=taken), team.outfitter, muster.private)
 

@@ -61,7 +61,7 @@ def test_poison_is_applied_only_for_the_team_whose_poison_we_know(desk, team, ap
 def test_a_weapon_without_an_icon_is_guessed_and_the_report_says_so(desk):
     report = desk.read(CATALOGUE)
     assert called(report.packs[0].weapons, "Oil sprayer").kind == "ranged"
-    assert "The file gives no kind, so these are taken as ranged: Oil sprayer." in report.readings[0].guessed
+    assert "The file gives no kind, so these are taken as ranged: Oil sprayer." in report.readings[0].notes
     assert "Dazzle*" in report.readings[0].not_understood[-1]
 
 
@@ -235,4 +235,21 @@ def test_operatives_listed_as_one_unit_each_have_its_rules(desk):
 def test_a_second_stat_line_is_not_dropped_silently(desk):
     shifter = operative("Shifter", w.profile("Operative", "Beast form", '2|8"|4+|12'))
     files = {"a.cat": w.catalogue(w.KILL_TEAM, "Levy", shifter), "a.gst": made_up.KILL_TEAM_SYSTEM}
-    assert "further ones are left out: Beast form." in " ".join(desk.read(files).readings[0].not_understood)
+    assert "further ones are left out: Beast form." in " ".join(desk.read(files).readings[0].notes)
+
+
+@pytest.mark.parametrize("order", ["ck", "kc", "ckc", "kck"])
+def test_a_catalogue_and_ktdash_together_keep_every_rule_that_either_has(desk, order):
+    flask = w.entry("Flask", w.profile("Weapons", "⌖ Flask", "4|4+|2/3|-"))
+    warden = w.entry("Warden", w.profile("Operative", "Warden", '2|6"|4+|12'), kind="model")
+    equipment = w.entry("Equipment", w.group("Faction Equipment", flask))
+    team = made_up.ktdash_team()
+    team["teamAbilities"] = [{"abilityName": "Night Eyes", "description": "They see in the dark."}]
+    team["opTypes"][0]["abilities"] = [{"abilityName": "Tall", "description": "He reaches any lamp."}]
+    team["equipments"] = [{"eqName": "Flask", "killteamId": "LL", "description": "Once per battle."}]
+    files = {"c": w.catalogue(w.KILL_TEAM, "Lamplighters", warden, equipment), "k": json.dumps(team)}
+    for each in order:
+        pack = desk.library.pack(desk.keep({each: files[each]}).packs[0].id)
+    assert [names(pack.rules).count(name) for name in ("Night Eyes", "Tall", "Flask")] == [1, 1, 1]
+    assert names(built(pack, "Warden").rules) == ["Tall"]
+    assert called(pack.rules, "Flask").text == "Once per battle.\nAtk 4, Hit 4+, Dmg 2/3"

@@ -33,7 +33,7 @@ def test_a_file_beside_it_comes_before_the_librarys(desk):
 
 
 def test_missing_files_are_named(desk):
-    missing = desk.read(MARSH).readings[0].not_understood[0]
+    missing = desk.read(MARSH).readings[0].notes[0]
     assert missing.endswith("beside it or in the library: Warhammer_Old_World.gst and Relics.cat.")
 
 
