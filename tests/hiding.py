@@ -34,8 +34,8 @@ def seal(scene, secrets):
 
 
 def deployed(force, enemy="empire/muster", first=0, rules=None, **secrets):
-    """Both have sealed, and the first turn has just begun."""
-    scene = Scene(force, enemy, **rules or {})
+    """Both have sealed, and the first turn has just begun. Unless `rules` say so, nobody is searched for."""
+    scene = Scene(force, enemy, **{"shadowblade": False} | (rules or {}))
     seal(scene, secrets)
     Look(scene, 1).seal()
     return scene.begin("begin", seat=first)

@@ -102,6 +102,11 @@ class Battle:
         self.file.write((), left and replace(left, left=True))
         self.draft, self.play, self._cancelled = None, None, left
 
+    @property
+    def unapplied(self) -> Draft | None:
+        """The action under way, or the one that was just left."""
+        return self.draft or self._cancelled
+
     def would_lose_dice(self, call: Call) -> bool:
         """Whether starting this would take the place of an action that has answers."""
         return bool(self.draft and self.draft.edits) and not self.replay(Draft(call)).settled

@@ -60,10 +60,10 @@ def reason_for(battle: Battle, seat: int, reason: str) -> str:
     """Once the battle is over, any look is the closing one."""
     if not reason and battle.over and not seals.settled(battle, seat):
         return END
-    if reason or not (battle.draft and battle.play):
+    if reason or not (draft := battle.unapplied):
         return reason
-    rows = (row for section in battle.play.sections for row in section.rows)
-    return during(battle.draft.call.action, any(row.faces or any(d.face for d in row.dice) for row in rows))
+    rows = (row for section in battle.replay(draft).sections for row in section.rows)
+    return during(draft.call.action, any(row.faces or any(d.face for d in row.dice) for row in rows))
 
 
 def unlock(

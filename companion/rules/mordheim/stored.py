@@ -98,7 +98,8 @@ WOUNDS = declare(Count, "wounds")
 # Answers
 TARGET = declare(Choice, "target")
 SPOT = declare.family(Text, "spot{attempt}")
-ARROW = declare.family(Number, "arrow{attempt}")
+ARROW = declare.family(Number, "opponents-arrow{attempt}")
+OWNERS_ARROW = declare.family(Number, "arrow{attempt}")  # in battles of version 1; it is asked again
 TEST_OF = declare.family(Dice, "test.{piece}")
 FEAR_OF = declare.family(Dice, "fear.{piece}")
 RALLY_OF = declare.family(Dice, "rally.{piece}")

@@ -197,8 +197,11 @@ def _scatter(play: Play, seat: Seat) -> None:
     if hit:
         outcome = tr("A Hit: the marker stays where it is")
     else:
-        distance, degrees = int(shown), _arrow(play, seat)
-        outcome = tr('The marker scatters {n}" {way}', n=distance, way=_way(seat, degrees))
+        # The owner knows the spot, and could shade the arrow towards where he wants it.
+        other = play.table.seats[1 - seat.index]
+        seen = _arrow(play, other)
+        distance, degrees = int(shown), (seen + 180) % 360
+        outcome = tr('The marker scatters {n}" {way}', n=distance, way=_way(other, seen))
     seat.set(stored.TUNNEL, RISING)
     seat.set(stored.SCATTER, (str(distance), str(degrees)))
     play.say(f"{outcome}.")
@@ -206,11 +209,12 @@ def _scatter(play: Play, seat: Seat) -> None:
     play.conclude(outcome, "" if seat.flag(stored.MARKER_SHOWN) else secret)
 
 
-def _arrow(play: Play, seat: Seat) -> int:
-    question = tr("Click the dial where the arrow points, as {player} sees the table", player=seat.name)
+def _arrow(play: Play, reader: Seat) -> int:
+    """As that player sees the table."""
+    question = tr("{player}, click the dial where the arrow points from your side", player=reader.name)
     again, key = "", stored.ARROW.of("")
     while True:
-        degrees = play.bearing(key, question, seat.index)
+        degrees = play.bearing(key, question, reader.index)
         again += "+"
         key = stored.ARROW.of(again)
         if not play.toggle(stored.AGAIN.of(key), tr("Set the arrow again"), hotkey="A"):

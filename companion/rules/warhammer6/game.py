@@ -56,6 +56,10 @@ class Warhammer6(RankedGame):
     def charts(self) -> list[Topic]:
         return [*reference.topics(), *hidden.topics()]
 
+    def start(self, table: Table) -> None:
+        super().start(table)
+        hidden.start(table)
+
     def house_rules(self) -> Sequence[HouseRule]:
         return [
             *hidden.house_rules(),

@@ -30,7 +30,7 @@ def example_a(spot):
     assert figures(scene) == ["On turn 2 it needs 4+"]
     end_turn(scene.dice("3").apply(), 2)
     assert figures(scene) == ["On turn 3 it needs 3+"]
-    scene.dice("3").say("arrow", "6", 0).apply()
+    scene.dice("3").say("arrow", "6", 180).apply()  # along +x, which is to the left as Bo sees it
     assert Look(scene, 0).reveal("tunnel-marker").shown[0].verified
     return scene
 

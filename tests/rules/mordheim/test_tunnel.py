@@ -110,7 +110,14 @@ def test_the_dice_come_before_the_reveal():
 
 def test_the_arrow_can_be_set_again_without_losing_the_dice():
     scene = tunnelling().dice("4").say("arrow", "6", 0).take("Set the arrow again").say(180)
-    assert scene.play.verdict.headline == "The marker scatters 6\" towards Ann's 9 o'clock"
+    assert scene.play.verdict.headline == "The marker scatters 6\" towards Bo's 9 o'clock"
+
+
+def test_the_opponent_sets_the_arrow_from_his_own_side_since_he_does_not_know_the_spot():
+    scene = tunnelling().dice("4").say("arrow", "6")
+    assert (scene.play.prompt.seat, scene.play.prompt.question[:3]) == (1, "Bo,")
+    Look(scene.say(90).apply(), 0).reveal("tunnel-marker")  # away from Bo, and so towards Ann
+    assert "24\" from Ann's left and 24\" from Ann's edge" in scene.play.prompt.question
 
 
 @pytest.mark.parametrize(
@@ -275,7 +282,7 @@ def test_an_open_marker_needs_no_envelope():
     assert Look(scene, 0).opened.held == ()
     scene.begin(scene.battle.due()).set("spot", "10,12.5").apply()
     assert scene.log[-1] == "Ann puts the tunnel marker 10\" from Ann's left and 12.5\" from Ann's edge."
-    end_turn(scene.begin("next-turn").say("0"), 2).dice("4").say("arrow", "4", 90).apply()
+    end_turn(scene.begin("next-turn").say("0"), 2).dice("4").say("arrow", "4", 270).apply()
     assert scene.play.sections[0].plan.moved_to == (10, 16.5)
 
 
@@ -303,7 +310,7 @@ def test_after_a_forgotten_pin_the_spot_is_declared_aloud():
 def test_a_player_who_sealed_no_spot_points_to_one(removed):
     scene = Scene(SKAVEN, MERCENARIES)
     (Look(scene, 0).remove("tunnel-marker") if removed else Look(scene, 0)).seal()
-    end_turn(scene.begin("next-turn").say("0"), 2).dice("4").say("arrow", "2", 0).apply()
+    end_turn(scene.begin("next-turn").say("0"), 2).dice("4").say("arrow", "2", 180).apply()
     Look(scene, 0).reply() if removed else Look(scene, 0).reveal("tunnel-marker")
     assert "No position was sealed" in warnings(scene)
     assert scene.set("spot", "5,5").play.sections[0].plan.moved_to == (7, 5)

@@ -73,8 +73,11 @@ def tunnelling(spot="24,30", first=SKAVEN, **house_rules):
 
 
 def emerge(scene, *dice):
-    """A successful roll, then the Scatter and Artillery dice and the arrow, and the reveal."""
-    scene.dice("6").say(*dice).apply()
+    """A successful roll, then the Scatter and Artillery dice and the arrow, and the reveal.
+
+    The arrow is given as the marker's owner sees the table. Bo, who sets it, stands opposite.
+    """
+    scene.dice("6").say(*dice[:2], *((arrow + 180) % 360 for arrow in dice[2:])).apply()
     Look(scene, 0).reveal("tunnel-marker")
     return scene
 

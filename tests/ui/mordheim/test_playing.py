@@ -58,7 +58,7 @@ def test_example_a(sit_down):
 
     player.keys("n n").inputs = 0
     dial = shown(player.keys("3 a 6"), Dial)
-    click_on(player, dial, dial.rect().center() + QPoint(60, 0)).press("Enter")
+    click_on(player, dial, dial.rect().center() + QPoint(-60, 0)).press("Enter")
     player.press("Ctrl+Enter", "Ctrl+Enter", "Enter")
     plan = shown(player, TableMap).plan
     assert (plan.marker, plan.moved_to) == ((24, 30), (30, 30))
@@ -140,7 +140,7 @@ def test_the_app_can_roll_the_whole_emergence(sit_down):
 
 def test_the_arrow_can_be_set_by_keyboard(sit_down):
     player = sit_down(tunnelling()).keys("4 a 1").press("Left", "Left", "Enter")
-    assert "scatters 10\" towards Ann's 11 o'clock" in player.text
+    assert "scatters 10\" towards Bo's 11 o'clock" in player.text
     assert player.press("Enter").window.private
 
 

@@ -18,13 +18,13 @@ def choosing(sit_down):
     return sit_down(Scene("dark-elves/raiders", "empire/muster")).keys("k").press("Ctrl+Enter")
 
 
-def test_the_secret_deployment_of_both_players_takes_twelve_inputs(sit_down):
+def test_the_secret_deployment_of_both_players_takes_eleven_inputs(sit_down):
     player = sit_down(Scene("dark-elves/raiders", "empire/muster"))
-    player.click("Shadowblade may be in play").keys("k").press("Ctrl+Enter")
+    player.keys("k").press("Ctrl+Enter")
     player.click("Enemy unit").click("Halberdiers").click("Own unit").click("Warriors")
     assert "Pass the laptop to\nBo" in words(player.press("Ctrl+Enter", "Enter"))
     player.press("Ctrl+Enter", "Ctrl+Enter", "Enter")
-    assert (player.inputs, player.window.page) == (12, player.window.table)
+    assert (player.inputs, player.window.page) == (11, player.window.table)
     look = Look(player, 0)
     assert look.form("Assassin").summary == "Assassin, hidden in Warriors #1"
     assert look.form("Shadowblade").summary == "Shadowblade, inside the enemy's Halberdiers #1"
@@ -82,6 +82,7 @@ def test_an_illegal_host_is_greyed_with_its_reason(choosing):
 
 
 def test_without_the_table_option_an_enemy_unit_cannot_be_chosen(choosing):
+    choosing.press("Esc").click("Shadowblade may be in play").press("Ctrl+Enter")
     assert not choosing.click("Enemy unit").find("Enemy unit").isChecked()
     assert "switch on “Shadowblade may be in play”" in words(choosing)
 
@@ -89,9 +90,9 @@ def test_without_the_table_option_an_enemy_unit_cannot_be_chosen(choosing):
 def test_the_cover_offers_the_table_option_to_both_players_until_one_has_sealed(sit_down):
     player = sit_down(Scene("dark-elves/raiders", "empire/muster")).keys("k")
     player.click("Shadowblade may be in play").press("Ctrl+Enter")
-    player.click("Enemy unit").click("Halberdiers").click("Own unit").click("Warriors")
+    player.click("Remove: Shadowblade").click("On the table")
     assert "Pass the laptop to\nBo" in words(player.press("Ctrl+Enter", "Enter"))
-    assert "Shadowblade may be in play: on." in player.log
+    assert "Shadowblade may be in play: off." in player.log
     assert "Shadowblade may be in play" not in [button.text() for button in player.buttons()]
 
 
@@ -121,3 +122,13 @@ def test_an_assassin_is_added_and_equipped_in_private(sit_down):
 def test_nothing_is_cut_off_at_the_side_of_a_narrow_window(choosing, width):
     choosing.window.resize(width, 560)
     assert page(choosing.settle().settle()).area.horizontalScrollBar().maximum() == 0
+
+
+def test_shadowblade_may_be_in_play_whatever_was_chosen_for_the_last_battle(sit_down):
+    player = sit_down().click("New battle").click("Warhammer 6")
+    player.click("Shadowblade may be in play").click("Start the battle")
+    assert not player.table.house_rule("shadowblade")
+    player.window.run("rematch")
+    assert player.settle().table.house_rule("shadowblade")
+    player.window.run("new")
+    assert player.settle().click("Start the battle").table.house_rule("shadowblade")

@@ -1,7 +1,7 @@
 """Hidden Assassins, Shadowblade and Scouts. All but `SECRETS` works from the public table alone."""
 
 from companion.rules.playing.play import Action
-from companion.rules.warhammer6.hidden.discovery import nobody_found, search
+from companion.rules.warhammer6.hidden.discovery import nobody_found, search, start
 from companion.rules.warhammer6.hidden.private import Assassins
 from companion.rules.warhammer6.hidden.prompts import (
     badges,
@@ -26,6 +26,7 @@ __all__ = [
     "due",
     "house_rules",
     "reminders",
+    "start",
     "topics",
 ]
 

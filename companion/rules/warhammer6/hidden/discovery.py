@@ -13,15 +13,18 @@ from companion.rules.words import plural, tr
 
 DISCOVERY = "discovery"  # the reason for the hand-over
 
-# Marks on the seat that might own him.
-
 
 def option() -> HouseRule:
     text = tr(
         "Lets him hide in an enemy unit. The discovery die is then rolled in every enemy turn, "
-        "whether he is there or not."
+        "whether he is there or not. It starts on against any Dark Elf army, since asking for it would tell."
     )
-    return HouseRule(stored.MAY_BE_IN_PLAY, tr("Shadowblade may be in play"), text)
+    return HouseRule(stored.MAY_BE_IN_PLAY, tr("Shadowblade may be in play"), text, True, remembered=False)
+
+
+def start(table: Table) -> None:
+    if not dark_elf_seats(table):
+        table.agree(stored.MAY_BE_IN_PLAY, False)
 
 
 def agreed(table: Table) -> bool:

@@ -7,7 +7,7 @@ from companion.rules.building.pack import Datacard
 from companion.rules.errors import CompanionError
 from companion.rules.playing.hidden_models import HiddenModelRules, loadout
 from companion.rules.playing.play import Play, call
-from companion.rules.playing.secrets import DEPLOYMENT, END, SEALED, Field, Form, Private, Secret
+from companion.rules.playing.secrets import DEPLOYMENT, END, SEALED, Field, Form, Private, Secret, numbered
 from companion.rules.playing.table import Table, Value
 from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.turns import turn
@@ -124,7 +124,7 @@ def _hosts(private: Private, secret: Secret) -> tuple[Option, ...]:
         units.sort(key=lambda unit: bool(hosts.why_never(way, unit)))
         return tuple(_host(private, secret, unit) for unit in units)
     if way == SCOUT and secret.kind == SHADOWBLADE and (shades := list(filter(hosts.is_shades, units))):
-        among = (Option(unit.id, tr("With {unit}", unit=unit.name)) for unit in shades)
+        among = (Option(unit.id, tr("With {unit}", unit=numbered(unit.piece))) for unit in shades)
         return (Option(_ALONE, tr("Alone")), *among)
     return ()
 
@@ -146,7 +146,9 @@ def _host(private: Private, secret: Secret, unit: Regiment) -> Option:
         )
     else:
         detail = tr("Lost if they are wiped out or flee off the table")
-    return Option(unit.id, unit.name, detail, why_not and tr("Cannot hide here: {why}", why=why_not))
+    return Option(
+        unit.id, numbered(unit.piece), detail, why_not and tr("Cannot hide here: {why}", why=why_not)
+    )
 
 
 def _why_not_now(private: Private, secret: Secret, unit: Regiment) -> str:
@@ -163,7 +165,7 @@ def _why_not_now(private: Private, secret: Secret, unit: Regiment) -> str:
 
 def _summary(table: Table, secret: Secret) -> str:
     way, host = hosts.way_of(secret), hosts.host_of(table, secret)
-    names = {"name": secret.title, "host": host.name if host else ""}
+    names = {"name": secret.title, "host": numbered(host.piece) if host else ""}
     if way == SCOUT:
         return tr("{name}, a Scout with {host}", **names) if host else tr("{name}, a Scout", **names)
     if host and way == OWN:

@@ -41,7 +41,12 @@ def before_blows(table: Table) -> bool:
 
 def why_not_now(table: Table, seat: int, secret: Secret, reason: str) -> str:
     way, host = way_of(secret), host_of(table, secret)
-    if is_lost(table, secret) or at_own_start(table, seat) or is_discovered(table, seat, secret):
+    if is_lost(table, secret) or is_discovered(table, seat, secret):
+        return ""
+    # The table learns of a combat only once it is applied, and may still be at the start of the turn.
+    if way in (OWN, ENEMY) and reason == during("fight", rolled=True):
+        return tr("Dice of this combat have been rolled. He had to be revealed before the first blow.")
+    if at_own_start(table, seat):
         return ""
     if way == ENEMY:
         return tr("From an enemy unit he can be revealed only at the start of his own turn.")

@@ -313,3 +313,24 @@ def test_an_assassin_from_no_datacard_is_known_by_his_name():
     assert [(secret.kind, secret.title) for secret in Look(scene, 0).opened.held] == [
         ("assassin", "Khainite Assassin")
     ]
+
+
+@pytest.mark.parametrize("then", ["under way", "left by Esc", "no die yet"])
+def test_a_reveal_after_the_chargers_dice_is_at_the_wrong_moment(then):
+    scene = deployed(raiders("assassin"), first=1, Assassin={"way": "own", "own": WARRIORS})
+    charge(scene, KNIGHTS, WARRIORS).begin("fight", piece=KNIGHTS).set("depth", "faces").defaults()
+    if then != "no die yet":
+        scene.dice("6" * scene.play.prompt.dice)
+    if then == "left by Esc":
+        scene.battle.cancel()
+    late = "Dice of this combat have been rolled. He had to be revealed before the first blow."
+    look = Look(scene, 0)
+    assert look.form("Assassin").why_not_reveal == ("" if then == "no die yet" else late)
+    assert (f"Warning: {late}" in look.reveal("Assassin").shown[0].lines) == (then != "no die yet")
+
+
+def test_a_host_with_a_nickname_is_named_with_its_number():
+    force = raiders("assassin")
+    force = replace(force, units=tuple(u if u.hidden else replace(u, nickname="Kin") for u in force.units))
+    scene = deployed(force, Assassin={"way": "own", "own": CORSAIRS})
+    assert Look(scene, 0).reveal("Assassin").shown[0].summary == "Assassin, hidden in Kin #2"

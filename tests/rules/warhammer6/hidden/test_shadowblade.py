@@ -100,7 +100,7 @@ def test_a_unit_with_no_ordinary_member_is_no_host():
 
 
 def test_infiltrating_needs_the_table_option():
-    scene = Scene(raiders("shadowblade"), "empire/muster")
+    scene = Scene(raiders("shadowblade"), "empire/muster", shadowblade=False)
     look = Look(scene, 0)
     with pytest.raises(CompanionError, match="Shadowblade may be in play"):
         look.edit("Shadowblade", way="enemy")
@@ -289,7 +289,7 @@ def test_random_players_who_hide_and_reveal_finish_their_battles_with_every_chec
 
 
 def test_the_option_undone_after_the_seals_can_be_switched_on_again_or_else_his_reveal_warns():
-    scene = Scene(raiders("shadowblade"), "empire/muster")
+    scene = Scene(raiders("shadowblade"), "empire/muster", shadowblade=False)
     scene.begin(banner(scene, "Shadowblade may be in play").call)
     Look(scene, 0).edit("Shadowblade", way="enemy", enemy=HALBERDIERS).seal()
     Look(scene, 1).seal()
@@ -297,3 +297,12 @@ def test_the_option_undone_after_the_seals_can_be_switched_on_again_or_else_his_
     assert banner(scene, "Shadowblade may be in play").detail == "off"
     Look(scene.begin("begin", seat=0), 0).reveal("Shadowblade")
     assert "is off, so nobody searched for him" in scene.log[-1]
+
+
+def test_he_may_be_in_play_from_the_start_in_any_dark_elf_army_and_in_no_other():
+    armies = (raiders("shadowblade"), raiders(), "empire/muster")
+    assert [Scene("empire/muster", each).table.house_rule("shadowblade") for each in armies] == [
+        True,
+        True,
+        False,
+    ]
