@@ -107,15 +107,22 @@ def _combat(args: argparse.Namespace) -> tuple[dict[str, Any], list[str]]:
     ward = read_figure(args.ward.removesuffix("+"), "--ward", 2, 7)
     from companion.odds.adviser import Profiles
     from companion.odds.advisers import adviser
+    from companion.rules.games import game
 
     asked = Profiles(attacker, target, _names(args.rules), _names(args.target_rules), piercing, ward)
-    forecast = adviser(args.game).between_profiles(args.game, asked)
-    result = _summary(forecast.spreads[0].chances) | {"notes": forecast.notes}
+    advice, rules = adviser(args.game), game(args.game)
+    faults = {name: rules.number_fault(name) for name in _names(f"{args.rules},{args.target_rules}")}
+    for name, why in faults.items():
+        if why and not rules.recognise(name):
+            raise CompanionError(why)
+    forecast = advice.between_profiles(args.game, asked)
+    notes = [*forecast.notes, *filter(None, faults.values())]
+    result = _summary(forecast.spreads[0].chances) | {"notes": notes}
     for spread in forecast.spreads[1:]:
         result[spread.name] = spread.chances
     result |= {each.key: each.value for each in forecast.measures if each.key}
     figures = {each.label: each.precise for each in forecast.measures}
-    return result, [*_figures(figures), *_bars(forecast.across, forecast.spreads[0].chances), *forecast.notes]
+    return result, [*_figures(figures), *_bars(forecast.across, forecast.spreads[0].chances), *notes]
 
 
 def _stats(

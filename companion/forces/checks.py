@@ -20,6 +20,14 @@ LONGEST_ID = 120
 _ABSURD = re.compile(r"[0-9]{5}")
 
 
+class Fault(CompanionError):
+    """`near` are words that lead to its line in a typed pack."""
+
+    def __init__(self, text: str, *near: str) -> None:
+        super().__init__(text)
+        self.near = near
+
+
 def check_pack(pack: Pack) -> None:
     check_as_played(pack)
     _unique(pack.name, (later.id for later in pack.versions))
@@ -60,19 +68,23 @@ def check_effect(game_id: str, rule: Rule) -> None:
     try:
         msgspec.convert(rule.effect, vocabulary)
     except msgspec.ValidationError as error:
-        from companion.forces.faults import fault
+        from companion.forces.faults import fault, words_at
 
         why = fault(error, rule.effect, vocabulary)
-        raise CompanionError(
-            tr("The effect of {rule} is not understood: {why}", rule=rule.name, why=why)
+        raise Fault(
+            tr("The effect of {rule} is not understood: {why}", rule=rule.name, why=why),
+            rule.name,
+            *words_at(error, rule.effect, vocabulary),
         ) from None
 
 
 def check_stats(name: str, stats: dict[str, str]) -> None:
     for label, value in stats.items():
         if _ABSURD.search(value):
-            raise CompanionError(
-                tr("{name}: {value} is too large for {label}.", name=name, value=value[:20], label=label)
+            raise Fault(
+                tr("{name}: {value} is too large for {label}.", name=name, value=value[:20], label=label),
+                name,
+                value,
             )
 
 
@@ -89,8 +101,9 @@ def _check_head(item: Pack | Force) -> None:
 
 def _check_accent(name: str, accent: str) -> None:
     if accent and not re.fullmatch("#[0-9a-fA-F]{6}", accent):
-        raise CompanionError(
-            tr("{name}: the accent “{accent}” is not a colour such as #3a7bd5.", name=name, accent=accent)
+        raise Fault(
+            tr("{name}: the accent “{accent}” is not a colour such as #3a7bd5.", name=name, accent=accent),
+            accent,
         )
 
 
@@ -156,15 +169,16 @@ def _check_range(name: str, least: int, most: int | None) -> None:
 
 def _named(owner: str, what: str, wanted: str, known: set[str]) -> None:
     if wanted not in known:
-        raise CompanionError(
-            tr("{name}: there is no {what} called “{id}”.", name=owner, what=what, id=wanted)
-        )
+        from companion.forces.faults import suggesting
+
+        text = tr("{name}: there is no {what} called “{id}”.", name=owner, what=what, id=wanted)
+        raise Fault(suggesting(text, wanted, known), owner, wanted)
 
 
 def _within(name: str, what: str, value: float, least: int, most: int) -> None:
     if not least <= value <= most:
         text = tr("{name}: {what} must be from {least} to {most}, not {value}.")
-        raise CompanionError(text.format(name=name, what=what, least=least, most=most, value=value))
+        raise Fault(text.format(name=name, what=what, least=least, most=most, value=value), name, str(value))
 
 
 def _unique(owner: str, ids: Iterable[str]) -> None:
@@ -173,5 +187,5 @@ def _unique(owner: str, ids: Iterable[str]) -> None:
         if not each.strip():
             raise CompanionError(tr("{name}: an id is empty.", name=owner))
         if each in seen:
-            raise CompanionError(tr("{name}: the id “{id}” is used twice.", name=owner, id=each))
+            raise Fault(tr("{name}: the id “{id}” is used twice.", name=owner, id=each), each, each)
         seen.add(each)

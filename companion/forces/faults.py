@@ -1,6 +1,7 @@
 """A validator's complaint about a typed document, in the words of the person who typed it."""
 
 import re
+from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Any
 
@@ -19,9 +20,42 @@ _TYPES = {
 }
 
 
+def line_of(text: str, words: Iterable[str]) -> int:
+    """Where the last of these is typed, each being looked for after the one before. 0 if none is there.
+
+    TOML's reader keeps no positions.
+    """
+    at = -1
+    for word in filter(None, words):
+        spelled = r"[\W_]*".join(map(re.escape, re.findall(r"[^\W_]+", word[:30])))
+        spelled += r"\w*" * (len(word) >= 30)
+        # A key or a whole value before a mere mention, and neither in a comment.
+        forms = (rf"""{spelled}["'”’]?[ \t]*=|(?<=["'“‘]){spelled}\W?["'”’]""", rf"{spelled}(?!\w)")
+        searches = (re.compile(rf"(?<!\w)(?:{form})", re.IGNORECASE) for form in forms)
+        found = (
+            each for search in searches for start in (at + 1, 0) for each in search.finditer(text, start)
+        )
+        typed = (m.start() for m in found if text[text.rfind("\n", 0, m.start()) + 1] != "#")
+        at = next(typed, at) if spelled else at
+    return text.count("\n", 0, at) + 1 if at >= 0 else 0
+
+
+def words_at(error: msgspec.ValidationError, document: Any, kind: type) -> list[str]:
+    """For `line_of`."""
+    where = _followed(error, document, kind)[0]
+    named = re.findall(r"unknown field `(.*)`|enum value '(.*)'", str(error).partition(" - at `$")[0])
+    return [*(each for each in where if not each.isdecimal()), *("".join(each) for each in named)]
+
+
 def fault(error: msgspec.ValidationError, document: Any, kind: type) -> str:
     """ "datacards › diver: “nmae” is not a known key. Did you mean “name”?" """
-    what, _, path = str(error).partition(" - at `$")
+    where, expected = _followed(error, document, kind)
+    text = _told(str(error).partition(" - at `$")[0], _plain(expected))
+    return f"{' › '.join(where)}: {text}" if where else text
+
+
+def _followed(error: msgspec.ValidationError, document: Any, kind: type) -> tuple[list[str], shape.Type]:
+    path = str(error).partition(" - at `$")[2]
     where, expected = [], shape.type_info(kind)
     for key, place in re.findall(r"\.(\w+)|\[(\d+)\]", path):
         try:
@@ -31,8 +65,12 @@ def fault(error: msgspec.ValidationError, document: Any, kind: type) -> str:
         name = document.get("id") or document.get("name") if isinstance(document, dict) else None
         where.append(key or str(name or int(place) + 1))
         expected = _inside(_plain(expected), key)
-    text = _told(what, _plain(expected))
-    return f"{' › '.join(where)}: {text}" if where else text
+    return where, expected
+
+
+def suggesting(text: str, word: str, known: Iterable[str]) -> str:
+    near = get_close_matches(word, list(known), 1)
+    return " ".join((text, *(tr("Did you mean “{key}”?", key=key) for key in near)))
 
 
 def _plain(kind: shape.Type) -> shape.Type:
@@ -52,13 +90,13 @@ def _inside(kind: shape.Type, key: str) -> shape.Type:
 def _told(what: str, kind: shape.Type) -> str:
     if found := re.fullmatch(r"Object contains unknown field `(.*)`", what, re.DOTALL):
         keys = [field.encode_name for field in kind.fields] if isinstance(kind, shape.StructType) else []
-        guesses = [tr("Did you mean “{key}”?", key=key) for key in get_close_matches(found[1], keys, 1)]
-        return " ".join((tr("“{key}” is not a known key.", key=found[1]), *guesses))
+        return suggesting(tr("“{key}” is not a known key.", key=found[1]), found[1], keys)
     if found := re.fullmatch(r"Object missing required field `(.*)`", what):
         return tr("“{key}” is missing.", key=found[1])
     if (found := re.fullmatch(r"Invalid enum value '(.*)'", what)) and isinstance(kind, shape.LiteralType):
         known = ", ".join(filter(None, map(str, kind.values)))
-        return tr("“{word}” is not one of: {known}.", word=found[1], known=known)
+        text = tr("“{word}” is not one of: {known}.", word=found[1], known=known)
+        return suggesting(text, found[1], map(str, kind.values))
     if (found := re.match(r"Expected `(\w+).*, got ", what)) and found[1] in _TYPES:
         return tr("this must be {kind}.", kind=tr(_TYPES[found[1]]))
     return what

@@ -6,16 +6,18 @@ import tomllib
 import unicodedata
 from collections.abc import Iterable
 from functools import cache
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 from msgspec import inspect as shape
 from msgspec.structs import replace
 
-from companion.rules.building.force import Weapon
+from companion.forces.checks import Fault
+from companion.rules.building.force import Profile, Save, Weapon
 from companion.rules.building.pack import Change, Choice, Datacard, Options, Pack, ReadyForce
 from companion.rules.errors import CompanionError
 from companion.rules.games import GAMES, game
+from companion.rules.ranked.game import RankedGame
 from companion.rules.words import slug, tr
 
 _CLOSES = r"(?=[^\S\n]*(?:[\]}=#]|,[^\S\n]*(?:$|[\"'“”„‘’{#\]]|[\w-]+[^\S\n]*=)|$))"
@@ -28,12 +30,24 @@ _TOKENS = re.compile(
     re.MULTILINE,
 )
 _FENCED = re.compile(r"\s*```\w* *(\n.*)```\s*", re.DOTALL)  # as copied from a chat
+NESTING = 100
+# The reader's time and memory grow with the square of a dotted key's length.
+_TOO_DEEP = re.compile(
+    rf"""\.(?:[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.){{{NESTING}}}"""
+    rf"""|[\[{{](?:[^\[\]{{}}]*+[\[{{]){{{NESTING}}}"""
+)
+_SAVES = {"sv": "save", "save": "save", "armour-save": "save", "ward": "ward", "ward-save": "ward"}
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 _MARKS = str.maketrans({"“": '"', "”": '"', "″": '"', "−": "-", "–": "-"})
 
 
 def load_toml(text: str) -> dict[str, Any]:
     """Raises `tomllib.TOMLDecodeError`, with the line."""
+    if deep := _TOO_DEEP.search(text):
+        line = text.count("\n", 0, deep.start()) + 1
+        raise CompanionError(
+            tr("line {line} is nested more than {most} levels deep.", line=line, most=NESTING)
+        )
     text = unicodedata.normalize("NFC", text)
     if fenced := _FENCED.fullmatch(text):
         text = fenced[1]
@@ -74,7 +88,9 @@ def _conform(value: Any, kind: shape.Type) -> Any:
         fields = {field.encode_name: field.type for field in kind.fields}
         spelled = {_spelled(key, fields): item for key, item in value.items()}
         if len(spelled) < len(value):
-            raise CompanionError(tr("A key is given twice among: {keys}.", keys=", ".join(value)))
+            raise Fault(
+                tr("A key is given twice among: {keys}.", keys=", ".join(value)), str(value.get("id", ""))
+            )
         return {key: _conform(item, fields[key]) if key in fields else item for key, item in spelled.items()}
     if isinstance(kind, shape.CollectionType) and isinstance(value, list):
         return [_conform(item, kind.item_type) for item in value]
@@ -121,21 +137,29 @@ def tidied(pack: Pack) -> Pack:
     groups = (*pack.options, *(g for c in pack.datacards for g in c.options if not isinstance(g, str)))
     choice_ids = _Ids(choice.id for each in groups for choice in each.choices)
 
-    def with_stats(item: Any, labels: Iterable[str]) -> Any:
-        stats = {_spelled(label, labels): value.translate(_MARKS) for label, value in item.stats.items()}
+    models, arms = rules.model_columns, rules.weapon_columns
+
+    def with_stats(item: Any) -> Any:
+        columns, step = arms if isinstance(item, Weapon) else models, isinstance(item, Choice | Profile)
+        stats = dict(columns.respelled(label, value, step) for label, value in item.stats.items())
+        if len(stats) < len(item.stats):
+            text = tr(
+                "{name}: a stat is given twice among {keys}.", name=item.name, keys=", ".join(item.stats)
+            )
+            raise Fault(text, item.id, "stats")
+        if isinstance(rules, RankedGame) and not isinstance(item, Weapon):
+            item = _with_saves(item, stats)
         if isinstance(item, Weapon):
-            item = replace(item, rules=tuple(name.translate(_MARKS) for name in item.rules))
+            names = (name.translate(_MARKS) for name in item.rules)
+            item = replace(item, rules=tuple(names))
         return replace(item, stats=stats)
 
     def kit(item: Choice | Datacard) -> Any:
         return replace(
-            with_stats(item, rules.stat_labels),
+            with_stats(item),
             name=item.name or item.id,
-            profiles=tuple(with_stats(profile, rules.stat_labels) for profile in item.profiles),
-            weapons=tuple(
-                weapon_ids[w] if isinstance(w, str) else with_stats(w, rules.weapon_labels)
-                for w in item.weapons
-            ),
+            profiles=tuple(map(with_stats, item.profiles)),
+            weapons=tuple(weapon_ids[w] if isinstance(w, str) else with_stats(w) for w in item.weapons),
             rules=tuple(rule_ids[name] for name in item.rules),
         )
 
@@ -163,13 +187,15 @@ def tidied(pack: Pack) -> Pack:
         *path, label = item.path.split("/")
         if path[-1:] != ["stats"] or "effect" in path or item.value is None:
             return item
-        label = _spelled(label, (*rules.stat_labels, *rules.weapon_labels))
-        return Change("/".join((*path, label)), str(item.value).strip().translate(_MARKS))
+        label, value = (arms if "weapons" in path else models).respelled(
+            label, str(item.value), "choices" in path
+        )
+        return Change("/".join((*path, label)), value)
 
     return replace(
         pack,
         datacards=tuple(map(card, pack.datacards)),
-        weapons=tuple(with_stats(weapon, rules.weapon_labels) for weapon in pack.weapons),
+        weapons=tuple(map(with_stats, pack.weapons)),
         options=tuple(map(group, pack.options)),
         rules=tuple(
             replace(
@@ -186,6 +212,16 @@ def tidied(pack: Pack) -> Pack:
         forces=tuple(map(ready, pack.forces)),
         versions=tuple(replace(each, changes=tuple(map(change, each.changes))) for each in pack.versions),
     )
+
+
+def _with_saves(item: Any, stats: dict[str, str]) -> Any:
+    """Takes a save out of a regiment's stats, where some books print it, and into its own field."""
+    for label in list(stats):
+        field, score = _SAVES.get(slug(label)), f"{stats[label].removesuffix('+')}+"
+        if field and not getattr(item, field) and score in (*get_args(Save), "-+"):
+            item = replace(item, **{field: "" if score == "-+" else score})
+            del stats[label]
+    return item
 
 
 class _Ids:

@@ -15,6 +15,7 @@ from companion.forces import corrections, shelves
 from companion.forces.checks import check_as_played, check_force, check_pack
 from companion.forces.index import Entry, Index, force_entry, pack_entries
 from companion.forces.merging import merged
+from companion.forces.names import opened
 from companion.forces.packs import (
     built_in_paths,
     built_in_quickly,
@@ -137,7 +138,7 @@ class Library:
     def uncorrected(self, pack_id: str) -> Pack:
         if (path := self._pack_file(pack_id)) is None:
             return built_in_quickly(pack_id, self.home)
-        pack = with_includes(shelves.read(path, Pack)) if path.suffix == ".json" else read_pack(path)
+        pack = with_includes(opened(shelves.read(path, Pack))) if path.suffix == ".json" else read_pack(path)
         return replace(pack, id=slug(path.stem))
 
     def pack_of(self, force: Force) -> Pack | None:
@@ -294,7 +295,7 @@ class Library:
         return binned(self.folder, [path], name), tr("{why} That file is now under Deleted.", why=why)
 
     def _read_force(self, path: Path, force_id: str) -> Force:
-        force = replace(shelves.read(path, Force), id=force_id)
+        force = replace(opened(shelves.read(path, Force)), id=force_id)
         try:
             check_force(force)
         except CompanionError as error:
@@ -331,7 +332,7 @@ class Library:
             source = force.source
             if source.pack in stored:
                 source = replace(source, pack=stored[source.pack].id)
-            fresh = replace(force, id=self._import_id(force, kept), source=source)
+            fresh = replace(force, id=self.import_id(force, kept), source=source)
             if not self._place(shelves.AS_IMPORTED, fresh.id).exists():
                 self._displace(self._place(shelves.FORCES, fresh.id), fresh.name, writes, notes)
             try:
@@ -344,7 +345,7 @@ class Library:
         shelves.write_all(writes)
         return Receipt(tuple(stored.values()), tuple(kept), tuple(notes))
 
-    def _import_id(self, force: Force, earlier: Sequence[Force]) -> str:
+    def import_id(self, force: Force, earlier: Sequence[Force]) -> str:
         """An id holds only the start of a name. A list with another name is another force."""
         usual = slug(force.id)
         apart = slug(f"{usual} {zlib.crc32(f'{force.game} {slug(force.name)}'.encode()):08x}")

@@ -7,9 +7,9 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from companion.forces.checks import check_as_played, check_pack
+from companion.forces.checks import Fault, check_as_played, check_pack
 from companion.forces.shelves import stamp_of
-from companion.rules.building.changes import fitted
+from companion.rules.building.changes import at_version, fitted
 from companion.rules.building.pack import Pack, Version
 from companion.rules.errors import CompanionError
 from companion.rules.words import slug, tr
@@ -51,22 +51,24 @@ def built_in_quickly(pack_id: str, home: Path) -> Pack:
 
 
 def read_pack(path: Path) -> Pack:
-    return parse_pack(read_bytes(path), path.name)
+    """One that lies in the library. It opens whatever its figures, and its cards warn of them."""
+    return parse_pack(read_bytes(path), path.name, strict=False)
 
 
-def parse_pack(data: bytes, name: str) -> Pack:
+def parse_pack(data: bytes, name: str, strict: bool = True) -> Pack:
     """A pack that a person may have typed, whole and checked."""
-    from companion.forces import handwritten
-    from companion.forces.faults import fault
+    from companion.forces import handwritten, names
+    from companion.forces.faults import fault, words_at
     from companion.rules.ranked.naming import typed_pack
 
     if len(data) > LARGEST_PACK:
-        raise CompanionError(tr("{name} is larger than {n} MB.", name=name, n=LARGEST_PACK // 10**6))
+        why = tr("{name} is larger than {n} MB. Split it into several packs.")
+        raise CompanionError(why.format(name=name, n=LARGEST_PACK // 10**6))
     text = decode(data, name)
     try:
         typed = handwritten.as_typed(handwritten.load_toml(text), Pack)
     except (ValueError, RecursionError, CompanionError) as error:
-        raise _not_valid(name, error) from None
+        raise _not_valid(name, error, text) from None
     version_of("pack", typed, name)
     document = typed
     try:
@@ -76,16 +78,42 @@ def parse_pack(data: bytes, name: str) -> Pack:
         includes = tuple(map(slug, pack.includes))
         pack = replace(pack, id=slug(pack.id), game=handwritten.game_id(pack.game), includes=includes)
         pack = typed_pack(handwritten.tidied(with_includes(pack)))
+        # An export of an import has its source's oddities, which the report lists.
+        strict = strict and not pack.origin
+        if strict:
+            for start, why in names.tamed(pack)[1].items():
+                raise Fault(why, *start[:30].split()[:1])
+        pack = names.opened(pack)
         check_pack(pack)
+        if strict:
+            _check_figures(pack)
     except msgspec.ValidationError as error:
-        raise _not_valid(name, fault(error, document, Pack)) from None
+        raise _not_valid(
+            name, Fault(fault(error, document, Pack), *words_at(error, document, Pack)), text
+        ) from None
     except (msgspec.MsgspecError, OverflowError, RecursionError, CompanionError) as error:
-        raise _not_valid(name, error) from None
+        raise _not_valid(name, error, text) from None
     return pack
 
 
-def _not_valid(name: str, error: Exception | str) -> CompanionError:
+def _check_figures(pack: Pack) -> None:
+    from companion.forces.misreadings import in_pack
+
+    for version in ("", *(later.id for later in pack.versions)):
+        for each in in_pack(at_version(pack, version)):
+            owners = (each.card.id if each.card else "", "" if each.owner is each.card else each.owner.id)
+            near = (version, each.owner.id) if version else (*owners, each.word or "stats")
+            raise Fault(f"{each.owner.name}: {each.why}", *near)
+
+
+def _not_valid(name: str, error: Exception, text: str) -> CompanionError:
+    from companion.forces.faults import line_of
+
     why = tr("it is nested too deeply.") if isinstance(error, RecursionError) else error
+    if line := line_of(text, error.near if isinstance(error, Fault) else ()):
+        why = tr("line {line}: {why}", line=line, why=why)
+    # It may quote what was typed.
+    why = "".join(letter if letter.isprintable() else " " for letter in str(why)[:1000])
     return CompanionError(tr("{name} is not a valid pack: {why}", name=name, why=why))
 
 

@@ -1,13 +1,14 @@
 """What a game gives the rest of the app. Each game's package has one subclass, as `GAME`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.rules.building.force import Force, Rule, Unit
+from companion.rules.building.figures import Columns
+from companion.rules.building.force import Force, Rule, Unit, Weapon
 from companion.rules.playing.play import Action, Call
 from companion.rules.playing.secrets import SecretRules
 from companion.rules.playing.table import Piece, Table
@@ -24,6 +25,8 @@ class Game(ABC):
     actions: Mapping[str, Action]  # beside, or in place of, those of `companion.rules.playing.hatches`
     stat_labels: Sequence[str]  # of a profile, in printed order
     weapon_labels: Sequence[str]
+    rolled_stats: Sequence[str] = ()  # those of a profile that may be dice
+    further_stats: Sequence[str] = ()  # those that a profile may have beside the printed ones
     modifiable: Sequence[str]  # the stats that a named modifier can change
     points_name: str = ""  # "pts" or "gc"
     depth: Depth = "faces"
@@ -123,6 +126,38 @@ class Game(ABC):
         save = save if save[:1].isdecimal() else ""
         return Figures(unit.size, save, save)
 
+    def number_fault(self, name: str) -> str:
+        """A sentence, if this is one of the game's rules with a number that it cannot take, or lacks."""
+        return ""
+
+    @property
+    def model_columns(self) -> Columns:
+        return Columns(self.stat_labels, False, self.rolled_stats, self.further_stats)
+
+    @property
+    def weapon_columns(self) -> Columns:
+        return Columns(self.weapon_labels, True)
+
+    def weapon_faults(self, weapon: Weapon) -> list[tuple[str, str]]:
+        """As `Columns.faults`. A "?" is a figure that an import could not find, and has said so."""
+        faults = list(self.weapon_columns.faults({k: v for k, v in weapon.stats.items() if v != "?"}))
+        missing = "" if faults else self.weapon_columns.missing(weapon.stats)
+        return [("", missing)] if missing else faults
+
+    def misreadings(self, unit: Unit) -> Iterator[str]:
+        """A sentence on each stat and numbered rule that the dice would not read as it stands."""
+        for place, profile in enumerate(unit.profiles):
+            faults = [why for _, why in self.model_columns.faults(profile.stats, step=place > 0)]
+            missing = "" if faults or place else self.model_columns.missing(profile.stats)
+            yield from (f"{profile.name}: {why}" for why in (*faults, missing) if why)
+        own = {slug(rule.name) for rule in unit.glossary if rule.effect or rule.counts_as}
+        for weapon in unit.weapons:
+            faults = [why for _, why in self.weapon_faults(weapon)]
+            faults += (self.number_fault(name) for name in weapon.rules if slug(name) not in own)
+            yield from (f"{weapon.name}: {why}" for why in faults if why)
+        names = (rule.counts_as or rule.name for rule in unit.rules if not rule.effect)
+        yield from filter(None, map(self.number_fault, names))
+
     def plain_card(self, force: Force, unit: Unit) -> Card:
         def stats(values: Mapping[str, str]) -> tuple[Stat, ...]:
             return tuple(Stat(label, value) for label, value in values.items())
@@ -135,6 +170,8 @@ class Game(ABC):
         notes = [", ".join(unit.carried)] if unit.carried else []
         if not unit.profiles:
             notes.append(tr("No stats were found for this unit."))
+        if misread := " ".join(dict.fromkeys(self.misreadings(unit))):
+            notes.append(tr("Not played as printed. {faults}", faults=misread))
         unconfirmed = tr("Unconfirmed: {figures}.", figures="; ".join(unit.unconfirmed))
         dated = ", ".join(filter(None, (force.source.version, force.source.date)))
         return Card(

@@ -103,7 +103,7 @@ def test_a_pack_reads_the_same_however_it_was_typed(how):
         ("format = 1", "format = 3", "newer version"),
         ("format = 1", "", "no format number"),
         ("datacards/diver/", "datacards/swimmer/", "names nothing"),
-        ("format = 1", "format = 1\nx = " + "[" * 5000, "nested too deeply"),
+        ("format = 1", "format = 1\nx = " + "[" * 5000, "line \\d+ is nested more than 100 levels"),
     ],
 )
 def test_a_broken_pack_is_refused_with_its_name_and_the_cause(old, new, message):

@@ -112,7 +112,7 @@ class _Batch:
             self.errors.append(error)
             return
         if reading.force:
-            force = apart(reading.force, self.forces, self.readers.library.folder)
+            force = apart(reading.force, self.forces, self.readers.library)
             reading, self.forces[force.id] = replace(reading, force=force), force
         made = reading.pack or reading.force
         key = (type(made), made.id) if made else len(self.readings)

@@ -18,10 +18,12 @@ from companion.forces.backup import LABEL
 from companion.forces.importers import bounds
 from companion.rules.errors import CompanionError
 from companion.rules.words import tr
+from companion.storage.files import check_not_held
 
 _DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, OverflowError)
 # A repository's pictures and scripts are never opened. Anything else is told by its content.
 _OTHER = {".png", ".jpg", ".jpeg", ".webp", ".gif", ".svg", ".pdf", ".md", ".yml", ".yaml", ".py", ".js"}
+_OTHER |= {".battle", ".battle-wal"}
 
 
 class File(Struct, frozen=True):
@@ -76,6 +78,7 @@ class Gathering:
             if not path.is_file():
                 raise CompanionError(tr("{name} is not an ordinary file.", name=name))
             date = _dated(time.localtime(max(found.st_mtime, 0)))
+            check_not_held(path)
             with path.open("rb") as stream:
                 self._take(File(name, b"", path.parent, chosen, date), stream, found.st_size, 0)
         except OSError as error:
@@ -134,7 +137,9 @@ class Gathering:
             listed = [each for each in archive.infolist() if not each.filename.endswith("/")]
             if not listed:
                 raise bounds.spoilt(tr("{name} is an empty zip.", name=file.name))
-            _refuse_a_backup(file.name, [PurePosixPath(each.filename) for each in listed])
+            if any(PurePosixPath(each.filename).name == LABEL for each in listed):
+                text = tr("{name} is a backup of a library. Use Restore, under Forces and cards.")
+                raise CompanionError(text.format(name=file.name))
             members = [each for each in listed if self._wanted(PurePosixPath(each.filename))]
             for member in members:
                 _check(file.name, member)
@@ -154,19 +159,6 @@ def _entries(stream: IO[bytes], size: int) -> int:
     """As a zip's last record counts them. Listing a million would take seconds."""
     stream.seek(max(size - 2**16 - 22, 0))
     return int.from_bytes(stream.read().rpartition(b"PK\5\6")[2][6:8], "little")
-
-
-def _refuse_a_backup(name: str, paths: list[PurePosixPath]) -> None:
-    for path in paths:
-        if path.name == LABEL:
-            text = tr("{name} is a backup of a library. Use Restore, under Forces and cards.", name=name)
-            if len(path.parts) > 1:
-                text = tr(
-                    "{name} is a backup of a library that was zipped again inside a folder. Zip that "
-                    "folder's contents alone, and use Restore, under Forces and cards.",
-                    name=name,
-                )
-            raise CompanionError(text)
 
 
 def _check(name: str, member: zipfile.ZipInfo) -> None:

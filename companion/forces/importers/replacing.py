@@ -10,21 +10,17 @@ from msgspec.structs import replace
 from companion.forces import shelves
 from companion.forces.backup import binned
 from companion.forces.importers.report import Report
+from companion.forces.library import Library
 from companion.rules.building.force import Force
 from companion.rules.errors import CompanionError
-from companion.rules.words import listed, slug, tr
+from companion.rules.words import listed, tr
 
 
-def apart(force: Force, read: Mapping[str, Force], folder: Path) -> Force:
-    """Under an id that no other list has. A builder's "save as" keeps the id, and changes only the name."""
-    for n in count(1):
-        force_id = force.id if n == 1 else f"{force.id}-{n}"
-        if force_id in read:
-            if (read[force_id].name, read[force_id].units) == (force.name, force.units):
-                break
-        elif (earlier := _as_imported(force_id, folder)) is None or slug(earlier.name) == slug(force.name):
-            break
-    return replace(force, id=force_id)
+def apart(force: Force, read: Mapping[str, Force], library: Library) -> Force:
+    """Under the id that the library will give it. Two versions of a list in one import are both kept."""
+    first = library.import_id(force, list(read.values()))
+    ids = (first if n == 1 else f"{first}-{n}" for n in count(1))
+    return replace(force, id=next(each for each in ids if read.get(each, force).units == force.units))
 
 
 def replaced(report: Report, folder: Path) -> tuple[list[str], shelves.Writes]:

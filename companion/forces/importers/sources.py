@@ -19,7 +19,7 @@ from companion.forces.importers.outfit import short_slug
 from companion.forces.importers.systems import system_key
 from companion.rules.errors import CompanionError
 from companion.rules.words import slug, tr
-from companion.storage.files import decode
+from companion.storage.files import decode, is_held
 
 SHELF = "sources"
 INDEX = "old-world-builder-index"
@@ -172,7 +172,7 @@ def _start_of(path: Path) -> bytes:
         with suppress(CompanionError):
             return b"".join(file.data[:_HEAD] for file in Gathering().add([path]).files[:1])
     with suppress(OSError):
-        if path.is_file():
+        if path.is_file() and not is_held(path):
             with path.open("rb") as file:
                 return file.read(_HEAD)
     return b""

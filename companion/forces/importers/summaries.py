@@ -7,6 +7,8 @@ from msgspec.structs import replace
 
 from companion.forces.importers.outfit import Outfitter
 from companion.forces.importers.report import Notes, Reading
+from companion.forces.misreadings import in_pack
+from companion.forces.names import mended, tamed
 from companion.rules.building.force import Force, Rule, Unit, Weapon
 from companion.rules.building.pack import Datacard, Options, Pack
 from companion.rules.game import Game
@@ -15,6 +17,11 @@ from companion.rules.words import listed, plural, slug, tr
 
 
 def pack_reading(file: str, pack: Pack, notes: Notes) -> Reading:
+    pack, faults = tamed(pack)
+    for fault in faults.values():
+        notes.check(mended(fault))
+    for each in in_pack(pack):
+        _misread(f"{each.owner.name}: {each.why}", each.card.name if each.card else each.owner.name, notes)
     weapons = {(w.name, w.kind, w.rules, *w.stats.values()) for w in _weapons(pack)}
     for card in pack.datacards:
         if not card.stats and not any(c.stats for group in _groups(pack, card) for c in group.choices):
@@ -47,6 +54,9 @@ def force_reading(
     Only its private part tells of hidden models, or of the points that would give them away.
     """
     rules, notes = outfitter.game, outfitter.notes
+    force, faults = tamed(force)
+    for fault in faults.values():
+        (private if outfitter.hides else notes).check(mended(fault))
     public = [unit for unit in force.units if not unit.hidden]
     hidden = [unit for unit in force.units if unit.hidden]
     _check_units(rules, public, force.rules, notes)
@@ -92,6 +102,10 @@ def _weapons(pack: Pack) -> list[Weapon]:
     return [*pack.weapons, *(each for kit in kits for each in kit.weapons if isinstance(each, Weapon))]
 
 
+def _misread(why: str, unit: str, notes: Notes) -> None:
+    notes.check(tr("Not played as printed: {names}."), why.removesuffix("."), unit=unit)
+
+
 def _no_stats(name: str, notes: Notes) -> None:
     text = tr(
         "No stats were found for: {names}. Use File > Get community data and import this again, "
@@ -104,12 +118,14 @@ def _check_units(rules: Game, units: Sequence[Unit], own: Iterable[Rule], notes:
     for unit in units:
         if not unit.profiles:
             _no_stats(unit.name, notes)
+        for why in rules.misreadings(unit):
+            _misread(why, unit.name, notes)
     theirs = {rule.id: rule for unit in units for rule in (*unit.rules, *unit.glossary)}
     _not_applied(rules, [w for unit in units for w in unit.weapons], [*own, *theirs.values()], notes)
 
 
 def _not_applied(rules: Game, weapons: Sequence[Weapon], own: Sequence[Rule], notes: Notes) -> None:
-    notes.miss(
+    notes.check(
         tr("No figures were found for: {names}. Use File > Get community data and import this again."),
         *(weapon.name for weapon in weapons if "?" in weapon.stats.values()),
     )

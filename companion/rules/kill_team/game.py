@@ -12,7 +12,7 @@ from companion.rules.kill_team.operative import starting_wounds, team_rules, wou
 from companion.rules.kill_team.ploys import use
 from companion.rules.kill_team.shoot import shoot
 from companion.rules.kill_team.vocabulary import RuleEffect
-from companion.rules.kill_team.weapon_rules import read_rules
+from companion.rules.kill_team.weapon_rules import number_fault, read_rules
 from companion.rules.playing import stored as common
 from companion.rules.playing.play import Call, call
 from companion.rules.playing.table import Piece, Table
@@ -143,6 +143,9 @@ class KillTeam(Game):
     def recognise(self, name: str) -> Tag | None:
         rules = read_rules(name)
         return Tag(", ".join(r.name for r in rules), " ".join(r.text for r in rules)) if rules else None
+
+    def number_fault(self, name: str) -> str:
+        return number_fault(name)
 
     def reference(self) -> Sequence[Topic]:
         from companion.rules.kill_team.reference import topics

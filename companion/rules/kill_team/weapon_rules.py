@@ -92,6 +92,7 @@ _SPELLINGS = {rule.replace("-", ""): rule for rule in _NAMES} | {
     short: rule for rule, shorts in _SHORT.items() for short in shorts.split()
 }
 _LONGEST = 60
+_BOUNDS = {"lethal": (2, 6), "piercing": (1, 9), "piercing-crits": (1, 9), "accurate": (1, 20)}
 
 
 def _texts() -> dict[str, str]:
@@ -147,9 +148,23 @@ def split_rules(line: str) -> tuple[str, ...]:
     return tuple(names)
 
 
+@lru_cache(maxsize=2048)
+def number_fault(printed: str) -> str:
+    """A sentence, if it is a universal rule but for its number."""
+    letters = re.sub(r"\b[0-9]*d(?=[0-9])|[\W\d_]", "", printed[:_LONGEST].casefold())
+    rule = _SPELLINGS.get(closest(letters, _SPELLINGS) or "")
+    if rule is None or "{x}" not in _NAMES[rule] or read_rules(printed):
+        return ""
+    least, most = _BOUNDS.get(rule, (0, 99))
+    text = tr("“{name}” needs a whole number from {least} to {most}, as in {like}.")
+    return text.format(
+        name=printed[:_LONGEST], least=least, most=most, like=_NAMES[rule].format(x=max(least, 1))
+    )
+
+
 def _one_rule(text: str) -> WeaponRule | None:
     parts = re.fullmatch(r"\W*([0-9]{0,2})([^0-9]+)([0-9]{0,2})\W*(?:in|inch|inches)?\W*", text)
-    if not parts:
+    if not parts or re.search(r"\bd[0-9]", text):
         return None
     reach, letters, x = parts[1], re.sub(r"[\W_]", "", parts[2]), parts[3]
     if (heavy := re.fullmatch(r"(?:heavy|hvy)(dash|rep[a-z]{0,8}?)(?:only)?", letters)) and not (reach or x):
@@ -158,5 +173,8 @@ def _one_rule(text: str) -> WeaponRule | None:
     if rule == "limited":
         x = x or "1"
     if rule is None or bool(x) != ("{x}" in _NAMES[rule]) or (reach and rule != "devastating"):
+        return None
+    least, most = _BOUNDS.get(rule, (0, 99))
+    if x and not least <= int(x) <= most:
         return None
     return WeaponRule(rule, int(x or 0), int(reach or 0))

@@ -82,6 +82,7 @@ class Mordheim(Game):
         "house-rule": _house_rule,
     }
     stat_labels = LABELS
+    further_stats = ("Sv",)
     weapon_labels = ("Range", "S")
     modifiable = ("Hit", "Wound", "Save", "Injury", *LABELS)
     points_name = "gc"

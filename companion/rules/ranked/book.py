@@ -32,8 +32,28 @@ _GEAR_SPELLINGS = {slug(name): item for item, name in GEAR.items()} | {
     "full-plate": "full-plate",
 }
 
-_DICE = re.compile(r"(\d?)\s*d([36])(?:\s*\+\s*(\d))?", re.IGNORECASE)
-_PARAMETER = re.compile(r"(.*?)\s*(?:\((.*)\)|\s([+x]?(?:\d?d)?\d+\+?))[\s*]*", re.IGNORECASE)
+_DICE = re.compile(r"(\d{0,6})\s*d([36])(?!\d)(?:\s*\+\s*(\d{1,6}))?", re.IGNORECASE)
+_PARAMETER = re.compile(r"(.*?)\s*(?:\((.*)\)|\s([+x]?(?:\d*d)?\d+(?:\+\d*)?))[\s*]*", re.IGNORECASE)
+# A rule's number, which words may follow after a comma or a dash: "2, Unicorn only".
+_NUMBER = re.compile(
+    r"[+x]?\s*(?:([1-9]\d?)?\s*(d[36])(?:\s*\+\s*\d\d?)?|(\d{1,6})\+?)\s*(?:[,;\-–]?\s+[^\W\d].*)?",
+    re.IGNORECASE,
+)
+_MOST_DICE = 20
+# The rules that take a number: its least and most, and whether it may be dice.
+_NUMBERED = {
+    "armour-bane": (1, 9, False),
+    "armoured-hide": (1, 9, False),
+    "extra-attacks": (1, 20, True),
+    "indomitable": (1, 20, False),
+    "multiple-shots": (1, 20, True),
+    "multiple-wounds": (1, 20, True),
+    "regeneration": (2, 6, False),
+    "scaly-skin": (1, 6, False),
+    "stomp-attacks": (1, 20, True),
+    "ward-save": (2, 6, False),
+}
+_AVERAGED = ("extra-attacks", "multiple-shots")
 
 
 class Boost(Stored, frozen=True):
@@ -85,7 +105,7 @@ class Amount(Struct, frozen=True):
 def amount(text: str, default: int = 0) -> Amount:
     if dice := _DICE.search(text):
         return Amount(int(dice[3] or 0), int(dice[1] or 1), int(dice[2]))
-    plain = re.search(r"[0-9]{1,2}", text)
+    plain = re.search(r"[0-9]{1,6}", text)
     return Amount(int(plain[0]) if plain else default)
 
 
@@ -93,6 +113,13 @@ def amount(text: str, default: int = 0) -> Amount:
 def gear_id(name: str) -> str:
     """Only the very name of the gear: "Shield of the Old Ones" is no shield."""
     return _GEAR_SPELLINGS.get(closest(re.sub("(?i)armor", "armour", name), _GEAR_SPELLINGS) or "", "")
+
+
+def _takes(rule: str, parameter: str) -> bool:
+    least, most, rolled = _NUMBERED[rule]
+    if not (found := _NUMBER.fullmatch(parameter)):
+        return False
+    return rolled and int(found[1] or 1) <= _MOST_DICE if found[2] else least <= int(found[3]) <= most
 
 
 class Book:
@@ -124,21 +151,42 @@ class Book:
         }
         self._language = ""
         self._tags: dict[str, Tag] = {}
-        self._read: dict[str, tuple[str, str] | None] = {}
+        self._read: dict[str, tuple[tuple[str, str] | None, str]] = {}
+        self._numbered = {slug(name) for name in applied()} & set(_NUMBERED)
 
     def read(self, name: str) -> tuple[str, str] | None:
-        """A rule's slug and its parameter: "Regen 5+" gives ("regeneration", "5+")."""
+        """A rule's slug and its parameter: "Regen 5+" gives ("regeneration", "5+").
+
+        None too for a rule with a number that it cannot take, which is then shown as not applied.
+        """
+        return self._looked_up(name)[0]
+
+    def number_fault(self, name: str) -> str:
+        return self._looked_up(name)[1]
+
+    def _looked_up(self, name: str) -> tuple[tuple[str, str] | None, str]:
         if name not in self._read:
             if len(self._read) > 10_000:
                 self._read.clear()
             plain = re.sub(r"(?i)^hates?\s+(.*)", r"Hatred (\1)", " ".join(name[:200].split()))
             parts = _PARAMETER.fullmatch(plain)
             stem, parameter = (parts[1], parts[2] or parts[3] or "") if parts else (plain, "")
-            if ward := re.fullmatch(r"(?i)([2-6]\+) (ward.*)", plain):
+            if ward := re.fullmatch(r"(?i)([0-9]+\+) (ward.*)", plain):
                 parameter, stem = ward.groups()
             found = closest(re.sub("(?i)armor", "armour", stem), self._spellings)
-            self._read[name] = (self._spellings[found], parameter.strip()) if found else None
+            rule, parameter = self._spellings[found] if found else "", parameter.strip()
+            fault = self._fault(name, rule, parameter) if rule in self._numbered else ""
+            self._read[name] = (rule, parameter) if rule and not (fault and parameter) else None, fault
         return self._read[name]
+
+    def _fault(self, name: str, rule: str, parameter: str) -> str:
+        if _takes(rule, parameter):
+            return ""
+        least, most, rolled = _NUMBERED[rule]
+        text = tr("“{name}” needs a number from {least} to {most} in brackets.")
+        if rolled:
+            text = tr("“{name}” needs a number from {least} to {most} in brackets, or up to {dice} D3 or D6.")
+        return text.format(name=name[:60], least=least, most=most, dice=_MOST_DICE)
 
     def tag(self, rule: str, parameter: str = "") -> Tag:
         # A translated word stands for the language, which can change while the app runs.
@@ -147,7 +195,12 @@ class Book:
             self._tags = {slug(name): Tag(name, text, False) for name, text in self.reminded().items()}
             self._tags |= {slug(name): Tag(name, text) for name, text in self.applied().items()}
         plain = self._tags[rule]
-        return Tag(f"{plain.name} ({parameter})", plain.text, plain.applied) if parameter else plain
+        text = plain.text
+        if rule in _AVERAGED and (number := amount(parameter)).dice:
+            text = tr(
+                "{text} The app does not roll for it, and plays it as {n}.", text=text, n=number.typical
+            )
+        return Tag(f"{plain.name} ({parameter})", text, plain.applied) if parameter else plain
 
     def topics(self) -> list[Topic]:
         groups = {

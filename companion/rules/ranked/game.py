@@ -56,6 +56,7 @@ ACTIONS: dict[str, Action] = {
 
 class RankedGame(Game):
     stat_labels = LABELS
+    rolled_stats = ("M", "A")
     modifiable = (*ROLLS, *(label for label in LABELS if label != "W"))
     points_name = "pts"
     depth = "counts"
@@ -217,6 +218,9 @@ class RankedGame(Game):
 
     def recognise(self, name: str) -> Tag | None:
         return self.book.recognise(name)
+
+    def number_fault(self, name: str) -> str:
+        return self.book.number_fault(name)
 
     def reference(self) -> Sequence[Topic]:
         steps = [f"{phase.label}: {phase.detail}" for phase in self.phases()]

@@ -97,4 +97,4 @@ def _fetch(address: str, name: str, work: Work) -> Report:
     with TemporaryDirectory(prefix="companion-") as folder:
         archive = Path(folder, f"{name}.zip")
         download(address, archive, arrived)
-        return work.bring_in([archive])
+        return work.bring_in([archive], published=True)

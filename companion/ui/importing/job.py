@@ -41,12 +41,12 @@ class Work:
             self._cancelled = not self._saving
             return self._cancelled
 
-    def bring_in(self, paths: Sequence[Path]) -> Report:
+    def bring_in(self, paths: Sequence[Path], published: bool = False) -> Report:
         def reading(done: int, total: int, name: str) -> None:
             self.progress(done, total if total > 1 else 0, tr("Reading {name}", name=name))
 
         library = Library(self.home)
-        report = batch.read(paths, library, reading)
+        report = batch.read(paths, library, reading, published=published)
         with self._lock:
             self.progress(0, 0, tr("Saving to the library"))
             self._saving = True

@@ -82,7 +82,7 @@ def test_an_ordinary_variation_reads_like_the_clean_file(desk, kind, variation):
         ('{"roster": {"name": "A", "forces": []}}', "names no game system"),
         ((FROZEN / "force-1.json").read_bytes(), "the app's own stored files. Move a force with Back up"),
         ((FROZEN / "backup-1.zip").read_bytes(), "is a backup of a library. Use Restore"),
-        (w.zipped({"mine/library-backup.json": "{}", "mine/forces/a.json": "{}"}), "zipped again inside"),
+        (w.zipped({"mine/library-backup.json": "{}", "mine/forces/a.json": "{}"}), "Use Restore"),
         (ROSTER.replace("Night", "Nächt").encode("cp1252", "replace"), "not UTF-8 text: line 2 "),
         ('{"roster":\n{"name": "Nächt"}}'.encode("cp1252"), "not UTF-8 text: line 2 .*save it as UTF-8"),
         (ROSTER.encode("utf-16"), "not in the encoding that its first line declares"),

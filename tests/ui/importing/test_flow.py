@@ -96,7 +96,7 @@ def test_markup_in_a_file_is_shown_as_it_is_written(dropped):
 def test_the_window_answers_during_an_import_and_esc_cancels_it(sit_down, qtbot, desk, monkeypatch, settled):
     go_on, read = threading.Event(), batch.read
 
-    def slowly(paths, library, progress):
+    def slowly(paths, library, progress, published):
         progress(1, 3, "a long file")
         go_on.wait(30)
         return read(paths, library)
