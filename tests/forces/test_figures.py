@@ -168,10 +168,10 @@ def test_an_import_keeps_such_a_figure_and_leads_with_it(tmp_path, home):
     (unit,) = reading.force.units
     assert unit.name == "S" * 119 + "…"
     assert "too long for a name" in reading.notes[0]
-    assert reading.doubts[1].names == {
-        "Gun: Atk is a whole number from 1 to 20, not “D6”": unit.name,
-        "Gun: “Lethal 55+” needs a whole number from 2 to 6, as in Lethal 2+": unit.name,
-    }
+    assert [line.replace(unit.name, "S") for line in reading.notes[1:3]] == [
+        "Not played as printed, on S. Gun: Atk is a whole number from 1 to 20, not “D6”.",
+        "Not played as printed, on S. Gun: “Lethal 55+” needs a whole number from 2 to 6, as in Lethal 2+.",
+    ]
 
 
 @pytest.mark.parametrize("kind", ["pack", "force"])

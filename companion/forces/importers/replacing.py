@@ -28,11 +28,13 @@ def replaced(report: Report, folder: Path) -> tuple[list[str], shelves.Writes]:
     lines: list[str] = []
     writes: shelves.Writes = {}
     for force in report.forces:
-        if (earlier := _as_imported(force.id, folder)) and earlier.units != force.units:
+        if earlier := _as_imported(force.id, folder):
+            # Worded alike either way, since what differs may be a hidden model.
+            text = tr("{name} replaced your earlier import of it. If that differed, it is under Deleted.")
+            lines.append(text.format(name=force.name))
+        if earlier and earlier.units != force.units:
             places = (shelves.FORCES, *shelves.BESIDE[shelves.FORCES])
             writes |= binned(folder, [shelves.place(folder, shelf, force.id) for shelf in places], force.name)
-            text = tr("{name} replaced your earlier import of this list, which is now under Deleted.")
-            lines.append(text.format(name=force.name))
     if packs := [p.name for p in report.packs if shelves.place(folder, shelves.PACKS, p.id).exists()]:
         lines.append(
             tr("These were in the library, and are brought up to date: {names}.", names=listed(packs))

@@ -1,10 +1,12 @@
 """What an import read, what the player should check, and what was guessed or not understood."""
 
+from collections.abc import Iterator
+
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.rules.building.force import Force
-from companion.rules.building.pack import Pack
+from companion.rules.building.force import Force, Unit
+from companion.rules.building.pack import Datacard, Options, Pack
 from companion.rules.words import tr
 
 
@@ -78,6 +80,21 @@ class Reading(Struct, frozen=True):
     @property
     def notes(self) -> tuple[str, ...]:
         return (*map(str, self.doubts), *self.guessed, *self.not_understood, *(self.private or ()))
+
+    def unit_called(self, name: str) -> str:
+        """The id of the public unit or the datacard that has this name, or a part or a weapon of it."""
+        units: list[Unit | Datacard] = [*self.pack.datacards] if self.pack else []
+        units += (unit for unit in (self.force.units if self.force else ()) if not unit.hidden)
+        shared = {weapon.id: weapon.name for weapon in (self.pack.weapons if self.pack else ())}
+
+        def parts(unit: Unit | Datacard) -> Iterator[str]:
+            groups = (each for each in getattr(unit, "options", ()) if isinstance(each, Options))
+            for kit in (unit, *(choice for group in groups for choice in group.choices)):
+                yield from (each.name for each in (kit, *kit.profiles))
+                yield from (shared.get(w, "") if isinstance(w, str) else w.name for w in kit.weapons)
+
+        named = (unit.id for unit in units if unit.name == name)
+        return next(named, "") or next((unit.id for unit in units if name in parts(unit)), "")
 
     def after(self, earlier: "Reading") -> "Reading":
         """When two files of one import make the same pack or force."""

@@ -21,7 +21,11 @@ def pack_reading(file: str, pack: Pack, notes: Notes) -> Reading:
     for fault in faults.values():
         notes.check(mended(fault))
     for each in in_pack(pack):
-        _misread(f"{each.owner.name}: {each.why}", each.card.name if each.card else each.owner.name, notes)
+        _misread(
+            f"{each.owner.name}: {each.why}" if each.card not in (None, each.owner) else each.why,
+            (each.card or each.owner).name,
+            notes,
+        )
     weapons = {(w.name, w.kind, w.rules, *w.stats.values()) for w in _weapons(pack)}
     for card in pack.datacards:
         if not card.stats and not any(c.stats for group in _groups(pack, card) for c in group.choices):
@@ -103,7 +107,7 @@ def _weapons(pack: Pack) -> list[Weapon]:
 
 
 def _misread(why: str, unit: str, notes: Notes) -> None:
-    notes.check(tr("Not played as printed: {names}."), why.removesuffix("."), unit=unit)
+    notes.check(f"{tr('Not played as printed, on {names}.')} {why}", unit)
 
 
 def _no_stats(name: str, notes: Notes) -> None:
@@ -119,7 +123,7 @@ def _check_units(rules: Game, units: Sequence[Unit], own: Iterable[Rule], notes:
         if not unit.profiles:
             _no_stats(unit.name, notes)
         for why in rules.misreadings(unit):
-            _misread(why, unit.name, notes)
+            _misread(why.removeprefix(f"{unit.name}: "), unit.name, notes)
     theirs = {rule.id: rule for unit in units for rule in (*unit.rules, *unit.glossary)}
     _not_applied(rules, [w for unit in units for w in unit.weapons], [*own, *theirs.values()], notes)
 

@@ -7,14 +7,16 @@ from PySide6.QtWidgets import QFileDialog, QProgressBar, QSizePolicy, QWidget
 
 from companion.forces.importers.report import Report
 from companion.forces.library import Library
+from companion.rules.building.force import Force
+from companion.rules.building.pack import Pack
 from companion.rules.words import tr
 from companion.ui import theme
 from companion.ui.fitting import fit
-from companion.ui.forms import Dialog, button, column, label, row
+from companion.ui.forms import Dialog, button, column, label, row, telling
 from companion.ui.importing.job import Job, Work
 from companion.ui.importing.report_view import ReportView, headline
 
-_KINDS = "*.ros *.rosz *.cat *.catz *.gst *.gstz *.json *.zip *.toml"
+_KINDS = "*.ros *.rosz *.cat *.catz *.gst *.gstz *.json *.zip *.toml *.txt"
 
 
 def choose_files(parent: QWidget, library: Library, done: Callable[[], object]) -> QFileDialog:
@@ -102,11 +104,21 @@ class ImportDialog(Dialog):
         self._set_busy(False)
         self.report, self.view = report, ReportView(report)
         self.heading.setText(headline(report))
+        self.view.to_correct.connect(self._correct)
         self.body.addWidget(self.view, 1)
         self.leave.setDefault(True)
         self.leave.setFocus()
         fit(self, 960 if len(report.readings) > 1 else 760, 600)
         self._done()
+
+    def _correct(self, made: Pack | Force, unit_id: str) -> None:
+        from companion.ui.library.window import LibraryWindow
+
+        with telling(self):
+            editor = LibraryWindow(self, self._library)
+            editor.correct(made, unit_id)
+            editor.finished.connect(lambda: self._done())
+            editor.open()
 
     def _failed(self, why: str) -> None:
         self._set_busy(False)

@@ -1,18 +1,20 @@
-"""An import's report: a list of what came in, and for each what was read, guessed and not understood."""
+"""An import's report: a list of what came in, and for each what to check before all else."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from html import escape
+from itertools import starmap
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget, QPushButton, QTextEdit, QWidget
+from PySide6.QtCore import Qt, QUrl, Signal
+from PySide6.QtWidgets import QListWidget, QPushButton, QTextBrowser, QWidget
 
-from companion.forces.importers.report import Reading, Report
+from companion.forces.importers.report import Doubt, Reading, Report
 from companion.rules.games import GAMES
 from companion.rules.words import listed, plural, tr
 from companion.ui import theme
 from companion.ui.forms import column, row
 
-Section = tuple[str, str, Sequence[str]]  # heading, colour and lines
+Section = tuple[str, str, Sequence[str]]  # heading, colour, and lines of HTML
 
 
 def headline(report: Report) -> str:
@@ -27,6 +29,8 @@ def headline(report: Report) -> str:
 
 
 class ReportView(QWidget):
+    to_correct = Signal(object, str)  # a pack or a force, and the id of one of its datacards or units
+
     def __init__(self, report: Report) -> None:
         super().__init__()
         self._report = report
@@ -34,7 +38,9 @@ class ReportView(QWidget):
         self.entries.setAccessibleName(tr("What was imported"))
         self.entries.setFixedWidth(theme.px(250))
         self.entries.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.page = QTextEdit(readOnly=True, tabChangesFocus=True)
+        self.page = QTextBrowser(openLinks=False)
+        self.page.anchorClicked.connect(self._follow)
+        self._links: list[Callable[[], object]] = []
         self.page.setAccessibleName(tr("Report"))
         self.page.document().setDocumentMargin(theme.px(14))
         self.page.setStyleSheet(
@@ -62,34 +68,74 @@ class ReportView(QWidget):
     def _show(self) -> None:
         reading = self._pages[self.entries.currentRow()]
         self.secrets.setVisible(reading is not None and reading.private is not None)
-        sections = [*self._about(reading)] if reading else []
-        if not reading or len(self._pages) == 1:
-            sections += self._overview(listing=reading is None)
+        self._links.clear()
+        whole = reading is None or len(self._pages) == 1
+        sections = [*self._first(reading, whole), *(self._about(reading) if reading else self._overview())]
+        if whole and (others := self._report.passed_over):
+            sections.append(
+                (tr("Passed over, as no army data"), theme.colours().quiet, _plain([", ".join(others)]))
+            )
         self.page.setHtml("".join(_html(*section) for section in sections if section[2]))
+
+    def _first(self, reading: Reading | None, whole: bool) -> Iterator[Section]:
+        """What needs the player's eye."""
+        report, colours = self._report, theme.colours()
+        if reading and self.secrets.isChecked():
+            yield tr("For its owner's eyes"), colours.private, _plain(reading.private or ())
+        if whole:
+            yield tr("Not imported"), colours.bad, _plain(report.refused)
+        lines = [self._doubt(reading, doubt) for doubt in reading.doubts] if reading else self._doubted()
+        if reading and self._links:
+            lines.append(
+                f'<span style="color:{colours.quiet}">{escape(tr("Click a name to correct it."))}</span>'
+            )
+        yield tr("Check before you play"), colours.warning, lines
+        if whole:
+            yield tr("In your library"), colours.accent_text, _plain(report.notes)
+
+    def _doubt(self, reading: Reading, doubt: Doubt) -> str:
+        def linked(text: str, unit: str) -> str:
+            if not (unit_id := reading.unit_called(unit)):
+                return escape(text)
+            return self._link(text, partial(self.to_correct.emit, reading.pack or reading.force, unit_id))
+
+        return escape(doubt.sentence).replace("{names}", ", ".join(starmap(linked, doubt.names.items())))
+
+    def _doubted(self) -> list[str]:
+        """The overview's: a link to each page that has something to check."""
+        links = [
+            self._link(each.name, partial(self.entries.setCurrentRow, place))
+            for place, each in enumerate(self._pages)
+            if each and each.doubts
+        ]
+        return [", ".join(links)] if links else []
+
+    def _link(self, text: str, follow: Callable[[], object]) -> str:
+        self._links.append(follow)
+        style = f"color:{theme.colours().accent_text}"
+        return f'<a href="#{len(self._links) - 1}" style="{style}">{escape(text)}</a>'
+
+    def _follow(self, link: QUrl) -> None:
+        self._links[int(link.fragment())]()
 
     def _about(self, reading: Reading) -> Iterator[Section]:
         colours = theme.colours()
-        if self.secrets.isChecked():
-            yield tr("For its owner's eyes"), colours.private, reading.private or ()
-        yield tr("Check before you play"), colours.warning, [*map(str, reading.doubts)]
         source = tr("{game}, from {file}", game=GAMES[reading.game].name, file=reading.file)
-        yield tr("Read"), colours.good, (f"{reading.name}: {reading.summary}", source)
-        yield tr("Guessed"), colours.accent_text, reading.guessed
-        yield tr("Not understood"), colours.warning, reading.not_understood
+        yield tr("Guessed"), colours.accent_text, _plain(reading.guessed)
+        yield tr("Read"), colours.good, _plain((f"{reading.name}: {reading.summary}", source))
+        yield tr("Not understood"), colours.quiet, _plain(reading.not_understood)
 
-    def _overview(self, listing: bool) -> Iterator[Section]:
-        report, colours = self._report, theme.colours()
-        yield tr("Not imported"), colours.bad, report.refused
-        yield tr("In your library"), colours.accent_text, report.notes
-        if listing:
-            for game in dict.fromkeys(each.game for each in report.readings):
-                lines = [f"{each.name}: {each.summary}" for each in self._pages if each and each.game == game]
-                yield tr("Read for {game}", game=GAMES[game].name), colours.good, lines
-        if report.passed_over:
-            yield tr("Passed over, as no army data"), colours.quiet, [", ".join(report.passed_over)]
+    def _overview(self) -> Iterator[Section]:
+        for game in dict.fromkeys(each.game for each in self._report.readings):
+            lines = [f"{each.name}: {each.summary}" for each in self._pages if each and each.game == game]
+            yield tr("Read for {game}", game=GAMES[game].name), theme.colours().good, _plain(lines)
+
+
+def _plain(lines: Iterable[str]) -> list[str]:
+    return [escape(line) for line in lines]
 
 
 def _html(heading: str, colour: str, lines: Sequence[str]) -> str:
     style = f"color:{colour}; font-size:{theme.px(20)}px; font-weight:600; margin:{theme.px(10)}px 0 0 0"
-    body = "".join(f'<p style="margin:{theme.px(5)}px 0">{escape(line)}</p>' for line in lines)
+    body = "".join(f'<p style="margin:{theme.px(5)}px 0">{line}</p>' for line in lines)
     return f'<p style="{style}">{escape(heading)}</p>{body}'

@@ -16,6 +16,7 @@ from companion.forces.index import Entry
 from companion.forces.library import Library
 from companion.forces.packs import pack_toml
 from companion.rules.building.force import Force
+from companion.rules.building.pack import Pack
 from companion.rules.building.recruit import catalogue, force_of
 from companion.rules.words import plural, slug, tr
 from companion.storage.files import write_bytes
@@ -79,6 +80,17 @@ class LibraryWindow(forms.Dialog):
         picker.rejected.connect(self.reject)
         picker.open()
 
+    def correct(self, made: Pack | Force, unit_id: str) -> None:
+        """Straight to the editor of one unit or datacard, and closing with it."""
+        self._only_building = True
+        if isinstance(made, Pack):
+            self._open_editor(made.id, unit_id)
+            return
+        draft = Draft(self.library.force(made.id), self.library.save_force)
+        page = ForceEditor(draft, unit_id)
+        draft.setParent(page)
+        self._push(page)
+
     def _run(self, command: Callable[[], object]) -> None:
         self.browser.notice.clear()
         with forms.telling(self):
@@ -122,7 +134,8 @@ class LibraryWindow(forms.Dialog):
     def _back(self) -> None:
         page = self.page
         assert isinstance(page, Workbench)
-        if not isinstance(page, ForceEditor) and not self._saved():
+        # An editor over the builder shares its draft, which is saved on leaving that.
+        if self._stack.count() == 2 and not self._saved():
             return
         self._stack.removeWidget(page)
         page.retire()

@@ -48,6 +48,6 @@ def test_long_names_and_ids_in_any_script_fit_in_a_file_name(desk):
     long = "語" * 300
     text = made_up.CANAL_RATS.replace('"canal-rats"', f'"{long}"').replace("Canal Rats", long)
     desk.keep({"a.cat": text})
-    assert long in names(desk.library.packs())
+    assert f"{long[:119]}…" in names(desk.library.packs())
     linking = made_up.MARSH_LORDS.replace('targetId="relics"', f'targetId="{long}x"')
     assert names(desk.pack({"b.cat": linking}).datacards) == ["Marsh Riders"]

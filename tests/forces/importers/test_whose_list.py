@@ -38,10 +38,9 @@ def test_two_versions_in_one_import_are_both_kept_and_a_mere_copy_is_not(desk):
 
 
 def test_a_changed_list_replaces_itself_with_a_line_and_can_be_brought_back(desk):
-    desk.keep({"a.ros": roster("Watch")})
     assert desk.keep({"a.ros": roster("Watch")}).notes == ()
     report = desk.keep({"a.ros": roster("Watch", 8)})
-    assert report.notes == ("Watch replaced your earlier import of this list, which is now under Deleted.",)
+    assert report.notes[0].startswith("Watch replaced your earlier import of it.")
     assert saved(desk) == [("Watch", "8")]
     backup.undelete(desk.library.folder, backup.deleted(desk.library.folder)[0])
     assert saved(desk) == [("Watch", "7")]

@@ -66,11 +66,12 @@ def test_many_files_start_with_an_overview_and_the_arrows_go_through_them(droppe
     assert page(player).startswith("Not imported\nold.cat: This is Kill Team 2021")
     assert "Read for Kill Team\nLamplighters: 2 datacards" in page(player)
     player.front.view.entries.setFocus()
-    assert "Guessed\n" in page(player.press("Down"))
+    assert page(player.press("Down")).startswith("Check before you play\n")
     assert "taken as ranged: Oil sprayer" in page(player)
 
 
-def test_the_report_is_the_same_with_and_without_hidden_models_until_its_owner_asks(dropped):
+def test_the_report_is_the_same_with_and_without_hidden_models_until_its_owner_asks(dropped, desk):
+    desk.keep({"list.ros": made_up.sixth_roster(False)})
     pictures = []
     for hidden in (False, True):
         player = dropped({"list.ros": made_up.sixth_roster(hidden)})
@@ -79,6 +80,45 @@ def test_the_report_is_the_same_with_and_without_hidden_models_until_its_owner_a
         assert ("Assassin and 2 Fanatics" in page(player.click("Show hidden models"))) == hidden
         player.press("Esc")
     assert pictures[0] == pictures[1]
+
+
+def follow(player, text):
+    view = player.front.view.page
+    cursor = view.document().find(text)
+    cursor.setPosition(cursor.selectionStart() + 2)
+    QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=view.cursorRect(cursor).center())
+    return player.settle()
+
+
+@pytest.mark.parametrize("kind", ["force", "pack"])
+def test_one_click_in_the_report_goes_to_the_figure_to_correct(dropped, desk, kind):
+    make = w.pick if kind == "force" else w.entry
+    models = [
+        make(name, w.profile("Operative", name, f'2|6"|5+|{wounds}'), kind="model")
+        for name, wounds in (("Scout", 7), ("Sniper", "D6"))
+    ]
+    text = (
+        w.roster(w.KILL_TEAM, "A", "B", *models)
+        if kind == "force"
+        else w.catalogue(w.KILL_TEAM, "A", *models)
+    )
+    player = dropped({"a": text} | ({"b.gst": made_up.KILL_TEAM_SYSTEM} if kind == "pack" else {}))
+    report = player.front
+    if kind == "pack":
+        assert page(player).startswith("Check before you play\nA\n")
+        report.view.page.setFocus()
+        player.press("Tab", "Enter")
+    assert page(player).startswith("Check before you play\nNot played as printed, on Sniper. Wounds is a")
+    (field,) = [
+        each for each in follow(player, "Sniper").front.findChildren(QLineEdit) if each.text() == "D6"
+    ]
+    field.setFocus()
+    field.selectAll()
+    QTest.keyClicks(field, "8")
+    assert player.press("Tab", "Esc").front is report
+    (made,) = report.report.forces or report.report.packs
+    units = desk.library.force(made.id).units if kind == "force" else desk.library.pack(made.id).datacards
+    assert [unit.stats["Wounds"] for unit in units] == ["7", "8"]
 
 
 def test_a_refusal_is_told_and_nothing_is_stored(dropped, desk):
