@@ -4,6 +4,7 @@ The result is an archive in dist/. It is started once as a check, and refused if
 """
 
 import json
+import os
 import platform
 import shutil
 import subprocess
@@ -74,6 +75,7 @@ def pack(folder: Path) -> Path:
 
 
 def main() -> int:
+    os.environ.pop("PYTHONPATH", None)  # a checkout on it would be frozen in place of the installed copy
     try:
         if sys.platform == "linux":
             provide_libraries(window=True)  # the build carries copies of them
