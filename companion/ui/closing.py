@@ -1,10 +1,10 @@
 """The closing screen: the result, each model's tally, the course of the battle and the luck."""
 
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
 
+from msgspec.structs import replace
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from companion.battle import report
 from companion.battle.battle import Battle
@@ -12,17 +12,17 @@ from companion.battle.seals import settled
 from companion.forces.library import Library
 from companion.rules.playing.play import Call
 from companion.rules.playing.secrets import END
-from companion.rules.showing.views import Score, hand_over
+from companion.rules.showing.views import hand_over
 from companion.rules.words import tr
 from companion.ui import theme
 from companion.ui.aftermath import CarryOver
-from companion.ui.canvas import Canvas, Scroller, pixels, zoom
 from companion.ui.charts import ProgressChart
+from companion.ui.kit.base import View, do
+from companion.ui.kit.boxes import Box, Insert, Scroll, column, flow, row, space
+from companion.ui.kit.chips import Chip
+from companion.ui.kit.text import Run, Text, text
 from companion.ui.odds.luck import LuckChart
 from companion.ui.page import Page
-from companion.ui.sheet import Box, Chip, Rect, Sheet, fitted
-
-_PAD = 16
 
 
 class Closing(Page):
@@ -39,7 +39,7 @@ class Closing(Page):
         self.setAccessibleName(tr("The result"))
         self.battle, self._commands = battle, commands
         self.revision = battle.revision
-        self._top, self._body = Canvas(self, self.do), Scroller(self, self.do)
+        self._trophy = QLabel(self)
         self._score = battle.game.score(battle.table)
         self._progress = ProgressChart(report.progress(battle), battle.header.players)
         self._luck = LuckChart(battle)
@@ -51,122 +51,102 @@ class Closing(Page):
         for strip in self._carry:
             strip.changed.connect(self.redraw)
         for widget in (self._progress, self._luck, *self._carry):
-            widget.setParent(self._body.canvas)
+            widget.setParent(self)
             widget.setStyleSheet(theme.style_sheet())
 
     def key(self, name: str) -> None:
         if name in ("Up", "Down", "PageUp", "PageDown"):
-            bar = self._body.verticalScrollBar()
-            bar.setValue(bar.value() + (120 if name.endswith("Down") else -120))
+            self.turn_page(1 if name.endswith("Down") else -1, "body")
         super().key(name)
 
-    def redraw(self) -> None:
-        width, height = self.room
-        top = self._draw_top(width)
-        self._top.setGeometry(pixels(Rect(0, 0, width, top.height)))
-        self._top.draw(top)
-        body = Rect(8, top.height + 8, width - 16, height - top.height - 16)
-        self._body.draw(self._draw_body(self._score, body.w, body.h), body)
+    def describe(self) -> View:
+        c, side = theme.colours(), round(min(320, self.room[0] * 0.235))
+        charts = [
+            column(key, Insert("chart", chart, 178), pad=(6, 6), fill=c.panel, grow=1)
+            for key, chart in (("progress", self._progress), ("luck", self._luck))
+        ]
+        middle = column("middle", self._lines(), *charts, gap=8, grow=1)
+        strips = [Insert(f"carry:{n}", strip, grow=1) for n, strip in enumerate(self._carry)]
+        body = column(
+            "inside",
+            row("carry", *strips, gap=8, centred=False) if strips else None,
+            row(
+                "figures",
+                self._tallies(0, side),
+                middle,
+                self._tallies(1, side),
+                gap=8,
+                centred=False,
+                grow=1,
+            ),
+            gap=8,
+            pad=(8, 8),
+        )
+        self.announce(self._score.headline)
+        return column("closing", self._top(), Scroll("body", body, grow=1), gap=0)
 
-    def _draw_top(self, width: float) -> Sheet:
-        sheet, c, battle, commands = Sheet(), theme.colours(), self.battle, self._commands
+    def _top(self) -> Box:
+        c, battle, commands = theme.colours(), self.battle, self._commands
         waiting = [seat for seat in battle.table.seats if not settled(battle, seat.index)]
-        x = sheet.icon("trophy", _PAD, 36, 36, c.accent_text) + 12
-        x = sheet.text(self._score.headline, x, 34, 38, bold=True, room=width * 0.62).right + 16
+        self._trophy.setPixmap(theme.pixmap("trophy", theme.px(36), c.accent_text))
+        headline = [Run(self._score.headline, 38 if self.room[1] >= 580 else 26, "", True)]
         if waiting:
-            sheet.text(
-                tr("Provisional until both envelopes are opened"), x, 39, 17, c.warning, room=width - x - _PAD
-            )
+            headline.append(Run("    " + tr("Provisional until both envelopes are opened"), 17, c.warning))
         calls: list[tuple[str, Call, str]] = [
             (tr("Open {player}'s envelope", player=seat.name), hand_over(seat.index, END), "lock-open")
             for seat in waiting
         ]
         calls += [(button.label, button.call, button.icon) for button in self._score.buttons]
         chips = [
-            Chip(
-                f"next:{n}", label, partial(self.wanted.emit, call), "" if n else "Enter", icon=icon, on=not n
-            )
+            Chip(f"next:{n}", do(self.wanted.emit, call), label, "" if n else "Enter", icon=icon, on=not n)
             for n, (label, call, icon) in enumerate(calls)
         ]
-        undo = tr("Undo: {what}", what=fitted(battle.undo_label, 170, 17))
+        undo = Chip("undo", commands["undo"], tr("Undo: {what}", what=battle.undo_label), icon="undo-2")
         chips += [
-            Chip("rematch", tr("Rematch"), commands["rematch"], "R", icon="swords", on=not chips),
-            Chip("log", tr("Log"), commands["log"], "L", icon="scroll-text"),
-            Chip("export-log", tr("Export the log"), commands["export-log"], "E"),
-            Chip("undo", undo, commands["undo"], icon="undo-2"),
-            Chip("home", tr("Home"), commands["home"], "H"),
+            Chip("rematch", commands["rematch"], tr("Rematch"), "R", icon="swords", on=not chips),
+            Chip("log", commands["log"], tr("Log"), "L", icon="scroll-text"),
+            Chip("export-log", commands["export-log"], tr("Export the log"), "E"),
+            replace(undo, width=min(260, undo.needs), elides=True),
+            Chip("home", commands["home"], tr("Home"), "H"),
         ]
-        self.hotkeys = {chip.hotkey: chip.pressed for chip in chips if chip.hotkey} | {"?": commands["keys"]}
-        sheet.height = sheet.chips(chips, _PAD, 68, width - 2 * _PAD, 38) + 12
-        sheet.shapes.insert(0, Box(Rect(0, 0, width, sheet.height), c.panel, radius=0))
-        return sheet
-
-    def _draw_body(self, score: Score, width: float, height: float) -> Sheet:
-        sheet, y = Sheet(), 0.0
-        if self._carry:
-            each = (width + 8) // len(self._carry)
-            needs = max(self._needs(strip, each - 8) for strip in self._carry)
-            sheet.widgets += [
-                (strip, Rect(n * each, 0, each - 8, needs)) for n, strip in enumerate(self._carry)
-            ]
-            y = needs + 8
-        column = round(min(320, width * 0.235))
-        middle = Rect(column + 8, y, width - 2 * column - 16, 0)
-        top = self._draw_lines(sheet, score, middle) + 8
-        each = max(190, (height - top - 8) // 2)
-        for n, chart in enumerate((self._progress, self._luck)):
-            at = Rect(middle.x, top + n * (each + 8), middle.w, each)
-            sheet.box(at, theme.colours().panel, radius=10)
-            sheet.widgets.append((chart, at.grown(-6)))
-        sheet.height = at.bottom
-        for seat, x in enumerate((0, width - column)):
-            self._draw_tallies(sheet, score, seat, Rect(x, y, column, at.bottom - y))
-        return sheet
-
-    def _needs(self, strip: QWidget, width: float) -> float:
-        wrapped = strip.heightForWidth(round(width * zoom()))
-        return (wrapped if wrapped > 0 else strip.sizeHint().height()) // zoom() + 1
-
-    def _draw_lines(self, sheet: Sheet, score: Score, at: Rect) -> float:
-        c, first = theme.colours(), len(sheet.shapes)
-        columns = (at.x + at.w * 0.18, at.x + at.w * 0.82)
-        y = at.y + 22
-        for seat in self.battle.table.seats:
-            sheet.text(
-                seat.name,
-                columns[seat.index],
-                y,
-                20,
-                c.seats[seat.index],
-                bold=True,
-                align=0.5,
-                room=at.w * 0.33,
-            )
-        for line in score.lines:
-            y += 25
-            sheet.text(line[0], at.x + at.w / 2, y, 17, c.quiet, align=0.5, room=at.w * 0.42)
-            for x, figure in zip(columns, line[1:], strict=True):
-                sheet.text(figure, x, y, 20, bold=True, align=0.5, room=at.w * 0.22)
-        sheet.behind(first, Rect(at.x, at.y, at.w, y + 20 - at.y))
-        return y + 20
-
-    def _draw_tallies(self, sheet: Sheet, score: Score, seat: int, at: Rect) -> None:
-        c, first, table = theme.colours(), len(sheet.shapes), self.battle.table
-        pieces = table.pieces(seat)
-        xs = [at.right - 14 - 52 * n for n in reversed(range(len(score.tally_heads)))]
-        room = min(xs, default=at.right + 30) - 44 - at.x - 12
-        sheet.text(
-            table.seats[seat].force.name, at.x + 12, at.y + 22, 18, c.seats[seat], bold=True, room=room
+        self.hotkeys = {chip.hotkey: chip.pressed for chip in chips if chip.hotkey and chip.pressed}
+        self.hotkeys["?"] = commands["keys"]
+        return column(
+            "top",
+            row("heading", Insert("trophy", self._trophy), Text("headline", tuple(headline), grow=1), gap=12),
+            flow("next", [replace(chip, height=38) for chip in chips]),
+            gap=10,
+            pad=(16, 12),
+            fill=c.panel,
+            square=True,
         )
-        for x, head in zip(xs, score.tally_heads, strict=True):
-            sheet.text(head, x, at.y + 23, 14, c.quiet, align=1, room=50)
-        pitch, y = max(22, min(34, (at.h - 50) // max(1, len(pieces)))), at.y + 24
-        for piece in pieces:
-            y += pitch
+
+    def _lines(self) -> Box:
+        c = theme.colours()
+
+        def line(label: str, figures: Sequence[str], inks: Sequence[str] = ("", "")) -> Box:
+            left, right = (
+                text("figure", figure, 20, ink, True, 0.5, grow=3)
+                for figure, ink in zip(figures, inks, strict=True)
+            )
+            return row("line", left, text("label", label, 17, c.quiet, align=0.5, grow=4), right)
+
+        names = line("", [seat.name for seat in self.battle.table.seats], c.seats)
+        lines = [line(label, figures) for label, *figures in self._score.lines]
+        return column("score", names, *lines, gap=1, pad=(12, 8), fill=c.panel)
+
+    def _tallies(self, seat: int, width: int) -> Box:
+        c, table, score = theme.colours(), self.battle.table, self._score
+        force = text("force", table.seats[seat].force.name, 18, c.seats[seat], True, grow=1)
+        heads = [text("head", head, 14, c.quiet, align=1, width=46) for head in score.tally_heads]
+        lines = [row("heads", force, *heads, gap=2)]
+        for piece in table.pieces(seat):
             gone = self.battle.game.tile(table, piece).gone
-            left = sheet.icon("skull", at.x + 12, y, 14, c.quiet) + 4 if gone else at.x + 12
-            sheet.text(piece.name, left, y, 16, c.quiet if gone else "", room=room + at.x + 24 - left)
-            for x, figure in zip(xs, score.tallies.get(piece.id, ()), strict=False):
-                sheet.text(figure, x, y, 17, bold=True, align=1, room=50)
-        sheet.behind(first, Rect(at.x, at.y, at.w, max(at.h, y + 20 - at.y)))
-        sheet.height = max(sheet.height, y + 20)
+            name = text(
+                "name", f"† {piece.name}" if gone else piece.name, 16, c.quiet if gone else "", grow=1
+            )
+            figures = [
+                text("figure", each, 17, "", True, 1, width=46) for each in score.tallies.get(piece.id, ())
+            ]
+            lines.append(row(piece.id, name, *figures, gap=2))
+        return column(f"tallies:{seat}", *lines, space(), gap=9, pad=(12, 10), fill=c.panel, width=width)

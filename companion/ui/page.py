@@ -1,47 +1,79 @@
-"""The base of the screens that draw themselves: keys, focus, errors and redrawing."""
+"""The base of the screens that are made of the kit: keys, focus, errors and redrawing."""
 
-from collections.abc import Callable
+from itertools import pairwise
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QKeyEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
 
 from companion.rules.errors import CompanionError
-from companion.ui import keys
-from companion.ui.canvas import Canvas, Hotspot, zoom
+from companion.ui import keys, theme
 from companion.ui.forms import tell
+from companion.ui.kit.base import Action, Stage, View
+from companion.ui.kit.boxes import InsertWidget
 
 
 class Page(QWidget):
+    announced = Signal(str)
+
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.hotkeys: dict[str, Callable[[], object]] = {}
+        self.hotkeys: dict[str, Action] = {}
+        self.stage = Stage(self, self.press)
+        self._announced = ""
 
     @property
-    def room(self) -> tuple[float, float]:
-        return self.width() / zoom(), self.height() / zoom()
+    def room(self) -> tuple[int, int]:
+        """Its size before zoom."""
+        zoom = theme.appearance().zoom
+        return self.width() * 100 // zoom, self.height() * 100 // zoom
 
-    def redraw(self) -> None:
+    def describe(self) -> View:
         raise NotImplementedError
 
-    def canvases(self) -> list[Canvas]:
-        """In the order that Tab visits them."""
-        return self.findChildren(Canvas)
+    def arrange(self) -> None:
+        """For sizes that depend on the widgets just described."""
+
+    def redraw(self) -> None:
+        if self.isVisible():
+            self.stage.show(self.describe(), self.rect())
+            self.arrange()
+            self.stage.settle()
+
+    def announce(self, words: str) -> None:
+        """For a screen reader, which hears nothing twice in a row."""
+        if words != self._announced:
+            self._announced = words
+            if words:
+                QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, words))
+                self.announced.emit(words)
 
     def key(self, name: str) -> None:
         if name in self.hotkeys:
             self.hotkeys[name]()
 
-    def do(self, action: Callable[[], object]) -> None:
+    def turn_page(self, step: int, *names: str) -> None:
+        """Scrolls the first of these areas that can go that way."""
+        for name in names:
+            for area in self.stage.scrolls:
+                if area.view.key == name and area.isVisible():
+                    before = area.verticalScrollBar().value()
+                    area.page(step)
+                    if area.verticalScrollBar().value() != before:
+                        return
+
+    def press(self, action: Action) -> None:
+        self.do(action)
+
+    def do(self, action: Action) -> None:
         """One input: carry it out, say what went wrong if anything did, and redraw."""
         try:
             action()
         except CompanionError as error:
             tell(self.window(), str(error))
         finally:
-            if not self.isHidden():
-                self.redraw()
+            self.redraw()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         name = keys.pressed(event)
@@ -55,22 +87,20 @@ class Page(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.redraw()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self.stage.unsettled = True
+        self.redraw()
+
     def focusNextPrevChild(self, forwards: bool) -> bool:
+        """Widgets are made in any order, so the focus chain is put right when it is needed."""
         stops: list[QWidget] = [self]
-        for canvas in self.canvases():
-            if canvas.isVisible():
-                stops += canvas.hotspots.values()
-                for widget, _ in canvas.sheet.widgets:
-                    inside = [widget, *widget.findChildren(QWidget)]
-                    stops += [
-                        w for w in inside if w.focusPolicy() & Qt.FocusPolicy.TabFocus and w.isVisible()
-                    ]
-        stops = [stop for stop in stops if stop.isEnabled() and not stop.focusProxy()]
-        now = QApplication.focusWidget()
-        stop = stops[((stops.index(now) if now in stops else 0) + (1 if forwards else -1)) % len(stops)]
-        stop.setFocus(Qt.FocusReason.TabFocusReason)
-        if isinstance(stop, Hotspot):
-            for area in self.findChildren(QScrollArea):
-                if area.isAncestorOf(stop):
-                    area.ensureWidgetVisible(stop, 0, 20)
-        return True
+        for part in self.stage.walk():
+            stops += part.findChildren(QWidget) if isinstance(part, InsertWidget) else [part]
+        stops = [stop for stop in stops if stop.focusPolicy() & Qt.FocusPolicy.TabFocus]
+        for first, second in pairwise(stop for stop in stops if not stop.focusProxy()):
+            self.setTabOrder(first, second)
+        moved = super().focusNextPrevChild(forwards)
+        for area in reversed(self.stage.scrolls):
+            if (stop := self.window().focusWidget()) and area.isAncestorOf(stop):
+                area.ensureWidgetVisible(stop, 0, 8)
+        return moved

@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
@@ -79,6 +80,7 @@ class Appearance(Struct, frozen=True):
 
 
 _now = Appearance()
+_accents: tuple[str, ...] = ()
 
 
 def appearance() -> Appearance:
@@ -86,7 +88,53 @@ def appearance() -> Appearance:
 
 
 def colours() -> Colours:
-    return THEMES.get(_now.theme, THEMES["dark"])
+    return _colours(_now.theme, _accents)
+
+
+def colour_seats(*accents: str) -> None:
+    """While a battle is open, each player has the colour of their force."""
+    global _accents
+    _accents = accents
+
+
+@lru_cache(maxsize=8)
+def _colours(name: str, accents: tuple[str, ...]) -> Colours:
+    plain = THEMES.get(name, THEMES["dark"])
+    if not accents:
+        return plain
+    first, second = (_readable(accent, plain) for accent in accents)
+
+    def unlike(other: str, *choices: str) -> str:
+        apart = (each for each in choices if each and (not other or _hues_apart(each, other) >= 55))
+        return next(apart, plain.private)
+
+    first = first or unlike(second, *plain.seats)
+    return replace(plain, seats=(first, unlike(first, second, *reversed(plain.seats))))
+
+
+def _hues_apart(first: str, second: str) -> int:
+    turn = abs(QColor(first).hslHue() - QColor(second).hslHue())
+    return min(turn, 360 - turn)
+
+
+def _luminance(colour: QColor) -> float:
+    parts = zip((colour.redF(), colour.greenF(), colour.blueF()), (0.2126, 0.7152, 0.0722), strict=True)
+    return sum(share * (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4) for c, share in parts)
+
+
+def _readable(accent: str, on: Colours) -> str:
+    """The same hue, as light or dark as text needs. A grey has none, and would pass for plain text."""
+    given = QColor(accent)
+    if not given.isValid() or given.hslSaturation() < 30:
+        return ""
+    dark = QColor(on.ground).lightness() < 128
+    ground = _luminance(QColor(on.raised if dark else on.ground)) + 0.05
+    for lightness in range(160, 256, 4) if dark else range(100, 0, -4):
+        shade = QColor.fromHsl(given.hslHue(), max(150, given.hslSaturation()), lightness).toRgb()
+        ratio = (_luminance(shade) + 0.05) / ground
+        if max(ratio, 1 / ratio) >= 5:
+            break
+    return shade.name()
 
 
 def tone(name: str) -> str:
@@ -140,7 +188,7 @@ def use(look: Appearance) -> None:
 
 
 def style_sheet() -> str:
-    """For forms and dialogs made of stock widgets. The table paints itself and goes without.
+    """For forms and dialogs made of stock widgets. The kit goes without, since it slows every input.
 
     Properties: `primary` or `option` on a button, `panel` on a frame, `role` on a label.
     """
@@ -193,6 +241,27 @@ def style_sheet() -> str:
     QTabWidget::pane {{ border: 0; }}
     QTabBar::tab {{ padding: {px(7)}px {px(14)}px; color: {c.quiet}; border-bottom: 2px solid {c.line}; }}
     QTabBar::tab:selected {{ color: {c.text}; border-color: {c.accent}; }}
+    """
+
+
+def scroll_bar_style(width: int) -> str:
+    return f"""
+    QScrollBar {{ background: transparent; border: 0; width: {px(width)}px; }}
+    QScrollBar::handle {{ background: {colours().quiet}; border-radius: {px(3)}px;
+        margin: 0 {px(1)}px 0 {px(4)}px; min-height: {px(24)}px; }}
+    QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; }}
+    QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
+    """
+
+
+def menu_style() -> str:
+    c = colours()
+    return f"""
+    QMenu {{ background: {c.panel}; color: {c.text}; border: 2px solid {c.accent_text}; menu-scrollable: 1;
+        font-family: "{fonts.FAMILY}"; font-size: {px(17)}px; }}
+    QMenu::item {{ padding: {px(8)}px {px(14)}px; }}
+    QMenu::item:selected {{ background: {c.accent}; color: {c.on_accent}; }}
+    QMenu::indicator {{ left: {px(6)}px; }}
     """
 
 

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import QApplication
 from companion.battle.start import open_battle
 from companion.rules.games import GAMES
 from companion.ui.app import open_window, settle_memory
+from companion.ui.table.controls import Menu
 from tests.hand_overs import hand_over
 from tests.random_player import finish, step
 from tests.scenes import Scene, ready
@@ -35,14 +36,14 @@ def resident(process="self"):
 def next_input(player, chance):
     """A key, or a spot to click, as a player who knows the app would choose."""
     battle, play = player.battle, player.play
-    spots = [spot for canvas in player.window.table.canvases() for spot in canvas.hotspots.values()]
+    spots = [button for button in player.buttons() if button.isEnabled()]
 
     def among(*kinds):
         found = [spot for spot in spots if spot.objectName().startswith(kinds)]
         return chance.choice(found) if found else Qt.Key.Key_Escape
 
     if player.window.table.controls.popup:
-        return among("number:", "item:")
+        return "1" if isinstance(player.window.table.controls.popup, Menu) else among("number:")
     if play is None:
         if chance.random() < 0.4:
             return among("tile:", "tile:", "gauge:")

@@ -127,6 +127,7 @@ def test_letters_typed_into_a_name_are_not_hotkeys(player):
 
 def test_tab_reaches_every_button_and_each_has_a_name(thrown):
     buttons = {button for button in thrown.buttons() if button.objectName() != "qt_menubar_ext_button"}
+    buttons = {button for button in buttons if button.isEnabled()}
     reached = {thrown.press("Tab").window.focusWidget() for _ in range(len(buttons) + 1)}
     assert buttons <= reached
     assert all(button.accessibleName() for button in buttons)

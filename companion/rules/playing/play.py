@@ -190,7 +190,8 @@ class Play:
     ) -> bool:
         """An optional rule. With `why_not` it is greyed and cannot be taken. Unlisted ones need a die's R."""
         taken = not why_not and bool(self.answers.get(key, default))
-        self.offers.append(Offer(key, label, detail, seat, taken, why_not, hint, hotkey, listed))
+        section = max(0, len(self.sections) - 1)
+        self.offers.append(Offer(key, label, detail, seat, taken, why_not, hint, hotkey, listed, section))
         return taken
 
     def point(self, plan: Plan) -> tuple[float, float] | None:

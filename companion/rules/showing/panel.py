@@ -69,6 +69,7 @@ class Offer(Struct, frozen=True):
     hint: str
     hotkey: str
     listed: bool
+    section: int = 0  # the place of the section that it was made in
 
 
 class Die(Struct):

@@ -11,7 +11,7 @@ from companion.rules.errors import CompanionError
 from companion.rules.playing import stored as common
 from companion.rules.playing.play import Call, Play
 from companion.rules.playing.table import Value
-from companion.rules.showing.panel import Die, Figure, Option, Prompt, Tag, Tally
+from companion.rules.showing.panel import Control, Die, Figure, Option, Prompt, Tag, Tally
 from companion.rules.showing.views import HAND_OVER, Gauge
 from companion.rules.words import tr
 
@@ -26,7 +26,7 @@ class Number(Struct):
     least: int
     most: int
     chosen: Callable[[int], object]
-    anchor: str = ""  # the spot that its pad of numbers opens beside; none is drawn without one
+    anchor: str = ""  # the key of the control that its pad of numbers opens beside; none is drawn without one
     typed: str = ""
 
 
@@ -35,7 +35,18 @@ class Menu(Struct):
     options: tuple[Option, ...]
     chosen: Callable[[str], object]
     anchor: str
-    value: Value = None
+    ticked: tuple[str, ...] = ()
+
+
+class Reading(Struct):
+    """The text of some rules."""
+
+    tags: tuple[Tag, ...]
+    anchor: str
+
+    @property
+    def title(self) -> str:
+        return ", ".join(tag.name for tag in self.tags)
 
 
 class Controls:
@@ -47,7 +58,7 @@ class Controls:
         self.seat_shown: int | None = None  # a player's own panel, in place of the datacard
         self.cursor = ""  # the piece that Enter would pick
         self.die: tuple[str, int] | None = None
-        self.popup: Number | Menu | Tag | None = None
+        self.popup: Number | Menu | Reading | None = None
         self.unfolded: set[int] = set()
         self.letters: dict[str, str] = {}  # by an offer's label, so that its key stays the same
         self.notice = ""
@@ -174,8 +185,36 @@ class Controls:
                 tr("Set a number"), options, lambda key: self.edit_figure(figures[key]), "adjust"
             )
 
-    def show(self, popup: Menu | Tag) -> None:
-        self.popup = popup
+    def show(self, menu: Menu) -> None:
+        self.popup = menu
+
+    def read(self, anchor: str, *tags: Tag) -> None:
+        self.popup = Reading(tags, anchor)
+
+    def edit_choice(self, control: Control, anchor: str) -> None:
+        chosen = partial(self.answer, control.key)
+        self.popup = Menu(control.label, control.options, chosen, anchor, (str(control.value),))
+
+    def step(self, control: Control) -> None:
+        """Flips a toggle, or takes the next of a few."""
+        if control.kind == "select":
+            ids = [option.id for option in control.options]
+            after = ids.index(str(control.value)) + 1 if control.value in ids else 0
+            self.answer(control.key, ids[after % len(ids)])
+        else:
+            self.answer(control.key, not control.value)
+
+    def open_sections(self) -> list[int]:
+        """Those of the action that are not folded down to their summary."""
+        sections = self.battle.play.sections if self.battle.play else []
+        return [
+            n
+            for n, section in enumerate(sections)
+            if not section.summary
+            or section is sections[-1]
+            or n in self.unfolded
+            or any((die.key, die.index) == self.die for row in section.rows for die in row.dice)
+        ]
 
     # Dice
 
@@ -189,7 +228,8 @@ class Controls:
     def reroll(self, picked: tuple[str, int] | None) -> None:
         """The picked die, or else the lowest miss that a rule allows."""
         offers = self.battle.play.offers if self.battle.play else []
-        open_ = {offer.key for offer in offers if not offer.taken and not offer.why_not}
+        shown = self.open_sections()
+        open_ = {o.key for o in offers if not o.taken and not o.why_not and (picked or o.section in shown)}
         able = [d for d in self.dice() if d.reroll in open_ and picked in (None, (d.key, d.index))]
         if not picked:
             able = [die for die in able if die.look == "miss"]

@@ -1,7 +1,8 @@
-"""Between actions: what the selected model can do, a player's own panel, and the latest of the log."""
+"""Between actions: what the selected model can do, and a player's own panel."""
 
 from collections.abc import Iterable, Sequence
-from functools import partial
+
+from msgspec.structs import replace
 
 from companion.battle.battle import Battle
 from companion.rules.playing import stored as common
@@ -10,29 +11,42 @@ from companion.rules.playing.table import Piece
 from companion.rules.showing.views import HAND_OVER, Banner, Button
 from companion.rules.words import tr
 from companion.ui import theme
-from companion.ui.sheet import Chip, Rect, Sheet, width_of, wrapped
-from companion.ui.table.action import GAP, PAD, Hotkeys, Line, draw_tags
+from companion.ui.kit.base import View, do
+from companion.ui.kit.boxes import Box, column, flow, row
+from companion.ui.kit.chips import Chip
+from companion.ui.kit.text import Run, Text, text, width_of
 from companion.ui.table.controls import Controls
+from companion.ui.table.parts import Hotkeys, Room, folded, tag_chips
 
 
 def button_chip(controls: Controls, button: Button, hotkeys: Hotkeys | None, size: int = 16) -> Chip:
     """Claims the button's hotkey, if it is free."""
-    pressed = partial(controls.begin, button.call)
+    pressed = do(controls.begin, button.call)
     hotkey = button.hotkey if hotkeys is not None and button.hotkey not in hotkeys else ""
     if hotkey and hotkeys is not None:
         hotkeys[hotkey] = pressed
     return Chip(
         f"button:{button.group}:{button.label}",
-        button.label,
         pressed,
+        button.label,
         hotkey,
         button.detail,
         button.icon,
-        "\n".join(filter(None, (button.why_not, button.hint))),
         button.on,
         bool(button.why_not),
         size=size,
+        tip="\n".join(filter(None, (button.why_not, button.hint))),
     )
+
+
+def _owned(controls: Controls, button: Button, chip: Chip) -> Chip:
+    """Under either player's card, a button that acts for one of them says which."""
+    seat = button.call.args.get("seat")
+    if seat not in (0, 1):
+        return chip
+    player = controls.battle.table.seats[seat].name
+    detail = chip.detail if player in button.label else ", ".join(filter(None, (player, chip.detail)))
+    return replace(chip, key=f"{chip.key}:{seat}", detail=detail, colour=theme.colours().seats[seat])
 
 
 def _groups(buttons: Iterable[Button]) -> dict[str, list[Button]]:
@@ -53,97 +67,70 @@ def piece_buttons(battle: Battle, piece: Piece) -> list[Button]:
     return own
 
 
-def draw_due(sheet: Sheet, controls: Controls, hotkeys: Hotkeys, width: float) -> None:
+def due_now(controls: Controls, hotkeys: Hotkeys, room: Room) -> Box | None:
     """What the rules demand and the players have put off."""
-    battle = controls.battle
+    battle, c = controls.battle, theme.colours()
     if not (due := battle.due()):
-        return
+        return None
     if due.action == HAND_OVER:
         label = tr("Pass the laptop to {player}", player=battle.table.seats[due.args["seat"]].name)
     else:
         label = battle.title_of(due)
-    hotkeys["Enter"] = partial(controls.begin, due)
-    at = Rect(0, sheet.height, width, 52)
-    sheet.box(at, theme.colours().panel, theme.colours().accent_text, 10, 2)
-    x = sheet.text(tr("Due now"), PAD, at.y + 26, 19, bold=True).right + 14
-    sheet.chips([Chip("due", label, hotkeys["Enter"], tr("Enter"), on=True)], x, at.y + 9, width - PAD - x)
-    sheet.height = at.bottom + GAP
+    hotkeys["Enter"] = do(controls.begin, due)
+    chip = Chip("due", hotkeys["Enter"], label, tr("Enter"), on=True, height=34)
+    parts = text("heading", tr("Due now"), 19, bold=True), flow("what", [chip], grow=1)
+    return row("due-now", *parts, gap=14, pad=(room.pad[0], 8), fill=c.panel, edge=c.accent_text)
 
 
-def draw_buttons(
-    sheet: Sheet,
-    controls: Controls,
-    buttons: Sequence[Button],
-    banner: Banner,
-    hotkeys: Hotkeys,
-    width: float,
-) -> None:
-    c, top, first = theme.colours(), sheet.height, len(sheet.shapes)
+def actions(
+    controls: Controls, buttons: Sequence[Button], banner: Banner, hotkeys: Hotkeys, room: Room
+) -> Box | None:
+    c, size = theme.colours(), 15 if room.low else 16
     groups = _groups(buttons)
     for name, more in _groups(banner.buttons[2:]).items():
         groups.setdefault(name or tr("Turn"), []).extend(more)
-    indent = min(110, max((width_of(name, 14) + 12 for name in groups if name), default=0))
-    y = top + 4
-    for name, members in groups.items():
-        left = PAD + (indent if name else 0)
-        lines = wrapped(name, indent - 6, 14)[:2]
-        sheet.paragraph("\n".join(lines), PAD, y + 22 - 9.5 * len(lines), indent - 6, 14, c.quiet)
-        chips = [button_chip(controls, button, hotkeys) for button in members]
-        y = sheet.chips(chips, left, y + 6, width - PAD - left, 32)
+    lines = {
+        name: [_owned(controls, button, button_chip(controls, button, hotkeys, size)) for button in members]
+        for name, members in groups.items()
+    }
     if banner.reminders:
-        line = Line(y + 6, width - 2 * PAD, 22, 12)
-        sheet.text(tr("Now"), line.take(width_of(tr("Now"), 14)), line.middle, 14, c.quiet)
-        draw_tags(sheet, controls, list(banner.reminders), "reminder", line, 15)
-        y = line.bottom - 3
-    if y > top + 4:
-        sheet.behind(first, Rect(0, top, width, y + 10 - top))
-        sheet.height = y + 10 + GAP
+        lines.setdefault(tr("Now"), []).extend(tag_chips(controls, banner.reminders, "reminder", 15))
+    indent = min(room.width // 6, max((width_of(Run(name, 14)) + 2 for name in lines if name), default=0))
+    views = []
+    for n, (name, chips) in enumerate(lines.items()):
+        width, rows = room.inside - (indent + 6 if name else 0), (3 if room.low else 5) - 2 * bool(n)
+        shown = flow(
+            "chips",
+            folded(controls, f"more:{name}", chips, width, rows),
+            gap=room.gap,
+            leading=room.gap,
+            grow=1,
+        )
+        views.append(
+            row(f"group:{name}", text("name", name, 14, c.quiet, width=indent) if name else None, shown)
+        )
+    pad = (room.pad[0], 6 if room.low else 10)
+    return column("actions", *views, gap=room.gap, pad=pad, fill=c.panel) if views else None
 
 
-def draw_seat(controls: Controls, seat: int, extras: Sequence[Chip], hotkeys: Hotkeys, width: float) -> Sheet:
+def seat_panel(controls: Controls, seat: int, extras: Sequence[Chip], hotkeys: Hotkeys, room: Room) -> Box:
     """A player's rules in rows, each with its state in words."""
-    sheet, c, battle = Sheet(), theme.colours(), controls.battle
-    player, room = battle.table.seats[seat], width - 2 * PAD
-    x = sheet.text(player.name, PAD, 28, 26, c.seats[seat], bold=True, room=room * 0.4).right + 12
+    c, battle = theme.colours(), controls.battle
+    player = battle.table.seats[seat]
     source = player.force.source
     about = " · ".join(filter(None, (player.force.name, source.version, source.date)))
-    close = sheet.text(tr("Esc closes"), width - PAD, 29, 14, c.quiet, align=1)
-    sheet.spot("close-seat", close.grown(6), tr("Close"), partial(controls.show_seat, seat))
-    sheet.text(about, x, 31, 16, c.quiet, room=close.x - x - 10)
-    y = sheet.chips(extras, PAD, 52, room, 32)
+    title = Text(
+        "player", (Run(player.name, 26, c.seats[seat], True), Run(f"   {about}", 16, c.quiet)), grow=1
+    )
+    leave = do(controls.show_seat, seat)
+    close = Chip(
+        "close-seat", leave, tr("Esc closes"), colour=c.quiet, size=14, shape="flat", name=tr("Close")
+    )
+    views: list[View | None] = [row("heading", title, close), flow("extras", extras)]
     for name, members in _groups(battle.game.seat_buttons(battle.table, seat)).items():
-        if name:
-            y = sheet.paragraph(name, PAD, y + 10, room, 14, c.quiet) - 4
-        chips = [button_chip(controls, button, hotkeys, 15) for button in members]
-        for chip, button in zip(chips, members, strict=True):
-            chip.detail = button.why_not or button.detail
-        y = sheet.chips(chips, PAD, y + 6, room, 30)
-    sheet.height = y + PAD
-    sheet.behind(0, Rect(0, 0, width, sheet.height))
-    return sheet
-
-
-def log_room(battle: Battle, width: float) -> float:
-    """The height that tells what has just happened, or its last three lines."""
-    lines = battle.log[-1].lines if battle.log else ()
-    rows = min(3, sum(len(wrapped(line, width - 2 * PAD, 15)) for line in lines))
-    return 14 + 21 * rows if rows else 0
-
-
-def draw_log(sheet: Sheet, battle: Battle, at: Rect) -> None:
-    """As many of the latest lines as fit, the newest last."""
-    rows = int((at.h - 14) // 21)
-    if rows < 1:
-        return
-    if battle.play:
-        rows = min(rows, 3)  # the dice have the players' attention
-    c = theme.colours()
-    sheet.box(at, c.panel, radius=10)
-    lines: list[tuple[str, str]] = []
-    for event in reversed(battle.log[-rows:]):
-        colour = c.quiet if lines else c.text
-        lines[:0] = [(part, colour) for line in event.lines for part in wrapped(line, at.w - 2 * PAD, 15)]
-    if not lines:
-        lines = [(tr("The log will tell the battle here."), c.quiet)]
-    for n, (line, colour) in enumerate(lines[-rows:]):
-        sheet.text(line, PAD, at.y + 18 + n * 21, 15, colour, room=at.w - 2 * PAD)
+        chips = [
+            replace(button_chip(controls, button, hotkeys, 15), detail=button.why_not or button.detail)
+            for button in members
+        ]
+        views += [text(f"name:{name}", name, 14, c.quiet) if name else None, flow(f"group:{name}", chips)]
+    return column(f"panel:{seat}", *views, pad=(room.pad[0], 10), fill=c.panel)

@@ -1,12 +1,10 @@
-"""The table screen: lays its parts out and redraws them after each input."""
+"""The table screen: puts its parts together, and describes them again after each input."""
 
-from collections.abc import Callable
-from functools import partial
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
-from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QCursor, QKeyEvent, QMouseEvent
+from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QCursor, QHideEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from companion.battle.battle import Battle
@@ -18,22 +16,27 @@ from companion.rules.showing.panel import Tag
 from companion.rules.showing.views import Banner, Button, Side, Tile
 from companion.rules.words import tr
 from companion.ui import theme
-from companion.ui.canvas import Canvas, Scroller, pixels, zoom
 from companion.ui.datacard import DatacardView
+from companion.ui.kit.base import Action, View, do
+from companion.ui.kit.boxes import SCROLL_BAR, Box, Insert, Scroll, column, row, space
+from companion.ui.kit.chips import Chip
+from companion.ui.kit.text import Run, text, width_of
 from companion.ui.page import Page
-from companion.ui.sheet import Chip, Rect, Sheet, width_of
-from companion.ui.table import bar, idle
-from companion.ui.table.action import GAP, ActionSheet
-from companion.ui.table.asking import Advice, draw_asking, draw_depths, option_hotkeys
-from companion.ui.table.column import Column
-from companion.ui.table.controls import Controls, Menu, Number
+from companion.ui.table import asking, idle
+from companion.ui.table.action import ActionViews
+from companion.ui.table.asking import Advice
+from companion.ui.table.bar import Commands, bar
+from companion.ui.table.controls import Controls, Number, Reading
 from companion.ui.table.inserts import Inserts
-from companion.ui.table.popups import draw_popup
+from companion.ui.table.log import latest
+from companion.ui.table.parts import Hotkeys, Room, tag_tip
+from companion.ui.table.sides import SideColumn
+from companion.ui.theme import px
 
 if TYPE_CHECKING:
     from companion.ui.odds.at_table import TableOdds
+    from companion.ui.table.popups import Popup
 
-_MARGIN, _FOOT, _ODDS_HEIGHT = 8, 34, 104
 _ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down)
 
 
@@ -45,10 +48,6 @@ class _Views(Struct):
     sides: list[Side]
     tiles: dict[str, Tile]
     chosen: dict[str, tuple[Card, list[Button]]] = {}  # of the pieces selected so far
-
-
-def _upper_room(wanted: float, lower: Sheet, at: Rect, log: float) -> int:
-    return int(min(wanted, max(at.h - lower.height - (log + GAP if log else 0), at.h * 0.42)))
 
 
 def _hint(play: Play) -> str:
@@ -65,38 +64,40 @@ class TableScreen(Page):
     add_model = Signal(int)
     played = Signal()  # after every input
 
-    def __init__(self, battle: Battle, commands: bar.Commands, parent: QWidget | None = None) -> None:
+    def __init__(self, battle: Battle, commands: Commands, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setAccessibleName(tr("The table"))
         self.battle, self._commands = battle, commands
         self.controls = Controls(battle, self.hand_over.emit)
-        self._bar, self._foot = Canvas(self, self.press), Canvas(self, self.press)
-        self._columns = [Column(self, self.press, self.controls, seat) for seat in (0, 1)]
-        self._upper, self._lower = Scroller(self, self.press), Scroller(self, self.press)
-        self._popup = Canvas(self, self.press)
-        self._card = DatacardView(self._upper.canvas)
+        self.popup: Popup | None = None
+        self._columns = [SideColumn(self.controls, seat) for seat in (0, 1)]
+        self._card = DatacardView(self)
+        self._card.hide()
         self._card.explained.connect(self._explain)
-        self._inserts = Inserts(self._upper.canvas, self._answer)
+        self._inserts = Inserts(self, self._answer)
         self._odds: TableOdds | None = None
         self._views: _Views | None = None
+        self._bar: tuple[object, Box, Hotkeys] | None = None
         self._followed: object = None
-        self._scrolled_for: object = None
-
-    def canvases(self) -> list[Canvas]:
-        sides = [canvas for column in self._columns for canvas in column.canvases]
-        return [self._popup, self._upper.canvas, self._lower.canvas, self._foot, self._bar, *sides]
+        self._centre = Room(0, 0)
+        self._heard = battle.log[-1:]
+        self._colour_seats()
 
     def stop(self) -> None:
+        theme.colour_seats()
         if self._odds:
             self._odds.stop()
 
+    def _colour_seats(self) -> None:
+        theme.colour_seats(*(seat.force.accent for seat in self.battle.table.seats))
+
     # Input
 
-    def do(self, action: Callable[[], object]) -> None:
+    def do(self, action: Action) -> None:
         super().do(action)
         self.played.emit()
 
-    def press(self, action: Callable[[], object]) -> None:
+    def press(self, action: Action) -> None:
         self.controls.forget()
         if QApplication.focusWidget() is not self and QApplication.mouseButtons():
             self.setFocus()
@@ -104,8 +105,7 @@ class TableScreen(Page):
 
     def key(self, name: str) -> None:
         if name in ("PageUp", "PageDown"):
-            scroll = self._upper.verticalScrollBar()
-            scroll.setValue(scroll.value() + (200 if name == "PageDown" else -200))
+            self.turn_page(1 if name == "PageDown" else -1, "details", "earlier", "upper", "middle")
         else:
             self.controls.key(name, self.hotkeys)
 
@@ -120,49 +120,90 @@ class TableScreen(Page):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.press(self.setFocus)
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.popup:
+            self.popup.hide()
+
     def _answer(self, key: str, value: Value) -> None:
         if self.battle.play:
-            self.press(partial(self.controls.answer, key, value))
+            self.press(do(self.controls.answer, key, value))
 
     def _explain(self, tag: Tag) -> None:
-        self.press(partial(self.controls.show, tag))
+        self.press(do(self.controls.read, "", tag))
 
-    # Drawing
+    # Describing
 
-    def redraw(self) -> None:
+    def describe(self) -> View:
         battle, controls = self.battle, self.controls
         if not battle.table.find(controls.selected):
             controls.selected = next((piece.id for piece in battle.table.pieces()), "")
         width, height = self.room
         views, advice = self._current_views(), self._advice()
         self.hotkeys = {"?": self._commands["keys"], "%": self._commands["odds"]}
-        self.hotkeys |= {key: partial(controls.show_seat, seat) for seat, key in enumerate("[]")}
-        self._bar.setGeometry(pixels(Rect(0, 0, width, bar.HEIGHT)))
-        self._bar.draw(
-            bar.draw_bar(controls, views.banner, self._commands, None if battle.play else self.hotkeys, width)
+        self.hotkeys |= {key: do(controls.show_seat, seat) for seat, key in enumerate("[]")}
+        side = round(max(230, min(400, width * 0.236)))
+        margin = 8 if width > 1100 else 4
+        self._centre = room = Room(width - 2 * side - 4 * margin, height - 62)
+        top = self._top(views, width, room)
+        left, right = (
+            each.describe(views.sides[seat], views.banner.acting == seat, views.tiles, advice, side)
+            for seat, each in enumerate(self._columns)
         )
-        column = round(max(230, min(400, width * 0.236)))
-        top = bar.HEIGHT + _MARGIN
-        for seat, x in enumerate((_MARGIN, width - _MARGIN - column)):
-            at = Rect(x, top - 2, column, height - top - _MARGIN + 2)
-            self._columns[seat].draw(views.sides[seat], views.banner.acting == seat, views.tiles, advice, at)
-        left = column + 2 * _MARGIN + 2
-        centre = Rect(left, top, max(200, int(width - 2 * left)), height - top - _FOOT)
         if battle.play and controls.seat_shown is None:
-            self._draw_action(battle.play, advice, centre)
+            middle = self._action(battle.play, advice, room)
         else:
-            self._draw_idle(views, centre)
-        self._draw_foot(Rect(centre.x, centre.bottom, centre.w, _FOOT))
-        self._draw_popup()
+            middle = self._idle(views, room)
+        centre = column("centre", middle, self._foot(room), gap=2, grow=1)
+        body = row("body", left, centre, right, gap=margin, pad=(margin, room.gap), centred=False, grow=1)
+        return column("table", top, body, gap=0)
+
+    def arrange(self) -> None:
+        """The datacard has the room that the buttons leave."""
+        room, lower = self._centre, self.stage.find("lower") if self._card_shown() else None
+        if lower and self.stage.root:
+            width, top = px(room.width), self.stage.root.parts()[0].heightForWidth(self.width())
+            whole = self.height() - top - px(3 * room.gap + 24)
+            left = max(
+                whole - max(0, lower.heightForWidth(width)) - px(self._log_room(room) + room.gap), px(90)
+            )
+            height = self._card.height_for(width, left)
+            if height > left:
+                height = self._card.height_for(width - px(SCROLL_BAR))
+            if height != self._card.minimumHeight():
+                self._card.setFixedHeight(height)
+                self.stage.unsettled = True
+
+    def redraw(self) -> None:
+        super().redraw()
+        if self.isVisible():
+            self._present()
+            self._announce()
+
+    def _card_shown(self) -> bool:
+        return not self.battle.play and self.controls.seat_shown is None and bool(self.controls.selected)
 
     def _current_views(self) -> _Views:
         game, table = self.battle.game, self.battle.table
         if self._views is None or self._views.revision != self.battle.revision:
+            self._colour_seats()
             tiles = {piece.id: game.tile(table, piece) for piece in table.pieces()}
             self._views = _Views(
                 self.battle.revision, game.banner(table), [game.side(table, n) for n in (0, 1)], tiles
             )
         return self._views
+
+    def _top(self, views: _Views, width: int, room: Room) -> Box:
+        battle = self.battle
+        labels = (battle.undo_label, battle.redo_label, bool(battle.play), battle.table.flag(common.ODDS))
+        state = (views.banner, labels, width, room.low, theme.appearance())
+        if not self._bar or self._bar[0] != state:
+            keys: Hotkeys = {}
+            made = bar(
+                self.controls, views.banner, self._commands, None if battle.play else keys, width, room.low
+            )
+            self._bar = state, made, keys
+        self.hotkeys |= self._bar[2]
+        return self._bar[1]
 
     def _advice(self) -> Advice:
         if not self.battle.table.flag(common.ODDS):
@@ -171,7 +212,7 @@ class TableScreen(Page):
             from companion.ui.odds.at_table import TableOdds
 
             self._odds = TableOdds(self.battle)
-            self._odds.setParent(self._lower.canvas)
+            self._odds.setParent(self)
             self._odds.changed.connect(self.redraw)
         state = (self.battle.revision, self.battle.draft, self.controls.selected)
         if state != self._followed:
@@ -182,80 +223,77 @@ class TableScreen(Page):
         odds = self._odds
         return Advice(odds.tile_notes, odds.worth, frozenset(odds.best), odds.tile_hints)
 
-    def _draw_action(self, play: Play, advice: Advice, at: Rect) -> None:
+    def _action(self, play: Play, advice: Advice, room: Room) -> Box:
         controls, prompt = self.controls, play.prompt
         if prompt:
-            for option, key in option_hotkeys(prompt).items():
-                self.hotkeys[key] = partial(controls.answer, prompt.key, option)
-        claimed = dict(self.hotkeys)
-        rolls = sum(len(section.rows) for section in play.sections)
-        tight = int(rolls > 3)
-        upper = ActionSheet(controls, play, self._inserts, self.hotkeys, at.w, tight).sheet
-        lower = Sheet()
+            for option, key in asking.option_hotkeys(prompt).items():
+                self.hotkeys[key] = do(controls.answer, prompt.key, option)
+        views, chart = ActionViews(controls, play, self._inserts, self.hotkeys, room), None
         if self._odds and self._odds.has_chart and self.battle.table.flag(common.ODDS):
-            lower.box(Rect(0, 0, at.w, _ODDS_HEIGHT), theme.colours().panel, radius=10)
-            lower.widgets.append((self._odds, Rect(6, 3, at.w - 12, _ODDS_HEIGHT - 6)))
-            lower.height = _ODDS_HEIGHT + GAP
-        draw_asking(lower, controls, play, self.hotkeys, advice, at.w)
-        if not tight and (over := upper.height + lower.height - at.h) > 0:
-            tight = 1 if rolls > 2 or over < 8 else 2
-            upper = ActionSheet(controls, play, self._inserts, claimed, at.w, tight).sheet
-        self._stack(upper, lower, at)
-        # The odds arrive a moment later and take room from the dice.
-        if self._scrolled_for != (play, self._upper.height()):
-            self._scrolled_for = (play, self._upper.height())
-            self._upper.scroll_to(upper.height)
-            self._lower.scroll_to(0)
+            chart = column(
+                "chart", Insert("histogram", self._odds, 98), pad=(6, 3), fill=theme.colours().panel
+            )
+        rows = 1 if room.low or (chart and room.height < 760) else 2 if room.height < 760 else 3
+        inside = column(
+            "steps",
+            *views.steps(chart if room.low else None),
+            None if room.low else chart,
+            asking.question(controls, prompt, advice, room)
+            if prompt
+            else asking.result(controls, asking.verdict_of(play), room),
+            asking.offers(controls, play, self.hotkeys, advice, room, rows),
+            space() if room.low else latest(self.battle),
+            gap=room.gap,
+        )
+        # This scrolls only if the dice and the question alone are too much, as with sixty faces.
+        middle = Scroll("middle", inside, shows="asking" if prompt else "result", moment=prompt, grow=1)
+        return column("action", views.title(), middle, gap=room.gap, grow=1)
 
-    def _draw_idle(self, views: _Views, at: Rect) -> None:
+    def _log_room(self, room: Room) -> int:
+        """For what has just happened, or its last three lines."""
+        lines = self.battle.log[-1].lines if self.battle.log else ()
+        rows = min(1 if room.low else 3, sum(width_of(Run(line, 15)) // room.inside + 1 for line in lines))
+        return 12 + 20 * rows if rows else 0
+
+    def _idle(self, views: _Views, room: Room) -> Box:
         battle, controls = self.battle, self.controls
         piece, seat = battle.table.find(controls.selected), controls.seat_shown
-        upper, lower = Sheet(), Sheet()
-        if not battle.play:
-            idle.draw_due(lower, controls, self.hotkeys, at.w)
+        due = None if battle.play else idle.due_now(controls, self.hotkeys, room)
+        upper: View | None = None
+        actions = None
         if seat is not None:
-            upper = idle.draw_seat(controls, seat, self._seat_extras(seat), self.hotkeys, at.w)
+            upper = idle.seat_panel(controls, seat, self._seat_extras(seat), self.hotkeys, room)
         else:
-            if piece and piece.id not in views.chosen:
-                force = battle.table.seats[piece.seat].force
-                card = battle.game.card(force, piece.unit, battle.table, piece)
-                views.chosen[piece.id] = card, idle.piece_buttons(battle, piece)
+            if piece:
+                if piece.id not in views.chosen:
+                    force = battle.table.seats[piece.seat].force
+                    card = battle.game.card(force, piece.unit, battle.table, piece)
+                    views.chosen[piece.id] = card, idle.piece_buttons(battle, piece)
+                self._card.show_card(views.chosen[piece.id][0])
+                upper = Insert("card", self._card)
             buttons = views.chosen[piece.id][1] if piece else []
-            idle.draw_buttons(lower, controls, buttons, views.banner, self.hotkeys, at.w)
-        log = idle.log_room(battle, at.w)
-        if piece and seat is None:
-            self._card.show_card(views.chosen[piece.id][0])
-            room = _upper_room(at.h, lower, at, log)
-            upper.height = self._card.height_for(round(at.w * zoom()), int(room * zoom())) / zoom()
-            upper.widgets.append((self._card, Rect(0, 0, at.w, upper.height)))
-        self._stack(upper, lower, at, log)
-        if self._scrolled_for != (controls.selected, seat):
-            self._scrolled_for = (controls.selected, seat)
-            self._upper.scroll_to(0)
-            self._lower.scroll_to(0)
+            actions = idle.actions(controls, buttons, views.banner, self.hotkeys, room)
+        moment = (controls.selected, seat)
+        inside = column(
+            "inside",
+            Scroll("upper", column("shown", upper), 90, True, "top", moment, grow=1000) if upper else None,
+            column("lower", due, actions, gap=room.gap) if due or actions else None,
+            latest(battle, self._log_room(room)),
+            gap=room.gap,
+        )
+        return column("idle", Scroll("middle", inside, shows="top", moment=moment, grow=1), grow=1)
 
     def _seat_extras(self, seat: int) -> list[Chip]:
-        concede = partial(self.controls.begin, call("concede", seat=seat))
+        concede = do(self.controls.begin, call("concede", seat=seat))
         return [
-            Chip("add-model", tr("Add a model"), partial(self.add_model.emit, seat), icon="plus", size=15),
-            Chip("concede", tr("Concede"), concede, icon="flag", size=15),
+            Chip("add-model", do(self.add_model.emit, seat), tr("Add a model"), icon="plus", size=15),
+            Chip("concede", concede, tr("Concede"), icon="flag", size=15),
         ]
 
-    def _stack(self, upper: Sheet, lower: Sheet, at: Rect, log: float = 0) -> None:
-        """The lower part always shows; the upper scrolls if it must; the log has what is left."""
-        room = _upper_room(upper.height, lower, at, log)
-        below = room + GAP if room else 0
-        idle.draw_log(lower, self.battle, Rect(0, lower.height, at.w, at.h - below - lower.height))
-        lower.height -= GAP
-        self._upper.draw(upper, Rect(at.x, at.y, at.w, room))
-        self._lower.draw(lower, Rect(at.x, at.y + below, at.w, at.h - below))
-
-    def _draw_foot(self, at: Rect) -> None:
-        sheet, c, controls, play = Sheet(), theme.colours(), self.controls, self.battle.play
-        room = draw_depths(sheet, controls, play, at.w, 4) if play else at.w
-        typing = (
-            controls.popup.typed if isinstance(controls.popup, Number) and not controls.popup.anchor else ""
-        )
+    def _foot(self, room: Room) -> Box:
+        c, controls, play = theme.colours(), self.controls, self.battle.play
+        popup = controls.popup
+        typing = popup.typed if isinstance(popup, Number) and not popup.anchor else ""
         if typing:
             hint = tr("{typed}_  Another digit, or Enter", typed=typing)
         elif controls.die:
@@ -264,35 +302,53 @@ class TableScreen(Page):
             hint = _hint(play)
         else:
             hint = tr("Arrows or a number select · W sets wounds · ? shows every key")
-        colour = c.warning if controls.notice else c.accent_text if typing or controls.die else c.quiet
-        text = controls.notice or hint
-        if controls.notice and sheet.shapes and width_of(text, 15) > room - 12:
-            sheet, room = Sheet(), at.w
-        sheet.text(text, room / 2, 17, 15, colour, align=0.5, room=room - 8)
-        self._foot.setGeometry(pixels(at))
-        self._foot.draw(sheet)
+        ink = c.warning if controls.notice else c.accent_text if typing or controls.die else c.quiet
+        chips = asking.depths(controls, play) if play else []
+        words, size = controls.notice or hint, 13 if room.low else 15
+        if controls.notice and width_of(Run(words, size)) > 1.7 * (
+            room.width - sum(c.needs + 4 for c in chips)
+        ):
+            chips = []
+        return row("foot", text("hint", words, size, ink, align=0.5, grow=1), *chips, gap=4)
 
-    def _draw_popup(self) -> None:
-        popup = self.controls.popup
-        if popup is None or (isinstance(popup, Number) and not popup.anchor):
-            if self._popup.sheet.shapes or self._popup.isVisibleTo(self):
-                self._popup.draw(Sheet())
-                self._popup.hide()
+    def _present(self) -> None:
+        wanted = self.controls.popup
+        if wanted is None or (isinstance(wanted, Number) and not wanted.anchor):
+            if self.popup:
+                self.popup.put_away()
             return
-        sheet, width = draw_popup(popup, self.controls.forget)
-        place = pixels(Rect(0, 0, width, sheet.height))
-        anchor = popup.anchor if isinstance(popup, Number | Menu) else ""
-        spot = next((c.hotspots[anchor] for c in self.canvases()[1:] if anchor in c.hotspots), None)
-        if spot:
-            near = spot.mapTo(self, QPoint(spot.width() // 2, spot.height()))
-            above = near.y() - spot.height() - place.height() - 4
+        if self.popup is None:
+            from companion.ui.table.popups import Popup
+
+            self.popup = Popup(self, self.press, self.controls.forget)
+        if spot := self.stage.find(wanted.anchor):
+            anchor = QRect(spot.mapToGlobal(QPoint()), spot.size())
         else:
-            pointer = self.mapFromGlobal(QCursor.pos())
-            near = pointer + QPoint(0, 14) if self.rect().contains(pointer) else self.rect().center()
-            above = near.y() - place.height() - 30
-        x = max(4, min(self.width() - place.width() - 4, near.x() - place.width() // 2))
-        y = near.y() + 4 if near.y() + 8 + place.height() <= self.height() else max(4, above)
-        self._popup.setGeometry(place.translated(x, y))
-        self._popup.draw(sheet)
-        self._popup.show()
-        self._popup.raise_()
+            pointed = self.rect().contains(self.mapFromGlobal(QCursor.pos()))
+            anchor = QRect(QCursor.pos() if pointed else self.mapToGlobal(self.rect().center()), QSize(1, 12))
+        self.popup.present(wanted, anchor)
+
+    def _announce(self) -> None:
+        battle, controls, play = self.battle, self.controls, self.battle.play
+        said = []
+        if self._heard != battle.log[-1:]:
+            self._heard = battle.log[-1:]
+            undone = tr("Undone: {what}", what=battle.redo_label)
+            said += [undone] if battle.redo_label else [line for event in self._heard for line in event.lines]
+        if controls.notice:
+            said.append(controls.notice)
+        elif isinstance(controls.popup, Reading):
+            said += [f"{tag.name}. {tag_tip(tag)}" for tag in controls.popup.tags]
+        elif controls.popup and controls.popup.anchor:
+            said.append(controls.popup.title)
+        elif play and play.prompt:
+            aimed = battle.table.find(controls.cursor)
+            said += [aimed.name] if aimed else [play.prompt.question]
+            if play.prompt.kind == "choice":
+                said.append(", ".join(option.label for option in play.prompt.options))
+        elif play:
+            verdict = asking.verdict_of(play)
+            said += [f"{verdict.figure} {verdict.unit}".strip(), verdict.headline, verdict.detail]
+        elif not said and (piece := battle.table.find(controls.selected)):
+            said.append(piece.name)
+        self.announce(". ".join(line.rstrip(".") for line in said if line))

@@ -1,0 +1,1 @@
+"""Widgets that are described as plain values and reused by key."""
