@@ -112,7 +112,8 @@ class Stage:
         """Call `settle` afterwards."""
         if self.root is None:
             self.root = view.widget(self.host, self)
-        self.unsettled |= self.root.become(view) or self.root.geometry() != at
+        if self.root.become(view) or self.root.geometry() != at:
+            self.unsettled = True
         self.root.setGeometry(at)
 
     def settle(self) -> None:

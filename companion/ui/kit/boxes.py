@@ -193,7 +193,7 @@ class FlowWidget(Holder[Flow]):
         if old and not resized and (old.gap, old.leading) == (view.gap, view.leading):
             return False
         self._places.clear()
-        self._sizes = [(part, *part.sizeHint().toTuple()) for part in self._shown.values()]  # type: ignore[misc]
+        self._sizes = [(part, *part.sizeHint().toTuple()) for part in self._shown.values()]
         width = sum(width + px(view.gap) for _, width, _ in self._sizes) - px(view.gap)
         self._hint = QSize(width, max((height for _, _, height in self._sizes), default=0))
         if self.isVisible():
@@ -273,7 +273,8 @@ class ScrollArea(Part[Scroll], QScrollArea):
         stage.scrolls.append(self)
 
     def change(self, old: Scroll | None) -> bool:
-        self.stage.unsettled |= self._inside.become(self.view.child)
+        if self._inside.become(self.view.child):
+            self.stage.unsettled = True
         return not old or old.least != self.view.least
 
     def parts(self) -> list[Part[Any]]:

@@ -1,5 +1,9 @@
 """The action under way: its title, its steps with their figures and toggles, and its dice."""
 
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
 from companion.rules.playing.play import Play
 from companion.rules.showing.panel import Control, Die, Figure, Row, Section, Tally
 from companion.rules.words import tr
@@ -21,6 +25,18 @@ def _title(section: Section, room: int, sizes: tuple[int, ...]) -> Runs:
         if width_of(*runs) <= room:
             break
     return runs
+
+
+def _joined(views: Iterable[View]) -> list[View]:
+    """The figures of both sides of a Fight share a panel."""
+    joined: list[View] = []
+    for view in views:
+        last = joined[-1] if joined else None
+        if isinstance(last, Box) and isinstance(view, Box) and last.key[:5] == view.key[:5] == "head:":
+            joined[-1] = replace(last, children=last.children + view.children, pad=max(last.pad, view.pad))
+        else:
+            joined.append(view)
+    return joined
 
 
 class ActionViews:
@@ -62,13 +78,14 @@ class ActionViews:
         first = self._play.sections[0] if self._play.sections else Section(())
         sizes = (18, 16) if self._now else (21, 19, 17) if room.low else (26, 23, 20, 18)
         title = Text("title", _title(first, room.inside - cancel.needs - 8, sizes), grow=1)
-        pad = (room.pad[0], 0 if room.low or self._now else 4)
-        return row("heading", title, cancel, pad=pad, fill=c.panel)
+        return row("heading", title, cancel, pad=(room.pad[0], 0))
 
     def steps(self, aside: View | None = None) -> list[View | None]:
-        c, play, room, now = theme.colours(), self._play, self._room, self._now
+        play, room, now = self._play, self._room, self._now
         earlier = [view for n in range(now) for view in self._section(n, titled=n > 0)]
-        details = [view for n in range(now, len(play.sections)) for view in self._section(n, titled=False)]
+        details = _joined(
+            view for n in range(now, len(play.sections)) for view in self._section(n, titled=False)
+        )
         if play.prompt and play.prompt.kind == "bearing":
             details.append(self._inset("dial", Insert("dial", self._inserts.dial(play.prompt.key), 208)))
         details += [aside] if aside else []
@@ -78,7 +95,7 @@ class ActionViews:
             title = Text(
                 "step", _title(play.sections[now], room.inside, (19, 17) if room.low else (23, 20, 17))
             )
-            step = column("step-heading", title, pad=(room.pad[0], 3 if room.low else 5), fill=c.panel)
+            step = column("step-heading", title, pad=(room.pad[0], 0 if room.low else 2))
 
         def scroll(key: str, views: list[View], shows: str, grow: int) -> Scroll | None:
             inside = column("inside", *views, gap=room.gap)

@@ -23,7 +23,7 @@ def bar(
     controls: Controls, banner: Banner, commands: Commands, hotkeys: Hotkeys | None, width: int, low: bool
 ) -> Box:
     """Letters belong to an action while one is under way, so `hotkeys` is then none."""
-    c, battle, height = theme.colours(), controls.battle, 32 if low else 36
+    c, battle, height = theme.colours(), controls.battle, 36
     odds = battle.table.flag(common.ODDS)
     tools = [
         Chip(key, commands[key], name, icon=icon, on=bool(on), height=height, tip=tip, checked=on)

@@ -9,7 +9,7 @@ from companion.rules.words import tr
 from companion.ui import theme
 from companion.ui.kit.base import Part, Stage, View
 from companion.ui.kit.chips import rounded
-from companion.ui.kit.text import Run, colour, laid
+from companion.ui.kit.text import Laid, Run, colour, laid
 from companion.ui.theme import px
 
 _MOST_LINES = 14
@@ -54,7 +54,8 @@ class LatestLabel(Part[Latest], QLabel):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """As many whole lines as fit, the newest last."""
-        room, step, shown = self.height() - px(10), px(20), []
+        room, step = self.height() - px(10), px(20)
+        shown: list[tuple[Laid, int]] = []
         for run in reversed(self.view.lines):
             if len(shown) >= room // step:
                 break

@@ -247,7 +247,7 @@ class TableScreen(Page):
         )
         # This scrolls only if the dice and the question alone are too much, as with sixty faces.
         middle = Scroll("middle", inside, shows="asking" if prompt else "result", moment=prompt, grow=1)
-        return column("action", views.title(), middle, gap=room.gap, grow=1)
+        return column("action", views.title(), middle, gap=2, grow=1)
 
     def _log_room(self, room: Room) -> int:
         """For what has just happened, or its last three lines."""

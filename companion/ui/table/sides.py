@@ -86,6 +86,8 @@ def _head(controls: Controls, seat: int, side: Side, width: int, acting: bool) -
         (beside if needs <= room else under).insert(0, row(f"counter:{n}", *chips, gap=0))
         room -= needs if needs <= room else 0
     badges = [_side_badge(controls, badge, f"side:{seat}:{n}") for n, badge in enumerate(side.badges)]
+    if not counters and sum(chip.needs for chip in badges) <= room:
+        beside, badges = list(badges), []
     return column(
         "head",
         row("player", name, space(), *beside, lock, gap=0),
