@@ -23,9 +23,6 @@ if TYPE_CHECKING:
 _UNITS_AN_INCH = 254
 _POINTS = 72 / _UNITS_AN_INCH
 _PNG_DPI = 300
-_UNICODE_MAP = re.compile(rb"beginbfrange\n[][<>0-9A-F \n]*endbfrange")
-_MAP_ENTRY = re.compile(rb"(<\w{4}> <\w{4}> )(\[[^]]*\]|<\w{4}>)")  # glyphs, and their characters
-_BOXES = re.compile(rb"(?<= 0 R\n)/MediaBox \[0 0 [0-9. ]{21}\]\n/TrimBox \[0 0 [0-9. ]{21}\]")
 
 
 def paint_page(painter: QPainter, page: Page, low_ink: bool) -> None:
@@ -78,34 +75,14 @@ def pdf(pages: Sequence[Page], title: str, low_ink: bool) -> bytes:
             if index:
                 writer.setPageLayout(_layout(page))
                 writer.newPage()
-            # A PDF is measured from its foot, and `_exact` is about to move its top.
+            # A PDF is measured from its foot, and `finished` is about to move its top.
             painter.resetTransform()
             painter.translate(0, writer.pageLayout().fullRectPoints().height() / _POINTS - page.height)
             paint_page(painter, page, low_ink)
-    return _with_spaces(_exact(bytes(buffer.data().data()), pages))
+    from companion.cards.finishing import finished  # its library is slow to load
 
-
-def _with_spaces(document: bytes) -> bytes:
-    """Qt names a glyph by the lowest character that has it, which makes every space a tab."""
-
-    def spaced(entry: re.Match[bytes]) -> bytes:
-        return entry[1] + entry[2].replace(b"<0009>", b"<0020>")
-
-    return _UNICODE_MAP.sub(lambda table: _MAP_ENTRY.sub(spaced, table[0]), document)
-
-
-def _exact(document: bytes, pages: Sequence[Page]) -> bytes:
-    """Qt rounds a page to whole points and knows no bleed. A print shop cuts by these two boxes."""
-    coming = iter(pages)
-
-    def boxes(found: re.Match[bytes]) -> bytes:
-        page = next(coming)
-        width, height, trim = (value * _POINTS for value in (page.width, page.height, page.trim))
-        media = f"/MediaBox [0 0 {width:.2f} {height:.2f}]"
-        cut = f"/TrimBox [{trim:.1f} {trim:.1f} {width - trim:.2f} {height - trim:.2f}]"
-        return f"{media}\n{cut}".encode().ljust(len(found[0]))  # so that no offset in the file moves
-
-    return _BOXES.sub(boxes, document)
+    boxes = [(page.width * _POINTS, page.height * _POINTS, page.trim * _POINTS) for page in pages]
+    return finished(bytes(buffer.data().data()), boxes)
 
 
 def page_image(page: Page, low_ink: bool, dpi: float = _PNG_DPI) -> QImage:

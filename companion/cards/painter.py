@@ -77,7 +77,7 @@ def paint(
                     top = QPointF(x, round(baseline) - ascent(shape.size, shape.bold))
                     painter.drawStaticText(top, laid_out(text, shape.size, shape.bold))
                 else:
-                    painter.drawText(QPointF(x, baseline), text)
+                    painter.drawText(QPointF(x, baseline), _directed(text, shape.backwards))
             elif isinstance(shape, Line):
                 if (wanted := _pen(palette[shape.ink], shape.weight)) is not pen:
                     painter.setPen(pen := wanted)
@@ -90,6 +90,13 @@ def paint(
             elif isinstance(shape, Photo):
                 grey = palette["band"] == palette["paper"]
                 _photo(painter, picture(shape.path, grey), QRectF(x, y, shape.width, shape.height))
+
+
+def _directed(text: str, backwards: bool) -> str:
+    """A line keeps the direction of the text that it was cut from, whatever letter it begins with."""
+    return (
+        text if not backwards and max(text, default="") < _OWN_LETTERS else "\u200e\u200f"[backwards] + text
+    )
 
 
 def _box(

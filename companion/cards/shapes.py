@@ -29,6 +29,7 @@ class Text(_Light, frozen=True):
     bold: bool = False
     ink: Ink = "text"
     tag: Tag | None = None  # explains itself, on screen
+    backwards: bool = False  # part of a text that reads from right to left
 
 
 BASELINE = 0.84

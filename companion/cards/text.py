@@ -1,12 +1,13 @@
-"""Measuring text and breaking it into lines. A word's width is asked of Qt once, for every size."""
+"""Text in lines. QTextLayout breaks and orders them, at one large size that is scaled to every other."""
 
 import re
-import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
+from unicodedata import bidirectional
 
 from msgspec import Struct
-from PySide6.QtGui import QFontMetricsF
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetricsF, QTextCharFormat, QTextLayout, QTextLine, QTextOption
 
 from companion.cards.fonts import font
 from companion.cards.shapes import Ink, Shape, Strip, Text
@@ -15,12 +16,11 @@ from companion.rules.showing.panel import Tag
 LEADING = 1.2
 
 _MEASURED_AT = 200
-_IDEOGRAPHS = "\u2e80-\u9fff\uf900-\ufaff"
-# A line may end after a space, and after any Chinese or Japanese character but before its punctuation.
-_WORD_OR_IDEOGRAPH = f"\n|[{_IDEOGRAPHS}][、。，）」]* ?|[^ \n{_IDEOGRAPHS}]+ ?| "
-_WORD = "\n|[^ \n]+ ?| "  # compiles in a fraction of the time, which the launch feels
+_ENDLESS = 8e6  # about the widest line that Qt takes
 _BLANKS = re.compile(r"[^\S\n\xa0]+|[\x00-\x09\x0b-\x1f\x7f]+")
 _BREAKS = re.compile(r" ?\n\s*")
+_NEW_LINE = "\u2028"
+_ISOLATE, _END_ISOLATE = "\u2068", "\u2069"
 
 
 class Run(Struct, frozen=True):
@@ -30,110 +30,151 @@ class Run(Struct, frozen=True):
     tag: Tag | None = None
 
 
+_Paragraph = tuple[tuple[str, bool], ...]  # each run's text, and whether it is bold
+_Line = list[tuple[int, str, float, float]]  # which run, its text on this line, and its left and width in ems
+
+
 @cache
 def _metrics(bold: bool) -> QFontMetricsF:
     return QFontMetricsF(font(_MEASURED_AT, bold))
 
 
-@lru_cache(maxsize=32768)
+@lru_cache(maxsize=8192)
 def ems(text: str, bold: bool = False) -> float:
-    """The width at size 1."""
+    """The width at size 1, on one line."""
     return _metrics(bold).horizontalAdvance(text) / _MEASURED_AT
 
 
-class _Measured(Struct, frozen=True):
-    words: tuple[tuple[str, float, float], ...]  # each, its width, and its width with the space after it
-    line: str  # all of them, if they may stand on one line
-    width: float  # without the last space
-    advance: float
-    longest: float
-
-
 @lru_cache(maxsize=4096)
-def _measured(text: str, bold: bool) -> _Measured:
-    text = _BREAKS.sub("\n", _BLANKS.sub(" ", text))
-    words, space, advance, end, longest = [], ems(" ", bold), 0.0, 0.0, 0.0
-    for word in re.findall(_WORD if max(text, default="") < _IDEOGRAPHS[0] else _WORD_OR_IDEOGRAPH, text):
-        width = ems(word.rstrip(" \n"), bold)
-        end = advance + width
-        words.append((word, width, step := width + space if word[-1] == " " else width))
-        advance += step
-        if width > longest:
-            longest = width
-    return _Measured(tuple(words), "" if "\n" in text or text.isspace() else text, end, advance, longest)
+def _tidy(text: str) -> str:
+    return _BREAKS.sub(_NEW_LINE, _BLANKS.sub(" ", text))
 
 
 def natural_width(runs: Iterable[Run], size: int) -> float:
-    return size * sum([_measured(run.text, run.bold).advance for run in runs])
+    return size * sum([ems(_tidy(run.text), run.bold) for run in runs])
 
 
 def longest_word(runs: Iterable[Run], size: int) -> float:
-    return size * max([_measured(run.text, run.bold).longest for run in runs], default=0)
+    return size * max([_longest_word(run.text, run.bold) for run in runs], default=0)
 
 
-def _letters(word: str, bold: bool) -> Iterator[tuple[str, float, float]]:
-    letters: list[str] = []
-    for character in word:
-        if letters and (character == " " or unicodedata.category(character)[0] == "M"):
-            letters[-1] += character
-        else:
-            letters.append(character)
-    return ((letter, ems(letter.rstrip(), bold), ems(letter, bold)) for letter in letters)
+@lru_cache(maxsize=4096)
+def _longest_word(text: str, bold: bool) -> float:
+    layout = QTextLayout(_tidy(text), font(_MEASURED_AT, bold))
+    _break(layout, _ENDLESS)
+    return layout.minimumWidth() / _MEASURED_AT
 
 
-def _break(runs: Sequence[Run], room: float) -> list[list[tuple[Run, str, float, float]]]:
-    """Lines of (run, text, start, end), in ems. A word longer than a line is broken between letters."""
-    lines: list[list[tuple[Run, str, float, float]]] = [[]]
-    at = 0.0
-    for run in runs:
-        whole = _measured(run.text, run.bold)
-        if whole.line and at + whole.width <= room:
-            lines[-1].append((run, whole.line, at, at + whole.width))
-            at += whole.advance
-            continue
-        words = whole.words
-        if whole.longest > room:
-            words = tuple(p for w in words for p in (_letters(w[0], run.bold) if w[1] > room else (w,)))
-        text, start, end = "", at, at
-        for word, width, advance in words:
-            if word == "\n" or (at and at + width > room):
-                if text.strip():
-                    lines[-1].append((run, text, start, end))
-                lines.append([])
-                text, start, at = "", 0.0, 0.0
-            if word != "\n":
-                text += word
-                end = at + width
-                at += advance
-        if text.strip():
-            lines[-1].append((run, text, start, end))
-    return [line for line in lines if line]
+def _break(layout: QTextLayout, width: float) -> list[QTextLine]:
+    lines = []
+    layout.beginLayout()
+    while (line := layout.createLine()).isValid():
+        line.setLineWidth(width)
+        lines.append(line)
+    layout.endLayout()
+    return lines
 
 
-def _right_to_left(text: str) -> bool:
-    """By its first letter, as Hebrew and Arabic are told."""
-    if text.isascii():
-        return False
-    ways = (way for way in map(unicodedata.bidirectional, text) if way in ("L", "R", "AL"))
-    return next(ways, "L") != "L"
+@cache
+def _option(backwards: bool) -> QTextOption:
+    option = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    option.setTextDirection(Qt.LayoutDirection.RightToLeft if backwards else Qt.LayoutDirection.LeftToRight)
+    return option
+
+
+@cache
+def _bold() -> QTextCharFormat:
+    made = QTextCharFormat()
+    made.setFontWeight(font(_MEASURED_AT, True).weight())
+    return made
+
+
+def _directions(text: str) -> list[bool]:
+    """For each letter, whether it is written from right to left."""
+    return [way != "L" for way in map(bidirectional, text) if way in ("L", "R", "AL")]
+
+
+@lru_cache(maxsize=4096)
+def _direction(text: str) -> tuple[bool, bool]:
+    """Whether its first letter runs from right to left, and whether any does."""
+    ways = [] if text.isascii() else _directions(text)
+    return bool(ways) and ways[0], any(ways)
+
+
+def _encoded(text: str) -> bytes:
+    """Qt counts in UTF-16."""
+    return text.encode("utf-16-le", "surrogatepass")
+
+
+@lru_cache(maxsize=2048)
+def _lines(paragraph: _Paragraph, room: float) -> list[_Line]:
+    texts = [_tidy(text) for text, _ in paragraph]
+    mixed = any(_direction(text)[1] for text in texts)
+    # It reads from the right only if its last words do, so a Hebrew name does not turn an English rule round.
+    worded = [text for text in texts if _directions(text)] if mixed else []
+    backwards = mixed and _direction(worded[0])[0] and _direction(worded[-1])[0]
+    whole, spans, formats, at = "", [], [], 0
+    for index, (text, (_, bold)) in enumerate(zip(texts, paragraph, strict=True)):
+        words = text.strip(" ")
+        part = text.replace(words, _ISOLATE + words + _END_ISOLATE, 1) if mixed else text
+        length = len(_encoded(part)) // 2
+        start = at + len(text) - len(text.lstrip(" ")) + 1 if mixed else at
+        spans.append((index, start, start + len(_encoded(words)) // 2 if mixed else at + length))
+        if bold:
+            formats.append(heavy := QTextLayout.FormatRange())
+            heavy.start, heavy.length, heavy.format = at, length, _bold()
+        whole, at = whole + part, at + length
+    layout = QTextLayout(whole, font(_MEASURED_AT))
+    layout.setCacheEnabled(True)
+    layout.setTextOption(_option(backwards))
+    layout.setFormats(formats)
+    units, lines = _encoded(whole), []
+    for line in _break(layout, room * _MEASURED_AT + 0.5):
+        first = line.textStart()
+        last = first + line.textLength()
+        pieces = []
+        for index, start, end in spans:
+            if start < last and first < end:
+                start = max(start, first)
+                text = units[2 * start : 2 * min(end, last)].decode("utf-16-le", "surrogatepass")
+                if shown := text.rstrip():
+                    left, right = _extent(line, start, len(_encoded(shown)) // 2, mixed)
+                    # A PDF's reader needs the space after it, which a painter would put on the wrong side.
+                    kept = shown if mixed else text.rstrip(_NEW_LINE)
+                    pieces.append((index, kept, left / _MEASURED_AT, (right - left) / _MEASURED_AT))
+        lines += [pieces] * bool(pieces)
+    return lines
+
+
+def _extent(line: QTextLine, start: int, length: int, mixed: bool) -> tuple[float, float]:
+    if mixed and (boxes := [glyphs.boundingRect() for glyphs in line.glyphRuns(start, length)]):
+        return min(box.left() for box in boxes), max(box.right() for box in boxes)
+    return line.cursorToX(start)[0], line.cursorToX(start + length)[0]  # type: ignore[index]
 
 
 def wrap(
     runs: Sequence[Run], size: int, width: float, x: float = 0, y: float = 0, align: float = 0
 ) -> list[Strip]:
     """One strip a line. `align` is 0 for left, 0.5 for centred and 1 for right."""
-    strips = []
     y += size * (LEADING - 1) / 2
-    backwards = bool(runs) and _right_to_left(runs[0].text)
-    for line in _break(runs, width / size + 1e-6):
-        length = line[-1][3]
-        left = x + (width - length * size) * align
+    if len(runs) == 1 and (text := (run := runs[0]).text).isascii() and text.isprintable():
+        # Most texts are a figure or a name, with nothing to break or to order.
+        if not text:
+            return []
+        if text == _tidy(text).strip() and (length := ems(text, run.bold) * size) <= width + 1e-6:
+            left = x + (width - length) * align
+            return [Strip(size * LEADING, [Text(left, y, length, text, size, run.bold, run.ink, run.tag)])]
+    strips = []
+    for line in _lines(tuple([(run.text, run.bold) for run in runs]), width / size) if runs else ():
+        left = x + (width - size * max([at + length for _, _, at, length in line])) * align
         shapes: list[Shape] = []
-        for run, text, start, end in line:
-            at = left + (length - end if backwards else start) * size
-            # Qt would put the space after such a text on its left, and push it along.
-            shown = text.rstrip() if not text.isascii() and _right_to_left(text) else text
-            shapes.append(Text(at, y, (end - start) * size, shown, size, run.bold, run.ink, run.tag))
+        for index, text, at, length in line:
+            run = runs[index]
+            backwards = _direction(run.text)[0]
+            shapes.append(
+                Text(left + at * size, y, length * size, text, size, run.bold, run.ink, run.tag, backwards)
+            )
         strips.append(Strip(size * LEADING, shapes))
     return strips
 
@@ -153,7 +194,7 @@ def joined(lines: Sequence[Strip]) -> Strip:
     y = 0.0
     for line in lines:
         shapes += [
-            Text(t.x, t.y + y, t.width, t.text, t.size, t.bold, t.ink, t.tag)
+            Text(t.x, t.y + y, t.width, t.text, t.size, t.bold, t.ink, t.tag, t.backwards)
             for t in line.shapes
             if isinstance(t, Text)
         ]
@@ -163,10 +204,9 @@ def joined(lines: Sequence[Strip]) -> Strip:
 
 def shortened(text: str, size: int, width: float, lines: int, bold: bool = False) -> str:
     """As much as goes into so many lines. Whoever cuts a text prints it whole somewhere else."""
-    run = Run(text, bold)
-    if len(_break([run], width / size + 1e-6)) <= lines:
+    if len(wrap([Run(text, bold)], size, width)) <= lines:
         return text
-    kept = _break([run], width / size - 1)[:lines]
+    kept = _lines(((text, bold),), width / size - 1)[:lines]
     return "\n".join(line[0][1].rstrip() for line in kept) + "…"
 
 
