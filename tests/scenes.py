@@ -73,6 +73,10 @@ class Scene(Onlooker):
         assert found, f"{label} is not among {[each.label for each in offers + controls]}"
         return self.set(found[0].key)
 
+    def select(self, label, option):
+        controls = (control for section in self.play.sections for control in section.controls)
+        return self.set(next(control.key for control in controls if control.label.startswith(label)), option)
+
     def defaults(self):
         while self.play and self.play.prompt and self.play.prompt.default is not None:
             self.say(self.play.prompt.default)

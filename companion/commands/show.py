@@ -100,7 +100,9 @@ def _weapon(rules: Game, unit: Unit, weapon: Weapon) -> dict[str, Any]:
 
 def _rule(rules: Game, rule: Rule) -> dict[str, Any]:
     tag = rules.explain(rule.name, (rule,))
-    return {"name": rule.name, "kind": rule.kind, "text": tag.text, "applied": tag.applied}
+    status = tag.status or ("applied" if tag.applied else "not-applied")
+    shown = {"name": rule.name, "kind": rule.kind, "text": tag.text, "applied": tag.applied, "status": status}
+    return shown | ({"left": tag.left} if tag.left else {})
 
 
 def _lines(shown: dict[str, Any], points_name: str) -> Iterator[str]:

@@ -9,7 +9,11 @@ from companion.rules.building.changes import at_version
 from companion.rules.building.force import Force, Rule
 from companion.rules.building.pack import Datacard, Kit, Options, Pack
 from companion.rules.building.recruit import ready_force
+from companion.rules.effects.checking import Names, fault_among, names_in
+from companion.rules.effects.clauses import Clause, Counter
+from companion.rules.effects.reading import written
 from companion.rules.errors import CompanionError
+from companion.rules.game import Game
 from companion.rules.games import game
 from companion.rules.words import slug, tr
 
@@ -58,10 +62,35 @@ def check_force(force: Force) -> None:
         check_effect(force.game, rule)
 
 
-def check_effect(game_id: str, rule: Rule) -> None:
-    if not rule.effect:
-        return
-    if (vocabulary := game(game_id).vocabulary) is None:
+def old_effect(rules: Game) -> type[msgspec.Struct] | None:
+    return rules.words.format_1() if rules.words else rules.vocabulary
+
+
+def check_effect(game_id: str, rule: Rule, names: Names | None = None) -> None:
+    """Without `names`, what its clauses name is taken to be there."""
+    if rule.clauses or rule.counters:
+        _check_clauses(game(game_id), rule, names)
+    elif rule.effect:
+        _check_old_effect(game_id, rule)
+
+
+def _check_clauses(rules: Game, rule: Rule, names: Names | None) -> None:
+    if (words := rules.words) is None:
+        raise Fault(tr("{rule} has clauses, but this game's rules take none.", rule=rule.name), rule.name)
+    from companion.forces.faults import fault
+
+    why = tr("it has both “effect” and “clauses”.") * bool(rule.effect)
+    for part, shape in ((rule.counters, tuple[Counter, ...]), (rule.clauses, tuple[Clause, ...])):
+        try:
+            msgspec.convert(part, shape)
+        except msgspec.ValidationError as error:
+            why = fault(error, part, shape)
+    if why := why or fault_among(words, rule, written(words, rule)[0], names):
+        raise Fault(tr("The rule {rule} is not understood: {why}", rule=rule.name, why=why), rule.name)
+
+
+def _check_old_effect(game_id: str, rule: Rule) -> None:
+    if (vocabulary := old_effect(game(game_id))) is None:
         raise CompanionError(
             tr("{rule} has an effect, but this game's rules use “counts_as” instead.", rule=rule.name)
         )
@@ -113,8 +142,12 @@ def _check_entries(pack: Pack) -> None:
     weapons, groups = {weapon.id for weapon in pack.weapons}, {group.id for group in pack.options}
     for weapon in pack.weapons:
         check_stats(weapon.name, weapon.stats)
+    words, cards = game(pack.game).words, {name for c in pack.datacards for name in (c.id, slug(c.name))}
+    names = (
+        names_in(words, pack.rules, weapons, cards) if words and any(r.clauses for r in pack.rules) else None
+    )
     for rule in pack.rules:
-        check_effect(pack.game, rule)
+        check_effect(pack.game, rule, names)
     for group in pack.options:
         _check_group(group, weapons)
     for card in pack.datacards:

@@ -20,7 +20,7 @@ class Misreading(Struct, frozen=True):
 
 def in_pack(pack: Pack) -> Iterator[Misreading]:
     rules = game(pack.game)
-    own = {slug(rule.name) for rule in pack.rules if rule.effect or rule.counts_as}
+    own = {slug(rule.name) for rule in pack.rules if rule.written or rule.counts_as}
     own |= {slug(rule.id) for rule in pack.rules}
     shared = {group.id: group for group in pack.options}
     for card in pack.datacards:
@@ -37,7 +37,7 @@ def in_pack(pack: Pack) -> Iterator[Misreading]:
     for weapon in pack.weapons:
         yield from _in_weapon(rules, None, weapon, own)
     for rule in pack.rules:
-        if rule.kind in ("ability", "weapon") and not rule.effect:
+        if rule.kind in ("ability", "weapon") and not rule.written:
             yield from _in_names(rules, None, rule, [rule.counts_as or rule.name], set())
 
 

@@ -9,6 +9,8 @@ from msgspec.structs import replace
 
 from companion.rules.building.figures import Columns
 from companion.rules.building.force import Force, Rule, Unit, Weapon
+from companion.rules.effects.reading import read
+from companion.rules.effects.vocabulary import Vocabulary
 from companion.rules.playing.play import Action, Call
 from companion.rules.playing.secrets import SecretRules
 from companion.rules.playing.table import Piece, Table
@@ -32,6 +34,7 @@ class Game(ABC):
     depth: Depth = "faces"
     secrets: SecretRules = SecretRules()
     vocabulary: type[Struct] | None = None  # what a rule's `effect` may say
+    words: Vocabulary | None = None  # what a rule's clauses may say
 
     # The table
 
@@ -93,7 +96,7 @@ class Game(ABC):
 
     def rule_card(self, force: Force, rule: Rule) -> Card:
         """A ploy, technique or piece of equipment, with any weapons that it grants."""
-        granted = tuple(weapon for weapon in force.armoury if repr(weapon.id) in repr(rule.effect))
+        granted = tuple(weapon for weapon in force.armoury if weapon.id in rule.mentions)
         card = self.plain_card(force, Unit(rule.id, rule.name, weapons=granted))
         subtitle = " · ".join(filter(None, (tr(rule.kind.replace("-", " ").capitalize()), force.source.name)))
         return replace(card, subtitle=subtitle, text=rule.text, notes=())
@@ -105,6 +108,10 @@ class Game(ABC):
     @abstractmethod
     def reference(self) -> Sequence[Topic]: ...
 
+    def printed_rules(self, force: Force) -> Sequence[Rule]:
+        """The rules of the whole force that are worth a card."""
+        return force.rules
+
     def tokens(self, force: Force) -> Sequence[Token]:
         return ()
 
@@ -115,6 +122,9 @@ class Game(ABC):
         rule = max(matches, key=lambda rule: len(rule.name), default=None)
         known = self.recognise(rule.counts_as or name if rule else name)
         text = (rule.text if rule else "") or (known.text if known else "")
+        if self.words and rule and rule.written:
+            book = read(self.words, rule)
+            return Tag(name, text, book.status in ("applied", "table"), book.left, book.status)
         return Tag(name, text, bool(rule and rule.effect) or bool(known and known.applied))
 
     def figures(self, force: Force, unit: Unit) -> Figures:
@@ -150,12 +160,12 @@ class Game(ABC):
             faults = [why for _, why in self.model_columns.faults(profile.stats, step=place > 0)]
             missing = "" if faults or place else self.model_columns.missing(profile.stats)
             yield from (f"{profile.name}: {why}" for why in (*faults, missing) if why)
-        own = {slug(rule.name) for rule in unit.glossary if rule.effect or rule.counts_as}
+        own = {slug(rule.name) for rule in unit.glossary if rule.written or rule.counts_as}
         for weapon in unit.weapons:
             faults = [why for _, why in self.weapon_faults(weapon)]
             faults += (self.number_fault(name) for name in weapon.rules if slug(name) not in own)
             yield from (f"{weapon.name}: {why}" for why in faults if why)
-        names = (rule.counts_as or rule.name for rule in unit.rules if not rule.effect)
+        names = (rule.counts_as or rule.name for rule in unit.rules if not rule.written)
         yield from filter(None, map(self.number_fault, names))
 
     def plain_card(self, force: Force, unit: Unit) -> Card:

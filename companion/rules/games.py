@@ -5,6 +5,7 @@ from importlib import import_module
 
 from msgspec import Struct
 
+from companion.rules.effects import stored as effects
 from companion.rules.errors import CompanionError
 from companion.rules.game import Game
 from companion.rules.playing import stored as common
@@ -57,4 +58,4 @@ def game(game_id: str) -> Game:
 def stored_names(game_id: str) -> list[Names]:
     """Everything that a battle of this game may store: the list that a migration works from."""
     own: Names = import_module(f"companion.rules.{GAMES[game_id].package}.stored").declare
-    return [common.declare, *filter(None, [own.base]), own]
+    return [common.declare, effects.declare, *filter(None, [own.base]), own]

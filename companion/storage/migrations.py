@@ -15,12 +15,27 @@ from companion.rules.ranked.lifting import to_parts, with_parts
 Document = dict[str, Any]
 Step = Callable[[Document, str], Document]
 
+
+def _use_marks(delta: Document, game: str) -> Document:
+    if game != "kill-team":
+        return delta
+    from companion.rules.kill_team.lift import lift_marks
+
+    return lift_marks(delta)
+
+
 # By the version that they start from, then by the name of a stored class: "Unit", "Rule", "Weapon",
 # "Datacard", "Delta", "Call", "Event", "Draft", "Secret"... A step gets one of them as plain JSON,
 # without the fields that were at their default, and the game's id. It returns the new one and leaves
 # its argument alone. What a part holds is lifted before the part itself.
 STEPS: dict[int, dict[str, list[Step]]] = {
-    1: {"Unit": [with_parts], "Datacard": [with_parts], "Choice": [with_parts], "Change": [to_parts]},
+    1: {
+        "Unit": [with_parts],
+        "Datacard": [with_parts],
+        "Choice": [with_parts],
+        "Change": [to_parts],
+        "Delta": [_use_marks],
+    },
 }
 
 _shape = cache(inspect.type_info)

@@ -32,7 +32,7 @@ def with_extras(pack: Pack, other: Pack) -> Pack:
         if (rule.kind not in _AN_OPERATIVES or rule.id in carried) and not _among(rule, own):
             added[rule.id] = rule_id = new_id(rule.id, rules)
             rules[rule_id] = replace(rule, id=rule_id)
-            for granted in (each for each in other.weapons if each.id == rule.effect.get("grants")):
+            for granted in (each for each in other.weapons if each.id in rule.mentions):
                 weapons.setdefault(granted.id, granted)
 
     def joined(card: Datacard) -> Datacard:

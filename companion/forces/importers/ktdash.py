@@ -182,8 +182,9 @@ class Team:
             text += "\n" + tr("Its stats already include this.")
         elif target[8:] in _ROLES and change.startswith("SR:") and gains and all(map(read_rules, gains)):
             rule = self.outfitter.rules[self.outfitter.add_rule(name, text)]
-            effect = {"roles": _ROLES[target[8:]], "gains": list(gains)}
-            self.outfitter.rules[rule.id] = replace(rule, effect=effect)
+            when = {"subject": {"role": _ROLES[target[8:]]}}
+            clause = {"if": when, "do": [{"op": "gain", "rules": list(gains)}]}
+            self.outfitter.rules[rule.id] = replace(rule, clauses=(clause,))
         sheet = Sheet(name, "abilities", {"": text})
         return Pick(name, sheets=[sheet], ids=frozenset((node["optionId"],)), bound=Bound(0, 1))
 

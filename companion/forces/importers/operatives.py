@@ -111,17 +111,17 @@ class Operatives(Outfitter):
     def grant(self, weapons: Iterable[str], equipment: str = "") -> None:
         """Weapons that are on no datacard: with their equipment, or else on offer at every attack."""
         for weapon in map(self.weapons.__getitem__, weapons):
-            if any(rule.effect.get("grants") == weapon.id for rule in self.rules.values()):
+            if any(weapon.id in rule.mentions for rule in self.rules.values()):
                 continue
-            effect: dict[str, object] = {"grants": weapon.id}
+            clause: dict[str, object] = {"do": [{"op": "grant", "weapon": weapon.id}]}
             rule = self.rules.get(equipment)
-            if rule is None or rule.effect:
-                same = (r for r in self.rules.values() if slug(r.name) == slug(weapon.name) and not r.effect)
+            if rule is None or rule.written:
+                same = (r for r in self.rules.values() if slug(r.name) == slug(weapon.name) and not r.written)
                 rule = next((r for r in same if r.kind == "faction"), None)
                 rule = rule or self.rules[self.add_rule(weapon.name, _described(weapon), "faction")]
                 roles = ["shooting"] if weapon.kind == "ranged" else ["fighting", "retaliating"]
-                effect |= {"when": "attack", "roles": roles}
-            self.rules[rule.id] = replace(rule, text=rule.text or _described(weapon), effect=effect)
+                clause |= {"on": "arm", "may": True, "if": {"subject": {"role": roles}}}
+            self.rules[rule.id] = replace(rule, text=rule.text or _described(weapon), clauses=(clause,))
 
     def weapon(self, sheet: Sheet, card_id: str) -> str:
         name = " ".join(sheet.name.replace(RANGED, " ").replace(MELEE, " ").replace("\ufe0f", "").split())
@@ -191,7 +191,9 @@ class Operatives(Outfitter):
                 teams = [slug(team) for team in known.data["only_for"].get(ours[found].id, ())]
                 if not teams or closest(self.faction, teams):
                     text = rule.text or ours[found].text
-                    self.rules[rule.id] = replace(rule, text=text, effect=ours[found].effect)
+                    self.rules[rule.id] = replace(
+                        rule, text=text, clauses=ours[found].clauses, counters=ours[found].counters
+                    )
 
 
 def _stats(sheet: Sheet) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """What our own packs add to an import: the game's universal rules, and effects for a faction that we ship."""
 
 from functools import cache
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -50,17 +51,30 @@ def _borrowing(pack: Pack, lender: Pack) -> Pack:
         if twin := theirs.get(closest(_key(rule), theirs) or ""):
             matched.add(twin.id)
             # The file's own weapon stands, since its stats may be newer.
-            effect = twin.effect | {key: rule.effect[key] for key in ("grants",) if key in rule.effect}
-            if twin.effect or twin.counts_as:
+            own, ours = (
+                [weapon.id for weapon in each.weapons if weapon.id in named.mentions]
+                for each, named in ((pack, rule), (lender, twin))
+            )
+            if twin.written or twin.counts_as:
                 kind = twin.kind if rule.kind == "faction" and twin.kind != "ability" else rule.kind
-                rule = replace(rule, kind=kind, effect=effect, counts_as=twin.counts_as)
+                clauses = _renamed(twin.clauses, dict(zip(ours, own, strict=False)))
+                rule = replace(
+                    rule,
+                    kind=kind,
+                    effect=twin.effect,
+                    clauses=clauses,
+                    counters=twin.counters,
+                    counts_as=twin.counts_as,
+                )
             rule = replace(rule, text=rule.text or twin.text)
         rules[rule.id] = rule
     for rule in force_of(lender, "", "").rules:
         if rule.id not in matched:
             rule_id = new_id(rule.id, rules)
             rules[rule_id] = replace(rule, id=rule_id)
-    granted = {rule.effect.get("grants") for rule in rules.values()} - {weapon.id for weapon in pack.weapons}
+    granted = {word for rule in rules.values() for word in rule.mentions} - {
+        weapon.id for weapon in pack.weapons
+    }
     cards = {slug(card.name): card for card in lender.datacards}
     return replace(
         pack,
@@ -72,6 +86,17 @@ def _borrowing(pack: Pack, lender: Pack) -> Pack:
         includes=tuple(dict.fromkeys(pack.includes + lender.includes)),
         data=pack.data | lender.data,
     )
+
+
+def _renamed(value: Any, weapons: dict[str, str]) -> Any:
+    if isinstance(value, dict):
+        return {
+            k: weapons.get(v, v) if k == "weapon" and isinstance(v, str) else _renamed(v, weapons)
+            for k, v in value.items()
+        }
+    if isinstance(value, list | tuple):
+        return type(value)(_renamed(each, weapons) for each in value)
+    return value
 
 
 def _key(rule: Rule) -> str:

@@ -16,11 +16,12 @@ from companion.odds.kill_team.rolls import Dice, attack_grades
 from companion.odds.kill_team.shoot import save_grades, shoot
 from companion.odds.rerolls import Roll
 from companion.odds.so_far import FACES, throws
+from companion.rules.effects.firing import offer_key
 from companion.rules.errors import CompanionError
 from companion.rules.kill_team import arms
 from companion.rules.kill_team.dice import Pool, Rerolls
 from companion.rules.kill_team.facts import ODDS, Fight, Rolling, Shot, Underway
-from companion.rules.kill_team.operative import rules_of, starting_wounds, wounds
+from companion.rules.kill_team.operative import starting_wounds, wounds
 from companion.rules.playing.play import Play
 from companion.rules.playing.table import Piece, Table
 from companion.rules.showing.panel import Control, Option
@@ -117,11 +118,9 @@ class KillTeamOdds(Adviser):
             )
             for w in arms.weapons_of(table, piece, kind)
         ]
-        armoury = {w.id: w for w in table.seats[piece.seat].force.armoury if w.kind == kind}
+        moment = arms.arming(table, piece, "shooting" if kind == "ranged" else "fighting")
         granted = [
-            Option(staging.GRANTED + held.rule.id, armoury[held.effect.grants].name, rare)
-            for held in rules_of(table, piece)
-            if held.effect.when == "attack" and held.effect.grants in armoury
+            Option(offer_key(held, now), w.name, rare) for held, now, w in arms.offered_weapons(moment, kind)
         ]
         # With no weapon of its own, the action takes up a granted one.
         return found + granted if any(w.kind == kind for w in piece.unit.weapons) else granted + found
@@ -147,7 +146,7 @@ class KillTeamOdds(Adviser):
         play = staging.stage(table, replace(matchup, conditions={}))
         controls = (control for section in play.sections for control in section.controls)
         asked = [(int(c.key.startswith("their.")), c.label, c.key) for c in controls if "ask." in c.key]
-        asked += [(n, h.name, f"{staging.PLOY}{n}.{h.rule.id}") for n, h in staging.lasting(table, matchup)]
+        asked += [(n, h.name, f"{staging.PLOY}{n}.{h.id}") for n, h in staging.lasting(table, matchup)]
         asked += [(n, held.name, key) for n, held, key in staging.unused(play)]
         asked.sort(key=lambda each: each[0])
         return [toggle(key, tr("Target: {rule}", rule=name) if n else name) for n, name, key in asked]
@@ -164,9 +163,11 @@ class KillTeamOdds(Adviser):
             )
         setup, optional = now.setup, []
         # Whatever forbids re-rolls comes last, so that it forbids the bought ones too.
-        for n, held, key in sorted(staging.unused(play), key=lambda each: each[1].effect.no_rerolls):
+        for n, held, key in sorted(
+            staging.unused(play), key=lambda each: "no-rerolls" in staging.rights_of(each[1])
+        ):
             if matchup.has(key):
-                setup = staging.with_rule(setup, n, held.effect)
+                setup = staging.with_rule(setup, n, staging.rights_of(held))
             else:
                 optional.append(held.name)
         if isinstance(setup, Shot):
@@ -193,7 +194,7 @@ class KillTeamOdds(Adviser):
             names = [
                 held.name
                 for _, held, _ in staging.unused(play)
-                if not now.hands or held.name in offered or staging.bears_on_strikes(held.effect)
+                if not now.hands or held.name in offered or staging.bears_on_strikes(held)
             ]
             forecast = _with_optional(forecast, names)
         return Standing(forecast, pieces[0].seat, pieces[1].id, outlooks, _steps(now), bool(now.hands))

@@ -17,7 +17,27 @@ class Rule(Stored, frozen=True):
     text: str = ""  # empty where the game itself explains the name
     kind: str = "ability"  # or faction, weapon, action, technique, strategy-ploy, equipment, injury...
     counts_as: str = ""  # the name of a rule that the game applies
-    effect: dict[str, Any] = {}  # in the words of `Game.vocabulary`
+    effect: dict[str, Any] = {}  # what format 1 said in place of clauses
+    clauses: tuple[dict[str, Any], ...] = ()  # read by `rules.effects`, in the game's words
+    counters: tuple[dict[str, Any], ...] = ()  # the tokens and resources that it brings
+
+    @property
+    def written(self) -> bool:
+        """Whether it says what it does, and not only in words for the players."""
+        return bool(self.clauses or self.effect)
+
+    @property
+    def mentions(self) -> set[str]:
+        """Every word in its clauses, among them the ids of the weapons, rules and datacards that it needs."""
+        return set(_words_in([self.clauses, self.effect])) if self.written else set()
+
+
+def _words_in(value: object) -> list[str]:
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list | tuple):
+        return [word for each in value for word in _words_in(each)]
+    return [value] if isinstance(value, str) else []
 
 
 class Weapon(Stored, frozen=True):
@@ -133,3 +153,5 @@ class Force(Stored, frozen=True):
     data: dict[str, Any] = {}  # the pack's tables for its game
     notes: tuple[str, ...] = ()
     budget: int = 0  # the points that its player builds to, in place of the pack's limit
+    glossary: tuple[Rule, ...] = ()  # weapon rules and actions that its rules give, or whose tokens they use
+    reserves: tuple[Unit, ...] = ()  # datacards that its models can become or bring on

@@ -194,7 +194,11 @@ def _stats(card: Datacard, choices: Sequence[Kit]) -> dict[str, str]:
 
 def force_of(pack: Pack, force_id: str, name: str, units: Iterable[Unit] = ()) -> Force:
     rules = tuple(rule for rule in pack.rules if rule.kind not in UNIT_KINDS)
-    granted = {word for rule in pack.rules for word in _words_in(rule.effect)}
+    granted = {word for rule in pack.rules for word in rule.mentions}
+    armoury = tuple(weapon for weapon in pack.weapons if weapon.id in granted)
+    lent = _lookup(pack).glossary(armoury)
+    spare = (rule for rule in pack.rules if rule.kind in UNIT_KINDS and rule.written)
+    changing = {word for rule in pack.rules if {"become", "spawn"} & rule.mentions for word in rule.mentions}
     return Force(
         format=FORCE_FORMAT,
         id=force_id,
@@ -204,17 +208,11 @@ def force_of(pack: Pack, force_id: str, name: str, units: Iterable[Unit] = ()) -
         source=pack.source,
         accent=pack.accent,
         rules=rules,
-        armoury=tuple(weapon for weapon in pack.weapons if weapon.id in granted),
+        armoury=armoury,
+        glossary=tuple(r for r in spare if r.counters or r in lent or r.id in granted or r.name in granted),
+        reserves=tuple(recruit(pack, card) for card in pack.datacards if card.id in changing),
         data=pack.data,
     )
-
-
-def _words_in(value: object) -> list[str]:
-    if isinstance(value, dict):
-        value = [*value, *value.values()]
-    if isinstance(value, list | tuple):
-        return [word for each in value for word in _words_in(each)]
-    return [value] if isinstance(value, str) else []
 
 
 def catalogue(pack: Pack) -> Force:

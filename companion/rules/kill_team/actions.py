@@ -1,27 +1,28 @@
 """Moves, marker actions, and the corrections that put the app in step with the table."""
 
+from companion.rules.effects.moment import Party
 from companion.rules.kill_team import stored
 from companion.rules.kill_team.activation import (
-    CHARGE_BONUS,
     MOVES,
-    action_name,
+    Changes,
     active,
     end_activation,
+    finish,
     inches,
     order_name,
+    other_distances,
     perform,
     ready,
     take_turn,
     whose_turn,
     wind_up,
 )
-from companion.rules.kill_team.harm import change
-from companion.rules.kill_team.operative import named, starting_wounds, wounds
+from companion.rules.kill_team.harm import Harm, change
+from companion.rules.kill_team.operative import action_name, named, starting_wounds, wounds
+from companion.rules.kill_team.vocabulary import MOST_CP
 from companion.rules.playing.play import Play
 from companion.rules.playing.table import Piece
 from companion.rules.words import tr
-
-MOST_CP = 99
 
 
 def act(play: Play) -> None:
@@ -38,17 +39,26 @@ def act(play: Play) -> None:
     play.label = play.lines[-1].rstrip(".")
     for warning in play.current.warnings:
         play.say(tr("Played all the same: {warning}", warning=warning))
+    finish(play, piece, action)
     wind_up(play)
 
 
-def tell_move(play: Play, piece: Piece, move: str, charge_bonus: int = CHARGE_BONUS) -> None:
-    far = inches(play.table, piece, move, piece.flag(stored.EXPENDED), charge_bonus)
-    play.say(
-        tr('{piece}: {move}, up to {n}".', piece=named(play.table, piece), move=action_name(move), n=far)
-    )
+def tell_move(play: Play, piece: Piece, move: str, changes: Changes = ()) -> None:
+    table = play.table
+    counteracts = piece.flag(stored.EXPENDED) and active(table) is piece
+    told = {
+        "piece": named(table, piece),
+        "move": action_name(move),
+        "n": inches(table, piece, move, counteracts, changes),
+    }
+    if others := other_distances(table, piece, move, counteracts, changes):
+        play.say(tr('{piece}: {move}, up to {n}" ({others}).', others=others, **told))
+    else:
+        play.say(tr('{piece}: {move}, up to {n}".', **told))
 
 
 def activate(play: Play) -> None:
+    play.at_once = True
     take_turn(play, play.piece)
     play.label = tr("{piece} activates", piece=play.piece.name)
     wind_up(play)
@@ -57,7 +67,8 @@ def activate(play: Play) -> None:
 def expend(play: Play) -> None:
     """End its activation. For a ready operative this stands for a whole activation that the app missed."""
     table, piece = play.table, play.piece
-    if not piece.flag(stored.EXPENDED):
+    play.at_once = True
+    if not piece.flag(stored.EXPENDED) or active(table) is piece:
         take_turn(play, piece)
         end_activation(play)
     play.label = tr("{piece} is expended", piece=named(table, piece))
@@ -81,6 +92,12 @@ def change_order(play: Play) -> None:
     play.say(tr("{piece} is on {order}.", piece=named(play.table, piece), order=order_name(piece)))
 
 
+def drop_free_actions(play: Play) -> None:
+    play.piece.set(stored.FREE_ACTIONS, None)
+    play.say(tr("{piece} gives up its free action.", piece=named(play.table, play.piece)))
+    wind_up(play)
+
+
 def leave_guard(play: Play) -> None:
     play.piece.set(stored.GUARD, None)
     play.say(tr("{piece} is no longer on Guard.", piece=named(play.table, play.piece)))
@@ -92,6 +109,12 @@ def set_wounds(play: Play) -> None:
     piece.set(stored.WOUNDS, now)
     piece.set(stored.TAKEN, max(0, piece.count(stored.TAKEN) + before - now))
     play.say(f"{named(play.table, piece)}: {change(piece, before)}.")
+    if before and not now:
+        harm = Harm(play, Party(piece), None, "", by_hand=True)
+        harm.last_chance(before)
+        harm.follow()
+        play.needs_a_look |= any(not offer.why_not for offer in play.offers)
+        play.at_once = True
     wind_up(play)
 
 

@@ -6,12 +6,19 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from companion.rules.kill_team import stored, uses
-from companion.rules.kill_team.harm import wound
-from companion.rules.kill_team.operative import in_force, modifiers, named, rules_of, standing, wounds
+from companion.rules.effects import firing, uses
+from companion.rules.effects import operations as ops
+from companion.rules.effects import stored as effects
+from companion.rules.effects.moment import Held
+from companion.rules.effects.standing import standing as in_force
+from companion.rules.kill_team import stored, windows
+from companion.rules.kill_team.operative import action_name, injured, named, standing, wounds
+from companion.rules.kill_team.stats import apl, has_right, modifiers
 from companion.rules.kill_team.turning_point import begin_turning_point
+from companion.rules.kill_team.vocabulary import WORDS, moment_of
 from companion.rules.playing.play import Play
 from companion.rules.playing.table import Piece, Table
+from companion.rules.showing.panel import Span
 from companion.rules.words import tr
 
 MOVES = ("reposition", "dash", "charge", "fall-back")
@@ -24,21 +31,7 @@ _BARRED_BY = {
     "place": ("pick-up",),
 }
 
-Footing = Literal["active", "ready", "guard", "counteract"]
-
-
-def action_name(action: str) -> str:
-    return {
-        "reposition": tr("Reposition"),
-        "dash": tr("Dash"),
-        "charge": tr("Charge"),
-        "fall-back": tr("Fall Back"),
-        "shoot": tr("Shoot"),
-        "fight": tr("Fight"),
-        "pick-up": tr("Pick Up Marker"),
-        "place": tr("Place Marker"),
-        "mission": tr("Mission action"),
-    }.get(action, tr("This action"))
+Footing = Literal["active", "ready", "guard", "counteract", "free"]
 
 
 def order_name(piece: Piece) -> str:
@@ -61,11 +54,19 @@ def ready(table: Table, seat: int | None = None) -> list[Piece]:
 
 
 def ap_left(table: Table, piece: Piece) -> int:
-    return max(0, modifiers(table, piece).apl(piece.unit).value - piece.count(stored.ACTIVATION_AP))
+    return max(0, apl(table, piece).value - piece.count(stored.ACTIVATION_AP))
+
+
+def free_action(piece: Piece, action: str) -> str:
+    """The entry of its free actions that covers this one."""
+    given = piece.words(stored.FREE_ACTIONS)
+    return next((entry for entry in given if {action, "any"} & set(entry.split("|"))), "")
 
 
 def footing(table: Table, piece: Piece, action: str = "") -> Footing:
     """How an operative would come to act now."""
+    if action and free_action(piece, action) and table.word(stored.ACTIVE) != piece.id:
+        return "free"
     if not piece.flag(stored.EXPENDED):
         return "active" if table.word(stored.ACTIVE) == piece.id else "ready"
     acting = active(table)
@@ -82,9 +83,12 @@ def why_not_counteract(table: Table, piece: Piece) -> str:
         return tr("It is expended, and cannot counteract while a friend is ready.")
     if not waiting:
         return tr("It is expended, and no enemy is left to activate.")
-    if piece.flag(stored.TURNING_POINT_COUNTERACTED):
+    begun = active(table) is piece and not piece.words(stored.ACTIVATION_PAID)
+    if piece.flag(stored.TURNING_POINT_COUNTERACTED) and not begun:
         return tr("It has had its counteraction this turning point.")
-    return tr("It cannot counteract on a Conceal order.") if piece.word(stored.ORDER) == "conceal" else ""
+    if piece.word(stored.ORDER) == "conceal" and not has_right(table, piece, "counteract-concealed"):
+        return tr("It cannot counteract on a Conceal order.")
+    return ""
 
 
 def may_counteract(table: Table, seat: int) -> list[Piece]:
@@ -93,31 +97,76 @@ def may_counteract(table: Table, seat: int) -> list[Piece]:
     return [piece for piece in standing(table, seat) if not why_not_counteract(table, piece)]
 
 
-def cost_of(table: Table, piece: Piece, action: str) -> int:
-    cheaper = sum(action in held.effect.discount for held in in_force(table, piece))
-    return max(0, (2 if action == "fall-back" else 1) - cheaper)
+def cost_of(
+    table: Table, piece: Piece, action: str, printed: int | None = None, play: Play | None = None
+) -> int:
+    """With `play`, a discount that has a limit is used up."""
+    cost = (2 if action == "fall-back" else 1) if printed is None else printed
+    if (free := free_action(piece, action)) and (cost <= 1 or free != "any"):
+        return 0
+    moment = moment_of(table, piece, play)
+    discounts = uses.discounts(moment, action)
+    for boon in discounts if play else ():
+        if boon.held.clause.limit.per:
+            uses.tally(boon.held, moment)
+    return uses.discounted(cost, discounts)
 
 
-def inches(table: Table, piece: Piece, move: str, counteracts: bool, charge_bonus: int = CHARGE_BONUS) -> int:
-    stat = modifiers(table, piece).move(piece.unit).value
-    far = DASH if move == "dash" else stat + charge_bonus * (move == "charge")
-    return min(far, COUNTERACTION_MOVE) if counteracts else far
+Changes = Sequence[tuple[str, ops.Modify]]
 
 
-def _may_repeat(table: Table, piece: Piece, done: Sequence[str]) -> bool:
+def inches(
+    table: Table, piece: Piece, move: str, counteracts: bool, changes: Changes = (), assumed: str = ""
+) -> int:
+    now = modifiers(replace(moment_of(table, piece), assumed=assumed), windows.MOVE)
+
+    def changed(figure: int, stat: str) -> int:
+        return now.on(figure, stat, first=[each for each in changes if each[1].stat == stat]).value
+
+    stat = now.move(piece.unit, [each for each in changes if each[1].stat == "Move"]).value
+    far = (
+        changed(DASH, "Dash")
+        if move == "dash"
+        else stat + changed(CHARGE_BONUS, "Charge") * (move == "charge")
+    )
+    return max(0, min(far, COUNTERACTION_MOVE) if counteracts else far)
+
+
+def other_distances(table: Table, piece: Piece, move: str, counteracts: bool, changes: Changes = ()) -> str:
+    """What only the table can tell is not asked for a move: both distances are given."""
+    moment = moment_of(table, piece)
+    in_force(moment, windows.MOVE)
+    usual = inches(table, piece, move, counteracts, changes) if moment.questions else 0
+    far = {q: inches(table, piece, move, counteracts, changes, q) for q in moment.questions}
+    return ", ".join(f'{question}: {n}"' for question, n in far.items() if n != usual)
+
+
+def needs_engage_for(table: Table, piece: Piece, action: str) -> bool:
+    return not (action in ("charge", "shoot") and has_right(table, piece, f"{action}-concealed"))
+
+
+def _barred_by_rule(table: Table, piece: Piece, action: str) -> str:
+    for boon in in_force(moment_of(table, piece), windows.ACTIONS):
+        if isinstance(boon.op, ops.Forbid) and (action in boon.op.actions) != boon.op.but:
+            return tr("{rule}: it cannot do this.", rule=boon.name)
+    return ""
+
+
+def _may_repeat(table: Table, piece: Piece, done: Sequence[str], more: Sequence[ops.Op] = ()) -> bool:
     """Each rule doubles one of its actions, and nothing is done three times."""
     repeated = [action for action in set(done) if done.count(action) > 1 and action != "mission"]
-    rights = [held.effect.twice for held in in_force(table, piece) if held.effect.twice]
+    held = [boon.op for boon in in_force(moment_of(table, piece), windows.ACTIONS)]
+    rights = [op.actions for op in (*held, *more) if isinstance(op, ops.Twice)]
     return all(done.count(action) == 2 for action in repeated) and any(
         all(action in right for action, right in zip(repeated, some, strict=True))
         for some in permutations(rights, len(repeated))
     )
 
 
-def _repeats(table: Table, piece: Piece, action: str) -> bool:
+def _repeats(table: Table, piece: Piece, action: str, more: Sequence[ops.Op] = ()) -> bool:
     done = piece.words(stored.ACTIVATION_PAID)
     return action in piece.words(stored.ACTIVATION_DONE) and (
-        action not in done or not _may_repeat(table, piece, (*done, action))
+        action not in done or not _may_repeat(table, piece, (*done, action), more)
     )
 
 
@@ -125,28 +174,41 @@ def why_not_action(
     table: Table, piece: Piece, action: str, cost: int | None = None, needs_engage: bool = False
 ) -> str:
     how, done = footing(table, piece, action), piece.words(stored.ACTIVATION_DONE)
-    cost = cost_of(table, piece, action) if cost is None else cost
+    cost = cost_of(table, piece, action, cost)
+    needs_engage = needs_engage and needs_engage_for(table, piece, action)
+    if how == "free":
+        return tr("Not on a Conceal order.") * (needs_engage and piece.word(stored.ORDER) == "conceal")
     if not wounds(piece):
         return tr("It is incapacitated.")
+    if barred_by := _barred_by_rule(table, piece, action):
+        return barred_by
     if how == "guard":
         once = table.seats[piece.seat].flag(stored.ACTIVATION_INTERRUPTED) and active(table)
         return tr("Only one guard may interrupt each activation.") if once else ""
-    if how == "counteract":
-        return why_not_counteract(table, piece) or (tr("A counteraction is one 1 AP action.") * (cost != 1))
+    if how == "counteract" and not free_action(piece, action):
+        concealed = tr("Not on a Conceal order.") * (needs_engage and piece.word(stored.ORDER) == "conceal")
+        return (
+            why_not_counteract(table, piece)
+            or concealed
+            or tr("A counteraction is one 1 AP action.") * (cost > 1)
+        )
     if action != "mission" and _repeats(table, piece, action):
         return tr("{action} has been done in this activation.", action=action_name(action))
-    if barred := [earlier for earlier in done if earlier in _BARRED_BY.get(action, ())]:
+    barred = [earlier for earlier in done if earlier in _BARRED_BY.get(action, ())]
+    if barred and not has_right(table, piece, "mixed-moves"):
         return tr("No {action} after {earlier}.", action=action_name(action), earlier=action_name(barred[0]))
     if action in MOVES and piece.word(stored.ACTIVATION_HEAVY, action) != action:
         return tr("No {action} after shooting a Heavy weapon.", action=action_name(action))
     if needs_engage and piece.word(stored.ORDER) == "conceal" and order_is_settled(table, piece):
         return tr("Not on a Conceal order.")
+    if needs_engage and (rule := has_right(table, piece, "only-conceal")):
+        return tr("{rule}: it cannot do this.", rule=rule)
     if cost > (left := ap_left(table, piece)):
         return tr("It takes {cost} AP, and {left} is left.", cost=cost, left=left)
     return ""
 
 
-def take_turn(play: Play, piece: Piece, engage: bool = False) -> None:
+def take_turn(play: Play, piece: Piece, engage: bool = False, skip: str = "") -> None:
     """Make this the acting operative: activate it, or have it counteract if it is expended."""
     table = play.table
     if table.word(stored.ACTIVE) == piece.id:
@@ -154,6 +216,10 @@ def take_turn(play: Play, piece: Piece, engage: bool = False) -> None:
     if not table.count(stored.TURNING_POINT):
         begin_turning_point(play, piece.seat)
     end_activation(play)
+    for each in table.pieces():
+        each.set(stored.FREE_ACTIONS, None)
+    piece.set(stored.ACTIVATION_FOLLOWS, table.count(stored.KEEPS_TURN, -1) == piece.seat or None)
+    table.set(stored.KEEPS_TURN, None)
     table.set(stored.STEP, "firefight")
     table.set(stored.ACTIVE, piece.id)
     table.set(stored.TURN, piece.seat)
@@ -162,7 +228,7 @@ def take_turn(play: Play, piece: Piece, engage: bool = False) -> None:
         piece.set(stored.TURNING_POINT_COUNTERACTED, True)
         play.say(tr("{piece} counteracts.", piece=named(table, piece)))
         return
-    if engage:
+    if engage or has_right(table, piece, "only-engage"):
         piece.set(stored.ORDER, "engage")
     play.say(tr("{piece} activates on {order}.", piece=named(table, piece), order=order_name(piece)))
     for effect in table.end_effects(
@@ -170,14 +236,16 @@ def take_turn(play: Play, piece: Piece, engage: bool = False) -> None:
     ):
         if effect.until == "next-activation":
             table.begin_effect(replace(effect, until="activation"))
-    for effect in table.effects(piece.id):
-        if isinstance(damage := effect.data.get(stored.TOKEN_DAMAGE), int) and damage:
-            wound(play, piece, damage, effect.name)
+    table.end_effects(lambda e: e.until == "owner-activated" and e.data.get(effects.OWNER) == piece.id)
+    moment = moment_of(table, piece, play, f"start.{piece.id}.")
+    firing.fire(moment, "activation-start", lambda held: held.book.id == skip and held.clause.may)
 
 
 def end_activation(play: Play) -> None:
     table, piece = play.table, active(play.table)
-    uses.forget_uses(table, "activation")
+    if piece and not piece.flag(stored.EXPENDED):
+        firing.fire(moment_of(table, piece, play, f"end.{piece.id}."), "activation-end")
+    uses.end_period(WORDS, table, "activation")
     if piece is None:
         return
     if not piece.flag(stored.EXPENDED):
@@ -186,7 +254,8 @@ def end_activation(play: Play) -> None:
     table.set(stored.ACTIVE, None)
     table.end_effects(lambda effect: effect.until == "activation")
     other = 1 - piece.seat
-    table.set(stored.TURN, other if ready(table, other) or may_counteract(table, other) else piece.seat)
+    due = other if ready(table, other) or may_counteract(table, other) else piece.seat
+    table.set(stored.TURN, table.count(stored.KEEPS_TURN, due))
 
 
 def _count_down(play: Play) -> None:
@@ -203,13 +272,19 @@ def perform(
 ) -> None:
     """Start an action and pay for it. One that breaks a rule is pointed out, and goes ahead."""
     table, how = play.table, footing(play.table, piece, action)
-    if how == "active" and _repeats(table, piece, action) and action in ("shoot", "fight"):
-        for held in rules_of(table, piece):
-            if held.effect.when == "activation" and action in held.effect.twice:
-                second = tr("a second {action}", action=action_name(action))
-                uses.offered(play, stored.USE.of("", held.rule.id), piece, held, second)
+    needs_engage = needs_engage and needs_engage_for(table, piece, action)
+    if how == "active" and action in ("shoot", "fight"):
+        _offer_help(play, piece, action)
     if problem := why_not_action(table, piece, action, cost, needs_engage):
         play.warn(problem)
+    price = cost_of(table, piece, action, cost)
+    if (free := free_action(piece, action)) and not price and how != "ready":
+        left = list(piece.words(stored.FREE_ACTIONS))
+        left.remove(free)
+        piece.set(stored.FREE_ACTIONS, tuple(left) or None)
+        count_as_done(table, piece, action)
+        _begun(play, piece, action)
+        return
     if how == "guard":
         piece.set(stored.TURNING_POINT_COUNTERACTED, True)
         table.seats[piece.seat].set(stored.ACTIVATION_INTERRUPTED, True)
@@ -225,9 +300,47 @@ def perform(
         piece.set(stored.ORDER, "engage")
         play.say(tr("{piece} is on Engage.", piece=named(table, piece)))
     piece.set(stored.GUARD, None)
-    piece.add(stored.ACTIVATION_AP, cost_of(table, piece, action) if cost is None else cost)
+    if how == "ready" and action in ("shoot", "fight"):
+        _offer_help(play, piece, action)
+    piece.add(stored.ACTIVATION_AP, cost_of(table, piece, action, cost, play))
     piece.set(stored.ACTIVATION_PAID, (*piece.words(stored.ACTIVATION_PAID), action))
     count_as_done(table, piece, action)
+    _begun(play, piece, action)
+
+
+def _begun(play: Play, piece: Piece, action: str) -> None:
+    firing.fire(replace(moment_of(play.table, piece, play, "begun."), action=action), "action-start")
+
+
+def finish(play: Play, piece: Piece, action: str, dealt: int = 0) -> None:
+    moment = replace(moment_of(play.table, piece, play, "done."), action=action, values={"dealt": dealt})
+    firing.fire(moment, "action-end")
+
+
+def _offer_help(play: Play, piece: Piece, action: str) -> None:
+    """The rules of its activation that would make a difference to this attack."""
+    table = play.table
+    for held, moment in firing.candidates(moment_of(table, piece, play), "activation"):
+        brought = _brought(held)
+        if _repeats(table, piece, action) and not _repeats(table, piece, action, brought):
+            does = tr("a second {action}", action=action_name(action))
+        elif any(isinstance(op, ops.Ignore) and "Hit" in op.stats for op in brought):
+            hampered = modifiers(moment_of(table, piece), windows.ATTACK).hampered("Hit")
+            does = tr("ignore its injury") * (injured(piece) and hampered)
+        else:
+            does = firing.outcome(WORDS, [op for op in brought if _in_attack(op)])
+        if does and firing.wanted(held, moment, does):
+            firing.take(held, moment)
+
+
+def _brought(held: Held) -> list[ops.Op]:
+    """The standing operations that a clause puts in force on its subject."""
+    applies = any(isinstance(op, ops.Apply) and op.on == "subject" for op in held.clause.do)
+    return [op for clause in held.book.clauses if applies and clause.label for op in clause.do]
+
+
+def _in_attack(op: ops.Op) -> bool:
+    return any(word.topic == windows.ATTACK and "fighting" in word.roles for word in WORDS.words_of(op))
 
 
 def _out_of_turn(table: Table, piece: Piece) -> bool:
@@ -246,15 +359,28 @@ def count_as_done(table: Table, piece: Piece, action: str) -> None:
         piece.set(stored.ACTIVATION_DONE, (*piece.words(stored.ACTIVATION_DONE), action))
 
 
-def wind_up(play: Play) -> None:
+def wind_up(play: Play, counteraction_begun: bool = False) -> None:
     """After an action: a counteraction is over, and so is the activation of a casualty."""
     table = play.table
+    fallen = {piece.id for piece in table.pieces() if not wounds(piece)}
+    table.end_effects(lambda e: e.until in ("sequence", "action") or e.data.get(effects.OWNER) in fallen)
+    for period in ("sequence", "action"):
+        uses.end_period(WORDS, table, period)
     for piece in table.pieces():
         if piece.flag(stored.CARRYING) and not wounds(piece):
             piece.set(stored.CARRYING, None)
             play.say(tr("{piece} drops its marker.", piece=named(table, piece)))
-    if (acting := active(table)) and (acting.flag(stored.EXPENDED) or not wounds(acting)):
-        end_activation(play)
+    if acting := active(table):
+        spent = acting.flag(stored.EXPENDED) and not counteraction_begun
+        if (
+            not wounds(acting)
+            or acting.flag(stored.ACTIVATION_OVER)
+            or (spent and not acting.words(stored.FREE_ACTIONS))
+        ):
+            end_activation(play)
+    if play.needs_a_look and play.lines and not play.verdict:
+        play.current.title = play.current.title or (Span(play.label or play.lines[0].rstrip(".")),)
+        play.conclude(play.lines[-1])
 
 
 def whose_turn(table: Table) -> int | None:

@@ -1,63 +1,101 @@
 """The weapons that an operative can pick from: its own, the team's grenades, and those a rule grants."""
 
+from msgspec.structs import replace
+
 from companion.rules.building.force import Weapon
-from companion.rules.kill_team import stored, uses
+from companion.rules.effects import firing, uses
+from companion.rules.effects.moment import Boon, Held, Moment, Party
+from companion.rules.effects.operations import Grant, Right
+from companion.rules.effects.standing import standing
+from companion.rules.kill_team import stored, windows
 from companion.rules.kill_team.activation import MOVES
-from companion.rules.kill_team.operative import in_force, rules_of, supplies, weapon_rules
+from companion.rules.kill_team.operative import family, weapon_rules
+from companion.rules.kill_team.vocabulary import WORDS, moment_of
 from companion.rules.playing.names import Choice
 from companion.rules.playing.play import Play
 from companion.rules.playing.table import Piece, Table
 from companion.rules.showing.panel import Option
-from companion.rules.words import slug, tr
+from companion.rules.words import number_in, tr
 
 
-def family(weapon: Weapon) -> str:
-    """What the profiles of one weapon share: "triskele" for "Triskele (throw)"."""
-    return slug(weapon.name.partition("(")[0])
+def grants(table: Table, piece: Piece) -> dict[str, Boon]:
+    """By the id of the weapon or action. Of two that give the same, the one with more uses left."""
+    moment = moment_of(table, piece)
+    found = [boon for boon in standing(moment, windows.GRANTS) if isinstance(boon.op, Grant)]
+    found.sort(key=lambda boon: left if (left := uses.uses_left(boon.held, moment)) is not None else 100)
+    return {boon.op.weapon or boon.op.lent: boon for boon in found if isinstance(boon.op, Grant)}
 
 
 def _carried(table: Table, piece: Piece, kind: str) -> list[Weapon]:
-    extra = {*supplies(table, piece.seat), *(held.effect.grants for held in in_force(table, piece))}
-    carried = (*piece.unit.weapons, *(w for w in table.seats[piece.seat].force.armoury if w.id in extra))
-    return list({weapon.id: weapon for weapon in carried if weapon.kind == kind}.values())
+    armoury = [w for w in table.seats[piece.seat].force.armoury if w.kind == kind]
+    extra = grants(table, piece) if armoury else {}
+    carried = (*(w for w in piece.unit.weapons if w.kind == kind), *(w for w in armoury if w.id in extra))
+    return list({weapon.id: weapon for weapon in carried}.values())
+
+
+def _worth(weapon: Weapon) -> int:
+    atk, hit = (number_in(weapon.stats.get(label, "")) or 0 for label in ("Atk", "Hit"))
+    return atk * (7 - hit) * sum(number_in(each) or 0 for each in weapon.stats.get("Dmg", "").split("/"))
 
 
 def weapons_of(table: Table, piece: Piece, kind: str) -> list[Weapon]:
-    """The default first: the one that it used last, if that can be used again."""
+    """The default first: the one that it used last, or else equipment that beats its own melee weapons."""
     found = _carried(table, piece, kind)
     if len(found) > 1:
+        best = max((_worth(w) for w in piece.unit.weapons if w.kind == kind), default=0)
+        last = piece.word(stored.LAST_WEAPON[kind])
         found.sort(
             key=lambda w: (
                 bool(why_not_weapon(table, piece, w)),
-                w.id != piece.word(stored.LAST_WEAPON[kind]),
+                w.id != last,
+                not (kind == "melee" and _worth(w) > best and uses_left(table, piece, w) is None),
             )
         )
     return found
 
 
+def offered_weapons(moment: Moment, kind: str) -> list[tuple[Held, Moment, Weapon]]:
+    """Those that an optional rule gives for one action."""
+    assert moment.subject
+    armoury = {w.id: w for w in moment.table.seats[moment.subject.piece.seat].force.armoury if w.kind == kind}
+    return [
+        (held, now, armoury[op.weapon])
+        for held, now in firing.candidates(moment, "arm")
+        for op in held.clause.do
+        if isinstance(op, Grant) and op.weapon in armoury
+    ]
+
+
+def arming(table: Table, piece: Piece, role: str, play: Play | None = None, key: str = "") -> Moment:
+    return Moment(WORDS, table, Party(piece, role), play=play, key=key)
+
+
 def has_weapon(table: Table, piece: Piece, kind: str) -> bool:
-    if _carried(table, piece, kind):
+    if any(weapon.kind == kind for weapon in piece.unit.weapons) or _carried(table, piece, kind):
         return True
-    granted = {held.effect.grants for held in rules_of(table, piece)}
-    return any(w.id in granted and w.kind == kind for w in table.seats[piece.seat].force.armoury)
+    return bool(offered_weapons(arming(table, piece, "shooting" if kind == "ranged" else "fighting"), kind))
 
 
-def _is_supply(table: Table, piece: Piece, weapon: Weapon) -> bool:
-    return weapon.id in supplies(table, piece.seat) and weapon not in piece.unit.weapons
+def _grant(table: Table, piece: Piece, weapon: Weapon) -> Held | None:
+    boon = None if weapon in piece.unit.weapons else grants(table, piece).get(weapon.id)
+    return boon.held if boon else None
+
+
+def uses_left(table: Table, piece: Piece, weapon: Weapon) -> int | None:
+    held = _grant(table, piece, weapon)
+    return uses.uses_left(held, moment_of(table, piece)) if held else None
 
 
 def why_not_weapon(table: Table, piece: Piece, weapon: Weapon) -> str:
-    if _is_supply(table, piece, weapon) and not uses.supplies_left(table, piece.seat, weapon.id):
+    if uses_left(table, piece, weapon) == 0:
         return tr("The team has none left.")
-    universal, own = weapon_rules(piece.unit, weapon)
-    for rule in universal:
+    for rule in weapon_rules(piece.unit, weapon)[0]:
         if rule.id == "limited" and piece.count(stored.LIMITED.of(family(weapon))) >= rule.x:
             return tr("{rule}: it is used up.", rule=rule.name)
         if rule.id == "heavy" and set(piece.words(stored.ACTIVATION_DONE)).intersection(MOVES) - {rule.only}:
             return tr("{rule}: it has moved in this activation.", rule=rule.name)
-    for held in own:
-        if held.effect.first_shoot_only and piece.flag(stored.HAS_SHOT):
-            return tr("{rule}: only in its first Shoot of the battle.", rule=held.name)
+    for boon in standing(Moment(WORDS, table, WORDS.armed(table, piece, weapon)), windows.WEAPONS):
+        return f"{boon.name}: {boon.held.book.rule.text}"
     return ""
 
 
@@ -71,17 +109,28 @@ def pick_weapon(play: Play, piece: Piece, kind: str, key: Choice, hotkey: str) -
     return next(weapon for weapon in weapons if weapon.id == picked)
 
 
-def granted_weapon(play: Play, piece: Piece, kind: str, unarmed: bool) -> Weapon | None:
-    """One that an optional rule gives for this action."""
-    armoury = {w.id: w for w in play.table.seats[piece.seat].force.armoury if w.kind == kind}
-    for held in rules_of(play.table, piece):
-        weapon = armoury.get(held.effect.grants)
-        if weapon and held.effect.when == "attack":
-            does = ", ".join(f"{label} {value}" for label, value in weapon.stats.items())
-            if uses.offered(play, stored.USE.of("", held.rule.id), piece, held, does, unarmed):
-                play.current.controls.clear()  # there is no other weapon to pick now
-                return weapon
+def granted_weapon(moment: Moment, kind: str, unarmed: bool) -> Weapon | None:
+    """Opens the window in which a weapon is picked, and returns the one that a rule gives in it."""
+    assert moment.play
+    firing.fire(moment, "arm", lambda held: any(isinstance(op, Grant | Right) for op in held.clause.do))
+    for held, now, weapon in offered_weapons(moment, kind):
+        does = ", ".join(f"{label} {value}" for label, value in weapon.stats.items())
+        if firing.wanted(held, now, does, unarmed):
+            firing.take(held, now)
+            shown = moment.play.current.controls  # there is no other weapon to pick now
+            shown[:] = [control for control in shown if control.key != f"{moment.key}{stored.WEAPON}"]
+            return weapon
     return None
+
+
+def retaliates_with_gun(moment: Moment) -> bool:
+    assert moment.subject
+    if not any(weapon.kind == "ranged" for weapon in moment.subject.piece.unit.weapons):
+        return False
+    able = firing.fire(
+        replace(moment, taken=[]), "arm", lambda h: not any(isinstance(op, Right) for op in h.clause.do)
+    )
+    return any(isinstance(boon.op, Right) for boon in (*able.taken, *standing(moment, windows.GRANTS)))
 
 
 def stand_in(play: Play, piece: Piece, ranged: bool) -> Weapon:
@@ -91,15 +140,18 @@ def stand_in(play: Play, piece: Piece, ranged: bool) -> Weapon:
     return Weapon("unlisted", tr("Unlisted weapon"), "ranged" if ranged else "melee", stats)
 
 
-def use_weapon(play: Play, piece: Piece, weapon: Weapon) -> None:
+def use_weapon(play: Play, piece: Piece, weapon: Weapon, problem: str) -> None:
     """One action is one use, however many targets it has."""
     table = play.table
-    if problem := why_not_weapon(table, piece, weapon):
+    if problem:
         play.warn(f"{weapon.name}. {problem}")
-    if _is_supply(table, piece, weapon):
-        table.seats[piece.seat].add(stored.USES["battle"].of(weapon.id))
-    elif weapon in piece.unit.weapons:
+    held = _grant(table, piece, weapon)
+    if held and held.clause.limit.per:
+        uses.tally(held, moment_of(table, piece))
+    elif held or weapon in piece.unit.weapons:
         piece.set(stored.LAST_WEAPON[weapon.kind], weapon.id)
+    for mark in (stored.WEAPONS_USED, stored.ACTIVATION_WEAPONS):
+        piece.set(mark, tuple(dict.fromkeys((*piece.words(mark), weapon.id))))
     for rule in weapon_rules(piece.unit, weapon)[0]:
         if rule.id == "limited":
             piece.add(stored.LIMITED.of(family(weapon)))
@@ -109,6 +161,6 @@ def use_weapon(play: Play, piece: Piece, weapon: Weapon) -> None:
 
 def _line(table: Table, piece: Piece, weapon: Weapon) -> str:
     parts = [*(f"{label} {value}" for label, value in weapon.stats.items()), *weapon.rules]
-    if _is_supply(table, piece, weapon):
-        parts.append(tr("{n} left", n=uses.supplies_left(table, piece.seat, weapon.id)))
+    if (left := uses_left(table, piece, weapon)) is not None:
+        parts.append(tr("{n} left", n=left))
     return ", ".join(parts)

@@ -1,17 +1,26 @@
 """What the selected operative can do, and each player's panel of rules."""
 
-from companion.rules.kill_team import score, stored, uses
+from companion.rules.effects import counters, uses
+from companion.rules.effects import operations as ops
+from companion.rules.effects import stored as effects
+from companion.rules.effects.clauses import Book
+from companion.rules.effects.matching import is_kind
+from companion.rules.effects.moment import Held
+from companion.rules.effects.sources import team_of
+from companion.rules.kill_team import score, stored
 from companion.rules.kill_team.activation import (
     MOVES,
-    action_name,
+    active,
     cost_of,
     footing,
     inches,
+    other_distances,
     why_not_action,
 )
 from companion.rules.kill_team.arms import has_weapon
-from companion.rules.kill_team.operative import Held, rules_of, team_rules, wounds
-from companion.rules.kill_team.ploys import BY_OPERATIVE, BY_PLAYER, why_not_now
+from companion.rules.kill_team.operative import action_name, wounds
+from companion.rules.kill_team.ploys import Use, by_operative, by_player, first_use, why_not_now
+from companion.rules.kill_team.vocabulary import WORDS, moment_of
 from companion.rules.playing.play import call
 from companion.rules.playing.table import Piece, Table
 from companion.rules.showing.views import Button
@@ -36,7 +45,8 @@ def _hints() -> dict[str, str]:
 
 def piece_buttons(table: Table, piece: Piece) -> list[Button]:
     if not wounds(piece):
-        return []
+        last = {action for entry in piece.words(stored.FREE_ACTIONS) for action in entry.split("|")}
+        return [_action(table, piece, each, tr("Actions")) for each in ("shoot", "fight") if each in last]
     how = footing(table, piece)
     group = tr("Counteract") if how == "counteract" else tr("Actions")
     marker = "place" if piece.flag(stored.CARRYING) else "pick-up"
@@ -54,20 +64,26 @@ def piece_buttons(table: Table, piece: Piece) -> list[Button]:
     else:
         hint = tr("It has had its activation.")
         buttons.append(Button(tr("Done"), call("expend", piece=piece.id), "X", hint=hint, group=group))
-    own = {rule.id for rule in piece.unit.rules}
-    for held in rules_of(table, piece):
-        when = held.effect.when
-        if (firefight and when in BY_OPERATIVE) or (when in BY_PLAYER and held.rule.id in own):
-            buttons.append(rule_button(table, piece.seat, held, piece, tr("Rules")))
-    return buttons
+    able = [*(by_operative(table, piece) if firefight else ()), *by_player(table, piece.seat)]
+    for use in able:
+        window, foreign = use.held.clause.on, use.held.seat != piece.seat
+        if use.piece is piece and (window != "counteraction" or how == "counteract"):
+            heading = (
+                tr("{player}'s rules", player=table.seats[use.held.seat].name) if foreign else tr("Rules")
+            )
+            button = rule_button(use, heading)
+            # An enemy's answer to this operative is shown only while it can be given.
+            buttons += [button] * (not foreign or (active(table) is piece and not button.why_not))
+    return buttons + counters.buttons(WORDS, table, piece)
 
 
 def _action(table: Table, piece: Piece, action: str, group: str) -> Button:
     cost, attack = cost_of(table, piece, action), action in ("shoot", "fight")
-    why_not = why_not_action(table, piece, action, cost, action == "charge")
+    why_not = why_not_action(table, piece, action, None, action == "charge")
     if attack and not has_weapon(table, piece, "ranged" if action == "shoot" else "melee"):
         why_not = tr("It has no weapon for this.")
     details = [f'{inches(table, piece, action, piece.flag(stored.EXPENDED))}"'] if action in MOVES else []
+    others = other_distances(table, piece, action, piece.flag(stored.EXPENDED)) if action in MOVES else ""
     details += [f"{cost} AP"] * (cost != 1)
     details += [tr("from Guard")] * (footing(table, piece, action) == "guard")
     return Button(
@@ -76,33 +92,50 @@ def _action(table: Table, piece: Piece, action: str, group: str) -> Button:
         _KEYS.get(action, ""),
         ", ".join(details),
         why_not,
-        f"{cost} AP. {_hints()[action]}",
+        f"{cost} AP. {_hints()[action]} {others}".strip(),
         {"shoot": "crosshair", "fight": "swords"}.get(action, ""),
         group=group,
     )
 
 
-def rule_button(table: Table, seat: int, held: Held, piece: Piece | None, group: str) -> Button:
-    effect, rule = held.effect, held.rule
-    on = any(e.data.get(stored.RULE) == rule.id for e in table.effects(piece.id if piece else str(seat)))
-    why_not = "" if on or effect.when == "always" else why_not_now(table, seat, held, piece)
-    details = [tr("in force") if on else uses.price(table, seat, held, piece)]
-    details += [f'{effect.inches}"'] * bool(effect.inches)
-    details += [tr("{n} left", n=_supplies(table, seat, held))] * bool(effect.supplies)
-    details += [tr("not applied")] * (not rule.effect)
+def rule_button(use: Use, group: str) -> Button:
+    held, table = use.held, use.moment.table
+    bearers = (use.piece.id if use.piece else "", str(held.seat))
+    on = any(e.data.get(effects.RULE) == held.book.id and e.on in bearers for e in table.effects())
+    on = on and held.clause.on != "action" and not held.clause.label
+    details = (
+        [tr("in force")]
+        if on
+        else [f"{held.clause.cost['ap']} AP" if held.clause.on == "action" else "", use.price]
+    )
     return Button(
         held.name,
-        call("use", piece=piece.id, rule=rule.id) if piece else call("use", seat=seat, rule=rule.id),
-        detail=", ".join(filter(None, details)),
-        why_not=why_not,
-        hint=rule.text,
+        use.call,
+        detail=", ".join(filter(None, (*details, _status(held.book)))),
+        why_not="" if on else why_not_now(use),
+        hint=" ".join(
+            filter(None, (held.book.rule.text, held.clause.provided and f"({held.clause.provided})"))
+        ),
         on=on,
         group=group,
     )
 
 
-def _supplies(table: Table, seat: int, held: Held) -> int:
-    return sum(uses.supplies_left(table, seat, supply) for supply in set(held.effect.supplies))
+def _status(book: Book) -> str:
+    return {"not-applied": tr("not applied"), "partly": tr("partly applied")}.get(book.status, "")
+
+
+def _standing_button(table: Table, seat: int, book: Book, group: str) -> Button:
+    moment = moment_of(table, None)
+    lent = [
+        Held(book, n, seat)
+        for n, c in enumerate(book.clauses)
+        if any(isinstance(op, ops.Grant) for op in c.do)
+    ]
+    left = [n for held in lent if (n := uses.uses_left(held, moment)) is not None]
+    details = [tr("{n} left", n=sum(left))] * bool(left) + [_status(book)]
+    looks = call("use", seat=seat, rule=book.id)
+    return Button(book.name, looks, detail=", ".join(filter(None, details)), hint=book.rule.text, group=group)
 
 
 def kind_name(kind: str) -> str:
@@ -125,10 +158,12 @@ def seat_buttons(table: Table, seat: int) -> list[Button]:
             if 0 <= now + step <= score.OP_CAP:
                 scores = call("op", seat=seat, op=op, value=now + step)
                 buttons.append(Button(f"{name} {step:+}", scores, group=group))
-    fielded = {keyword.casefold() for piece in table.pieces(seat) for keyword in piece.unit.keywords}
-    for held in team_rules(table, seat):
-        keyword = held.effect.keyword
-        if not keyword or keyword.casefold() in fielded:
-            heading = " · ".join(filter(None, (kind_name(held.rule.kind), keyword.title())))
-            buttons.append(rule_button(table, seat, held, None, heading))
+    units = [piece.unit for piece in table.pieces(seat)]
+    for book in team_of(WORDS, table, seat).books:
+        use = first_use(table, seat, book)
+        who = use.held.clause.if_.subject if use else None
+        if who is None or who.side in ("enemy", "any") or any(is_kind(unit, who) for unit in units):
+            keyword = " or ".join(who.keyword).title() if who and book.rule.kind == "technique" else ""
+            heading = " · ".join(filter(None, (kind_name(book.rule.kind), keyword)))
+            buttons.append(rule_button(use, heading) if use else _standing_button(table, seat, book, heading))
     return buttons

@@ -1,189 +1,184 @@
 """One side of a Shoot or a Fight: its weapon, the rules that hold for it, and those on offer."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
 from companion.rules.building.force import Weapon
-from companion.rules.kill_team import stored, uses
-from companion.rules.kill_team.activation import action_name, active, count_as_done, inches
-from companion.rules.kill_team.arms import family
-from companion.rules.kill_team.dice import MOST_DAMAGE, MOST_DICE, Attack, Rerolls, attack_with
-from companion.rules.kill_team.harm import give_token, has_token, rolled_damage, wound
-from companion.rules.kill_team.operative import (
-    Held,
-    Modifiers,
-    in_force,
-    injured,
-    is_in,
-    named,
-    own_rule,
-    rules_of,
-    standing,
-    weapon_rules,
-    wounds,
-)
-from companion.rules.kill_team.vocabulary import Role, RuleEffect, ignored_by
+from companion.rules.effects import firing, uses
+from companion.rules.effects import operations as ops
+from companion.rules.effects.clauses import Book
+from companion.rules.effects.conditions import If
+from companion.rules.effects.moment import Boon, Held, Moment, Party
+from companion.rules.effects.reading import read
+from companion.rules.effects.running import Run
+from companion.rules.effects.sources import REMINDERS, sources, team_of
+from companion.rules.effects.standing import degree, gathered, looks_at_rules, right
+from companion.rules.kill_team import stored
+from companion.rules.kill_team.dice import MOST_DAMAGE, MOST_DICE, Attack, Pool, Rerolls, attack_with
+from companion.rules.kill_team.operative import injured, own_rule, weapon_rules
+from companion.rules.kill_team.stats import Modifiers
+from companion.rules.kill_team.vocabulary import WORDS
 from companion.rules.kill_team.weapon_rules import WeaponRule, read_rules
+from companion.rules.kill_team.windows import ATTACK
 from companion.rules.playing.derived import Derived
 from companion.rules.playing.names import Fact, Family, Number
 from companion.rules.playing.play import Play
 from companion.rules.playing.table import Piece
-from companion.rules.showing.panel import Option
+from companion.rules.showing.panel import Row
 from companion.rules.words import slug, tr
+
+# Windows in which a rule can change the dice or the damage once they are rolling.
+MID_ATTACK = ("rolled", "retain", "strike", "struck", "blocked", "die-damage", "damage", "incapacitating")
+
+
+def is_late(held: Held) -> bool:
+    """Its offer waits for the moment at which it is of use."""
+    rights = (op.to for op in held.clause.do if isinstance(op, ops.Right))
+    return held.clause.may and any(WORDS.rights[name].late for name in rights if name in WORDS.rights)
 
 
 class Combatant:
     """It is made before any damage lands, so that injury in mid-action changes no stat."""
 
-    def __init__(
-        self, play: Play, piece: Piece, role: Role, enemy: Piece, weapon: Weapon | None, key: str = ""
-    ) -> None:
-        self.play, self.piece, self.role, self.enemy, self.weapon = play, piece, role, enemy, weapon
+    foe: "Combatant"
+
+    def __init__(self, play: Play, piece: Piece, role: str, weapon: Weapon | None, key: str = "") -> None:
+        self.play, self.piece, self.role, self.weapon = play, piece, role, weapon
         self.key = key  # starts the key of each of its answers
+        self.party = WORDS.armed(play.table, piece, weapon, role)
         self.injured = injured(piece)
-        self.printed, self.own = weapon_rules(piece.unit, weapon) if weapon else ([], [])
-        self.taken: list[Held] = []  # optional rules used for this attack
-        self.holding: list[Held] = []  # all that applies to it, once gathered
+        self.printed = weapon_rules(piece.unit, weapon)[0] if weapon else []
         self.rules: list[WeaponRule] = list(self.printed)
+        self.taken: list[Boon] = []  # from the rules that were used for this attack
+        self.holding: list[Boon] = []  # from every clause that is about it, once gathered
         self.left_out: list[str] = []
-        self._names = {slug(weapon.name), family(weapon)} if weapon else set()
-        self._optional: dict[str, list[Held]] = {}
+        self._own, self._having = list(self.party.own), set(self.party.having)
+        self._late: list[tuple[Held, Moment]] | None = None
+        self._declined: set[tuple[str, int, int, bool]] = set()
+        self._rows: dict[str, Row] = {}
+        self._spent: list[Held] = []
+
+    def faces(self, foe: "Combatant") -> None:
+        self.foe, foe.foe = foe, self
 
     @property
     def player(self) -> str:
         return self.play.table.seats[self.piece.seat].name
 
-    def fits(self, effect: RuleEffect) -> bool:
-        weapon, piece = self.weapon, self.piece
-        return (
-            (not effect.roles or self.role in effect.roles)
-            and (not effect.weapons or not self._names.isdisjoint(map(slug, effect.weapons)))
-            and (not effect.weapon_has or any(map(self._has, effect.weapon_has)))
-            and (not effect.datacard_weapons or weapon in piece.unit.weapons)
-            and is_in(piece, effect.self_is)
-            and is_in(self.enemy, effect.enemy_is)
-            and (not effect.after or piece.words(stored.ACTIVATION_DONE) == effect.after)
-            and (
-                not effect.enemy_token
-                or has_token(self.play.table, self.enemy, effect.enemy_token, piece.seat)
-            )
+    @property
+    def boons(self) -> list[Boon]:
+        """All that bears on it, its enemy's rules too."""
+        own = [boon for boon in self.holding if _on(boon.op) == "subject"]
+        return own + [boon for boon in self.foe.holding if _on(boon.op) == "other"]
+
+    def moment(self, step: str = "", **values: int) -> Moment:
+        return Moment(
+            WORDS, self.play.table, self.party, self.foe.party, self.play, self.key, step, values=values
         )
 
-    def _has(self, name: str) -> bool:
-        gained = (r for held in self.taken for each in held.effect.gains for r in read_rules(each))
-        return any(
-            rule.reach if name == "area Devastating" else rule.id == name.lower()
-            for rule in (*self.printed, *gained)
-        )
+    def fire(
+        self, window: str, step: str = "", handler: Callable[[Run, ops.Op], bool] | None = None, **values: int
+    ) -> Moment:
+        return firing.fire(replace(self.moment(step, **values), handler=handler), window)
 
-    def optional(self, when: str = "attack") -> list[Held]:
-        """The rules of a window, as things stood when it first opened."""
-        if when not in self._optional:
-            every = (*rules_of(self.play.table, self.piece), *self.own)
-            self._optional[when] = [h for h in every if h.effect.when == when and self.fits(h.effect)]
-        return self._optional[when]
+    def has(self, name: str) -> bool:
+        return bool(right(self.boons, name))
 
-    def offered(self, held: Held, does: str = "", default: bool = False, part: str = "") -> bool:
-        key = stored.USE.of(self.key, held.rule.id + part)
-        return uses.offered(self.play, key, self.piece, held, does, default)
+    def degree(self, name: str) -> list[int]:
+        return degree(self.boons, name)
 
-    def has(self, word: str) -> bool:
-        """Whether a rule that holds already has this word in its effect."""
-        return any(getattr(held.effect, word) for held in self.holding)
+    def optional(self, name: str = "") -> list[tuple[Held, Moment]]:
+        """The rights on offer, as things stood when the first was asked for."""
+        if self._late is None:
+            self._late = [each for each in firing.candidates(self.moment(), "attack") if is_late(each[0])]
+        return [
+            (held, moment)
+            for held, moment in self._late
+            if not name or any(isinstance(op, ops.Right) and op.to == name for op in held.clause.do)
+        ]
 
-    def uses_rule(self, word: str, does: str) -> Held | None:
-        """The rule with this word in its effect that applies now: a standing one, or else one on offer."""
-        for held in self.holding:
-            if getattr(held.effect, word):
-                return held
-        able = (held for held in self.optional() if getattr(held.effect, word))
-        return next((held for held in able if self.offered(held, does)), None)
+    def uses_rule(self, name: str, does: str) -> str:
+        """The rule that gives this right now: a standing one, or else one that is taken."""
+        if found := right(self.boons, name):
+            return found[0].name
+        for held, moment in self.optional(name):
+            if firing.wanted(held, moment, does, held.clause.usual):
+                firing.take(held, moment)
+                return held.book.name
+        return ""
 
     def open(self) -> None:
-        """Offer what is declared before any dice."""
-        for held in self.optional("activation"):
-            own_turn = self.play.table.word(stored.ACTIVE) == self.piece.id and not self.piece.flag(
-                stored.EXPENDED
+        """What is declared before any dice."""
+        self.taken += firing.fire(self.moment(), "attack", is_late).taken
+
+    def matters(self, op: ops.Op) -> bool:
+        side = self if _on(op) == "subject" else self.foe
+        if any(
+            word.roles and side.role not in word.roles for word in WORDS.words_of(op) if word.topic == ATTACK
+        ):
+            return False
+        if isinstance(op, ops.Lose):
+            return any(
+                not side.party.having.isdisjoint(WORDS.known(name) or {slug(name)}) for name in op.rules
             )
-            if own_turn and "Hit" in held.effect.ignore_injury and self._hampered():
-                self.offered(held, tr("ignore its injury"))
-        for held in self.optional():
-            e = held.effect
-            later = e.reroll_die or e.no_rerolls or e.keep_fail or e.ignore_normal or e.first_block
-            free = bool(e.damage) and not e.cp and e.limit.per == "none"
-            if not (later or e.grants) and self.offered(held, _outcome(e), free):
-                self.taken.append(held)
+        if isinstance(op, ops.Ignore) and op.what == "injury":
+            return self.injured and self.weapon is not None
+        return not isinstance(op, ops.NOTES)
 
-    def _hampered(self) -> bool:
-        return Modifiers((), in_force(self.play.table, self.piece), (), self.injured).hampers("Hit")
+    def rearm(self) -> None:
+        if self.weapon is None or not (
+            changes := [b.op for b in self.boons if isinstance(b.op, ops.Gain | ops.Lose)]
+        ):
+            return
+        gained = [name for op in changes if isinstance(op, ops.Gain) for name in op.rules]
+        names = [name for op in changes if isinstance(op, ops.Lose) for name in op.rules]
+        lost = {each for name in names for each in WORDS.known(name) or (slug(name),)}
+        self.rules = [
+            r for r in (*self.printed, *(r for n in gained for r in read_rules(n))) if r.id not in lost
+        ]
+        team = team_of(WORDS, self.play.table, self.piece.seat)
+        lent = [book for name in gained if not read_rules(name) and (book := team.weapon_rule(name))]
+        own = {book.id: book for book in (*lent, *self._own) if slug(book.name) not in lost}
+        self.party.own = list(own.values())
+        self.party.having = (
+            (self._having - lost) | {r.id for r in self.rules} | {slug(b.name) for b in own.values()}
+        )
 
-    def gather(self) -> None:
-        """Settle which standing rules hold against this enemy, asking what only the table can tell."""
-        always = [held for held in self.own if held.effect.when == "always"]
-        lasting = [held for held in in_force(self.play.table, self.piece) if held not in self.taken]
-        found = [held for held in (*lasting, *always) if self.fits(held.effect) and self._confirmed(held)]
-        self.holding = [*(held for held in self.taken if self.fits(held.effect)), *found]
-        gained = (rule for held in self.holding for name in held.effect.gains for rule in read_rules(name))
-        self.rules = [*self.printed, *gained] if self.weapon else []
+    def modifiers(self) -> Modifiers:
+        return Modifiers(self.boons, self.injured)
 
-    def _confirmed(self, held: Held) -> bool:
-        effect = held.effect
-        if not effect.ask:
-            return True
-        # Both sides of a Fight may ask the same, so the retaliator's key is the next letter.
-        twin = self.role == "retaliating" and "fighting" in effect.roles and effect.hotkey
-        hotkey = chr(ord(effect.hotkey) + 1).strip("[") if twin else effect.hotkey
-        label = f"{self.player}: {effect.ask}" if self.role in ("fighting", "retaliating") else effect.ask
-        return self.play.toggle(stored.ASK.of(self.key, held.rule.id), label, False, hotkey, held.rule.text)
-
-    def shelter(self, foe: "Combatant") -> None:
-        """Take up the auras of its friends, and strip the enemy's weapon of what it ignores."""
-        carried = {rule.id for rule in foe.rules}
-        for held in self._auras():
-            matters = not held.effect.ignores or carried & _ignored([held])
-            key = stored.ASK.of(self.key, held.rule.id)
-            if matters and self.play.toggle(key, held.effect.aura, hint=held.rule.text):
-                self.holding.append(held)
-        self.holding = [h for h in self.holding if not h.effect.ignores or carried & _ignored([h])]
-        foe.rules = [rule for rule in foe.rules if rule.id not in _ignored(self.holding)]
-
-    def _auras(self) -> Iterator[Held]:
-        table = self.play.table
-        seen = {held.rule.id for held in self.holding}
-        for friend in standing(table, self.piece.seat):
-            if any("aura" in rule.effect for rule in friend.unit.rules):
-                for held in in_force(table, friend):
-                    if held.effect.aura and held.rule.id not in seen and self.fits(held.effect):
-                        seen.add(held.rule.id)
-                        yield held
-
-    def modifiers(self, foe: "Combatant") -> Modifiers:
-        return Modifiers(self.play.table.effects(self.piece.id), self.holding, foe.holding, self.injured)
-
-    def attack(self, foe: "Combatant", assists: int = 0) -> Attack:
+    def attack(self, assists: int = 0) -> Attack:
         """Show the weapon's figures, which the players may set, and its rules."""
-        weapon, now = self.weapon, self.modifiers(foe)
+        weapon, now = self.weapon, self.modifiers()
         assert weapon
         normal, critical = now.dmg(weapon)
+        assists = 0 if self.has("unassisted") else assists + sum(self.degree("assisted"))
+        label = "Atk" if self.role == "shooting" else f"{self.player}: Atk"
         attack = attack_with(
-            self._figure(
-                stored.ATK,
-                "Atk" if self.role == "shooting" else f"{self.player}: Atk",
-                now.atk(weapon),
-                MOST_DICE,
-            ),
-            self._figure(stored.HIT, "Hit", now.hit(weapon, -assists, tr("assisted")), 6, 2, "+"),
+            self._figure(stored.ATK, label, now.atk(weapon), MOST_DICE),
+            self._figure(stored.HIT, "Hit", now.hit(weapon, assists), 6, 2, "+"),
             self._figure(stored.NORMAL_DMG, "Dmg", normal, MOST_DAMAGE),
             self._figure(stored.CRITICAL_DMG, tr("Crit"), critical, MOST_DAMAGE),
             self.rules,
         )
         self._tag_weapon(weapon)
         self.tag_rules()
-        extra = sum(held.effect.rerolls for held in self.holding)
-        rerolls = replace(attack.rerolls, single=attack.rerolls.single + extra)
+
+        def had(figure: int, stat: str) -> int:
+            return max(0, now.on(figure, stat).value) if figure else 0
+
+        rerolls = replace(attack.rerolls, single=attack.rerolls.single + sum(self.degree("reroll")))
         return replace(
-            attack, rerolls=Rerolls() if foe.has("no_rerolls") else rerolls, keep_fail=self.has("keep_fail")
+            attack,
+            rerolls=Rerolls() if self.foe.has("no-rerolls") else rerolls,
+            keep_fail=self.has("keep-fail"),
+            piercing=had(attack.piercing, "Piercing"),
+            piercing_crits=had(attack.piercing_crits, "Piercing"),
+            devastating=had(attack.devastating, "Devastating"),
+            lethal=now.on(attack.lethal, "Critical Hit").within(2, 7).value,
+            shock=attack.shock or self.has("shock"),
+            accurate_critical=self.has("accurate-critical"),
         )
 
     def _figure(
@@ -199,89 +194,152 @@ class Combatant:
     def _tag_weapon(self, weapon: Weapon) -> None:
         for rule in dict.fromkeys(self.rules):
             self.play.tag(rule.name, rule.text)
+        known = {slug(book.name) for book in self._own}
         for name in weapon.rules:
             own = own_rule(self.piece.unit, name)
-            if not (own and own.effect) and not read_rules(own.counts_as or name if own else name):
+            if slug(own.name if own else name) not in known and not read_rules(
+                own.counts_as or name if own else name
+            ):
                 self.play.tag(name, own.text if own else "", applied=False)
                 self.left_out.append(name)
 
     def tag_rules(self) -> None:
-        """Name the standing rules that bear on this attack, and the abilities that the app cannot judge."""
-        for held in self.holding:
-            e = held.effect
-            bears = e.roles or e.weapons or e.weapon_has or e.gains or e.ignore_injury or e.unseen
-            if (bears or held in self.own) and held not in self.taken:
-                self.play.tag(held.name, held.rule.text)
-        for rule in self.piece.unit.rules:
-            if not rule.effect and rule.kind != "action":
-                self.play.tag(rule.name, rule.text, applied=False)
-                self.left_out.append(rule.name)
+        """Name the rules that bear on this attack, and the abilities that the app cannot judge."""
+        loose = replace(self.moment(), play=None, loose=True)
+        bearing = [
+            b.held.book for b in self.holding if b not in self.taken and b.held.book.rule.kind != "modifier"
+        ]
+        reminding = [
+            held.book for held, _ in firing.candidates(loose, REMINDERS) if _in_attack(held.clause.if_)
+        ]
+        waiting = [
+            held
+            for window in MID_ATTACK
+            for held, _ in firing.candidates(loose, window)
+            if not held.clause.may
+        ]
+        unknown = [read(WORDS, rule) for rule in self.piece.unit.rules if not rule.written]
+        books = [*self.party.own, *bearing, *reminding, *(held.book for held in waiting)]
+        for book in dict.fromkeys([*books, *(book for book in unknown if book.rule.kind != "action")]):
+            self._tag(book)
+        self.left_out += [held.book.name for held in waiting]
+        self.left_out += [
+            b.name for b in self.boons if not all(word.in_odds for word in WORDS.words_of(b.op))
+        ]
+
+    def _tag(self, book: Book) -> None:
+        if all(tag.name != book.name for tag in self.play.current.tags):
+            self.play.tag(book.name, book.rule.text, book.status in ("applied", "table"), book.left)
+        if book.status in ("partly", "not-applied"):
+            self.left_out.append(book.name)
 
     def defence_rerolls(self) -> Rerolls:
-        gains = {name for held in self.holding for name in held.effect.defence_gains}
-        return Rerolls(int("Balanced" in gains), "Ceaseless" in gains, "Relentless" in gains)
+        if self.foe.has("no-defence-rerolls"):
+            return Rerolls()
+        return Rerolls(
+            sum(self.degree("defence-reroll")), self.has("defence-ceaseless"), self.has("defence-relentless")
+        )
 
-    def strike_first(self) -> None:
-        """Damage that a rule deals before the dice."""
-        for held in self.taken:
-            if held.effect.damage and wounds(self.enemy):
-                damage = rolled_damage(
-                    self.play, stored.RULE_DICE.of(self.key, held.rule.id), held, self.piece.seat
-                )
-                wound(self.play, self.enemy, damage, held.name, self.piece)
+    def die_damage(self, amount: int, critical: bool, step: str) -> int:
+        """What one attack die inflicts on it. A rule passed up is not offered again for a like die."""
+        if amount <= 0:
+            return 0
+        moment = self.moment(step, amount=amount, critical=int(critical), normal=int(not critical))
+        moment.rows = self._rows
 
-    def leave_tokens(self) -> None:
-        for held in self.holding:
-            if held.effect.token:
-                give_token(self.play, self.enemy, held, self.piece.seat)
+        def passed_up(held: Held) -> bool:
+            which = (held.book.id, held.index, amount, critical)
+            if held.clause.may and which in self._declined:
+                return True
+            if not self.play.answers.get(firing.offer_key(held, moment), held.clause.usual):
+                self._declined.add(which)
+            return held.clause.may and uses.uses_left(held, moment) == 0 and held in self._spent
 
-    def follow_kill(self) -> None:
-        if wounds(self.piece) and not wounds(self.enemy) and self.enemy.seat != self.piece.seat:
-            for held in self.optional("kill"):
-                if self.offered(held, _outcome(held.effect)):
-                    self.move_on(held)
+        self._spent += firing.fire(moment, "die-damage", passed_up).fired
+        return max(0, moment.values["amount"])
 
-    def move_on(self, held: Held) -> None:
-        """The order and the free move that a rule gives."""
-        play, piece, effect = self.play, self.piece, held.effect
-        name = named(play.table, piece)
-        if effect.order:
-            piece.set(stored.ORDER, effect.order)
-            piece.set(stored.ACTIVATION_ORDER, True)
-            piece.set(stored.GUARD, None)
-            order = tr("Conceal") if effect.order == "conceal" else tr("Engage")
-            play.say(tr("{piece} takes a {order} order.", piece=name, order=order))
-        if not effect.free:
-            return
-        options = [Option(move, action_name(move)) for move in effect.free]
-        usual = "dash" if "dash" in effect.free and not wounds(self.enemy) else effect.free[0]
-        stay = Option("stay", tr("It stays put"))
-        move = play.select(stored.FREE.of(self.key, held.rule.id), held.name, [*options, stay], usual, "M")
-        if move != stay.id:
-            count_as_done(play.table, piece, move)
-            piece.set(stored.GUARD, None)
-            far = inches(play.table, piece, move, piece.flag(stored.EXPENDED) and active(play.table) is piece)
-            told = {"piece": name, "move": action_name(move), "n": min(far, effect.inches or far)}
-            if move in effect.after:
-                play.say(tr('{piece} makes a free {move} with what is left of its {n}".', **told))
-            else:
-                play.say(tr('{piece} makes a free {move} of up to {n}".', **told))
-            play.note(play.lines[-1])
+    def remind_of_dice_rules(self) -> None:
+        """When only the damage is entered, the rules that work on single dice are the players' to apply."""
+        loose = replace(self.moment(), play=None, loose=True)
+        for window in MID_ATTACK[:-2]:
+            for held, moment in firing.candidates(loose, window):
+                if not held.clause.may:
+                    self.play.note(tr("Count {rule} in the damage.", rule=held.book.name))
+                elif firing.wanted(
+                    held, paying := replace(moment, play=self.play), tr("count it in the damage")
+                ):
+                    uses.spend(held, paying)
 
 
-def _ignored(rules: Sequence[Held]) -> set[str]:
-    return {each for held in rules for name in held.effect.ignores for each in ignored_by(name)}
+def redirected(attacker: Combatant, target: Piece, role: str) -> Piece:
+    """The target, or whoever a rule puts in its place."""
+    play = attacker.play
+    moment = Moment(WORDS, play.table, Party(target, role), attacker.party, play, "targeted.")
+    if (found := play.table.find(firing.fire(moment, "targeted").outcome.get("redirect", ""))) is None:
+        return target
+    play.say(tr("{piece} becomes the target.", piece=WORDS.named(play.table, found)))
+    play.note(play.lines[-1])
+    return found
 
 
-def _outcome(effect: RuleEffect) -> str:
-    """What a rule does, in the few words that fit on its offer."""
-    parts = [*effect.gains, *effect.defence_gains]
-    parts += [f"{stat} {amount:+}" for stat, amount in effect.stats.items()]
-    parts += [tr("enemy {stat} {n:+}", stat=stat, n=amount) for stat, amount in effect.enemy_stats.items()]
-    parts += [tr("{n} damage first", n=effect.damage)] * bool(effect.damage)
-    parts += [tr("Conceal") if effect.order == "conceal" else tr("Engage")] * bool(effect.order)
-    parts += [tr("a free {move}", move=action_name(move)) for move in effect.free[:1]]
-    return ", ".join(parts)
+def end_sequence(
+    sides: tuple[Combatant, Combatant],
+    dealt: tuple[int, int],
+    hurt: tuple[Pool, Pool],
+    kept: tuple[Pool, Pool],
+) -> None:
+    """By side: the wounds that it took from its enemy, its dice that did damage, and those that it kept."""
+    for n, side in enumerate(sides):
+        side.fire(
+            "attack-end",
+            dealt=dealt[n],
+            taken=dealt[1 - n],
+            dice_hurt=hurt[n].size,
+            criticals_hurt=hurt[n].criticals,
+            criticals=kept[n].criticals,
+            normals=kept[n].normals,
+        )
+    table = sides[0].play.table
+    table.end_effects(lambda effect: effect.until == "sequence")
+    uses.end_period(WORDS, table, "sequence")
+
+
+def gather(sides: Sequence[Combatant]) -> None:
+    """Settle which standing rules hold, asking what only the table can tell."""
+    last: list[tuple[Combatant, Held]] = []
+    for side in sides:
+        moment = side.moment()
+        every = sources(moment, ATTACK)
+        last += [(side, held) for held in every if _judged_last(held)]
+        first = [held for held in every if not _judged_last(held)]
+        side.holding = [*side.taken, *gathered(moment, first, ATTACK, side.matters)]
+    for side in sides:
+        had = list(side.party.own)
+        side.rearm()
+        if lent := [book for book in side.party.own if book not in had]:
+            last += [(side, held) for held in sources(side.moment(), ATTACK) if held.book in lent]
+    for side, held in sorted(last, key=lambda each: not _loses(each[1])):
+        same = (b.held for b in side.holding if b.held.bearer < 0)
+        if not any((h.book.id, h.index, h.seat) == (held.book.id, held.index, held.seat) for h in same):
+            side.holding += gathered(side.moment(), [held], ATTACK, side.matters)
+            for each in sides:
+                each.rearm()
+
+
+def _loses(held: Held) -> bool:
+    return any(isinstance(op, ops.Lose) for op in held.clause.do)
+
+
+def _judged_last(held: Held) -> bool:
+    return _loses(held) or looks_at_rules(held.clause.if_)
+
+
+def _on(op: ops.Op) -> str:
+    return getattr(op, "on", "subject")
+
+
+def _in_attack(condition: If) -> bool:
+    return bool(condition.weapon or condition.other or (condition.subject and condition.subject.role))
 
 
 SIDES = Fact[tuple[Combatant, Combatant]]("sides")

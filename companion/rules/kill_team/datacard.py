@@ -3,8 +3,11 @@
 from msgspec.structs import replace
 
 from companion.rules.building.force import Rule, Unit, Weapon
-from companion.rules.kill_team.operative import Modifiers, modifiers, starting_wounds, wounds
-from companion.rules.kill_team.vocabulary import effect_of
+from companion.rules.effects.reading import read
+from companion.rules.kill_team import windows
+from companion.rules.kill_team.operative import starting_wounds, wounds
+from companion.rules.kill_team.stats import Modifiers, apl, modifiers, on_card
+from companion.rules.kill_team.vocabulary import WORDS, moment_of
 from companion.rules.playing.derived import Derived
 from companion.rules.playing.table import Piece, Table
 from companion.rules.showing.card import Card, Stat, StatLine, Track, WeaponLine
@@ -23,18 +26,25 @@ def finished(card: Card, unit: Unit, table: Table | None, piece: Piece | None) -
     card = replace(card, tracks=(track,))
     if table is None or piece is None:
         return card
-    now = modifiers(table, piece)
-    changed = {"APL": (now.apl(unit), ""), "Move": (now.move(unit), '"'), "Save": (now.save(unit), "+")}
+    changed = {
+        "APL": (apl(table, piece), ""),
+        "Move": (modifiers(moment_of(table, piece), windows.MOVE).move(unit), '"'),
+        "Save": (on_card(table, piece).save(unit), "+"),
+    }
     main = replace(card.profiles[0], stats=tuple(_current(stat, changed) for stat in card.profiles[0].stats))
-    weapons = tuple(_weapon(line, w, now) for line, w in zip(card.weapons, unit.weapons, strict=True))
+    weapons = tuple(
+        _weapon(line, w, on_card(table, piece, w)) for line, w in zip(card.weapons, unit.weapons, strict=True)
+    )
     return replace(card, title=piece.name, profiles=(main, *card.profiles[1:]), weapons=weapons)
 
 
 def with_terms(card: Card, rule: Rule) -> Card:
     """A ploy's, technique's or equipment's card, with its cost, its limit and who may use it."""
-    effect = effect_of(rule)
-    limit, stats = effect.limit, [Stat("CP", str(effect.cp))] * bool(effect.cp)
-    stats += [Stat("AP", str(effect.ap))] * (effect.when == "action")
+    clause = next((each for each in read(WORDS, rule).clauses if each.may and not each.label), None)
+    if clause is None:
+        return card
+    limit, keywords = clause.limit, tuple(clause.if_.subject.keyword) if clause.if_.subject else ()
+    stats = [Stat(name.upper(), str(clause.cost[name])) for name in ("cp", "ap") if name in clause.cost]
     period = {
         "activation": tr("an activation"),
         "turning-point": tr("a turning point"),
@@ -43,7 +53,7 @@ def with_terms(card: Card, rule: Rule) -> Card:
     told = {"times": _times(limit.uses).capitalize(), "period": period}
     notes = []
     if period and limit.if_all:
-        told |= {"more": _times(limit.if_all), "keyword": effect.keyword.title()}
+        told |= {"more": _times(limit.if_all), "keyword": " or ".join(keywords).title()}
         notes.append(tr("{times} {period}, or {more} if the whole team is {keyword}.", **told))
     elif period:
         notes.append(tr("{times} {period}.", **told))
@@ -52,7 +62,7 @@ def with_terms(card: Card, rule: Rule) -> Card:
         card,
         profiles=(StatLine("", tuple(stats)),) if stats else (),
         notes=(" ".join(notes),) if notes else (),
-        keywords=(effect.keyword,) if effect.keyword else (),
+        keywords=keywords,
     )
 
 

@@ -49,6 +49,7 @@ class Attack(Struct, frozen=True):
     brutal: bool = False
     shock: bool = False
     stun: bool = False
+    accurate_critical: bool = False  # one of the dice that Accurate keeps is a critical
 
 
 class Defence(Struct, frozen=True):
@@ -62,6 +63,10 @@ class Defence(Struct, frozen=True):
     keep_fail: bool = False
     ignore_normal: bool = False  # the damage of one unsaved normal hit may be ignored
     at_most: int | None = None  # saves succeed on this face or less, in place of `save`
+    critical_on: int = 6
+    more_cover: int = 0  # further cover saves, which improved cover does not add to
+    critical_cover: bool = False
+    kept: int = 0  # saves that need no roll, in cover or not
 
 
 class Pool(Struct, frozen=True):
@@ -153,7 +158,7 @@ def classify(face: int, score: int, lethal: int = 6) -> int:
 
 def classify_save(face: int, defence: Defence) -> int:
     if defence.at_most is None:
-        return classify(face, defence.save)
+        return classify(face, defence.save, defence.critical_on)
     return CRITICAL if face == 1 else NORMAL if face <= min(defence.at_most, 5) else FAIL
 
 
@@ -211,10 +216,15 @@ def defence_dice(attack: Attack, defence: Defence, hits: Pool) -> int:
 
 def cover_saves(attack: Attack, defence: Defence, dice: int) -> tuple[Pool, ...]:
     """What the defender may keep out of `dice` without rolling, the usual choice first."""
-    if not defence.cover or attack.saturate:
-        return (Pool(),)
-    better = (Pool(0, 2), Pool(1, 0)) if defence.improved_cover else ()
-    return tuple(kept for kept in (*better, Pool(0, 1), Pool()) if kept.size <= dice)
+    ways = [Pool()]
+    if defence.cover and not attack.saturate:
+        usual = Pool(int(defence.critical_cover), 1 + defence.more_cover - defence.critical_cover)
+        better = (Pool(0, 2), Pool(1, 0)) if defence.improved_cover else ()
+        ways = [*[usual] * (usual != Pool(0, 1)), *better, Pool(0, 1), Pool()]
+    ways = [*(Pool(way.criticals, way.normals + defence.kept) for way in ways), Pool()]
+    fitting = (Pool(min(dice, way.criticals), min(way.normals, max(0, dice - way.criticals))) for way in ways)
+    whole = (way for way in ways if way.size <= dice)
+    return tuple(dict.fromkeys(fitting if defence.kept or defence.more_cover else whole))
 
 
 def saves_kept(defence: Defence, roll: Roll, cover: Pool) -> Pool:

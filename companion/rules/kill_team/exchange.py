@@ -4,15 +4,19 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from companion.rules.kill_team import melee, stored, uses
+from companion.rules.effects import firing
+from companion.rules.effects import operations as ops
+from companion.rules.effects.moment import Held, Moment
+from companion.rules.effects.running import Run
+from companion.rules.kill_team import melee, stored
 from companion.rules.kill_team.combatant import Combatant
 from companion.rules.kill_team.dice import Pool
 from companion.rules.kill_team.facts import Fight, Underway
+from companion.rules.kill_team.harm import Harm
 from companion.rules.kill_team.melee import Move
-from companion.rules.kill_team.operative import Held, is_in, named, rules_of
-from companion.rules.kill_team.throw import Throw, hits_in, quieten
+from companion.rules.kill_team.operative import named, wounds
+from companion.rules.kill_team.throw import GRADES, Throw, hits_in, quieten
 from companion.rules.playing.names import Choice
-from companion.rules.playing.table import Piece
 from companion.rules.showing.panel import Option
 from companion.rules.words import plural, tr
 
@@ -25,6 +29,7 @@ class Exchange:
         setup: Fight,
         facts: Underway,
         pools: Sequence[Pool],
+        harms: Sequence[Harm],
     ) -> None:
         self.play, self.sides, self.throws, self.facts = sides[0].play, sides, throws, facts
         self._setup, self.fighters = setup, setup.sides
@@ -32,12 +37,14 @@ class Exchange:
             melee.opening_hand(self.fighters[n], pools[n], self.fighters[1 - n], pools[1 - n]) for n in (0, 1)
         ]
         self.dealt = [self.fighters[n].attack.devastating * pools[n].criticals for n in (0, 1)]
-        self.struck = [False, False]
-        self.ended_by: tuple[Combatant, Held] | None = None
+        self.hurt = [Pool(), Pool()]  # each side's dice that did damage
+        self._harms = harms
+        self._ended = self._again = False
         self._roll_offers = len(self.play.offers)
-        self._shocks: list[Held | None] = [None, None]  # taken, and paid for at the first critical strike
+        self._shocks: list[tuple[Held, Moment] | None] = [None, None]  # paid for at the first critical strike
         self._shield_offered = [False, False]
-        self._criticals = [0, 0]
+        self._criticals, self._strikes, self._resolved = [0, 0], [0, 0], [0, 0]
+        self._turn = 0
         self._steps = 0
         self._names = [named(self.play.table, side.piece) for side in sides]
 
@@ -45,20 +52,33 @@ class Exchange:
         for n, side in enumerate(self.sides):
             if self.dealt[n]:
                 self.play.say(tr("Devastating: {piece} deals {n}.", piece=self._names[n], n=self.dealt[n]))
+                self.dealt[n] = self._harms[n].deal(self.dealt[n])
             self._offer_shock(n, side)
+        self._count_wounds()
         for n, side in enumerate(self.sides):
             useful = any(move.cancels.size for move in self._moves(n)) and not melee.is_over(*self.hands)
-            if useful and side.uses_rule("first_block", tr("block first")):
+            if useful and side.uses_rule("first-block", tr("block first")):
                 self._step(
                     n, stored.FIRST_BLOCK.of(n), [move for move in self._moves(n) if move.cancels.size], True
                 )
         turn = self._setup.first
-        while not melee.is_over(*self.hands) and not self.ended_by:
+        while not melee.is_over(*self.hands) and not self._ended:
             if self.hands[turn].dice:
                 self._steps += 1
                 self._step(turn, stored.FIGHT_STEP.of(self._steps), self._moves(turn))
-            turn = 1 - turn
+            turn, self._again = turn if self._again else 1 - turn, False
+        for n, side in enumerate(self.sides):
+            hand, strikes = self.hands[n], (melee.STRIKE_NORMAL, melee.STRIKE_CRITICAL)
+            if not hand.wounds and hand.dice and self.hands[1 - n].wounds and side.has("last-strike"):
+                self._make(n, strikes[hand.criticals > 0])
         self._show(turn)
+
+    def _count_wounds(self) -> None:
+        """A rule may have saved, healed or harmed either of them."""
+        self.hands = [
+            replace(hand, wounds=wounds(side.piece))
+            for hand, side in zip(self.hands, self.sides, strict=True)
+        ]
 
     def _moves(self, n: int) -> list[Move]:
         return melee.moves(self.fighters[n], self.fighters[1 - n], self.hands[n], self.hands[1 - n])
@@ -145,31 +165,77 @@ class Exchange:
             )
             details += [tr("deals {n}", n=damage)] * bool(damage)
             blocks = [each for each in among if each.critical and not each.strike]
-            hotkey = "XYQV"[blocks.index(move)] if move.critical else "B"
+            hotkey = "XYQV"[blocks.index(move)] if move.critical else "G" if move.cancels.criticals else "B"
         return Option(move.id, label, ", ".join(details), hotkey=hotkey)
 
     def _make(self, n: int, move: Move) -> None:
-        play, side, foe, me = self.play, self.sides[n], self.sides[1 - n], self.fighters[n]
-        damage, theirs = melee.damage_by(move, me), self.hands[1 - n]
+        side, foe, me = self.sides[n], self.sides[1 - n], self.fighters[n]
+        damage, critical, self._turn = melee.damage_by(move, me), move.critical, n
+        self._resolved[n] += 1
         if move == melee.STRIKE_CRITICAL and (shock := self._shocks[n]):
-            uses.spend(play, side.piece.seat, shock, side.piece)
+            firing.take(*shock)
             self._shocks[n] = None
-        ignored = False
-        # Any normal strike is as good to ignore as another, so the first one stands for them all.
-        if move == melee.STRIKE_NORMAL and not self._shield_offered[1 - n]:
-            self._shield_offered[1 - n] = True
-            ignored = bool(foe.uses_rule("ignore_normal", tr("ignore {n} damage", n=damage)))
-        self.hands[n], self.hands[1 - n] = melee.resolve(move, me, self.hands[n], theirs, ignored)
-        damage *= not ignored
-        self.dealt[n] += damage
-        self.struck[n] |= damage > 0
+        theirs = self.hands[1 - n]
+        self.hands[n], self.hands[1 - n] = melee.resolve(move, me, self.hands[n], theirs, True)
         lost = Pool(
             theirs.criticals - self.hands[1 - n].criticals, theirs.normals - self.hands[1 - n].normals
         )
+        step = f".{self._resolved[n]}"
+        if move.strike:
+            self._strikes[n] += 1
+            self._criticals[n] += move.critical
+            values = self._fire(n, "strike", step, amount=damage, critical=int(critical))
+            if bool(values["critical"]) != critical:
+                critical = not critical
+                values["amount"] += (me.attack.critical - me.attack.normal) * (1 if critical else -1)
+            damage = max(0, values["amount"])
+        # Any normal strike is as good to ignore as another, so the first one stands for them all.
+        if move.strike and not critical and not self._shield_offered[1 - n]:
+            self._shield_offered[1 - n] = True
+            damage *= not foe.uses_rule("ignore-normal", tr("ignore {n} damage", n=damage))
+        if move.strike:
+            damage = foe.die_damage(damage, critical, step)
+        said = len(self.play.lines)
+        damage = self._harms[n].deal(damage)
+        self.dealt[n] += damage
+        if damage:
+            self.hurt[n] = Pool(self.hurt[n].criticals + critical, self.hurt[n].normals + (not critical))
         self._tell(n, move, damage, lost)
-        if move == melee.STRIKE_CRITICAL:
-            self._criticals[n] += 1
-            self._offer_ending(n, side)
+        self.play.lines.insert(said, self.play.lines.pop())
+        if move.strike:
+            step = f".{self._criticals[n]}" if move.critical else f".n{self._strikes[n] - self._criticals[n]}"
+            self._fire(n, "struck", step, amount=damage, critical=int(critical))
+        else:
+            self._fire(n, "blocked", step, critical=int(critical))
+        self._ended |= side.piece.flag(stored.ACTION_FIGHT_OVER) or foe.piece.flag(stored.ACTION_FIGHT_OVER)
+        self._count_wounds()
+
+    def _fire(self, n: int, window: str, step: str, **values: int) -> dict[str, int]:
+        mine, theirs = self.hands[n], self.hands[1 - n]
+        values |= {
+            "strikes": self._strikes[n],
+            "critical_strikes": self._criticals[n],
+            "resolved": self._resolved[n],
+        }
+        values |= {"criticals": mine.criticals, "normals": mine.normals}
+        values |= {"their_criticals": theirs.criticals, "their_normals": theirs.normals}
+        return self.sides[n].fire(window, step, self._in_hand, **values).values
+
+    def _in_hand(self, run: Run, op: ops.Op) -> bool:
+        """The operations on the dice that are still to be resolved."""
+        if isinstance(op, ops.Set) and op.state == "strikes-again":
+            self._again = True
+        elif isinstance(op, ops.Dice):
+            n = self._turn ^ (op.on == "other")
+            hand = self.hands[n]
+            held, was = [99, hand.normals, hand.criticals], GRADES[op.was or "fail"]
+            moved = max(0, min(held[was], run.number(op.n)))
+            held[was] -= moved
+            held[GRADES[op.to]] += moved
+            self.hands[n] = replace(hand, normals=held[1], criticals=held[2])
+        else:
+            return False
+        return True
 
     def _tell(self, n: int, move: Move, damage: int, lost: Pool) -> None:
         caption = tr("dealt {n}", n=damage) if move.strike else tr("blocks")
@@ -190,22 +256,12 @@ class Exchange:
 
     def _offer_shock(self, n: int, side: Combatant) -> None:
         hand = self.hands[n]
-        for held in side.optional("critical-strike"):
-            if "Shock" in held.effect.gains and hand.criticals and self.hands[1 - n].dice and not hand.shock:
-                key, does = stored.USE.of(side.key, held.rule.id), "Shock"
-                if uses.wanted(self.play, key, side.piece.seat, held, side.piece, does):
-                    self.hands[n], self._shocks[n] = replace(hand, shock=True), held
-                    return
-
-    def _offer_ending(self, n: int, side: Combatant) -> None:
-        """The enemy is judged as the strike leaves it, though its wounds are written only at the end."""
-        enemy = Piece(side.enemy.placed, side.enemy.marks | {stored.WOUNDS: self.hands[1 - n].wounds})
-        for held in rules_of(self.play.table, side.piece):
-            effect = held.effect
-            if not (effect.when == "critical-strike" and effect.ends_fight and is_in(enemy, effect.enemy_is)):
-                continue
-            does = tr("end the fight at critical strike {n}", n=self._criticals[n])
-            fits = side.fits(replace(effect, enemy_is=()))
-            if fits and side.offered(held, does, part=f".{self._criticals[n]}"):
-                self.ended_by = (side, held)
+        for offer in side.optional("shock"):
+            if (
+                hand.criticals
+                and self.hands[1 - n].dice
+                and not hand.shock
+                and firing.wanted(*offer, "Shock")
+            ):
+                self.hands[n], self._shocks[n] = replace(hand, shock=True), offer
                 return

@@ -1,15 +1,17 @@
 """The Fight action: both sides roll, and then strike or block die by die."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
 from companion.rules.building.force import Weapon
 from companion.rules.kill_team import arms, stored
-from companion.rules.kill_team.activation import perform, wind_up
-from companion.rules.kill_team.combatant import SIDES, Combatant
-from companion.rules.kill_team.dice import most_damage
+from companion.rules.kill_team.activation import finish, perform, wind_up
+from companion.rules.kill_team.combatant import SIDES, Combatant, end_sequence, gather, redirected
+from companion.rules.kill_team.dice import Pool, most_damage
 from companion.rules.kill_team.exchange import Exchange
 from companion.rules.kill_team.facts import ODDS, Fight, Underway, record
-from companion.rules.kill_team.harm import change, hurt, stun
+from companion.rules.kill_team.harm import Harm, change, stun
 from companion.rules.kill_team.melee import Fighter
 from companion.rules.kill_team.operative import named, standing, starting_wounds, wounds
 from companion.rules.kill_team.throw import accurate_dice, attack_throw, quieten
@@ -46,59 +48,68 @@ def _fight(play: Play) -> None:
     aimed = next((enemy for enemy in enemies if enemy.id == play.answers.get(stored.TARGET)), None)
     play.section(tr("{a} fights {b}"), a=piece, b=aimed or "…")
     weapon = arms.pick_weapon(play, piece, "melee", stored.WEAPON, "W")
+    problem = arms.why_not_weapon(table, piece, weapon) if weapon else ""
     perform(play, piece, "fight")
-    weapon = arms.granted_weapon(play, piece, "melee", not weapon) or weapon
-    weapon = weapon or arms.stand_in(play, piece, ranged=False)
-    arms.use_weapon(play, piece, weapon)
+    granted = arms.granted_weapon(arms.arming(table, piece, "fighting", play), "melee", not weapon)
+    weapon = granted or weapon or arms.stand_in(play, piece, ranged=False)
+    arms.use_weapon(play, piece, weapon, "" if granted else problem)
     if not enemies:
         play.conclude(tr("There is nobody left to fight."))
         wind_up(play)
         return
     enemy = play.pick(stored.TARGET, tr("Who is the enemy?"), enemies, seat=piece.seat)
+    attacker = Combatant(play, piece, "fighting", weapon)
+    enemy = redirected(attacker, enemy, "retaliating")
     before = (wounds(piece), wounds(enemy))
-    attacker = Combatant(play, piece, "fighting", enemy, weapon)
-    sides, fighters, kept = _square_up(attacker)
     play.say(tr("{a} fights {b}.", a=named(table, piece), b=named(table, enemy)))
     said = len(play.lines)
-    for side in sides:
-        side.strike_first()
-    first_blood = play.lines[said:]
+    sides, fighters, kept = _square_up(attacker, enemy)
+    first_blood = play.lines[said:] if before != (wounds(piece), wounds(enemy)) else []
+    follow_up = None
     if wounds(piece) and wounds(enemy):
-        _come_to_blows(sides, fighters, kept)
+        follow_up = _come_to_blows(sides, fighters, kept)
     changes = [
         f"{named(table, side.piece)}: {change(side.piece, was)}"
         for side, was in zip(sides, before, strict=True)
     ]
     play.say(f"{changes[1]}. {changes[0]}.")
-    for side in sides:
-        side.follow_kill()
+    if follow_up:
+        follow_up()
+    finish(play, piece, "fight", before[1] - wounds(enemy))
     piece.set(stored.GUARD, None)
     wind_up(play)
     play.label = tr("{a} fights {b}", a=piece.name, b=enemy.name)
-    detail = changes[0] if wounds(piece) != before[0] or not first_blood else " ".join(first_blood)
+    detail = changes[0] if wounds(piece) != before[0] or not first_blood else first_blood[-1]
     play.conclude(changes[1], detail, str(before[1] - wounds(enemy)), tr("damage"))
 
 
-def _square_up(attacker: Combatant) -> tuple[Sides, list[Fighter], list[int]]:
+def _square_up(attacker: Combatant, enemy: Piece) -> tuple[Sides, list[Fighter], list[int]]:
     """Each side's figures stand in a section of its own, though each depends on the other's rules."""
-    play, enemy = attacker.play, attacker.enemy
-    attacker.open()
-    attacker.gather()
+    play = attacker.play
     assists = [_assists(attacker, "A")]
     play.section("")
-    retaliator = Combatant(play, enemy, "retaliating", attacker.piece, _reply(play, enemy), "their.")
-    retaliator.open()
-    retaliator.gather()
+    retaliator = Combatant(play, enemy, "retaliating", _reply(play, enemy), "their.")
+    attacker.faces(retaliator)
     assists.append(_assists(retaliator, "Z"))
-    sides, sections = (attacker, retaliator), list(play.sections)
-    fighters, kept = [], []
+    sides = attacker, retaliator
+    for side, n in zip(sides, assists, strict=True):
+        side.party.states["assisted"] = n > 0
+        side.open()
+    gather(sides)
+    sections, fighters, kept = list(play.sections), [], []
     for n, side in enumerate(sides):
         play.sections[:] = sections[: n + 1]
-        sides[1 - n].shelter(side)
-        attack = side.attack(sides[1 - n], assists[n])
-        blocks = max((held.effect.blocks for held in side.holding), default=1)
-        rights = (side.has(word) for word in ("riposte", "first_block", "ignore_normal"))
-        fighters.append(Fighter(attack, 0, blocks, *rights))
+        attack = side.attack(assists[n])
+        fighters.append(
+            Fighter(
+                attack,
+                0,
+                max(side.degree("blocks"), default=1),
+                *map(side.has, ("riposte", "first-block", "ignore-normal")),
+                normal_blocks_critical=side.has("normal-blocks-critical"),
+                only_strikes=side.has("no-block"),
+            )
+        )
         kept.append(accurate_dice(side, attack))
     # One line of toggles for both keeps the dice in view.
     sections[1].controls[:0], sections[0].controls = sections[0].controls, []
@@ -107,9 +118,15 @@ def _square_up(attacker: Combatant) -> tuple[Sides, list[Fighter], list[int]]:
 
 def _reply(play: Play, enemy: Piece) -> Weapon:
     barred = any(effect.data.get(stored.NO_DICE) for effect in play.table.effects(enemy.id))
-    if not barred and (weapon := arms.pick_weapon(play, enemy, "melee", stored.THEIR_WEAPON, "E")):
-        arms.use_weapon(play, enemy, weapon)
-        return weapon
+    if not barred:
+        moment = arms.arming(play.table, enemy, "retaliating", play, "their.")
+        kind = "ranged" if arms.retaliates_with_gun(moment) else "melee"
+        weapon = arms.pick_weapon(play, enemy, kind, stored.THEIR_WEAPON, "E")
+        problem = arms.why_not_weapon(play.table, enemy, weapon) if weapon else ""
+        granted = arms.granted_weapon(moment, "melee", not weapon)
+        if weapon := granted or weapon:
+            arms.use_weapon(play, enemy, weapon, "" if granted else problem)
+            return weapon
     return Weapon("none", tr("Cannot retaliate"), "melee", {"Atk": "0", "Hit": "6+", "Dmg": "0/0"})
 
 
@@ -125,62 +142,65 @@ def _as_rolled(sides: Sides, fighters: list[Fighter]) -> Fight:
     return Fight(
         (replace(fighters[0], wounds=wounds(a)), replace(fighters[1], wounds=wounds(b))),
         (starting_wounds(a.unit), starting_wounds(b.unit)),
-        int(sides[1].has("resolves_first")),
-        (*sides[0].left_out, *sides[1].left_out),
+        int(sides[1].has("resolves-first")),
+        tuple(dict.fromkeys((*sides[0].left_out, *sides[1].left_out))),
     )
 
 
-def _come_to_blows(sides: Sides, fighters: list[Fighter], kept: list[int]) -> None:
+def _come_to_blows(sides: Sides, fighters: list[Fighter], kept: list[int]) -> Callable[[], None]:
+    """Returns what follows, once the result is in the log."""
     play, pieces, setup = sides[0].play, (sides[0].piece, sides[1].piece), _as_rolled(sides, fighters)
     facts = play.facts[ODDS] = Underway(setup, (pieces[0].id, pieces[1].id))
     play.facts[SIDES] = sides
-    exchange = None
+    harms = [Harm(play, side.foe.party, side.party, side.foe.key, side.key, attack=True) for side in sides]
     if play.depth == "damage":
         stuns = [
             fighter.attack.stun
             and play.toggle(stored.STUNS.of(side.key), tr("{piece} stuns", piece=side.piece.name))
             for side, fighter in zip(sides, fighters, strict=True)
         ]
+        for side in sides:
+            side.remind_of_dice_rules()
         dealt = [_count_damage(side, fighter) for side, fighter in zip(sides, fighters, strict=True)]
-        struck = [damage > 0 for damage in dealt]
+        for harm, damage in zip(harms, dealt, strict=True):
+            harm.deal(damage)
+        pools, hurt = [Pool(), Pool()], [Pool(0, int(damage > 0)) for damage in dealt]
     else:
-        exchange = _roll(sides, setup, facts, kept)
-        stuns = [
-            f.attack.stun and bool(hand.criticals) for f, hand in zip(fighters, exchange.hands, strict=True)
-        ]
+        exchange = _roll(sides, setup, facts, kept, harms)
+        pools = [Pool(hand.criticals, hand.normals) for hand in exchange.hands]
+        stuns = [f.attack.stun and bool(pool.criticals) for f, pool in zip(fighters, pools, strict=True)]
         exchange.resolve()
-        struck = exchange.struck
-        dealt = [
-            play.figure(
-                stored.DAMAGE.of(side.key),
-                tr("{player} deals", player=side.player),
-                damage,
-                most=999,
-                seat=side.piece.seat,
-            )
-            for side, damage in zip(sides, exchange.dealt, strict=True)
-        ]
-    facts.dealt = (hurt(pieces[1], dealt[0], pieces[0]), hurt(pieces[0], dealt[1], pieces[1]))
-    play.record(record(setup, pieces[0].seat, facts.dealt))
-    for n, side in enumerate(sides):
-        if stuns[n]:
-            stun(play, side.enemy)
-        if struck[n]:
-            side.leave_tokens()
-    if exchange and exchange.ended_by:
-        side, held = exchange.ended_by
-        side.move_on(held)
+        hurt = exchange.hurt
+        for side, harm, damage in zip(sides, harms, exchange.dealt, strict=True):
+            label = tr("{player} deals", player=side.player)
+            wanted = play.figure(stored.DAMAGE.of(side.key), label, damage, most=999, seat=side.piece.seat)
+            if wanted > damage:
+                harm.deal(wanted - damage)
+            elif wanted < harm.lost:
+                harm.write(wanted - harm.lost)
+    lost = facts.dealt = (harms[0].lost, harms[1].lost)
+    play.record(record(setup, pieces[0].seat, lost))
+    for side, stunning in zip(sides, stuns, strict=True):
+        if stunning:
+            stun(play, side.foe.piece)
+
+    def follow_up() -> None:
+        for harm in harms:
+            harm.follow()
+        end_sequence(sides, lost, (hurt[0], hurt[1]), (pools[0], pools[1]))
+
+    return follow_up
 
 
 def _count_damage(side: Combatant, fighter: Fighter) -> int:
     label, most = (
         tr("Damage by {piece}", piece=side.piece.name),
-        most_damage(fighter.attack, wounds(side.enemy)),
+        most_damage(fighter.attack, wounds(side.foe.piece)),
     )
     return side.play.count(stored.TOTAL.of(side.key), label, most, seat=side.piece.seat)
 
 
-def _roll(sides: Sides, setup: Fight, facts: Underway, kept: list[int]) -> Exchange:
+def _roll(sides: Sides, setup: Fight, facts: Underway, kept: list[int], harms: list[Harm]) -> Exchange:
     play = sides[0].play
     throws = [
         attack_throw(side, facts, fighter.attack, accurate, side.player)
@@ -189,10 +209,11 @@ def _roll(sides: Sides, setup: Fight, facts: Underway, kept: list[int]) -> Excha
     quieten(play)
     # The offers of the player with initiative come first, as does that player's re-roll.
     for n in (0, 1) if sides[0].piece.seat == play.table.count(stored.INITIATIVE) else (1, 0):
-        throws[n].reroll(sides[1 - n])
-    retained = [throw.retain(fighter.attack) for throw, fighter in zip(throws, setup.sides, strict=True)]
+        throws[n].reroll()
+    rolled = [Pool(throw.roll.criticals, throw.roll.normals + throw.roll.kept) for throw in throws]
+    retained = [throws[n].retain(setup.sides[n].attack, theirs=rolled[1 - n]) for n in (0, 1)]
     for side, throw in zip(sides, throws, strict=True):
         weapon = side.weapon.name if side.weapon else ""
         told = throw.told if throw.told == throw.row.summary else f"{throw.told} ({throw.row.summary})"
         play.say(f"{named(play.table, side.piece)}, {weapon}: {told}.")
-    return Exchange(sides, throws, setup, facts, [pool for _, pool in retained])
+    return Exchange(sides, throws, setup, facts, [pool for _, pool in retained], harms)

@@ -1,20 +1,31 @@
 """Kill Team as the rest of the app sees it."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
+from functools import partial
 
 from companion.rules.building.force import Force, Rule, Unit
+from companion.rules.effects import counters, uses
 from companion.rules.game import Game
-from companion.rules.kill_team import actions, buttons, datacard, score, screen, stored, team, turning_point
+from companion.rules.kill_team import (
+    actions,
+    buttons,
+    datacard,
+    initiative,
+    score,
+    screen,
+    stored,
+    team,
+    turning_point,
+)
 from companion.rules.kill_team.choices import Choices, next_to_choose
 from companion.rules.kill_team.fight import fight
-from companion.rules.kill_team.operative import starting_wounds, team_rules, wounds
-from companion.rules.kill_team.ploys import use
+from companion.rules.kill_team.operative import starting_wounds, wounds
+from companion.rules.kill_team.ploys import by_player, use
 from companion.rules.kill_team.shoot import shoot
-from companion.rules.kill_team.vocabulary import RuleEffect
+from companion.rules.kill_team.vocabulary import WORDS
 from companion.rules.kill_team.weapon_rules import number_fault, read_rules
 from companion.rules.playing import stored as common
-from companion.rules.playing.play import Call, call
+from companion.rules.playing.play import Call
 from companion.rules.playing.table import Piece, Table
 from companion.rules.showing.card import Card, Token
 from companion.rules.showing.panel import Option, Tag
@@ -34,18 +45,20 @@ class KillTeam(Game):
         "ready": actions.make_ready,
         "order": actions.change_order,
         "leave-guard": actions.leave_guard,
+        "no-free-action": actions.drop_free_actions,
+        counters.SET_COUNTER: partial(counters.set_by_hand, WORDS),
         "wounds": actions.set_wounds,
         "cp": actions.set_cp,
         "op": score.set_op,
         "primary": score.name_primary,
-        "next": turning_point.next_turning_point,
+        "next": initiative.next_turning_point,
         "pass": turning_point.pass_turn,
     }
     stat_labels = ("APL", "Move", "Save", "Wounds")
     weapon_labels = ("Atk", "Hit", "Dmg")
     modifiable = ("Hit", "Atk", "Dmg", "Save", "APL", "Move")
     secrets = Choices()
-    vocabulary = RuleEffect
+    words = WORDS
 
     def start(self, table: Table) -> None:
         # The envelopes are filled by now, so a later change of the house rule must change nothing.
@@ -64,11 +77,9 @@ class KillTeam(Game):
         if (chooser := next_to_choose(table)) is not None:
             return hand_over(chooser)
         for seat in (0, 1):
-            for held in team_rules(table, seat):
-                if held.effect.when == "start" and not table.seats[seat].count(
-                    stored.USES["battle"].of(held.rule.id)
-                ):
-                    return call("use", seat=seat, rule=held.rule.id)
+            for each in by_player(table, seat, ("start",)):
+                if not uses.times_used(each.held, each.moment):
+                    return each.call
         return None
 
     def house_rules(self) -> Sequence[HouseRule]:
@@ -158,23 +169,5 @@ class KillTeam(Game):
     def review(self, force: Force) -> tuple[list[str], list[str]]:
         return team.review(force)
 
-    def effect_examples(self) -> Mapping[str, dict[str, Any]]:
-        attacking = ["shooting", "fighting", "retaliating"]
-        return {
-            tr("Its weapons gain a weapon rule"): {"roles": attacking, "gains": ["Balanced"]},
-            tr("A weapon rule when the table says so"): {
-                "roles": attacking,
-                "ask": "Near",
-                "gains": ["Severe"],
-            },
-            tr("A weapon rule for one attack"): {
-                "when": "attack",
-                "roles": attacking,
-                "gains": ["Lethal 5+"],
-            },
-            tr("A stat changes"): {"stats": {"Move": 1}},
-            tr("It ignores injury"): {"ignore_injury": ["Move", "Hit"]},
-            tr("It ignores a weapon rule"): {"roles": ["shot"], "ignores": ["Piercing"]},
-            tr("It re-rolls a defence die"): {"roles": ["shot"], "defence_gains": ["Balanced"]},
-            tr("It may Shoot or Fight twice"): {"twice": ["shoot", "fight"]},
-        }
+    def printed_rules(self, force: Force) -> Sequence[Rule]:
+        return team.printed_rules(force)

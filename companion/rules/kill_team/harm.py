@@ -1,22 +1,94 @@
-"""What attacks leave behind: lost wounds, Stun and tokens."""
+"""Losing wounds. All harm comes through here, so that the rules that answer it always have their say."""
 
+from msgspec import Struct
+from msgspec.structs import replace
+
+from companion.rules.effects.firing import fire
+from companion.rules.effects.moment import Moment, Party
+from companion.rules.effects.operations import Op, Prevent
+from companion.rules.effects.running import Run
 from companion.rules.kill_team import stored
-from companion.rules.kill_team.operative import Held, injured, named, wounds
-from companion.rules.playing.names import Dice
+from companion.rules.kill_team.operative import injured, named, wounds
+from companion.rules.kill_team.vocabulary import WORDS
 from companion.rules.playing.play import Play
-from companion.rules.playing.table import Effect, Piece, Table
+from companion.rules.playing.table import Effect, Piece
 from companion.rules.words import plural, tr
 
 
-def hurt(piece: Piece, damage: int, by: Piece | None = None) -> int:
-    """Returns the wounds lost, which is what the closing tally counts."""
-    lost = min(damage, wounds(piece))
-    if lost:
-        piece.add(stored.WOUNDS, -lost)
-        piece.add(stored.TAKEN, lost)
-        if by and by.seat != piece.seat:
-            by.add(stored.DEALT, lost)
-    return lost
+class Harm(Struct):
+    """What one attack or one rule does to one operative."""
+
+    play: Play
+    victim: Party
+    by: Party | None
+    key: str  # starts the victim's answers
+    by_key: str = ""
+    attack: bool = False
+    by_hand: bool = False  # the players set the wounds, so nothing is forced on them
+    lost: int = 0
+    blows: int = 0
+
+    def _moment(self, amount: int, step: str = "") -> Moment:
+        values = {"amount": amount, "attack": int(self.attack)}
+        return Moment(
+            WORDS,
+            self.play.table,
+            self.victim,
+            self.by,
+            self.play,
+            self.key,
+            step,
+            values=values,
+            optional=self.by_hand,
+        )
+
+    def deal(self, damage: int) -> int:
+        """Returns the damage after the rules that change it."""
+        piece, step = self.victim.piece, f".{self.blows}" * bool(self.blows)
+        if damage <= 0 or not wounds(piece):
+            return max(0, damage)
+        self.blows += 1
+        if not self.by_hand:
+            damage = max(0, fire(self._moment(damage, step), "damage").values["amount"])
+        self.write(min(damage, wounds(piece)))
+        if not wounds(piece):
+            self.last_chance(damage, step)
+        return damage
+
+    def last_chance(self, damage: int, step: str = "") -> None:
+        fire(replace(self._moment(damage, step), handler=self._spare), "incapacitating")
+
+    def _spare(self, _: Run, op: Op) -> bool:
+        if isinstance(op, Prevent):
+            self.write(-1)
+        return False
+
+    def write(self, lost: int) -> None:
+        """With the closing tally."""
+        piece = self.victim.piece
+        if lost:
+            self.lost += lost
+            piece.add(stored.WOUNDS, -lost)
+            piece.add(stored.TAKEN, lost)
+            if self.by and self.by.piece.seat != piece.seat:
+                self.by.piece.add(stored.DEALT, lost)
+
+    def follow(self, was_standing: bool = True) -> None:
+        """Once the damage is known: the rules that answer lost wounds, a death and a kill."""
+        piece, by = self.victim.piece, self.by
+        fell = was_standing and not wounds(piece)
+        if self.lost > 0 and not self.by_hand:
+            fire(self._moment(self.lost), "damaged")
+        if fell:
+            moment = fire(self._moment(self.lost), "incapacitated")
+            if by and by.piece.seat != piece.seat:
+                by.piece.set(stored.ACTIVATION_VICTIM, piece.id)
+                fire(
+                    Moment(
+                        WORDS, moment.table, by, self.victim, self.play, self.by_key, values=moment.values
+                    ),
+                    "kill",
+                )
 
 
 def change(piece: Piece, before: int) -> str:
@@ -30,38 +102,21 @@ def change(piece: Piece, before: int) -> str:
     return f"{text}, {state}" if state else text
 
 
-def wound(play: Play, piece: Piece, damage: int, cause: str, by: Piece | None = None) -> str:
+def inflict(play: Play, victim: Party, damage: int, cause: str, by: Party | None, key: str) -> str:
     """Damage that no attack die deals. Returns its sentence in the log."""
-    before = wounds(piece)
-    hurt(piece, damage, by)
-    told = {"cause": cause, "piece": named(play.table, piece), "n": damage, "change": change(piece, before)}
-    play.say(tr("{cause}: {piece} takes {n} damage ({change}).", **told))
-    return play.lines[-1]
-
-
-def rolled_damage(play: Play, key: Dice, held: Held, seat: int) -> int:
-    """A rule's "2", "D3+2" or "D6"."""
-    die, _, bonus = held.effect.damage.partition("+")
-    if not die.startswith("D"):
-        return int(die)
-    face = play.d3(key, held.name, seat) if die == "D3" else play.die(key, held.name, seat)
-    return face + int(bonus or 0)
+    piece, said = victim.piece, len(play.lines)
+    before, harm = wounds(piece), Harm(play, victim, by, f"{key}{piece.id}.", f"{key}{piece.id}.by.")
+    told = {"cause": cause, "n": harm.deal(damage), "change": change(piece, before)}
+    line = tr("{cause}: {piece} takes {n} damage ({change}).", piece=named(play.table, piece), **told)
+    play.lines.insert(said, line)
+    harm.follow(before > 0)
+    return line
 
 
 def stun(play: Play, piece: Piece) -> None:
     if wounds(piece):
         play.table.begin_effect(Effect(tr("Stunned"), piece.id, "next-activation", "APL", -1))
-        play.say(tr("{piece} is stunned: 1 APL less in its next activation.", piece=named(play.table, piece)))
-
-
-def has_token(table: Table, piece: Piece, token: str, from_seat: int) -> bool:
-    return any(e.name == token and e.data.get(stored.TOKEN) == from_seat for e in table.effects(piece.id))
-
-
-def give_token(play: Play, piece: Piece, held: Held, from_seat: int) -> None:
-    """One of a kind from each player, and never to the player's own."""
-    token = held.effect.token
-    if wounds(piece) and piece.seat != from_seat and not has_token(play.table, piece, token, from_seat):
-        data = {stored.TOKEN: from_seat, stored.TOKEN_DAMAGE: held.effect.token_damage}
-        play.table.begin_effect(Effect(token, piece.id, data={**data}))
-        play.say(tr("{piece} gains a {token} token.", piece=named(play.table, piece), token=token))
+        line = tr(
+            "{piece} is stunned: 1 APL less until its next activation ends.", piece=named(play.table, piece)
+        )
+        play.say(line)

@@ -18,6 +18,8 @@ class Fighter(Struct, frozen=True):
     first_block: bool = False  # it may block once before the first turn, which stays where it was
     ignore_normal: bool = False  # it may ignore one normal strike
     may_end: bool = False  # it may end the fight after any of its critical strikes
+    normal_blocks_critical: bool = False
+    only_strikes: bool = False
 
 
 class Hand(Struct, frozen=True):
@@ -63,12 +65,16 @@ def is_over(a: Hand, b: Hand) -> bool:
 def moves(me: Fighter, foe: Fighter, mine: Hand, theirs: Hand) -> list[Move]:
     """Strikes first. A block with nothing to cancel is legal, and wastes its die."""
     found = [STRIKE_CRITICAL] * bool(mine.criticals) + [STRIKE_NORMAL] * bool(mine.normals)
+    if me.only_strikes:
+        return found
     if mine.criticals:
         most = min(me.blocks, theirs.dice)
         for criticals in range(min(most, theirs.criticals), max(0, most - theirs.normals) - 1, -1):
             found.append(Move(False, True, Pool(criticals, most - criticals)))
     if mine.normals and not foe.attack.brutal:
         found.append(Move(False, False, Pool(0, min(me.blocks, theirs.normals))))
+        if me.normal_blocks_critical and theirs.criticals:
+            found.append(Move(False, False, Pool(1, min(me.blocks - 1, theirs.normals))))
     return found
 
 

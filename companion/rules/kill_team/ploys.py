@@ -1,222 +1,314 @@
 """Using a rule outside an attack: gambits, ploys, techniques, equipment and unique actions."""
 
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from companion.rules.effects import firing, uses
+from companion.rules.effects import operations as ops
+from companion.rules.effects.clauses import Book
+from companion.rules.effects.conditions import each
+from companion.rules.effects.matching import about, is_kind, why_not
+from companion.rules.effects.moment import Held, Moment, Party
+from companion.rules.effects.sources import sources, whole_team
 from companion.rules.errors import CompanionError
-from companion.rules.kill_team import stored, uses
+from companion.rules.kill_team import arms, stored
 from companion.rules.kill_team.actions import tell_move
 from companion.rules.kill_team.activation import (
-    action_name,
+    MOVES,
+    active,
+    finish,
     footing,
     inches,
     order_is_settled,
     perform,
     take_turn,
     why_not_action,
+    why_not_counteract,
     wind_up,
 )
-from companion.rules.kill_team.harm import rolled_damage, stun, wound
-from companion.rules.kill_team.operative import (
-    Held,
-    has_keyword,
-    is_in,
-    named,
-    rules_of,
-    standing,
-    team_rules,
-    wounds,
-)
-from companion.rules.playing.play import Play, faces_from
-from companion.rules.playing.table import Effect, Piece, Table
-from companion.rules.showing.panel import Band, Option
-from companion.rules.words import listed, slug, tr
+from companion.rules.kill_team.operative import action_name, standing, wounds
+from companion.rules.kill_team.vocabulary import WORDS, moment_of
+from companion.rules.kill_team.windows import LATE
+from companion.rules.playing.play import Call, Play, call
+from companion.rules.playing.table import Piece, Table
+from companion.rules.showing.panel import Option
+from companion.rules.words import tr
 
-BY_OPERATIVE = ("activation", "action", "move")
+BY_OPERATIVE = ("action", "move", "activation", "counteraction", *LATE)
 BY_PLAYER = ("start", "gambit", "any-time")
 
 
-def why_not_now(table: Table, seat: int, held: Held, piece: Piece | None = None) -> str:
-    """Without an operative, only what holds for the whole team."""
-    effect, step = held.effect, table.word(stored.STEP)
-    afresh = piece is None or table.word(stored.ACTIVE) != piece.id
-    if problem := uses.why_not(table, seat, held, piece, afresh and effect.when in BY_OPERATIVE):
-        return problem
-    if effect.when == "gambit" and step != "gambit":
-        return tr("only in the Gambit step")
-    if effect.when == "any-time" and held.rule.kind == "firefight-ploy" and step != "firefight":
-        return tr("only in the Firefight phase")
-    if piece is None:
-        able = any(has_keyword(each.unit, effect.keyword) for each in standing(table, seat))
-        return (
-            tr("no {keyword} is left", keyword=effect.keyword.title()) if effect.keyword and not able else ""
+class Use(Struct, frozen=True):
+    """A clause that a button starts."""
+
+    held: Held
+    moment: Moment
+    grant: Held | None = None  # the clause that lends it, whose uses it takes
+
+    @property
+    def piece(self) -> Piece | None:
+        return self.moment.subject.piece if self.moment.subject else None
+
+    @property
+    def call(self) -> Call:
+        held, piece = self.held, self.piece
+        args: dict[str, object] = {"piece": piece.id} if piece else {"seat": held.seat}
+        args |= {"clause": held.index} if held.index else {}
+        args |= {"seat": held.seat} if piece and piece.seat != held.seat else {}
+        return call("use", rule=held.book.id, **args)
+
+    @property
+    def price(self) -> str:
+        prices = (uses.price(held, self.moment) for held in (self.held, self.grant) if held)
+        return ", ".join(filter(None, prices))
+
+
+def by_operative(table: Table, piece: Piece, play: Play | None = None) -> Iterator[Use]:
+    """All that is about this operative, its enemy's rules too."""
+    seen = set()
+    for window in BY_OPERATIVE:
+        moment = moment_of(table, piece, play)
+        for held in sources(moment, window):
+            which = (held.seat, held.book.id, held.index)
+            if held.clause.may and which not in seen and about(held, moment):
+                seen.add(which)
+                yield Use(held, _in_context(held, moment, piece))
+    team = whole_team(WORDS, table, piece.seat)
+    for name, boon in arms.grants(table, piece).items():
+        if isinstance(boon.op, ops.Grant) and boon.op.lent and (book := team.by_id.get(name)):
+            for n, clause in enumerate(book.clauses):
+                if clause.on == "action" and (piece.seat, book.id, n) not in seen:
+                    yield Use(Held(book, n, piece.seat, piece), moment_of(table, piece, play), boon.held)
+
+
+def _in_context(held: Held, moment: Moment, piece: Piece) -> Moment:
+    """A rule that is taken late is about the operative's last action, or else any that it could be about."""
+    condition, done = held.clause.if_, piece.words(stored.ACTIVATION_DONE)
+    wanted = each(condition.action)
+    action = next((a for a in reversed(done) if not wanted or a in wanted), wanted[0] if wanted else "")
+    party, roles = Party(piece), each(condition.subject.role) if condition.subject else ()
+    if roles:
+        party.role = (
+            "shooting" if done[-1:] == ("shoot",) else "fighting" if "fighting" in roles else roles[0]
         )
-    return _why_not_for(table, piece, held)
+    if not order_is_settled(moment.table, piece) and condition.subject:
+        party.states = {order: True for order in ("engage", "conceal") if order in condition.subject.is_}
+    if held.clause.on == "kill":
+        used = WORDS.used(moment.table, piece, False)
+        party = replace(
+            WORDS.armed(moment.table, piece, used[-1] if used else None, party.role), states=party.states
+        )
+    victim = moment.table.find(piece.word(stored.ACTIVATION_VICTIM))
+    other = Party(victim) if victim and held.clause.on == "kill" else None
+    return replace(
+        moment, subject=party, other=other, action=action, loose=bool(WORDS.windows[held.clause.on].values)
+    )
 
 
-def _why_not_for(table: Table, piece: Piece, held: Held) -> str:
-    effect = held.effect
+def by_player(
+    table: Table, seat: int, windows: tuple[str, ...] = BY_PLAYER, play: Play | None = None
+) -> Iterator[Use]:
+    moment = replace(moment_of(table, None, play), seat=seat)
+    for window in windows:
+        for held in sources(moment, window):
+            if held.seat == seat and (now := about(held, moment)):
+                yield Use(held, now)
+
+
+def why_not_now(use: Use) -> str:
+    held, piece, table = use.held, use.piece, use.moment.table
+    window, step = held.clause.on, table.word(stored.STEP)
+    afresh = window in BY_OPERATIVE and (piece is None or table.word(stored.ACTIVE) != piece.id)
+    for paid in filter(None, (held, use.grant)):
+        if problem := uses.why_not(paid, use.moment, afresh):
+            return problem
+    if window == "gambit" and step != "gambit":
+        return tr("only in the Gambit step")
+    if window == "any-time" and held.book.rule.kind == "firefight-ploy" and step != "firefight":
+        return tr("only in the Firefight phase")
+    if window in BY_PLAYER:
+        return why_not(held, use.moment, held.clause.if_, asking=False)
+    if piece is None:
+        who = held.clause.if_.subject
+        able = (
+            who is None
+            or who.side == "enemy"
+            or any(is_kind(p.unit, who) for p in standing(table, held.seat))
+        )
+        return "" if able or not who else tr("no {keyword} is left", keyword=" or ".join(who.keyword).title())
+    return _why_not_for(use, piece) or why_not(held, use.moment, held.clause.if_, asking=False)
+
+
+def _why_not_for(use: Use, piece: Piece) -> str:
+    clause, table = use.held.clause, use.moment.table
     if not wounds(piece):
         return tr("It is incapacitated.")
-    settled = order_is_settled(table, piece)
-    needs = [state for state in effect.self_is if settled or state not in ("conceal", "engage")]
-    if effect.when == "move" and not is_in(piece, needs):
-        return tr("only on Conceal") if "conceal" in needs else tr("only while {state}", state=listed(needs))
-    carried = {slug(weapon.name) for weapon in piece.unit.weapons}
-    if effect.when == "move" and effect.weapons and not carried & set(map(slug, effect.weapons)):
-        return tr("it has no weapon for this")
-    if piece.flag(stored.EXPENDED) and (
-        effect.when == "activation" or effect.guard or effect.lasts == "activation"
-    ):
+    if clause.on == "kill":
+        return "" if use.moment.other else tr("only after a kill")
+    if clause.on == "counteraction":
+        return (
+            why_not_counteract(table, piece) if piece.flag(stored.EXPENDED) else tr("only as it counteracts")
+        )
+    if piece.flag(stored.EXPENDED) and clause.on in ("activation", "activation-start"):
         return tr("only in its activation")
-    if effect.when == "move":
-        problems = (why_not_action(table, piece, move, None, move == "charge") for move in effect.moves)
-        first = next(problems, "")
-        return first if first and all(problems) else ""
-    if effect.when == "action":
-        return why_not_action(table, piece, _action_id(held), effect.ap, effect.guard)
+    if clause.on == "activation-start" and piece.words(stored.ACTIVATION_DONE):
+        return tr("only as it activates")
+    if clause.on in ("action-start", "action-end") and use.moment.action not in piece.words(
+        stored.ACTIVATION_DONE
+    ):
+        return tr("only with {action}", action=action_name(use.moment.action or "any"))
+    if clause.on == "move":
+        problems = [option.why_not for option in _moves(use, piece)]
+        return problems[0] if all(problems) else ""
+    if clause.on == "action":
+        engage = bool(clause.if_.subject and "engage" in clause.if_.subject.is_)
+        return why_not_action(table, piece, _action_id(use.held), clause.cost["ap"], engage)
     return ""
 
 
 def _action_id(held: Held) -> str:
-    return "shoot" if held.effect.guard else held.rule.id
+    return held.clause.counts_as or held.book.id
+
+
+def _moves(use: Use, piece: Piece) -> list[Option]:
+    """A move that was keyed already is the one that the rule changes."""
+    table, done = use.moment.table, piece.words(stored.ACTIVATION_DONE)
+    counteracts = footing(table, piece) == "counteract"
+    moves = sorted(each(use.held.clause.if_.action) or MOVES, key=lambda move: move not in done[-1:])
+    changes = [op for op in use.held.clause.do if isinstance(op, ops.Modify)]
+    return [
+        Option(
+            move,
+            action_name(move),
+            f'{inches(table, piece, move, counteracts, [(use.held.name, op) for op in changes])}"',
+            "" if move in done else why_not_action(table, piece, move, None, move == "charge"),
+        )
+        for move in moves
+    ]
+
+
+def first_use(table: Table, seat: int, book: Book) -> Use | None:
+    """What a team's rule does from its player's panel. None for one that needs no button."""
+    moment = replace(moment_of(table, None), seat=seat)
+    chosen = [n for n, clause in enumerate(book.clauses) if clause.may and not clause.label]
+    return Use(Held(book, chosen[0], seat), moment) if chosen else None
+
+
+def _find(play: Play, seat: int, piece: Piece | None) -> Use | None:
+    table, rule, index = play.table, play.args["rule"], play.args.get("clause")
+    able = [*(by_operative(table, piece, play) if piece else ()), *by_player(table, seat, play=play)]
+    named = [
+        use
+        for use in able
+        if (use.held.book.id, use.held.seat) == (rule, seat) and index in (None, use.held.index)
+        if piece is None or use.piece in (None, piece)
+    ]
+    return min(named, key=lambda use: use.held.index, default=None)
 
 
 def use(play: Play) -> None:
     table = play.table
     piece = play.piece if "piece" in play.args else None
-    seat = piece.seat if piece else play.seat.index
-    rules = rules_of(table, piece) if piece else team_rules(table, seat)
-    held = next((each for each in rules if each.rule.id == play.args["rule"]), None)
-    if held is None:
+    seat = play.seat.index if piece is None or "seat" in play.args else piece.seat
+    book = whole_team(WORDS, table, seat).by_id.get(play.args["rule"])
+    if book is None or not WORDS.in_play(table.seats[seat], book.rule):
         raise CompanionError(tr("That rule is not in this battle."))
-    effect = held.effect
-    play.label = held.name
-    play.section("{who}: {rule}", who=piece or table.seats[seat], rule=held.name)
-    play.note(held.rule.text)
-    if effect.when == "always":
-        play.say(tr("{player} looks up {rule}.", player=table.seats[seat].name, rule=held.name))
-        play.conclude(
-            tr("The app applies this by itself") if held.rule.effect else tr("Not applied by the app")
-        )
+    play.label = book.name
+    play.section("{who}: {rule}", who=piece or table.seats[seat], rule=book.name)
+    play.note(book.rule.text)
+    found = _find(play, seat, piece) or first_use(table, seat, book)
+    if found is None:
+        _look_up(play, seat, book)
         return
-    spent = (
-        table.seats[seat].count(stored.USES["battle"].of(held.rule.id))
-        and uses.uses_left(table, seat, held) == 0
-    )
+    found = replace(found, moment=replace(found.moment, play=play))
+    held = found.held
+    spent = uses.times_used(held, found.moment) and uses.uses_left(held, found.moment) == 0
     if spent and play.offer(stored.TAKE_BACK, tr("Mark it unused"), tr("and refund its cost"), seat=seat):
-        uses.take_back(play, seat, held)
+        uses.take_back(held, found.moment)
+        play.say(tr("{player} takes back a use of {rule}.", player=table.seats[seat].name, rule=book.name))
         play.conclude(tr("It can be used again"))
         return
-    if piece is None and effect.when in BY_OPERATIVE:
-        able = [each for each in standing(table, seat) if held in rules_of(table, each)]
-        acting = next((each.id for each in able if each.id == table.word(stored.ACTIVE)), "")
-        piece = play.pick(stored.USER, tr("Who uses it?"), able, acting, seat) if able else None
-    if problem := why_not_now(table, seat, held, piece):
+    if found.piece is None and held.clause.on in BY_OPERATIVE:
+        able = [each for each in standing(table) if _find(play, seat, each)]
+        acting = next((each.id for each in able if each is active(table)), "")
+        found = (
+            able and _find(play, seat, play.pick(stored.USER, tr("Who uses it?"), able, acting, seat))
+        ) or found
+    if problem := why_not_now(found):
         play.warn(f"{problem[0].upper()}{problem[1:].rstrip('.')}.")
-    _carry_out(play, seat, held, piece)
-    del play.current.warnings[1:]  # an action inside the rule finds the same fault again
-    if effect.when not in (*BY_OPERATIVE, *BY_PLAYER):
-        detail = tr("To have it applied, take it when it is offered beside the dice.")
-        play.conclude(tr("Only mark it as used"), detail)
-    else:
+    if found.held.clause.on in BY_PLAYER or found.piece:
+        _carry_out(play, found)
+        del play.current.warnings[1 if problem else None :]  # an action inside the rule finds the same fault
         play.at_once = not problem and not play.current.rows
-        play.conclude(play.lines[-1], uses.price(table, seat, held, piece) * bool(problem))
-    wind_up(play)
-
-
-def _carry_out(play: Play, seat: int, held: Held, piece: Piece | None) -> None:
-    table, effect = play.table, held.effect
-    move = _start(play, piece, held) if piece and effect.when in BY_OPERATIVE else ""
-    uses.spend(play, seat, held, piece)
-    if not held.rule.effect:
-        play.say(tr("The players apply it themselves."))
-    if piece and move:
-        tell_move(play, piece, move, effect.charge_bonus)
-    elif effect.inches and effect.when in (*BY_PLAYER, "action"):
-        play.say(tr('It reaches {n}".', n=effect.inches))
-    if effect.when == "gambit" and table.word(stored.STEP) == "gambit":
-        table.set(stored.TURN, 1 - seat)
-        table.set(stored.PASSES, 0)
-    if piece and effect.order:
-        piece.set(stored.ORDER, effect.order)
-        piece.set(stored.ACTIVATION_ORDER, True)
-    if piece and effect.guard:
-        piece.set(stored.GUARD, True)
-    if effect.smoke:
-        table.begin_effect(Effect(held.name, str(seat), "ready-step", data={stored.SMOKE: True}))
-    if effect.cp_in_d3:
-        _foresee(play, seat, held)
-    if effect.damage and effect.when in (*BY_OPERATIVE, *BY_PLAYER):
-        _damage(play, seat, held, piece)
-    if effect.stun_on:
-        _stun_around(play, seat, held)
-
-
-def _start(play: Play, piece: Piece, held: Held) -> str:
-    """Begin the activation or action that the rule is part of. Returns the move, if it is one."""
-    table, effect = play.table, held.effect
-    if effect.when == "activation":
-        take_turn(play, piece)
-        return ""
-    if effect.when == "action":
-        perform(play, piece, _action_id(held), effect.ap, effect.guard)
-        return ""
-    counteracts = footing(table, piece) == "counteract"
-    options = [
-        Option(
-            move,
-            action_name(move),
-            f'{inches(table, piece, move, counteracts, effect.charge_bonus)}"',
-            why_not_action(table, piece, move, None, move == "charge"),
+        play.conclude(play.lines[-1], found.price * bool(problem))
+    else:
+        uses.spend(held, found.moment)
+        play.conclude(
+            tr("Only mark it as used"), tr("To have it applied, take it when it is offered beside the dice.")
         )
-        for move in effect.moves or ("reposition",)
-    ]
-    usual = next((option.id for option in options if not option.why_not), options[0].id)
-    move = play.choose(stored.MOVE, tr("Which move?"), options, usual, piece.seat)
-    order = next((state for state in effect.self_is if state in ("conceal", "engage")), "")
-    if order and not order_is_settled(table, piece):
-        piece.set(stored.ORDER, order)
-    perform(play, piece, move, needs_engage=move == "charge")
-    if order:
-        piece.set(stored.ACTIVATION_ORDER, True)
-    return move
+    wind_up(play, held.clause.on == "counteraction")
 
 
-def _foresee(play: Play, seat: int, held: Held) -> None:
-    player, cp = play.table.seats[seat], held.effect.cp_in_d3
-    number = play.d3(stored.D3, held.name, seat)
-    # A die that was put off is still honoured.
-    player.add(
-        stored.CP if number <= play.table.count(stored.TURNING_POINT) else stored.EXTRA_CP.of(number), cp
-    )
-    play.say(tr("{player} gains {cp} extra CP in turning point {n}.", player=player.name, cp=cp, n=number))
+def _look_up(play: Play, seat: int, book: Book) -> None:
+    play.say(tr("{player} looks up {rule}.", player=play.table.seats[seat].name, rule=book.name))
+    verdicts = {"applied": tr("The app applies this by itself"), "table": tr("This is played on the table")}
+    usual = tr("Partly applied by the app") if book.status == "partly" else tr("Not applied by the app")
+    play.conclude(verdicts.get(book.status, usual), book.left)
 
 
-def _damage(play: Play, seat: int, held: Held, piece: Piece | None) -> None:
-    among = standing(play.table, 1 - seat if piece else None)
-    if not among or (
-        piece and held.effect.when == "move" and play.offer(stored.SPARE, tr("Damage nobody"), seat=seat)
+def _carry_out(play: Play, use: Use) -> None:
+    table, held, piece = play.table, use.held, use.piece
+    clause, moment, action = held.clause, replace(use.moment, loose=False), ""
+    if piece and clause.on in BY_OPERATIVE:
+        action = _start(play, use, piece)
+        moment.action = action or moment.action
+        moment.subject = moment.subject and replace(moment.subject, states={})
+    if (
+        clause.on == "kill"
+        and moment.other is None
+        and any(getattr(op, "on", "") == "other" for op in clause.do)
     ):
-        return
-    victim = play.pick(stored.TARGET, tr("Who takes {n} damage?", n=held.effect.damage), among, seat=seat)
-    wound(play, victim, rolled_damage(play, stored.DAMAGE_DIE, held, seat), held.name, piece)
+        moment.other = Party(
+            play.pick(stored.OTHER, tr("Who was incapacitated?"), table.pieces(1 - held.seat))
+        )
+    said = len(play.lines) + 1
+    firing.take(held, moment)
+    if use.grant:
+        uses.tally(use.grant, moment)
+    if held.book.status == "not-applied" and not held.book.left:
+        play.say(tr("The players apply it themselves."))
+    if piece and clause.on == "move":
+        changes = [(boon.name, boon.op) for boon in moment.taken if isinstance(boon.op, ops.Modify)]
+        tell_move(play, piece, moment.action, changes)
+        play.lines.insert(said, play.lines.pop())
+    if piece and action:
+        finish(play, piece, action)
+    if clause.on == "gambit" and table.word(stored.STEP) == "gambit":
+        table.set(stored.TURN, 1 - held.seat)
+        table.set(stored.PASSES, 0)
 
 
-def _stun_around(play: Play, seat: int, held: Held) -> None:
-    score = held.effect.stun_on
-    rolled: list[str] = []
-    among = standing(play.table, 1 - seat)
-    while among:
-        key = stored.FURTHER_TARGET.of(len(rolled)) if rolled else stored.TARGET
-        victim = play.pick(key, tr("Who else is near it?") if rolled else tr("Who is the target?"), among)
-        rolled.append(victim.id)
-        bands = [Band(tr("stunned"), faces_from(score))]
-        row = play.roll(stored.STUN_DIE.of(key), victim.name, 1, bands, seat=victim.seat, detail=f"{score}+")
-        if row.at_least(score):
-            stun(play, victim)
-        else:
-            play.say(tr("{piece} is not stunned.", piece=named(play.table, victim)))
-        row.summary = tr("stunned") if row.at_least(score) else tr("unharmed")
-        among = [each for each in standing(play.table) if each.id not in rolled]
-        if not uses.another(
-            play, stored.MORE.of(len(rolled)), tr("Another operative"), tr("near the target"), seat
-        ):
-            return
+def _start(play: Play, use: Use, piece: Piece) -> str:
+    """Begin the activation that the rule is part of. Returns the action, if the rule starts one."""
+    clause, table = use.held.clause, play.table
+    states = use.moment.subject.states if use.moment.subject else {}
+    action = _action_id(use.held) if clause.on == "action" else ""
+    if clause.on == "move":
+        options = _moves(use, piece)
+        usual = next((option.id for option in options if not option.why_not), options[0].id)
+        use.moment.action = play.choose(stored.MOVE, tr("Which move?"), options, usual, piece.seat)
+        action = "" if use.moment.action in piece.words(stored.ACTIVATION_DONE) else use.moment.action
+    for order in states:
+        piece.set(stored.ORDER, order)
+    if action:
+        perform(play, piece, action, clause.cost.get("ap"), action == "charge")
+    elif clause.on == "counteraction" or not (
+        piece.flag(stored.EXPENDED) or (clause.on == "kill" and active(table))
+    ):
+        # An offer of this very rule as the activation starts would be a second use.
+        take_turn(play, piece, skip=use.held.book.id)
+    if states and active(table) is piece:
+        piece.set(stored.ACTIVATION_ORDER, True)
+    return action

@@ -2,6 +2,7 @@
 
 from companion.rules.kill_team import stored
 from companion.rules.kill_team.operative import chosen, wounds
+from companion.rules.kill_team.stats import has_right
 from companion.rules.playing import stored as common
 from companion.rules.playing.play import Play, call
 from companion.rules.playing.secrets import SEALED, SETTLED
@@ -24,11 +25,16 @@ def kills_needed(size: int, grade: int) -> int:
 
 
 def kills(table: Table, seat: int) -> int:
-    return sum(not wounds(piece) for piece in table.pieces(1 - seat))
+    fallen = (p for p in table.pieces(1 - seat) if not wounds(p) or p.flag(stored.COUNTS_AS_KILLED))
+    return sum(not has_right(table, piece, "expendable") for piece in fallen)
+
+
+def team_size(table: Table, seat: int) -> int:
+    return sum(not has_right(table, piece, "expendable") for piece in chosen(table, seat))
 
 
 def kill_grade(table: Table, seat: int) -> int:
-    size, made = len(chosen(table, 1 - seat)), kills(table, seat)
+    size, made = team_size(table, 1 - seat), kills(table, seat)
     return sum(made >= kills_needed(size, grade) for grade in range(1, GRADES + 1))
 
 

@@ -2,13 +2,17 @@
 
 from collections import Counter
 
+from companion.rules.effects import counters as tokens
+from companion.rules.effects import stored as effects
+from companion.rules.effects.sources import seat_of, whole_team
 from companion.rules.kill_team import score, stored
-from companion.rules.kill_team.actions import MOST_CP
 from companion.rules.kill_team.activation import active, ap_left, order_name, ready, whose_turn
 from companion.rules.kill_team.buttons import rule_button
 from companion.rules.kill_team.choices import unsealed
-from companion.rules.kill_team.operative import chosen, injured, starting_wounds, team_rules, wounds
+from companion.rules.kill_team.operative import action_name, injured, starting_wounds, wounds
+from companion.rules.kill_team.ploys import by_player
 from companion.rules.kill_team.turning_point import TURNING_POINTS
+from companion.rules.kill_team.vocabulary import MOST_CP, WORDS
 from companion.rules.playing.play import call
 from companion.rules.playing.table import Effect, Piece, Table
 from companion.rules.showing.panel import Option, Tag
@@ -59,8 +63,8 @@ def _gambit(table: Table, title: str, onward: Button) -> Banner:
     turn = table.count(stored.TURN)
     hint = tr("Two passes in a row end the step, and so does any operative's action.")
     buttons = [Button(tr("Pass"), call("pass", seat=turn), "E", hint=hint, on=True), onward]
-    gambits = (held for held in team_rules(table, turn) if held.effect.when == "gambit")
-    buttons += [rule_button(table, turn, held, None, tr("Gambits")) for held in gambits]
+    group = tr("{player}'s gambits", player=table.seats[turn].name)
+    buttons += [rule_button(use, group) for use in by_player(table, turn, ("gambit",))]
     if table.count(stored.TURNING_POINT) == 1:
         buttons += _secrets(table)
     detail = tr("Gambit · {player} to choose", player=table.seats[turn].name)
@@ -82,13 +86,13 @@ def _secrets(table: Table) -> list[Button]:
 
 
 def _reminders(table: Table) -> tuple[Tag, ...]:
-    """Rules in force that the app knows only by their text."""
-    lasting = {(effect.on, effect.data.get(stored.RULE)) for effect in table.effects()}
+    """Rules in force that leave something to the players."""
+    lasting = {(seat_of(effect), effect.data.get(effects.RULE)) for effect in table.effects()}
+    books = (whole_team(WORDS, table, seat).by_id.get(str(rule)) for seat, rule in sorted(lasting, key=str))
     return tuple(
-        Tag(held.name, held.rule.text, False)
-        for seat in table.seats
-        for held in team_rules(table, seat.index)
-        if (seat.id, held.rule.id) in lasting and not held.rule.effect
+        Tag(book.name, book.rule.text, False, book.left)
+        for book in books
+        if book and book.status in ("partly", "not-applied")
     )
 
 
@@ -110,17 +114,17 @@ def side(table: Table, seat: int) -> Side:
             badges.append(Badge(text, "check", "good", hint=tr("An op scores 6 VP at most.")))
     if table.count(stored.INITIATIVE, -1) == seat:
         badges.append(Badge("", "crown", hint=tr("{player} has initiative.", player=player.name)))
-    texts = {held.name: held.rule.text for held in team_rules(table, seat)}
+    texts = {book.name: book.rule.text for book in whole_team(WORDS, table, seat).by_id.values()}
     for name in dict.fromkeys(effect.name for effect in table.effects(player.id)):
         badges.append(Badge(name, "sparkles", "good", hint=texts.get(name, "")))
-    return Side(counters, tuple(badges))
+    return Side((*counters, *tokens.gauges(WORDS, table, seat)), tuple(badges))
 
 
 def _next_grade(table: Table, seat: int) -> str:
     grade = score.kill_grade(table, seat)
     if grade == score.GRADES:
         return tr("The highest kill grade.")
-    more = score.kills_needed(len(chosen(table, 1 - seat)), grade + 1) - score.kills(table, seat)
+    more = score.kills_needed(score.team_size(table, 1 - seat), grade + 1) - score.kills(table, seat)
     return plural(more, "{n} more kill for the next grade.", "{n} more kills for the next grade.")
 
 
@@ -144,10 +148,16 @@ def tile(table: Table, piece: Piece) -> Tile:
         badges.append(Badge(tr("Guard"), "eye", "good", lapses, tr("Click if its Guard has lapsed.")))
     if piece.flag(stored.CARRYING):
         badges.append(Badge(tr("Marker"), "flag"))
-    effects = table.effects(piece.id)
-    counts = Counter(effect.name for effect in effects)
+    for entry in piece.words(stored.FREE_ACTIONS):
+        text = tr("Free {action}", action="/".join(map(action_name, entry.split("|"))))
+        badges.append(
+            Badge(text, "play", "good", call("no-free-action", piece=piece.id), tr("Click to give it up."))
+        )
+    badges += tokens.badges(WORDS, table, piece)
+    lasting = table.effects(piece.id)
+    counts = Counter(effect.name for effect in lasting)
     badges += [
-        _effect(piece, e, counts[e.name]) for e in {effect.name: effect for effect in effects}.values()
+        _effect(piece, e, counts[e.name]) for e in {effect.name: effect for effect in lasting}.values()
     ]
     if now < gauge.most and not injured(piece):
         badges.append(Badge(tr("Wounded"), "bandage"))
@@ -168,8 +178,12 @@ def _readiness(table: Table, piece: Piece) -> Badge:
 
 
 def _effect(piece: Piece, effect: Effect, times: int) -> Badge:
-    lasts = next((option.label for option in durations() if option.id == effect.until), "")
-    harms = stored.TOKEN in effect.data or (effect.stat == "APL" and effect.amount < 0)
+    lasts = next((each.label for each in durations() if each.id == effect.until), tr("For now"))
+    harms = (
+        effects.TOKEN in effect.data
+        or seat_of(effect) != piece.seat
+        or (effect.stat == "APL" and effect.amount < 0)
+    )
     return Badge(
         effect.name + (f" ×{times}" if times > 1 else ""),
         "zap" if harms else "sparkles",

@@ -5,14 +5,18 @@ from functools import partial
 from msgspec.structs import replace
 
 from companion.rules.building.force import Weapon
-from companion.rules.kill_team import arms, dice, stored, uses
-from companion.rules.kill_team.activation import perform, wind_up
-from companion.rules.kill_team.combatant import SIDES, Combatant
+from companion.rules.effects.moment import Party
+from companion.rules.effects.running import another
+from companion.rules.effects.standing import right
+from companion.rules.kill_team import arms, dice, stored
+from companion.rules.kill_team.activation import finish, perform, wind_up
+from companion.rules.kill_team.combatant import SIDES, Combatant, end_sequence, gather, redirected
 from companion.rules.kill_team.dice import MOST_DAMAGE, MOST_DICE, Attack, Defence, Pool
 from companion.rules.kill_team.facts import ODDS, Shot, Underway, record
-from companion.rules.kill_team.harm import change, hurt, stun, wound
+from companion.rules.kill_team.harm import Harm, change, inflict, stun
 from companion.rules.kill_team.operative import named, standing, starting_wounds, weapon_rules, wounds
-from companion.rules.kill_team.sight import Sight, ask_sight, judged
+from companion.rules.kill_team.sight import Sight, ask_sight, judged, under_rules
+from companion.rules.kill_team.stats import apl
 from companion.rules.kill_team.throw import Throw, accurate_dice, attack_throw, hits_in, quieten, saves_in
 from companion.rules.kill_team.weapon_rules import WeaponRule
 from companion.rules.playing.play import Play
@@ -32,24 +36,22 @@ def shoot(play: Play) -> None:
         wind_up(play)
         return
     target = play.pick(stored.TARGET, tr("Who is the target?"), enemies, seat=piece.seat)
-    shooter = Combatant(play, piece, "shooting", target, weapon)
-    shooter.open()
-    shots = [AtTarget(shooter, None)]
+    shooter = Combatant(play, piece, "shooting", weapon)
+    shots = [AtTarget(shooter, redirected(shooter, target, "shot"), None)]
     shots[0].resolve()
     while further := _further_target(shots):
         play.offers[:] = [replace(offer, listed=False) for offer in play.offers]
         play.section(tr("{a} also shoots {b}"), a=piece, b=further)
-        again = Combatant(play, piece, "shooting", further, weapon, f"{further.id}.")
+        again = Combatant(play, piece, "shooting", weapon, f"{further.id}.")
         again.taken, again.injured = shooter.taken, shooter.injured
-        shots.append(AtTarget(again, shots[0]))
+        shots.append(AtTarget(again, further, shots[0]))
         shots[-1].resolve()
     after = _hot(shooter, shots[0].attack)
-    if shooter.has("forgoes_retaliation"):
+    if shooter.has("no-retaliation"):
         table.begin_effect(
             Effect(tr("Cannot retaliate"), piece.id, "activation", data={stored.NO_DICE: True})
         )
-    if killer := next((shot.shooter for shot in shots if not wounds(shot.target.piece)), None):
-        killer.follow_kill()
+    finish(play, piece, "shoot", sum(shot.lost for shot in shots if shot.target.piece.seat != piece.seat))
     piece.set(stored.HAS_SHOT, True)
     piece.set(stored.GUARD, None)
     wind_up(play)
@@ -60,13 +62,14 @@ def shoot(play: Play) -> None:
 def _take_up(play: Play, piece: Piece) -> Weapon:
     weapon = arms.pick_weapon(play, piece, "ranged", stored.WEAPON, "W")
     silent = weapon and any(rule.id == "silent" for rule in weapon_rules(piece.unit, weapon)[0])
+    problem = arms.why_not_weapon(play.table, piece, weapon) if weapon else ""
     perform(play, piece, "shoot", needs_engage=not silent)
     unarmed = (
         not any(each.kind == "ranged" for each in piece.unit.weapons) and stored.WEAPON not in play.answers
     )
-    weapon = arms.granted_weapon(play, piece, "ranged", unarmed) or weapon
-    weapon = weapon or arms.stand_in(play, piece, ranged=True)
-    arms.use_weapon(play, piece, weapon)
+    granted = arms.granted_weapon(arms.arming(play.table, piece, "shooting", play), "ranged", unarmed)
+    weapon = granted or weapon or arms.stand_in(play, piece, ranged=True)
+    arms.use_weapon(play, piece, weapon, "" if granted else problem)
     return weapon
 
 
@@ -77,8 +80,8 @@ def _rule(shooter: Combatant, rule_id: str) -> WeaponRule | None:
 def _further_target(shots: list["AtTarget"]) -> Piece | None:
     shooter = shots[0].shooter
     play, blast, torrent = shooter.play, _rule(shooter, "blast"), _rule(shooter, "torrent")
-    capped = [held for held in shooter.holding if held.effect.most_targets]
-    if capped and not blast and len(shots) >= max(held.effect.most_targets for held in capped):
+    capped = right(shooter.boons, "targets")
+    if capped and not blast and len(shots) >= max(shooter.degree("targets")):
         return None
     if blast:
         name, who = blast.name, tr("compulsory for anyone in reach")
@@ -91,7 +94,7 @@ def _further_target(shots: list["AtTarget"]) -> Piece | None:
     done = {shot.target.piece.id for shot in shots}
     among = [p for p in standing(play.table, None if blast else 1 - shooter.piece.seat) if p.id not in done]
     label, seat = tr("{rule}: another target", rule=name), shooter.piece.seat
-    if not among or not uses.another(play, stored.MORE.of(len(shots)), label, who, seat):
+    if not among or not another(play, stored.MORE.of(len(shots)), label, who, seat):
         return None
     return play.pick(stored.FURTHER_TARGET.of(len(shots)), tr("Who else is shot?"), among, seat=seat)
 
@@ -106,7 +109,7 @@ def _hot(shooter: Combatant, attack: Attack) -> str:
         play.say(tr("Hot: a {face} does no harm.", face=face))
         return ""
     play.current.rows[-1].summary = tr("{n} damage", n=2 * face)
-    return wound(play, piece, 2 * face, tr("Hot, on a {face}", face=face))
+    return inflict(play, shooter.party, 2 * face, tr("Hot, on a {face}", face=face), None, "hot.")
 
 
 def _conclude(play: Play, shots: list["AtTarget"], after: str) -> None:
@@ -123,65 +126,80 @@ def _conclude(play: Play, shots: list["AtTarget"], after: str) -> None:
 class AtTarget:
     """The sequence against one target. Making it shows its figures, and `resolve` plays it."""
 
-    def __init__(self, shooter: Combatant, primary: "AtTarget | None") -> None:
-        play, key, piece = shooter.play, shooter.key, shooter.enemy
+    def __init__(self, shooter: Combatant, piece: Piece, primary: "AtTarget | None") -> None:
+        play, key = shooter.play, shooter.key
         self.play, self.key, self.shooter = play, key, shooter
-        self.target = target = Combatant(play, piece, "shot", shooter.piece, None, f"{key}their.")
+        self.target = target = Combatant(play, piece, "shot", None, f"{key}their.")
+        shooter.faces(target)
         self.before = wounds(piece)
         self._first_offer = len(play.offers) if primary else 0
         blasted = primary is not None and _rule(primary.shooter, "blast") is not None
         self.sight: Sight = primary.sight if primary and blasted else ask_sight(shooter)
+        seen = {
+            "in-cover": self.sight.cover,
+            "obscured": self.sight.obscured,
+            "further-target": bool(primary),
+        }
+        target.party.states |= seen
+        if not primary:
+            shooter.open()
         target.open()
-        shooter.gather()
-        target.gather()
-        target.shelter(shooter)
+        gather((shooter, target))
         shooter.rules += self.sight.gains(piece)
+        self.sight = under_rules(self.sight, target)
         if blasted:
             play.note(tr("Blast: it is in cover or obscured exactly as the first target is."))
         else:
             self.sight = judged(self.sight, shooter, target)
-        shooter.strike_first()
-        self.attack = self.sight.dulled(shooter.attack(target))
+        self.attack = self.sight.dulled(shooter.attack())
         target.tag_rules()
         self.defence = self._defence()
         self.facts = Underway(self.shot(), (shooter.piece.id, piece.id))
         play.facts[ODDS], play.facts[SIDES] = self.facts, (shooter, target)
-        self.damage, self.hits, self.dice_hurt = 0, Pool(), False
+        self.damage, self.lost, self.hits, self.saves, self.hurt_by = 0, 0, Pool(), Pool(), Pool()
         self.working = self.told = self.change = ""
         self.extras: list[str] = []
 
     def _defence(self) -> Defence:
         play, target, piece = self.play, self.target, self.target.piece
-        now, at_most = target.modifiers(self.shooter), None
-        if self.shooter.has("saves_on_apl"):
-            apl = now.apl(piece.unit)
-            at_most = play.figure(stored.APL.of(self.key), tr("Saves up to"), apl, most=5, seat=piece.seat)
+        now, at_most = target.modifiers(), None
+        if self.shooter.has("saves-on-apl"):
+            most = apl(play.table, piece)
+            at_most = play.figure(stored.APL.of(self.key), tr("Saves up to"), most, most=5, seat=piece.seat)
             save = now.save(piece.unit).value
         else:
             save = play.figure(
                 stored.SAVE.of(self.key), "Save", now.save(piece.unit), "+", least=2, most=6, seat=piece.seat
             )
         pool = play.figure(
-            stored.POOL.of(self.key), tr("Defence dice"), dice.DEFENCE_DICE, most=MOST_DICE, seat=piece.seat
+            stored.POOL.of(self.key),
+            tr("Defence dice"),
+            now.on(dice.DEFENCE_DICE, "Defence").within(0, MOST_DICE),
+            most=MOST_DICE,
+            seat=piece.seat,
         )
         return Defence(
             save,
             wounds(piece),
             self.sight.cover,
             self.sight.obscured,
-            self.sight.improved,
+            self.sight.improved or target.has("better-cover"),
             pool,
             target.defence_rerolls(),
-            target.has("keep_fail"),
-            target.has("ignore_normal"),
+            target.has("keep-fail"),
+            target.has("ignore-normal"),
             at_most,
+            now.on(6, "Critical Save").within(2, 7).value,
+            sum(target.degree("more-cover")),
+            target.has("critical-cover"),
+            sum(target.degree("kept-save")),
         )
 
     def shot(self) -> Shot:
         starting = starting_wounds(self.target.piece.unit)
         beyond = [rule.name for rule in self.shooter.rules if rule.id == "hot" or rule.reach]
         left_out = (*self.shooter.left_out, *self.target.left_out, *beyond)
-        return Shot(self.attack, self.defence, starting, left_out)
+        return Shot(self.attack, self.defence, starting, tuple(dict.fromkeys(left_out)))
 
     def resolve(self) -> None:
         play, piece, shooter = self.play, self.target.piece, self.shooter
@@ -190,7 +208,10 @@ class AtTarget:
             self._by_damage()
         else:
             self._by_dice()
-        lost = hurt(piece, self.damage, shooter.piece)
+        said, stood = len(play.lines), wounds(piece) > 0
+        harm = Harm(play, self.target.party, shooter.party, self.target.key, self.key, attack=True)
+        self.damage = harm.deal(self.damage)
+        lost = self.lost = harm.lost
         self.facts.setup, self.facts.dealt = self.shot(), (lost, 0)
         if self.defence.wounds:
             play.record(record(setup, shooter.piece.seat, (lost, 0)))
@@ -199,14 +220,14 @@ class AtTarget:
         assert shooter.weapon
         names = {"a": named(play.table, shooter.piece), "b": named(play.table, piece)}
         line = tr("{a} shoots {b} with {weapon}", weapon=shooter.weapon.name, **names)
-        play.say(f"{line}{self.told}. {play.current.summary}.")
+        play.lines.insert(said, f"{line}{self.told}. {play.current.summary}.")
         if self.attack.stun and self.hits.criticals and wounds(piece):
             stun(play, piece)
             self.change += ", " + tr("stunned")
         said = len(play.lines)
-        if self.dice_hurt:
-            shooter.leave_tokens()
+        harm.follow(stood)
         self._splash()
+        end_sequence((shooter, self.target), (lost, 0), (self.hurt_by, Pool()), (self.hits, self.saves))
         self.extras = play.lines[said:]
 
     def _by_damage(self) -> None:
@@ -216,11 +237,13 @@ class AtTarget:
             self.hits = Pool(
                 int(play.select(stored.CRITICALS.of(self.key), tr("Criticals"), options, hotkey="K"))
             )
+        self.target.remind_of_dice_rules()
+        self.shooter.remind_of_dice_rules()
         most = dice.most_damage(attack, self.defence.wounds)
         self.damage = play.count(
             stored.TOTAL.of(self.key), tr("Damage dealt"), most, seat=self.shooter.piece.seat
         )
-        self.dice_hurt = self.damage > 0
+        self.hurt_by = Pool(self.hits.criticals, int(not self.hits.criticals)) if self.damage else Pool()
 
     def _by_dice(self) -> None:
         play, shooter = self.play, self.shooter
@@ -228,22 +251,34 @@ class AtTarget:
             shooter, self.facts, self.attack, accurate_dice(shooter, self.attack), tr("Attack")
         )
         quieten(play, self._first_offer)
-        throw.reroll(self.target)
+        throw.reroll()
         self.attack, self.hits = throw.retain(self.attack, self.defence.obscured)
         self.told = tr(": attack {dice}", dice=throw.told)
         self.facts.setup = self.shot()
         through = self._defend() if self.hits.size else Pool()
         attack, ignored = self.attack, self.defence.ignore_normal
         parts = [f"Devastating {attack.devastating}"] * (self.hits.criticals if attack.devastating else 0)
-        parts += [tr("critical {n}", n=attack.critical)] * through.criticals
-        parts += [tr("hit {n}", n=attack.normal)] * (through.normals - ignored)
+        each = [(True, attack.critical)] * through.criticals + [(False, attack.normal)] * (
+            through.normals - ignored
+        )
+        dealt = [
+            (
+                critical,
+                self.target.die_damage(
+                    amount, critical, f".{'c' if critical else 'n'}{n - through.criticals * (not critical)}"
+                ),
+            )
+            for n, (critical, amount) in enumerate(each)
+        ]
+        parts += [tr("critical {n}", n=n) if critical else tr("hit {n}", n=n) for critical, n in dealt]
         self.working = " + ".join(parts) or tr("nothing gets through")
-        from_dice = dice.damage_of(attack, through, ignored)
+        from_dice = sum(n for _, n in dealt)
         total = from_dice + attack.devastating * self.hits.criticals
         self.damage = play.figure(
             stored.DAMAGE.of(self.key), tr("Total"), total, most=max(total, MOST_DAMAGE)
         )
-        self.dice_hurt = bool(from_dice and self.damage)
+        hurting = [critical for critical, n in dealt if n and self.damage]
+        self.hurt_by = Pool(hurting.count(True), hurting.count(False))
         if self.damage != total:
             self.working = tr("set by hand")
 
@@ -252,7 +287,7 @@ class AtTarget:
         count = dice.defence_dice(attack, defence, self.hits)
         ways = dice.cover_saves(attack, defence, count)
         cover = ways[0]
-        if defence.improved_cover and len(ways) > 1:
+        if len(ways) > (1 if defence.improved_cover else 2):
             options = [Option(str(n), saves_in(way)) for n, way in enumerate(ways)]
             cover = ways[
                 int(play.select(stored.COVER_SAVE.of(self.key), tr("Cover gives"), options, hotkey="G"))
@@ -265,11 +300,12 @@ class AtTarget:
         throw.throw(tr("Defence"), ", ".join(notes), count - cover.size)
         if count > cover.size:
             quieten(play, self._first_offer)
-        throw.reroll(self.shooter)
-        if throw.roll.fails >= 2 and (rescue := target.uses_rule("keep_fail", tr("one more save"))):
+        throw.reroll()
+        if throw.roll.fails >= 2 and (rescue := target.uses_rule("keep-fail", tr("one more save"))):
             self.defence = replace(defence, keep_fail=True)
             throw.keep_fail(rescue)
-        saves = throw.facts.pool = dice.saves_kept(self.defence, throw.roll, cover)
+        kept = dice.saves_kept(self.defence, throw.roll, cover)
+        saves = self.saves = throw.facts.pool = throw.keep(kept, self.hits)
         self.told += tr("; defence {dice}", dice=throw.told)
         through = self._allocate(saves)
         stopped = Pool(self.hits.criticals - through.criticals, self.hits.normals - through.normals)
@@ -281,7 +317,7 @@ class AtTarget:
         """The least damage, unless the defender wants otherwise."""
         attack, ways = self.attack, dice.allocations(self.hits, saves)
         ignore = tr("ignore {n} damage", n=attack.normal)
-        shielded = any(way.normals for way in ways) and bool(self.target.uses_rule("ignore_normal", ignore))
+        shielded = any(way.normals for way in ways) and bool(self.target.uses_rule("ignore-normal", ignore))
         best = through = dice.allocate(attack, self.hits, saves, shielded)
         for way in ways:
             label = tr("Let {hits} through instead", hits=hits_in(way))
@@ -304,8 +340,8 @@ class AtTarget:
         ):
             key, damage = stored.SPLASH.of(self.key, len(struck)), rule.x * self.hits.criticals
             label, detail = tr("{rule}: someone near", rule=rule.name), tr("{n} damage", n=damage)
-            if not uses.another(play, key, label, detail, shooter.piece.seat, "N"):
+            if not another(play, key, label, detail, shooter.piece.seat, "N"):
                 return
             victim = play.pick(stored.SPLASHED.of(key), tr("Who else is near the target?"), among)
             struck.append(victim.id)
-            wound(play, victim, damage, rule.name, shooter.piece)
+            inflict(play, Party(victim), damage, rule.name, shooter.party, f"{key}.")

@@ -3,6 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from companion.rules.effects.standing import right
 from companion.rules.kill_team import stored
 from companion.rules.kill_team.combatant import Combatant
 from companion.rules.kill_team.dice import Attack
@@ -49,12 +50,18 @@ def ask_sight(shooter: Combatant) -> Sight:
     return Sight(cover, obscured or smoke, vantage, smoke)
 
 
+def under_rules(sight: Sight, target: Combatant) -> Sight:
+    cover = (sight.cover or target.has("cover")) and not target.has("no-cover")
+    obscured = (sight.obscured or target.has("obscured")) and not target.has("never-obscured")
+    return replace(sight, cover=cover, obscured=obscured)
+
+
 def judged(sight: Sight, shooter: Combatant, target: Combatant) -> Sight:
     """Point out a target that cannot be chosen. One that only Vantage exposes has the better cover save."""
     if not sight.cover or target.piece.word(stored.ORDER) != "conceal":
         return sight
     play, seeks = shooter.play, {rule.id for rule in shooter.rules} & {"seek", "seek-light"}
-    if hidden := next((held for held in target.holding if held.effect.unseen), None):
+    if hidden := next(iter(right(target.boons, "unseen")), None):
         play.warn(tr("{rule}: on Conceal and in cover, it is not a valid target.", rule=hidden.name))
     elif not seeks and not sight.vantage:
         play.warn(tr("On Conceal and in cover, it is not a valid target."))

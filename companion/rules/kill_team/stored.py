@@ -39,21 +39,24 @@ ONE_COMMAND_RE_ROLL = declare(House, "one-command-re-roll")
 OWN_ACTIVATIONS = declare(House, "own-activations")
 
 # The data of effects
-RULE = declare(Datum, "rule", str)  # the id of the rule in force
-TOKEN = declare(Datum, "token", int)  # the seat that gave it
-TOKEN_DAMAGE = declare(Datum, "damage", int)
+TOKEN_DAMAGE = declare(Datum, "damage", int)  # format 1; the rule that gave the token deals it now
 SMOKE = declare(Datum, "smoke")
 ACTIVATIONS_LEFT = declare(Datum, "activations", int)
 NO_DICE = declare(Datum, "no_dice")
 
 # Marks. Those that start with a period's name are cleared when it ends.
-USES = {
-    period: declare.family(Count, period + ".{rule}") for period in ("activation", "turning-point", "battle")
-}
-GROUP_USED = declare.family(Flag, "activation.{group}", again=True)
 LAST_WEAPON = {kind: declare(Word, kind) for kind in ("ranged", "melee")}
 SCORED = {op: declare(Count, op) for op in ("crit", "tac")}
-EXTRA_CP = declare.family(Count, "extra_cp.{turning_point}")
+EXTRA_CP = declare.family(Count, "extra_cp.{turning_point}")  # format 1
+ACTION_FIGHT_OVER = declare(Flag, "action.fight_over")
+ACTIVATION_FOLLOWS = declare(Flag, "activation.follows")  # it kept its player's turn
+ACTIVATION_OVER = declare(Flag, "activation.over")
+ACTIVATION_VICTIM = declare(Word, "activation.victim")
+ACTIVATION_WEAPONS = declare(Words, "activation.weapons")
+COUNTS_AS_KILLED = declare(Flag, "killed")
+FREE_ACTIONS = declare(Words, "free")  # each is one free action, as its choices with "|" between them
+KEEPS_TURN = declare(Count, "keeps_turn")
+WEAPONS_USED = declare(Words, "weapons")
 ACTIVATION_AP = declare(Count, "activation.ap")
 ACTIVATION_DONE = declare(Words, "activation.done")
 ACTIVATION_HEAVY = declare(Word, "activation.heavy")
@@ -88,9 +91,8 @@ TARGET = declare(Choice, "target")
 FURTHER_TARGET = declare.family(Choice, "target.{n}")
 WEAPON = declare(Choice, "weapon")
 THEIR_WEAPON = declare(Choice, "their.weapon")
-USE = declare.family(Offered, "{side}use.{rule}")
-ASK = declare.family(Toggle, "{side}ask.{rule}")
-RULE_DICE = declare.family(Dice, "{side}roll.{rule}")
+RULE_DICE = declare.family(Dice, "{side}roll.{rule}")  # format 1
+OTHER = declare(Choice, "other")
 ATK = declare.family(Number, "{side}atk")
 HIT = declare.family(Number, "{side}hit")
 NORMAL_DMG = declare.family(Number, "{side}normal")

@@ -3,8 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from companion.rules.building.force import Force, Unit
-from companion.rules.kill_team.operative import has_keyword, hold
+from companion.rules.building.force import Force, Rule, Unit
+from companion.rules.effects.clauses import Clause, operations
+from companion.rules.effects.matching import has_keyword, is_kind
+from companion.rules.effects.operations import Grant
+from companion.rules.effects.reading import read
+from companion.rules.kill_team.vocabulary import WORDS
 from companion.rules.showing.card import Token
 from companion.rules.words import listed, tr
 
@@ -30,12 +34,42 @@ def review(force: Force) -> tuple[list[str], list[str]]:
     follows = []
     if found := archetypes(force, force.units):
         follows.append(tr("Archetypes: {names}.", names=listed(found)))
-    for effect in (hold(rule).effect for rule in force.rules):
-        limit = effect.limit
-        if limit.if_all and force.units and all(has_keyword(unit, effect.keyword) for unit in force.units):
-            told = {"keyword": effect.keyword.title(), "group": limit.group or tr("rule"), "n": limit.if_all}
+    for clause in (each for rule in force.rules for each in read(WORDS, rule).clauses):
+        limit, who = clause.limit, clause.if_.subject
+        if (
+            limit.if_all
+            and who
+            and force.units
+            and all(has_keyword(unit, who.keyword) for unit in force.units)
+        ):
+            told = {
+                "keyword": " or ".join(who.keyword).title(),
+                "group": limit.group or tr("rule"),
+                "n": limit.if_all,
+            }
             follows.append(tr("All {keyword}: each {group} has {n} uses.", **told))
     return doubled_equipment(force, force.equipment), list(dict.fromkeys(follows))
+
+
+def printed_rules(force: Force) -> list[Rule]:
+    """Equipment only if it was taken, what that supplies, and nothing that nobody in the force can use."""
+
+    def usable(clause: Clause) -> bool:
+        who = clause.if_.subject
+        return who is None or who.side in ("enemy", "any") or any(is_kind(unit, who) for unit in force.units)
+
+    chosen = [
+        r for r in force.rules if r.kind != "equipment" or r.id in force.equipment or not force.equipment
+    ]
+    carried = [*chosen, *(rule for unit in force.units for rule in unit.rules)]
+    ops = operations([clause for rule in carried for clause in read(WORDS, rule).clauses])
+    supplied = {op.lent for op in ops if isinstance(op, Grant)}
+    return [
+        rule
+        for rule in chosen
+        if (rule.kind != "supply" or rule.id in supplied)
+        and (not (clauses := read(WORDS, rule).clauses) or any(map(usable, clauses)))
+    ]
 
 
 def tokens(force: Force) -> list[Token]:
@@ -45,8 +79,7 @@ def tokens(force: Force) -> list[Token]:
         for rule in force.rules
         if rule.kind == "equipment"
         and (rule.id in force.equipment or not force.equipment)
-        and (effect := hold(rule).effect).limit.per != "none"
-        and effect.when in ("attack", "initiative")
+        and any(c.limit.per and c.on in ("attack", "initiative") for c in read(WORDS, rule).clauses)
     ]
     states = {tr("Engage"): "crosshair", tr("Conceal"): "eye-off", tr("Injured"): "heart-crack"}
     return [*(Token(name, icon, size) for name, icon in states.items()), *marked]

@@ -6,11 +6,15 @@ from functools import partial
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.rules.kill_team import dice, stored, uses
+from companion.rules.effects import firing, uses
+from companion.rules.effects import operations as ops
+from companion.rules.effects.moment import Held, Moment
+from companion.rules.effects.running import Run
+from companion.rules.kill_team import dice, stored
 from companion.rules.kill_team.combatant import Combatant
 from companion.rules.kill_team.dice import CRITICAL, FAIL, NORMAL, Attack, Pool, Rerolls, Retention, Roll
 from companion.rules.kill_team.facts import Rolling, Underway
-from companion.rules.kill_team.operative import Held
+from companion.rules.kill_team.windows import FACES
 from companion.rules.playing.names import Offered
 from companion.rules.playing.play import Play
 from companion.rules.showing.panel import Band, Die, Look, Offer, Option, Row
@@ -18,6 +22,9 @@ from companion.rules.words import plural, tr
 
 _LOOKS: tuple[Look, ...] = ("miss", "hit", "critical")
 _NO_REROLLS = Rerolls()
+_NO_DICE = Pool()
+GRADES = {"fail": FAIL, "normal": NORMAL, "critical": CRITICAL}
+Payer = tuple[Held, Moment]
 
 
 class _Wish(Struct, frozen=True):
@@ -30,7 +37,7 @@ class _Wish(Struct, frozen=True):
 class _Bill(Struct, frozen=True):
     """The terms of the next re-roll that is not free."""
 
-    payer: Held
+    payer: Payer
     price: str
     why_not: str
 
@@ -68,6 +75,8 @@ class Throw:
         self.live: list[Die] = []  # the rolled dice that stand
         self.taken: list[str] = []  # the keys of the re-rolls that were made
         self.tempted = False  # a miss can still be re-rolled
+        self.forced: dict[int, int] = {}  # dice whose grade a rule has set, which cannot be re-rolled
+        self._locked: set[int] = set()
 
     def throw(self, label: str, detail: str, count: int) -> None:
         play, kept = self.play, self.kept
@@ -103,8 +112,67 @@ class Throw:
 
     @property
     def roll(self) -> Roll:
-        grades = (self.grade(face or 1) for face in self.facts.faces)
-        return dice.roll_of(grades, 0 if self.defends else self.kept.normals)
+        grades = [self.forced.get(n, self.grade(face or 1)) for n, face in enumerate(self.facts.faces)]
+        if self.defends:
+            return dice.roll_of(grades)
+        return dice.roll_of([*grades, *[CRITICAL] * self.kept.criticals], self.kept.normals)
+
+    def _values(self, pool: Pool, fails: int) -> dict[str, int]:
+        faces = [] if self.row.counted else self.facts.faces
+        shown = {name: faces.count(face) for face, name in enumerate(FACES, 1)}
+        return shown | {"criticals": pool.criticals, "normals": pool.normals, "fails": fails}
+
+    def _rolled(self) -> None:
+        """The rules that act on the dice as they first fell."""
+        roll = self.roll
+        if not self.row.counted:
+            self.side.fire(
+                "rolled", "", self._force, **self._values(Pool(roll.criticals, roll.normals), roll.fails)
+            )
+            return
+        for held, _ in firing.candidates(replace(self.side.moment(), loose=True), "rolled"):
+            self.play.note(tr("{rule} needs the faces of the dice.", rule=held.name))
+
+    def _force(self, run: Run, op: ops.Op) -> bool:
+        if not isinstance(op, ops.Dice):
+            return False
+        grades = {n: self.grade(face) for n, face in enumerate(self.first) if n not in self.forced}
+        able = [
+            n
+            for n, grade in grades.items()
+            if (self.first[n] == op.face if op.face else grade == GRADES.get(op.was or ""))
+        ]
+        for n in able if op.face else able[: max(0, run.number(op.n))]:
+            self.forced[n] = GRADES[op.to]
+            self.live[n].look, self.live[n].caption = _LOOKS[GRADES[op.to]], self.names[GRADES[op.to]]
+        return True
+
+    def keep(self, pool: Pool, theirs: Pool) -> Pool:
+        """The rules that act on the dice once the re-rolls are over."""
+        rolled = len(self.first) + self.kept.size
+        held = [max(0, rolled - pool.size), pool.normals, pool.criticals]
+        faces = [] if self.row.counted else [face or 0 for face in self.facts.faces]
+        failed = sorted(face for n, face in enumerate(faces) if self.forced.get(n, self.grade(face)) == FAIL)
+
+        def regrade(run: Run, op: ops.Op) -> bool:
+            if not isinstance(op, ops.Dice):
+                return False
+            was = self.grade(op.face) if op.face else GRADES.get(op.was or "")
+            n = faces.count(op.face) if op.face else max(0, run.number(op.n))
+            for _ in range(n if was is None else min(n, held[was])):
+                if was is not None:
+                    held[was] -= 1
+                    look = "spent" if op.to == "fail" else _LOOKS[GRADES[op.to]]
+                    self.restyle(_LOOKS[was], look, run.name.split()[-1], unrolled=True)
+                held[GRADES[op.to]] += not (was == FAIL == GRADES[op.to])
+            run.moment.values |= {"criticals": held[CRITICAL], "normals": held[NORMAL], "fails": held[FAIL]}
+            return True
+
+        values = self._values(pool, held[FAIL]) | {"failed_total": sum(failed[: held[FAIL]])}
+        self.side.fire(
+            "retain", "", regrade, their_criticals=theirs.criticals, their_normals=theirs.normals, **values
+        )
+        return Pool(held[CRITICAL], held[NORMAL])
 
     @property
     def told(self) -> str:
@@ -120,11 +188,15 @@ class Throw:
 
     # Re-rolls. Since no die is re-rolled twice, the first faces alone decide what is allowed.
 
-    def reroll(self, foe: Combatant) -> None:
-        payers = [held for held in self.side.optional() if held.effect.reroll_die]
+    def reroll(self) -> None:
+        self._rolled()
+        foe, payers = self.side.foe, self.side.optional("paid-reroll")
         able = self.first and (self.rerolls != _NO_REROLLS or self._payer(payers))
-        hostile = not self.defends and foe.piece.seat != self.side.piece.seat
-        if able and hostile and foe.uses_rule("no_rerolls", tr("no enemy re-rolls")):
+        hostile = foe.piece.seat != self.side.piece.seat
+        if not self.defends and foe.has("no-rerolled-ones"):
+            self._locked = {n for n, face in enumerate(self.first) if face == 1}
+        bar = "no-defence-rerolls" if self.defends else "no-rerolls"
+        if able and hostile and foe.uses_rule(bar, tr("no enemy re-rolls")):
             self.facts.left = Rerolls()
         elif self.row.counted:
             self.facts.left = Rerolls()
@@ -133,19 +205,21 @@ class Throw:
             for wish in self._grant(payers):
                 self._roll_again(wish)
 
-    def _payer(self, payers: Sequence[Held]) -> Held | None:
-        piece = self.side.piece
-        return next((h for h in payers if not uses.why_not(self.play.table, piece.seat, h, piece)), None)
+    def _payer(self, payers: Sequence[Payer]) -> Payer | None:
+        """A team's own way to re-roll comes before one that costs CP."""
+        able = [payer for payer in payers if not uses.why_not(*payer)]
+        return min(able, key=lambda payer: payer[0].clause.cost.get("cp", 0), default=None)
 
-    def _pay_only(self, payers: Sequence[Held]) -> None:
+    def _pay_only(self, payers: Sequence[Payer]) -> None:
         """Counts are entered after re-rolls, so all that is left to do is to pay for them."""
         most = 1 if self.play.table.house_rule(stored.ONE_COMMAND_RE_ROLL) else len(self.first)
         for n in range(most):
-            held = self._payer(payers)
-            if not held or not self.side.offered(
-                held, tr("{player} pays", player=self.side.player), part=f".{self.key}.{n}"
-            ):
+            if (payer := self._payer(payers)) is None:
                 return
+            held, moment = payer[0], replace(payer[1], step=f".{self.key}.{n}")
+            if not firing.wanted(held, moment, tr("{player} pays", player=self.side.player)):
+                return
+            firing.take(held, moment)
 
     def _sources(self, wished: Sequence[int]) -> list[str]:
         """The free rule behind each re-roll, or "" where one must be paid for. As few as can be are paid."""
@@ -159,7 +233,8 @@ class Throw:
     def _wishes(self, spent: Sequence[int]) -> list[_Wish]:
         """Batches of misses first, then each die alone, the worst first."""
         left = sorted(
-            set(range(len(self.first))) - set(spent), key=lambda n: (self.grade(self.first[n]), self.first[n])
+            set(range(len(self.first))) - {*spent, *self.forced, *self._locked},
+            key=lambda n: (self.grade(self.first[n]), self.first[n]),
         )
         misses = tuple(n for n in left if self.grade(self.first[n]) == FAIL)
         batches = [_Wish("misses", misses)] if self.rerolls.relentless else []
@@ -168,7 +243,7 @@ class Throw:
                 batches.append(_Wish(f"all{face}", tuple(n for n in misses if self.first[n] == face)))
         return [b for b in batches if len(b.dice) > 1] + [_Wish(str(n), (n,)) for n in left]
 
-    def _grant(self, payers: Sequence[Held]) -> list[_Wish]:
+    def _grant(self, payers: Sequence[Payer]) -> list[_Wish]:
         granted: list[_Wish] = []
         spent: list[int] = []
         rerolls = stored.FREE_REROLL.of(self.key, ""), stored.PAID_REROLL.of(self.key, "")
@@ -206,21 +281,21 @@ class Throw:
         after = self._sources([*spent, *wish.dice])
         return "" if after.count("") > self._sources(spent).count("") else after[-1] or "Ceaseless"
 
-    def _bill(self, payers: Sequence[Held], spent: Sequence[int]) -> _Bill | None:
+    def _bill(self, payers: Sequence[Payer], spent: Sequence[int]) -> _Bill | None:
         if not payers:
             return None
-        table, piece, payer = self.play.table, self.side.piece, self._payer(payers)
-        why_not = "" if payer else uses.why_not(table, piece.seat, payers[0], piece)
+        table, payer = self.play.table, self._payer(payers)
+        why_not = "" if payer else uses.why_not(*payers[0])
         if table.house_rule(stored.ONE_COMMAND_RE_ROLL) and "" in self._sources(spent):
             why_not = tr("one for each roll")
-        return _Bill(payer or payers[0], uses.price(table, piece.seat, payer or payers[0], piece), why_not)
+        return _Bill(payer or payers[0], uses.price(*(payer or payers[0])), why_not)
 
     def _offer(self, key: Offered, wish: _Wish, source: str, bill: _Bill | None, listed: bool) -> bool:
         play, piece, face = self.play, self.side.piece, self.first[wish.dice[0]]
         bill = None if source else bill
         if not source and (bill is None or len(wish.dice) > 1):
             return False
-        rule = bill.payer.name if bill else self._rule_name(source)
+        rule = bill.payer[0].name if bill else self._rule_name(source)
         if len(wish.dice) == 1:
             label = tr("{rule}: the {face}", rule=rule, face=face)
             self.live[wish.dice[0]].reroll = key
@@ -238,15 +313,17 @@ class Throw:
             listed=listed,
         )
         if taken and bill:
-            uses.spend(play, piece.seat, bill.payer, piece)
+            firing.take(bill.payer[0], replace(bill.payer[1], step=f".{wish.name}"))
         return taken
 
     def _rule_name(self, source: str) -> str:
         """A weapon's re-rolls go by their own name, and any others by the rule that gives them."""
         if any(rule.name == source for rule in self.side.rules):
             return source
-        giving = (h for h in self.side.holding if source in h.effect.defence_gains or h.effect.rerolls)
-        return next((held.name for held in giving), source)
+        rights = {"Balanced": ("reroll", "defence-reroll")}.get(source, (f"defence-{source.lower()}",))
+        return next(
+            (b.name for b in self.side.boons if isinstance(b.op, ops.Right) and b.op.to in rights), source
+        )
 
     def _roll_again(self, wish: _Wish) -> None:
         for n in wish.dice:
@@ -271,15 +348,15 @@ class Throw:
         if alike:
             alike[0].look, alike[0].caption = now, caption
 
-    def keep_fail(self, rule: Held) -> None:
-        self.restyle("miss", "hit", rule.name.split()[-1])
+    def keep_fail(self, rule: str) -> None:
+        self.restyle("miss", "hit", rule.split()[-1])
         self.restyle("miss", "spent", tr("discarded"))
 
-    def retain(self, attack: Attack, obscured: bool = False) -> tuple[Attack, Pool]:
+    def retain(self, attack: Attack, obscured: bool = False, theirs: Pool = _NO_DICE) -> tuple[Attack, Pool]:
         """Returns the attack too, since a rule taken now becomes part of it."""
-        roll, rescue = self.roll, None
+        roll, rescue = self.roll, ""
         if "keep-fail" in dice.retain(replace(attack, keep_fail=True), roll, obscured=obscured)[1]:
-            rescue = self.side.uses_rule("keep_fail", tr("one more hit"))
+            rescue = self.side.uses_rule("keep-fail", tr("one more hit"))
         attack = replace(attack, keep_fail=bool(rescue))
         names: dict[Retention, str] = {"punishing": "Punishing", "rending": "Rending", "severe": "Severe"}
         wishes = list(dice.RETENTIONS)
@@ -301,7 +378,8 @@ class Throw:
                 self.restyle("critical", "hit", self.names[NORMAL])
             self.restyle("hit", "spent", tr("obscured"), unrolled=True)
             notes.append(tr("obscured: no criticals, one hit fewer"))
-        self.facts.pool = pool
+        pool = self.keep(pool, theirs)
+        pool = self.facts.pool = Pool(0, pool.size) if obscured else pool
         self.row.summary, self.row.note = hits_in(pool), ", ".join(notes)
         return attack, pool
 
@@ -320,7 +398,8 @@ def accurate_dice(side: Combatant, attack: Attack) -> int:
 
 def attack_throw(side: Combatant, facts: Underway, attack: Attack, kept: int, label: str) -> Throw:
     grade = partial(dice.classify, score=attack.hit, lethal=attack.lethal)
-    throw = Throw(side, facts, grade, attack.rerolls, Pool(0, kept))
+    critical = int(attack.accurate_critical and kept > 0)
+    throw = Throw(side, facts, grade, attack.rerolls, Pool(critical, kept - critical))
     throw.throw(label, side.weapon.name if side.weapon else "", attack.dice - kept)
     return throw
 

@@ -1,72 +1,23 @@
-"""The Strategy phase: initiative, the Ready step and gambits."""
+"""The Ready step, and passing."""
 
 from msgspec.structs import replace
 
-from companion.rules.kill_team import stored, uses
-from companion.rules.kill_team.operative import Held, standing, team_rules
+from companion.rules.effects import uses
+from companion.rules.effects.firing import fire
+from companion.rules.kill_team import stored
+from companion.rules.kill_team.vocabulary import WORDS, moment_of
 from companion.rules.playing.play import Play
-from companion.rules.showing.panel import Option
 from companion.rules.words import plural, tr
 
 TURNING_POINTS = 4
 STARTING_CP = 2
 
 
-def next_turning_point(play: Play) -> None:
-    table = play.table
-    number = table.count(stored.TURNING_POINT) + 1
-    play.at_once = True
-    play.label = tr("Turning point {n}", n=number)
-    play.section(play.label)
-    waiting = sum(not p.flag(stored.EXPENDED) and p.id != table.word(stored.ACTIVE) for p in standing(table))
-    if waiting and number > 1:
-        play.warn(plural(waiting, "{n} operative is still ready.", "{n} operatives are still ready."))
-    players = [Option(seat.id, seat.name) for seat in table.seats]
-    runes = [
-        (seat, held)
-        for seat in (0, 1)
-        for held in team_rules(table, seat)
-        if held.effect.initiative_d3
-        and uses.uses_left(table, seat, held) != 0
-        and uses.wanted(
-            play,
-            stored.USE.of("", f"{seat}.{held.rule.id}"),
-            seat,
-            held,
-            None,
-            tr("{player} ± D3", player=table.seats[seat].name),
-        )
-    ]
-    roll_off = Option("roll", tr("Roll off here"), tr("a D6 each"))
-    named = roll_off.id
-    if not (runes or play.args.get("roll")):
-        named = play.choose(stored.INITIATIVE_CHOICE, tr("Who has initiative?"), [*players, roll_off])
-    if named == roll_off.id:
-        chooser = table.seats[_roll_off(play, runes)]
-        question = tr("{player} decides: who has initiative?", player=chooser.name)
-        named = play.choose(stored.GIVEN, question, players, chooser.id, chooser.index)
-    begin_turning_point(play, int(named))
-
-
-def _roll_off(play: Play, runes: list[tuple[int, Held]]) -> int:
-    """Returns who decides. A tie goes to the player who lacks initiative."""
-    table = play.table
-    results = [play.die(stored.ROLL_OFF.of(seat.id), seat.name, seat.index) for seat in table.seats]
-    play.say(tr("The initiative roll is {first} to {second}.", first=results[0], second=results[1]))
-    for seat, held in runes:
-        uses.spend(play, seat, held)
-        key = f"{seat}.{held.rule.id}"
-        d3 = play.d3(stored.RULE_DICE.of("", key), held.name, seat)
-        ways = [Option("add", tr("Add it")), Option("subtract", tr("Take it away"))]
-        results[seat] += d3 if play.select(stored.SIGN.of(key), held.name, ways, hotkey="S") == "add" else -d3
-        play.current.rows[-1].summary = tr("{first} to {second}", first=results[0], second=results[1])
-        play.say(tr("{player}'s result becomes {n}.", player=table.seats[seat].name, n=results[seat]))
-    if results[0] != results[1]:
-        return results.index(max(results))
-    if table.has(stored.INITIATIVE):
-        return 1 - table.count(stored.INITIATIVE)
-    players = [Option(seat.id, seat.name) for seat in table.seats]
-    return 1 - int(play.choose(stored.HOLDER, tr("A tie. Who had initiative in the set-up?"), players))
+def for_both_players(play: Play, window: str) -> None:
+    first, offers = WORDS.first_seat(play.table), len(play.offers)
+    for seat in (first, 1 - first):
+        fire(replace(moment_of(play.table, None, play, f"{window}.{seat}."), seat=seat), window)
+    play.needs_a_look |= any(not offer.why_not for offer in play.offers[offers:])
 
 
 def begin_turning_point(play: Play, initiative: int) -> None:
@@ -74,10 +25,12 @@ def begin_turning_point(play: Play, initiative: int) -> None:
     number = table.count(stored.TURNING_POINT) + 1
     table.end_effects(lambda effect: effect.until in ("turning-point", "activation"))
     for period in ("activation", "turning-point"):
-        uses.forget_uses(table, period)
+        uses.end_period(WORDS, table, period)
     for piece in table.pieces():
         piece.set(stored.EXPENDED, None)
         piece.set(stored.GUARD, None)
+        piece.set(stored.FREE_ACTIONS, None)
+    table.set(stored.KEEPS_TURN, None)
     table.set(stored.TURNING_POINT, number)
     table.set(stored.INITIATIVE, initiative)
     table.set(stored.TURN, initiative)
@@ -99,6 +52,7 @@ def begin_turning_point(play: Play, initiative: int) -> None:
             replace(smoke, until="turning-point", data=smoke.data | {stored.ACTIVATIONS_LEFT: lasts})
         )
         play.say(plural(lasts, "Smoke clears after {n} activation.", "Smoke clears after {n} activations."))
+    for_both_players(play, "ready")
 
 
 def pass_turn(play: Play) -> None:

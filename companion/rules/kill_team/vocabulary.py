@@ -1,210 +1,219 @@
-"""What a rule's `effect` may say in a pack. docs/packs.md explains every word."""
+"""Kill Team as the rules engine sees it."""
 
 import re
-from typing import Annotated, Any, Literal
+from collections.abc import Hashable, Sequence
+from typing import Any
 
-import msgspec
-from msgspec import Meta
+from msgspec import Struct
+from msgspec.structs import replace
 
-from companion.rules.building.force import Rule, Stored
+from companion.rules.building.force import Rule, Weapon
+from companion.rules.effects import operations as ops
+from companion.rules.effects.clauses import STANDING, USED, Clause, Counter, Limit
+from companion.rules.effects.moment import Moment, Party
+from companion.rules.effects.reading import read
+from companion.rules.effects.running import Run
+from companion.rules.effects.sources import team_of
+from companion.rules.effects.vocabulary import Vocabulary
+from companion.rules.kill_team import operative, stored, windows
+from companion.rules.kill_team.operative import injured, starting_wounds, wounds
 from companion.rules.kill_team.weapon_rules import read_rules
-from companion.rules.words import later, tr
+from companion.rules.playing.play import Play
+from companion.rules.playing.table import Piece, Seat, Table
+from companion.rules.words import later, slug
 
-Role = Literal["shooting", "shot", "fighting", "retaliating"]
-Movement = Literal["reposition", "dash", "charge", "fall-back"]
-ActionId = Literal["reposition", "dash", "charge", "fall-back", "shoot", "fight", "pick-up", "place"]
-State = Literal["ready", "expended", "engage", "conceal", "wounded", "injured", "standing", "on-guard"]
-StatName = Literal["APL", "Move", "Save", "Atk", "Hit", "Dmg", "Normal Dmg", "Critical Dmg"]
-When = Literal[
-    "always",
-    "start",
-    "initiative",
-    "gambit",
-    "activation",
-    "action",
-    "move",
-    "attack",
-    "critical-strike",
-    "kill",
-    "any-time",
-]
-Lasts = Literal["instant", "activation", "until-activated", "next-activation", "turning-point", "battle"]
-Letter = Annotated[str, Meta(pattern="^[A-Z]?$")]
-Damage = Annotated[str, Meta(pattern=r"^([0-9]{1,2}|D[36](\+[0-9]{1,2})?)?$")]
-EnemyStat = Literal["Save", "Atk", "Hit", "Dmg", "Normal Dmg", "Critical Dmg"]
-Small = Annotated[int, Meta(ge=0, le=20)]
-Step = Annotated[int, Meta(ge=-20, le=20)]
+MOST_CP = 99
+_EACH_TURNING_POINT = Limit("turning-point")
 
 
-class UseLimit(Stored, frozen=True):
-    per: Literal["none", "activation", "turning-point", "battle"] = "none"
-    uses: Small = 1
-    if_all: Small = 0  # the uses when every operative chosen has the rule's keyword
-    group: str = ""  # a player uses one rule of a group in each activation
-
-
-class RuleEffect(Stored, frozen=True):
-    # Window, cost, duration and limit
-    when: Annotated[When, Meta(description=later("The moment at which it can be used."))] = "always"
-    moves: Annotated[
-        tuple[Movement, ...], Meta(description=later("The moves that a rule of the window “move” goes with."))
-    ] = ("reposition",)
-    cp: Annotated[Small, Meta(description=later("Its cost in CP."))] = 0
-    ap: Annotated[Small, Meta(description=later("Its cost in AP, if it is an action."))] = 0
-    lasts: Annotated[Lasts, Meta(description=later("How long it stays in force once it is used."))] = (
-        "instant"
+class KillTeamWords(Vocabulary):
+    stats = windows.STATS
+    rights = windows.RIGHTS
+    standing = windows.STANDING
+    weapon_bar = windows.WEAPON_BAR
+    windows = windows.WINDOWS
+    roles = ("shooting", "shot", "fighting", "retaliating")
+    states = (
+        *("ready", "expended", "engage", "conceal", "wounded", "injured", "standing", "incapacitated"),
+        *("active", "counteracting", "following", "on-guard", "has-shot", "carrying", "first-player"),
+        *("in-cover", "obscured", "further-target", "assisted", "counted-as-killed"),
     )
-    limit: Annotated[UseLimit, Meta(description=later("How often it can be used."))] = UseLimit()
-
-    # Conditions
-    keyword: Annotated[str, Meta(description=later("Only for operatives with this keyword."))] = ""
-    roles: Annotated[tuple[Role, ...], Meta(description=later("Only on these sides of an attack."))] = ()
-    weapons: Annotated[
-        tuple[str, ...], Meta(description=later("Only with a weapon of one of these names."))
-    ] = ()
-    weapon_has: Annotated[
-        tuple[Literal["Blast", "Torrent", "area Devastating"], ...],
-        Meta(description=later("Only with a weapon that has one of these rules.")),
-    ] = ()
-    datacard_weapons: Annotated[bool, Meta(description=later("Only with a weapon on the datacard."))] = False
-    self_is: Annotated[
-        tuple[State, ...], Meta(description=later("Only while the operative is all of these."))
-    ] = ()
-    enemy_is: Annotated[
-        tuple[State, ...], Meta(description=later("Only while the enemy is all of these."))
-    ] = ()
-    enemy_token: Annotated[
-        str, Meta(description=later("Only against an enemy that holds your token of this name."))
-    ] = ""
-    after: Annotated[
-        tuple[ActionId, ...], Meta(description=later("Only if these are its actions so far, in order."))
-    ] = ()
-    killzone: Annotated[
-        Literal["", "close-quarters", "volkus"], Meta(description=later("Only in this killzone."))
-    ] = ""
-    provided: Annotated[
-        str, Meta(description=later("A condition for the players to judge, shown on the offer."))
-    ] = ""
-    ask: Annotated[str, Meta(description=later("The label of a toggle that has to be on."))] = ""
-    aura: Annotated[
-        str, Meta(description=later("The label of a toggle that lends an ability to a friend."))
-    ] = ""
-    hotkey: Annotated[Letter, Meta(description=later("The letter for its toggle or offer."))] = ""
-
-    # Stats and weapon rules
-    stats: Annotated[
-        dict[StatName, Step], Meta(description=later("Added to its stats: -1 turns a 4+ into a 3+."))
-    ] = {}
-    enemy_stats: Annotated[
-        dict[EnemyStat, Step], Meta(description=later("Added to the enemy's stats in the attack."))
-    ] = {}
-    as_injury: Annotated[bool, Meta(description=later("The change does not add to that of injury."))] = False
-    ignore_injury: Annotated[
-        tuple[Literal["Move", "Hit"], ...], Meta(description=later("Injury leaves these stats alone."))
-    ] = ()
-    gains: Annotated[tuple[str, ...], Meta(description=later("Weapon rules that its weapon gains."))] = ()
-    ignores: Annotated[
-        tuple[str, ...], Meta(description=later("Weapon rules that the enemy's weapon loses."))
-    ] = ()
-    grants: Annotated[str, Meta(description=later("The id of a weapon that it may use."))] = ""
-    supplies: Annotated[
-        tuple[str, ...],
-        Meta(description=later("Ids of weapons or supply rules for the team, once for each use.")),
-    ] = ()
-
-    # Dice
-    rerolls: Annotated[Small, Meta(description=later("Attack dice that it may re-roll."))] = 0
-    reroll_die: Annotated[bool, Meta(description=later("Each use re-rolls one attack or defence die."))] = (
-        False
+    settable = (
+        *("engage", "conceal", "ready", "expended", "on-guard", "stunned", "incapacitated"),
+        *("counted-as-killed", "keeps-turn", "strikes-again", "smoke"),
     )
-    no_rerolls: Annotated[bool, Meta(description=later("The enemy cannot re-roll attack dice."))] = False
-    defence_gains: Annotated[
-        tuple[Literal["Balanced", "Ceaseless", "Relentless"], ...],
-        Meta(description=later("Re-rolls for its defence dice.")),
-    ] = ()
-    keep_fail: Annotated[bool, Meta(description=later("Two failed dice make one normal success."))] = False
-    saves_on_apl: Annotated[bool, Meta(description=later("The target saves on its APL or less."))] = False
-
-    # Targets and damage
-    most_targets: Annotated[Small, Meta(description=later("The most targets in one Shoot."))] = 0
-    first_shoot_only: Annotated[
-        bool, Meta(description=later("The weapon serves only in the operative's first Shoot."))
-    ] = False
-    unseen: Annotated[
-        bool, Meta(description=later("On Conceal and in cover it is never a valid target."))
-    ] = False
-    damage: Annotated[Damage, Meta(description=later("Damage to one operative: 2, D6 or D3+2."))] = ""
-    ignore_normal: Annotated[bool, Meta(description=later("Ignore the normal damage of one attack die."))] = (
-        False
+    figures = ("APL", "Move", "Save", "Wounds", "wounds", "lost")
+    actions = ("reposition", "dash", "charge", "fall-back", "shoot", "fight", "pick-up", "place", "mission")
+    periods = {
+        "sequence": later("used in this attack"),
+        "action": later("used in this action"),
+        "activation": later("used in this activation"),
+        "turning-point": later("used this turning point"),
+        "battle": later("used up"),
+    }
+    durations = (
+        *("sequence", "action", "activation", "until-activated", "next-activation"),
+        *("owner-activated", "turning-point", "battle"),
     )
-    token: Annotated[
-        str, Meta(description=later("The token that its dice leave on an enemy they damage."))
-    ] = ""
-    token_damage: Annotated[
-        Small, Meta(description=later("What that token deals whenever its holder activates."))
-    ] = 0
-    stun_on: Annotated[int, Meta(ge=0, le=6), Meta(description=later("Stuns on this score or more."))] = 0
-    smoke: Annotated[bool, Meta(description=later("Places smoke."))] = False
+    purse = {"cp": Counter("cp", "CP", "team", MOST_CP)}
+    table_values = (stored.TURNING_POINT,)
+    house = (stored.KILLZONE,)
+    dormant = ("option", "supply")
 
-    # Fights
-    blocks: Annotated[
-        int, Meta(ge=1, le=3), Meta(description=later("Successes that each of its blocks cancels."))
-    ] = 1
-    riposte: Annotated[bool, Meta(description=later("A critical block also deals critical damage."))] = False
-    resolves_first: Annotated[bool, Meta(description=later("It resolves first when retaliating."))] = False
-    first_block: Annotated[bool, Meta(description=later("It blocks once before the first turn."))] = False
-    ends_fight: Annotated[bool, Meta(description=later("The fight ends."))] = False
-    forgoes_retaliation: Annotated[
-        bool, Meta(description=later("After the shot it cannot retaliate in this activation."))
-    ] = False
+    def format_1(self) -> type[Struct]:
+        from companion.rules.kill_team.lift import RuleEffect
 
-    # Actions and the turn
-    twice: Annotated[tuple[ActionId, ...], Meta(description=later("It may do one of these twice."))] = ()
-    discount: Annotated[tuple[ActionId, ...], Meta(description=later("These cost 1 AP less."))] = ()
-    free: Annotated[
-        tuple[Movement, ...], Meta(description=later("It makes one of these moves for free."))
-    ] = ()
-    inches: Annotated[Small, Meta(description=later("The distance that it moves or reaches."))] = 0
-    charge_bonus: Annotated[Small, Meta(description=later("The inches that a Charge adds to Move."))] = 2
-    order: Annotated[
-        Literal["", "engage", "conceal"], Meta(description=later("The order that it takes."))
-    ] = ""
-    guard: Annotated[bool, Meta(description=later("It goes on Guard."))] = False
-    initiative_d3: Annotated[
-        bool, Meta(description=later("Add a D3 to the initiative roll, or take it away."))
-    ] = False
-    cp_in_d3: Annotated[Small, Meta(description=later("Extra CP in the turning point that a D3 names."))] = 0
+        return RuleEffect
 
-    def __post_init__(self) -> None:
-        for name in self.gains:
-            if not read_rules(name):
-                raise ValueError(tr("`gains` names no universal weapon rule: {name}", name=name))
-        for name in self.ignores:
-            if not ignored_by(name):
-                raise ValueError(tr("`ignores` names no universal weapon rule: {name}", name=name))
+    def lift(self, rule: Rule) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+        from companion.rules.kill_team.lift import lift
+
+        return lift(rule)
+
+    def implied(self, rule: Rule, clauses: Sequence[Clause]) -> Sequence[Clause]:
+        """A ploy or an action that is known only by its text is still paid for and tracked."""
+        if rule.kind == "strategy-ploy":
+            clauses = _strategy_ploy(clauses)
+        elif rule.kind == "firefight-ploy":
+            clauses = _firefight_ploy(clauses)
+        elif rule.kind == "action" and not clauses:
+            cost = re.search(r"\((?:([0-9]) ?AP|AP ?([0-9]))\)", rule.name)
+            clauses = [Clause("action", cost={"ap": int(cost[1] or cost[2]) if cost else 1})]
+        return [_button(clause) for clause in clauses]
+
+    def known(self, name: str) -> frozenset[str]:
+        if slug(name) == "area-devastating":
+            return frozenset((slug(name),))
+        found = frozenset(rule.id for rule in read_rules(name) or read_rules(f"{name} 1"))
+        return found | {"piercing-crits"} if "piercing" in found else found
+
+    def can_gain(self, name: str) -> bool:
+        return bool(read_rules(name))
+
+    def setting(self, seat: Seat) -> Hashable:
+        return seat.marks.get(stored.EQUIPMENT)
+
+    def in_play(self, seat: Seat, rule: Rule) -> bool:
+        return rule.kind != "equipment" or rule.id in operative.equipment_of(seat)
+
+    def first_seat(self, table: Table) -> int:
+        return table.count(stored.INITIATIVE)
+
+    def alive(self, piece: Piece) -> bool:
+        return wounds(piece) > 0
+
+    def is_in(self, table: Table, party: Party, state: str) -> bool:
+        """The active operative is ready until its activation ends."""
+        piece = party.piece
+        match state:
+            case "ready" | "expended":
+                return piece.flag(stored.EXPENDED) == (state == "expended")
+            case "engage" | "conceal":
+                return piece.word(stored.ORDER) == state
+            case "standing" | "incapacitated":
+                return bool(wounds(piece)) == (state == "standing")
+            case "wounded":
+                return wounds(piece) < starting_wounds(piece.unit)
+            case "injured":
+                return injured(piece)
+            case "active" | "counteracting":
+                acts = table.word(stored.ACTIVE) == piece.id
+                return acts and piece.flag(stored.EXPENDED) == (state == "counteracting")
+            case "first-player":
+                return table.count(stored.INITIATIVE) == piece.seat
+        return state in _FLAGS and piece.flag(_FLAGS[state])
+
+    def done(self, piece: Piece) -> Sequence[str]:
+        return piece.words(stored.ACTIVATION_DONE)
+
+    def used(self, table: Table, piece: Piece, ever: bool) -> Sequence[Weapon]:
+        ids = piece.words(stored.WEAPONS_USED if ever else stored.ACTIVATION_WEAPONS)
+        return [w for w in (*piece.unit.weapons, *table.seats[piece.seat].force.armoury) if w.id in ids]
+
+    def armed(self, table: Table, piece: Piece, weapon: Weapon | None, role: str = "") -> Party:
+        if weapon is None:
+            return Party(piece, role)
+        universal, own = operative.weapon_rules(piece.unit, weapon)
+        books = [read(self, rule) for rule in own]
+        if weapon not in piece.unit.weapons:
+            lent = map(team_of(self, table, piece.seat).weapon_rule, weapon.rules)
+            books += [book for book in lent if book and all(book.id != each.id for each in books)]
+        having = {rule.id for rule in universal} | {"area-devastating" for rule in universal if rule.reach}
+        return Party(piece, role, weapon, having | {slug(book.name) for book in books}, books)
+
+    def figure(self, table: Table, piece: Piece, name: str) -> int:
+        from companion.rules.kill_team.stats import apl
+
+        if name == "APL":
+            return apl(table, piece).value
+        if name in ("wounds", "lost"):
+            return wounds(piece) if name == "wounds" else starting_wounds(piece.unit) - wounds(piece)
+        return operative.stat_of(piece.unit, name, 0)
+
+    def chosen(self, table: Table, seat: int) -> Sequence[Piece]:
+        return operative.chosen(table, seat)
+
+    def shares_groups(self, table: Table, seat: int) -> bool:
+        return table.word(stored.ACTIVE).startswith(f"{seat}.") or not table.house_rule(
+            stored.OWN_ACTIVATIONS
+        )
+
+    def named(self, table: Table, piece: Piece) -> str:
+        return operative.named(table, piece)
+
+    def action_name(self, action: str) -> str:
+        return operative.action_name(action)
+
+    def carry_out(self, run: Run, op: ops.Op) -> None:
+        from companion.rules.kill_team.deeds import carry_out
+
+        carry_out(run, op)
 
 
-def ignored_by(name: str) -> set[str]:
-    """The ids of the weapon rules that a name in `ignores` covers."""
-    found = {rule.id for rule in read_rules(name) or read_rules(f"{name} 1")}
-    return found | {"piercing-crits"} if "piercing" in found else found
-
-
-_PLOY = {"cp": 1, "limit": {"per": "turning-point"}}
-_BY_KIND: dict[str, dict[str, Any]] = {
-    "strategy-ploy": _PLOY | {"when": "gambit", "lasts": "turning-point"},
-    "firefight-ploy": _PLOY | {"when": "any-time"},
-    "action": {"when": "action", "ap": 1},
+_FLAGS = {
+    "following": stored.ACTIVATION_FOLLOWS,
+    "on-guard": stored.GUARD,
+    "has-shot": stored.HAS_SHOT,
+    "carrying": stored.CARRYING,
+    "counted-as-killed": stored.COUNTS_AS_KILLED,
 }
+WORDS = KillTeamWords()
 
 
-def effect_of(rule: Rule) -> RuleEffect:
-    """With what its kind implies, so that a ploy known only by its text is still paid for and tracked."""
-    implied = _BY_KIND.get(rule.kind, {})
-    if rule.kind == "action" and (cost := re.search(r"\((?:([0-9]) ?AP|AP ?([0-9]))\)", rule.name)):
-        implied = implied | {"ap": int(cost[1] or cost[2])}
-    try:
-        return msgspec.convert(implied | rule.effect, RuleEffect)
-    except msgspec.ValidationError:
-        # A saved force is not checked the way a pack is.
-        return msgspec.convert(implied, RuleEffect)
+def moment_of(table: Table, piece: Piece | None, play: Play | None = None, key: str = "") -> Moment:
+    return Moment(WORDS, table, Party(piece) if piece else None, play=play, key=key)
+
+
+def _paid(clause: Clause) -> Clause:
+    limit = clause.limit if clause.limit.per else replace(clause.limit, per="turning-point")
+    return replace(clause, may=True, cost={"cp": 1} | clause.cost, limit=limit)
+
+
+def _strategy_ploy(clauses: Sequence[Clause]) -> list[Clause]:
+    """Its other clauses hold from the gambit to the end of the turning point."""
+    lasts = not clauses or any(c.on != "gambit" and not c.label for c in clauses)
+    start = (ops.Apply("turning-point", "team"),) * lasts
+    written = [*clauses, *[Clause("gambit")] * all(c.on != "gambit" for c in clauses)]
+    return [
+        _paid(replace(c, do=c.do + start))
+        if c.on == "gambit" and not c.label
+        else replace(c, label=c.label or USED)
+        for c in written
+    ]
+
+
+def _firefight_ploy(clauses: Sequence[Clause]) -> list[Clause]:
+    return [
+        c if c.label else replace(c, label=USED) if c.on == STANDING else _paid(c)
+        for c in clauses or [Clause("any-time")]
+    ]
+
+
+def _button(clause: Clause) -> Clause:
+    window = windows.WINDOWS.get(clause.on)
+    if window is None or not window.button:
+        return clause
+    cost = {"ap": 1} | clause.cost if clause.on == "action" else clause.cost
+    usual = {"gambit": _EACH_TURNING_POINT, "start": Limit("battle")}.get(clause.on, clause.limit)
+    limit = clause.limit if clause.limit.per else replace(clause.limit, per=usual.per)
+    return replace(clause, may=True, cost=cost, limit=limit)

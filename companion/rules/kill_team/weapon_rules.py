@@ -120,7 +120,7 @@ def _texts() -> dict[str, str]:
         "severe": tr("With no critical, one hit turns critical."),
         "shock": tr("Its first critical strike also removes an enemy hit, or failing that a critical."),
         "silent": tr("Can shoot on a Conceal order."),
-        "stun": tr("With a critical, the target has 1 APL less for its next activation."),
+        "stun": tr("With a critical, the target has 1 APL less from now until its next activation ends."),
         "torrent": tr('May also shoot other valid targets within {x}" of the first.'),
     }
 

@@ -68,6 +68,7 @@ class Play:
         self.select_next = ""  # the id of the piece to select afterwards
         self.uses_depth = False
         self.at_once = False  # apply at the last answer, without waiting for Enter
+        self.needs_a_look = False  # a rule has put a question that an action applied at once would pass over
 
     @property
     def piece(self) -> Piece:
@@ -86,7 +87,8 @@ class Play:
     @property
     def settled(self) -> bool:
         """Whether there is nothing to ask or to look over before it is applied."""
-        return self.prompt is None and (self.at_once or not (self.sections or self.offers or self.verdict))
+        bare = not (self.sections or self.offers or self.verdict)
+        return self.prompt is None and not self.needs_a_look and (self.at_once or bare)
 
     # Telling
 
@@ -122,8 +124,8 @@ class Play:
         """The players are the referee: a broken rule is pointed out and play goes on."""
         self.current.warnings.append(sentence)
 
-    def tag(self, name: str, text: str = "", applied: bool = True) -> None:
-        self.current.tags.append(Tag(name, text, applied))
+    def tag(self, name: str, text: str = "", applied: bool = True, left: str = "") -> None:
+        self.current.tags.append(Tag(name, text, applied, left))
 
     def row(self, label: str, seat: int | None = None, detail: str = "") -> Row:
         self.current.rows.append(Row(label, seat, detail))

@@ -43,6 +43,8 @@ class Tag(Struct, frozen=True):
     name: str
     text: str = ""
     applied: bool = True
+    left: str = ""  # the part that is left to the players
+    status: str = ""  # as `rules.effects` works it out, where the rule has clauses
 
 
 class Control(Struct, frozen=True):

@@ -11,7 +11,6 @@ from companion.rules.building.limits import problems
 from companion.rules.building.recruit import catalogue, options_of, ready_force
 from companion.rules.errors import CompanionError
 from companion.rules.games import game
-from companion.rules.kill_team.vocabulary import RuleEffect
 from tests.kill_teams import AVENGERS, BANSHEES, MIXED, SCORPIONS, Firefight, team
 from tests.scenes import ready
 
@@ -123,10 +122,6 @@ def test_a_word_outside_the_vocabulary_is_refused_by_name(tmp_path, good, bad):
     text = re.search(r"```toml\n(.*?)```", PACK_PAGE, re.DOTALL)[1].replace(good, bad)
     with pytest.raises(CompanionError, match=bad.strip('["]').removeprefix("effect.")):
         example_team(tmp_path, text)
-
-
-def test_the_page_on_packs_explains_every_word():
-    assert [word for word in RuleEffect.__struct_fields__ if f"`{word}`" not in PACK_PAGE] == []
 
 
 @pytest.mark.parametrize(

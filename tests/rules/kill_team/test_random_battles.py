@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from companion.battle.start import open_battle
 from companion.rules.kill_team import dice
 from companion.rules.kill_team.dice import Attack, Pool
-from companion.rules.kill_team.operative import modifiers, starting_wounds
+from companion.rules.kill_team.operative import starting_wounds
+from companion.rules.kill_team.stats import apl as apl_of
 from companion.rules.kill_team.weapon_rules import UNIVERSAL, WeaponRule
 from companion.rules.playing.play import Call, run
 from tests.hand_overs import hand_over
@@ -56,7 +57,7 @@ def check(table):
         assert 0 <= piece.count("wounds") <= starting_wounds(piece.unit)
         assert piece.count("taken") == starting_wounds(piece.unit) - piece.count("wounds")
         assert piece.word("order") in ("engage", "conceal")
-        apl = modifiers(table, piece).apl(piece.unit)
+        apl = apl_of(table, piece)
         assert abs(apl.value - apl.printed) <= 1
     for seat in table.seats:
         assert seat.count("cp") >= 0

@@ -100,7 +100,7 @@ def test_khaines_vengeance_is_tested_for_each_target():
 
 def test_dance_of_death():
     scene = Firefight(AVENGERS)
-    assert scene.button(0, "Dance of Death").detail == '1 CP, 6"'
+    assert scene.button(0, "Dance of Death").detail == "1 CP"
     assert scene.use(0, "dance-of-death").cp(0) == 2
     assert scene.button(0, "Dance of Death").why_not == SPENT
     assert scene.next().expend("0.1").button(0, "Dance of Death").why_not == "only in the Gambit step"
@@ -170,7 +170,7 @@ def test_command_re_roll_is_only_paid_for_when_entering_counts():
 def test_rune_of_prophecy():
     scene = Firefight(AVENGERS).begin("next").take("Rune of Prophecy").dice("3", "5", "6")
     assert scene.play.prompt.seat == 0
-    assert scene.set("sign.0.rune-of-prophecy", "subtract").play.prompt.seat == 1
+    assert scene.select("Rune of Prophecy", "take-it-away").play.prompt.seat == 1
     assert not scene.say("1").begin("next").available
 
 
@@ -219,7 +219,7 @@ def test_explosive_grenades_are_pooled_and_suffer_from_injury():
 
 def test_stun_grenade():
     scene = Firefight(troopers(equipment=["smoke-and-stun-grenades"])).use("0.1", "stun-grenade")
-    scene.say("1.1").dice("3").take("Another operative").say("0.2").dice("2").apply()
+    scene.say("1.1").dice("3").take("Stun grenade: another").say("0.2").dice("2").apply()
     assert "Stunned" in scene.badges("1.1")
     assert "Stunned" not in scene.badges("0.2")
     assert "1 AP left" in scene.badges("0.1")
@@ -258,17 +258,17 @@ def test_portable_barricade():
 
 
 def test_breaching_charge():
-    scene = Firefight(troopers(equipment=["breaching-charge"])).use(0, "breaching-charge")
+    scene = Firefight(troopers(equipment=["breaching-charge"])).use("0.1", "breaching-charge")
     assert scene.next().button(0, "Breaching charge").why_not == "used up"
 
 
 @pytest.mark.parametrize(
     "name", ["Light barricades", "Heavy barricade", "Razor wire", "Ladders", "Comms device"]
 )
-def test_terrain_equipment_is_listed_with_its_text_as_not_applied(name):
+def test_terrain_equipment_is_listed_with_its_text(name):
     button = Firefight(troopers(equipment=[name.lower().replace(" ", "-")])).button(0, name)
     assert button.hint
-    assert button.detail == "not applied"
+    assert not button.detail
 
 
 def test_a_rule_can_be_marked_used_by_hand_and_taken_back():

@@ -1,0 +1,79 @@
+"""What a clause's `if` may say. A list is met by any of its entries, unless its comment says all."""
+
+from typing import Literal
+
+from msgspec import field
+from msgspec.structs import force_setattr
+
+from companion.rules.building.force import Stored
+
+Words = str | tuple[str, ...]
+Amount = int | str  # 2, "D3+2", or the name of a value or a counter
+Side = Literal["", "self", "friend", "other-friend", "enemy", "other", "any"]
+
+
+class Worded(Stored, frozen=True):
+    """One word may be written for a list of one."""
+
+    def __post_init__(self) -> None:
+        for name in self.__struct_fields__:
+            if name in _LISTS and isinstance(value := getattr(self, name), str):
+                force_setattr(self, name, (value,))
+
+
+_LISTS = frozenset(
+    ("name", "word", "having", "keyword", "datacard", "is_", "role", "did", "only_did", "under", "rule")
+) | {"action", "in_force", "actions", "rules", "stats", "of"}
+
+
+def each(words: Words) -> tuple[str, ...]:
+    return (words,) if isinstance(words, str) else words
+
+
+class WeaponIs(Worded, frozen=True):
+    name: Words = ()  # whole, or without the bracket that names a profile
+    word: Words = ()  # in its name
+    having: Words = ()  # a weapon rule, without its figure
+    kind: Literal["", "ranged", "melee"] = ""
+    on_datacard: bool | None = None
+    again: bool | None = None  # it has been used in this activation or turn
+    not_: "WeaponIs | tuple[WeaponIs, ...]" = field(default=(), name="not")
+
+
+class Who(Worded, frozen=True):
+    side: Side = ""  # as the rule's owner sees it
+    keyword: Words = ()
+    datacard: Words = ()
+    is_: Words = field(default=(), name="is")  # all of these states
+    role: Words = ()
+    did: Words = ()  # in this activation or turn
+    only_did: Words = ()  # exactly these, in order
+    has: dict[str, int] = {}  # at least this many of each counter
+    under: Words = ()  # a rule that was applied to it: "ID" or "ID/LABEL"
+    rule: Words = ()  # on its datacard
+    carries: WeaponIs | None = None  # on its datacard
+    used: WeaponIs | None = None  # in this activation or turn
+    ever_used: WeaponIs | None = None
+    not_: "Who | tuple[Who, ...]" = field(default=(), name="not")
+
+
+class If(Worded, frozen=True):
+    subject: Who | None = None  # whom the window is about
+    other: Who | None = None  # its enemy in an attack, or whoever harmed it
+    owner: Who | None = None  # who has the rule
+    picked: Who | None = None
+    weapon: WeaponIs | None = None  # the subject's
+    other_weapon: WeaponIs | None = None
+    action: Words = ()
+    least: dict[str, Amount] = {}
+    most: dict[str, Amount] = {}
+    anyone: Who | None = None  # somebody in play is like this
+    how_many: int = 1
+    in_force: Words = ()  # a rule that was applied to the owner's team: "ID" or "ID/LABEL"
+    house: dict[str, str | bool] = {}
+    any: "tuple[If, ...]" = ()
+    not_: "If | tuple[If, ...]" = field(default=(), name="not")
+    ask: str = ""  # what only the table can tell: a toggle, shown once all else holds
+
+
+ALWAYS = If()

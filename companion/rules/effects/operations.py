@@ -1,0 +1,300 @@
+"""What a clause may do. Each docstring is the operation's entry in the manual."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from msgspec import field
+
+from companion.rules.building.force import Stored
+from companion.rules.effects.conditions import Amount, If, Who, Worded, Words
+
+On = Literal["subject", "other", "owner", "picked", "team", "enemy-team"]
+InAttack = Literal["subject", "other"]
+Grade = Literal["fail", "normal", "critical"]
+
+
+class Operation(Worded, frozen=True, tag_field="op", tag=str.lower):
+    pass
+
+
+class Standing(Operation, frozen=True):
+    """Holds for as long as its clause does."""
+
+
+class Modify(Standing, frozen=True):
+    """Changes a stat or a window's value: `by` is added and `to` replaces. It stops at `least` or `most`."""
+
+    stat: str
+    by: Amount = 0
+    to: Amount | None = None
+    least: int | None = None
+    most: int | None = None
+    group: str = ""  # only one change of a group counts
+    on: InAttack = "subject"
+
+
+class Gain(Standing, frozen=True):
+    """Gives rules by name: the game's own, or the pack's weapon rules."""
+
+    rules: Words
+    on: InAttack = "subject"
+
+
+class Lose(Standing, frozen=True):
+    """Takes rules away, named without their figures."""
+
+    rules: Words
+    on: InAttack = "subject"
+
+
+class Ignore(Standing, frozen=True):
+    """Stats are spared injury, whatever worsens them, or every change."""
+
+    stats: Words
+    what: Literal["injury", "worse", "changes"] = "injury"
+
+
+class Right(Standing, frozen=True):
+    """One of the game's own mechanics, `n` times or to that degree."""
+
+    to: str
+    n: int = 1
+    on: InAttack = "subject"
+
+
+class Grant(Standing, frozen=True):
+    """Gives a weapon or an action of the pack. Each use counts against the clause's limit."""
+
+    weapon: str = ""
+    lent: str = field(default="", name="action")
+
+
+class Cost(Standing, frozen=True):
+    """Changes the price of actions, of rules, or of a kind of rule."""
+
+    of: Words
+    by: int = 0
+    to: int | None = None
+
+
+class Twice(Standing, frozen=True):
+    """One of these actions may be done twice."""
+
+    actions: Words
+
+
+class Forbid(Standing, frozen=True):
+    """Bars these actions, or with `but` all others. With none, it bars the weapon that its clause names."""
+
+    actions: Words = ()
+    but: bool = False
+
+
+class Treat(Operation, frozen=True):
+    """For this attack, somebody counts as having more of a counter."""
+
+    counter: str
+    by: int = 1
+    on: InAttack = "subject"
+
+
+class Damage(Operation, frozen=True):
+    """Inflicts damage that no attack die deals."""
+
+    amount: Amount
+    on: On = "subject"
+    most: Amount | None = None
+
+
+class Heal(Operation, frozen=True):
+    """Gives back lost wounds. The value `healed` is how many."""
+
+    amount: Amount
+    on: On = "subject"
+    most: Amount | None = None
+
+
+class Count(Operation, frozen=True):
+    """Changes a counter. One that a player holds needs no `on`."""
+
+    counter: str
+    by: Amount = 1
+    to: Amount | None = None
+    on: On = "subject"
+
+
+class Apply(Operation, frozen=True):
+    """Puts in force, `until` it ends: the operations in `do`, the clauses with this `while`, or a `rule`."""
+
+    until: str
+    on: On = "subject"
+    do: "tuple[Op, ...]" = ()
+    label: str = field(default="", name="while")
+    option: str = field(default="", name="rule")
+    badge: str = ""  # in place of the rule's name
+    stacks: bool = False
+
+
+class Cancel(Operation, frozen=True):
+    """Ends what this rule applied, or the `rules` named, on one bearer or on everybody."""
+
+    rules: Words = ()
+    on: On | Literal["everybody"] = "everybody"
+
+
+class Set(Operation, frozen=True):
+    """Puts somebody in one of the game's states."""
+
+    state: str
+    on: On = "subject"
+
+
+class Free(Operation, frozen=True):
+    """Gives one of these actions for nothing, moving at most `inches`."""
+
+    actions: Words
+    on: On = "subject"
+    inches: int = 0
+
+
+class Become(Operation, frozen=True):
+    """Swaps somebody's datacard. Lost wounds, counters and effects stay."""
+
+    card: str = field(name="datacard")
+    on: On = "subject"
+
+
+class Spawn(Operation, frozen=True):
+    """Adds a model to the owner's side. It is then `picked`."""
+
+    card: str = field(name="datacard")
+    then: "tuple[Op, ...]" = ()
+
+
+class Revive(Operation, frozen=True):
+    """Brings a casualty back with this many wounds, and without its effects and counters."""
+
+    wounds: Amount
+    on: On = "subject"
+
+
+class Dice(Operation, frozen=True):
+    """Turns `n` dice of one grade, or all that show a `face`, into another. With no `from`, adds dice."""
+
+    to: Grade
+    was: Grade | None = field(default=None, name="from")
+    face: int = 0
+    n: Amount = 1
+    on: InAttack = "subject"
+
+
+class Redirect(Operation, frozen=True):
+    """Makes somebody else the target."""
+
+    on: Literal["picked", "owner"] = "picked"
+
+
+class Prevent(Operation, frozen=True):
+    """What the window announces does not happen."""
+
+
+class End(Operation, frozen=True):
+    """Ends the fight, or somebody's activation."""
+
+    what: Literal["fight", "activation"]
+    on: On = "subject"
+
+
+class Roll(Operation, frozen=True):
+    """Rolls, and goes on with `then` on `least` or more. It sets the values `roll` and `highest`."""
+
+    dice: Amount = "D6"
+    least: Amount = 0
+    then: "tuple[Op, ...]" = ()
+    otherwise: "tuple[Op, ...]" = field(default=(), name="else")
+
+
+class Pick(Operation, frozen=True):
+    """The player picks up to `most` models, and `then` follows for each as `picked`."""
+
+    among: Who
+    then: "tuple[Op, ...]"
+    question: str = ""
+    most: Amount = 1
+    optional: bool = False
+    others: Who | None = None  # who may be picked after the first
+    by_enemy: bool = False
+
+
+class Each(Operation, frozen=True):
+    """`then` follows for everybody who fits, as `picked`."""
+
+    among: Who
+    then: "tuple[Op, ...]"
+
+
+class Way(Stored, frozen=True):
+    name: str
+    then: "tuple[Op, ...]" = ()
+    if_: If | None = field(default=None, name="if")
+    once: bool = False  # in a battle
+
+
+class Choose(Operation, frozen=True):
+    """The player chooses one of the `ways`. If it `waits` for no answer, the first is the default."""
+
+    ways: tuple[Way, ...]
+    question: str = ""
+    waits: bool = True
+    by_enemy: bool = False
+
+
+class When(Operation, frozen=True):
+    """Goes on with `then` if the condition holds, and otherwise with `else`."""
+
+    if_: If = field(name="if")
+    then: "tuple[Op, ...]" = ()
+    otherwise: "tuple[Op, ...]" = field(default=(), name="else")
+
+
+class OnTable(Operation, frozen=True, tag="table"):
+    """What happens to positions, sight or terrain, which the app never tracks."""
+
+    text: str
+
+
+class ByHand(Operation, frozen=True, tag="by-hand"):
+    """A change to dice, numbers or tracked state that is left to the players."""
+
+    text: str
+
+
+Op = (
+    Modify | Gain | Lose | Ignore | Right | Grant | Cost | Twice | Forbid | Treat
+    | Damage | Heal | Count | Apply | Cancel | Set | Free | Become | Spawn | Revive
+    | Dice | Redirect | Prevent | End | Roll | Pick | Each | Choose | When | OnTable | ByHand
+)  # fmt: skip
+
+ASKING = (Roll, Pick, Each, Choose, When)
+NOTES = (OnTable, ByHand)
+
+
+def word_for(kind: type[Operation]) -> str:
+    return str(kind.__struct_config__.tag)
+
+
+def inside(op: Op) -> tuple[Op, ...]:
+    """The operations that this one leads to."""
+    if isinstance(op, Roll | When):
+        return op.then + op.otherwise
+    if isinstance(op, Pick | Each | Spawn):
+        return op.then
+    if isinstance(op, Choose):
+        return tuple(each for way in op.ways for each in way.then)
+    return ()
+
+
+def walk(ops: Iterable[Op]) -> Iterator[Op]:
+    for op in ops:
+        yield op
+        yield from walk(inside(op))

@@ -1,0 +1,244 @@
+"""Carrying out a clause's operations."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from companion.rules.effects import counters, stored, uses
+from companion.rules.effects import operations as ops
+from companion.rules.effects.amounts import terms
+from companion.rules.effects.clauses import USED
+from companion.rules.effects.conditions import Amount
+from companion.rules.effects.matching import among, number, why_not
+from companion.rules.effects.moment import Boon, Held, Moment, Party
+from companion.rules.effects.reading import label_of
+from companion.rules.effects.sources import seat_of, whole_team
+from companion.rules.effects.standing import changed
+from companion.rules.playing.names import Datum, Offered
+from companion.rules.playing.play import Play
+from companion.rules.playing.table import Effect, Piece, Seat, Value
+from companion.rules.showing.panel import Option
+from companion.rules.words import slug, tr
+
+
+class Run(Struct):
+    """A clause at work. Its path leads to the operation in hand, and keys the answers."""
+
+    held: Held
+    moment: Moment
+    at: str
+    path: str
+
+    @property
+    def play(self) -> Play:
+        assert self.moment.play
+        return self.moment.play
+
+    @property
+    def within(self) -> str:
+        """Starts the keys of the windows that this operation opens."""
+        return f"{self.at}{self.path}[{self.held.seat}.{self.held.book.id}.{self.held.index}]"
+
+    @property
+    def name(self) -> str:
+        return self.held.book.name
+
+    def party(self, on: str) -> Party | None:
+        moment = self.moment
+        if on == "owner" and self.held.owner:
+            return Party(self.held.owner)
+        return {"other": moment.other, "picked": moment.picked}.get(on, moment.subject)
+
+    def piece(self, on: str) -> Piece | None:
+        party = self.party(on)
+        return party.piece if party else None
+
+    def bearer(self, on: str) -> Piece | Seat | None:
+        seats = self.moment.table.seats
+        if on.endswith("team"):
+            return seats[self.held.seat ^ (on == "enemy-team")]
+        return self.piece(on) or (seats[self.held.seat] if on == "subject" else None)
+
+    def number(self, amount: Amount, most: Amount | None = None, part: str = "") -> int:
+        """Asks for any dice in it."""
+        rolled = [sum(faces) for faces in self._faces(amount, part)]
+        total = number(self.held, self.moment, amount, rolled)
+        return total if most is None else min(total, number(self.held, self.moment, most))
+
+    def _faces(self, amount: Amount, part: str) -> list[list[int]]:
+        found, rows, picked = [], self.moment.rows, self.moment.picked
+        for n, term in enumerate(terms(amount)):
+            if term.dice:
+                key = stored.ROLLED.of(self.at, self.path, f"{part}{n}")
+                label = self.name + (f", {picked.piece.name}" if picked else "")
+                detail = tr("D3: type the D6") * (term.sides == 3)
+                shared = rows.get(self.held.book.id) if rows is not None else None
+                row = self.play.roll(key, label, term.dice, seat=self.held.seat, detail=detail, into=shared)
+                if rows is not None:
+                    rows.setdefault(self.held.book.id, row)
+                found.append([(face + 1) // 2 if term.sides == 3 else face for face in row.faces])
+                row.summary = str(sum(found[-1])) * (term.sides == 3 and rows is None)
+        return found
+
+    def all(self, do: Sequence[ops.Op]) -> None:
+        for n, op in enumerate(do):
+            replace(self, path=f"{self.path}/{n}").one(op)
+
+    def with_picked(self, piece: Piece, do: Sequence[ops.Op]) -> None:
+        moment = replace(self.moment, picked=Party(piece), key=f"{self.at}{self.path}/{piece.id}.")
+        replace(self, moment=moment, path=f"{self.path}/{piece.id}").all(do)
+
+    def one(self, op: ops.Op) -> None:
+        moment = self.moment
+        if moment.handler and moment.handler(self, op):
+            return
+        match op:
+            case ops.Modify():
+                self._modify(op)
+            case ops.Standing():
+                moment.taken.append(Boon(self.held, op))
+            case ops.Treat() if party := self.party(op.on):
+                name = f"{self.held.seat}.{op.counter}"
+                party.treated[name] = party.treated.get(name, 0) + op.by
+            case ops.Count():
+                self._count(op)
+            case ops.Apply():
+                self._apply(op)
+            case ops.Cancel():
+                bearer = None if op.on == "everybody" else self.bearer(op.on)
+                uses.cancel(
+                    moment.table, self.held.seat, op.rules or self.held.book.id, bearer.id if bearer else ""
+                )
+            case ops.Prevent():
+                moment.outcome["prevent"] = self.name
+            case ops.Redirect() if piece := self.piece(op.on):
+                moment.outcome["redirect"] = piece.id
+            case ops.Roll():
+                faces = self._faces(op.dice, "")
+                moment.values["roll"] = number(self.held, moment, op.dice, list(map(sum, faces)))
+                moment.values["highest"] = max((face for some in faces for face in some), default=0)
+                passed = moment.values["roll"] >= number(self.held, moment, op.least)
+                self._branch("y" if passed else "n", op.then if passed else op.otherwise)
+            case ops.When():
+                passed = not why_not(self.held, moment, op.if_)
+                self._branch("y" if passed else "n", op.then if passed else op.otherwise)
+            case ops.Pick():
+                self._pick(op)
+            case ops.Each():
+                for piece in among(self.held, moment, op.among):
+                    self.with_picked(piece, op.then)
+            case ops.Choose():
+                self._choose(op)
+            case ops.OnTable():
+                self.play.say(f"{self.name}: {op.text}")
+                self.play.note(op.text)
+            case ops.ByHand():
+                self.play.say(tr("{rule}, by hand: {what}", rule=self.name, what=op.text))
+                self.play.note(self.play.lines[-1])
+            case _:
+                moment.words.carry_out(self, op)
+
+    def _branch(self, name: str, do: Sequence[ops.Op]) -> None:
+        replace(self, path=f"{self.path}{name}").all(do)
+
+    def _modify(self, op: ops.Modify) -> None:
+        op = replace(op, by=self.number(op.by), to=None if op.to is None else self.number(op.to, part="to"))
+        values = self.moment.values
+        if op.stat in values:
+            values[op.stat] = changed(values[op.stat], op)
+        else:
+            self.moment.taken.append(Boon(self.held, op))
+
+    def _count(self, op: ops.Count) -> None:
+        words, table, seat = self.moment.words, self.moment.table, self.held.seat ^ (op.on == "enemy-team")
+        counter = counters.counter_of(words, table, seat, op.counter)
+        on = table.seats[seat] if counter.on == "team" else self.piece(op.on)
+        if on is None:
+            return
+        had = counters.count(words, table, seat, counter, on)
+        wanted = had + self.number(op.by) if op.to is None else self.number(op.to)
+        if (now := counters.set_count(words, table, seat, counter, on, wanted)) != had and counter.shown:
+            self.play.say(f"{self.name}: {counters.told(words, table, counter, on, seat, now)}")
+
+    def _apply(self, op: ops.Apply) -> None:
+        held, words, table = self.held, self.moment.words, self.moment.table
+        book = whole_team(words, table, held.seat).by_id.get(op.option) if op.option else held.book
+        if book is None or (bearer := self.bearer(op.on)) is None:
+            return
+        data: dict[Datum, Value] = {stored.RULE: book.id}
+        if (label := USED if op.option else label_of(book.clauses, op)) != USED:
+            data[stored.LABEL] = label
+        if int(bearer.id[0]) != held.seat:
+            data[stored.SEAT] = held.seat
+        if not op.stacks:
+            table.end_effects(
+                lambda e: (
+                    (e.on, seat_of(e), e.until) == (bearer.id, held.seat, op.until)
+                    and (e.data.get(stored.RULE), e.data.get(stored.LABEL))
+                    == (book.id, data.get(stored.LABEL))
+                )
+            )
+        if op.until.startswith("owner") and (owner := self.piece("owner")):
+            data[stored.OWNER] = owner.id
+        effect = Effect(op.badge or book.name, bearer.id, op.until, data=data)
+        table.begin_effect(effect)
+        if op.badge or op.option or op.on in ("picked", "other", "enemy-team"):
+            who = words.named(table, bearer) if isinstance(bearer, Piece) else bearer.name
+            self.play.say(tr("{who} is under {rule}.", who=who, rule=effect.name))
+
+    def _pick(self, op: ops.Pick) -> None:
+        play, seat, done = self.play, self.held.seat ^ op.by_enemy, list[Piece]()
+        most = self.number(op.most)
+        while len(done) < most:
+            who = op.others if done and op.others else op.among
+            able = [piece for piece in among(self.held, self.moment, who) if piece not in done]
+            where = self.at, self.path
+            if not able:
+                return
+            if done and not another(
+                play, stored.ANOTHER.of(*where, len(done)), tr("{rule}: another", rule=self.name), "", seat
+            ):
+                return
+            if (
+                not done
+                and op.optional
+                and play.offer(stored.NOBODY.of(*where), tr("{rule}: nobody", rule=self.name), seat=seat)
+            ):
+                return
+            play.needs_a_look |= most > 1
+            only = able[0].id if len(able) == 1 else ""
+            question = op.question or tr("{rule}: who?", rule=self.name)
+            done.append(play.pick(stored.PICKED.of(*where, len(done)), question, able, only, seat))
+            self.with_picked(done[-1], op.then)
+
+    def _choose(self, op: ops.Choose) -> None:
+        play, held, player = self.play, self.held, self.moment.table.seats[self.held.seat]
+        marks = {slug(way.name): stored.WAY_TAKEN.of(held.book.id, slug(way.name)) for way in op.ways}
+        ways = {
+            slug(way.name): way
+            for way in op.ways
+            if not (way.once and player.flag(marks[slug(way.name)]))
+            and not (way.if_ and why_not(held, self.moment, way.if_))
+        }
+        if not ways:
+            play.warn(tr("{rule}: nothing is left to choose.", rule=self.name))
+            return
+        options = [Option(name, way.name) for name, way in ways.items()]
+        key = stored.WAY.of(self.at, self.path)
+        if op.waits:
+            question = op.question or tr("{rule}: which?", rule=self.name)
+            name = play.choose(key, question, options, seat=held.seat ^ op.by_enemy)
+        else:
+            play.needs_a_look |= len(options) > 1
+            name = play.select(key, op.question or self.name, options)
+        if ways[name].once:
+            player.set(marks[name], True)
+        self._branch(f"/{name}", ways[name].then)
+
+
+def another(play: Play, key: Offered, label: str, detail: str, seat: int, hotkey: str = "T") -> bool:
+    """Offer one more target. Once it is taken, its letter passes to the offer of the next."""
+    if taken := play.offer(key, label, detail, seat=seat, hotkey=hotkey):
+        play.offers[-1] = replace(play.offers[-1], detail="", hotkey="")
+    return taken

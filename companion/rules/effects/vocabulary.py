@@ -1,0 +1,155 @@
+"""What a game declares to the engine: its windows, stats and rights, and how to read its models."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+
+from companion.rules.building.force import Rule, Weapon
+from companion.rules.effects.clauses import STANDING, Clause, Counter
+from companion.rules.effects.operations import Forbid, Ignore, Modify, Op, Operation, Right
+from companion.rules.playing.names import Count, House
+from companion.rules.playing.table import Piece, Seat, Table
+
+if TYPE_CHECKING:
+    from companion.rules.effects.moment import Party
+    from companion.rules.effects.running import Run
+
+# What a window or a word can know, and so what a condition may look at.
+SUBJECT, OTHER, WEAPON, ROLE, ACTION, ASK = "subject", "other", "weapon", "role", "action", "ask"
+IN_ATTACK = frozenset((SUBJECT, OTHER, WEAPON, ROLE, ASK))
+AT_REST = frozenset((SUBJECT,))
+PRICES = "prices"  # the topic under which a rule's cost is worked out
+
+
+class Window(Struct, frozen=True):
+    """A moment at which clauses run."""
+
+    text: str  # "When it is activated"
+    knows: frozenset[str] = frozenset((SUBJECT, ASK))
+    ops: tuple[type[Operation], ...] = ()  # honoured here, beside those that ask or remind
+    values: tuple[str, ...] = ()  # that a clause may read
+    changes: tuple[str, ...] = ()  # those of them that it may modify
+    topics: tuple[str, ...] = ()  # standing operations of these topics hold for the rest of the attack
+    button: bool = False  # a player starts it, so every clause is a choice
+    costs: tuple[str, ...] = ()  # that the game collects here, such as "ap"
+
+
+class Word(Struct, frozen=True):
+    """A stat, a right or a kind of standing operation: where the game reads it, and what is known there."""
+
+    text: str
+    topic: str
+    knows: frozenset[str] = IN_ATTACK
+    lower_is_better: bool = False
+    late: bool = False  # an offer of this right waits for the moment at which it is of use
+    in_odds: bool = True
+    roles: tuple[str, ...] = ()  # the only ones for which it is read
+
+
+class Vocabulary(ABC):
+    windows: Mapping[str, Window]
+    stats: Mapping[str, Word]
+    rights: Mapping[str, Word] = {}
+    standing: Mapping[type[Operation], Word] = {}  # the other standing operations that it honours
+    weapon_bar: Word | None = None  # `forbid` without actions
+    roles: Sequence[str] = ()
+    states: Sequence[str] = ()  # that a condition can ask for
+    settable: Sequence[str] = ()  # by `set`
+    figures: Sequence[str] = ()  # of a model, as in "subject.Wounds"
+    actions: Sequence[str] = ()
+    periods: Mapping[str, str] = {}  # for limits and counters, with what a spent rule says
+    durations: Sequence[str] = ()
+    purse: Mapping[str, Counter] = {}  # the game's own counters, each kept in the mark of its id
+    table_values: Sequence[Count] = ()  # marks of the table that any clause may read
+    house: Sequence[House] = ()  # the house rules that a condition may ask about
+    dormant: Sequence[str] = ("option",)  # kinds of rule that do nothing until another brings them
+
+    def words_of(self, op: Op) -> list[Word]:
+        """None for an operation that the game does not honour as a standing one."""
+        if isinstance(op, Modify):
+            found = [self.stats.get(op.stat)]
+        elif isinstance(op, Ignore):
+            found = [self.stats.get(stat) if Ignore in self.standing else None for stat in op.stats]
+        elif isinstance(op, Right):
+            found = [self.rights.get(op.to)]
+        elif isinstance(op, Forbid) and not op.actions:
+            found = [self.weapon_bar]
+        else:
+            found = [self.standing.get(type(op))]
+        return [word for word in found if word] if all(found) else []
+
+    def window(self, clause: Clause) -> Window | None:
+        return None if clause.on == STANDING else self.windows.get(clause.on)
+
+    # Reading a rule
+
+    def lift(self, rule: Rule) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+        """The clauses and counters that say what a rule's `effect` said in format 1."""
+        return [], []
+
+    def format_1(self) -> type[Struct] | None:
+        """What `effect` could say."""
+        return None
+
+    def implied(self, rule: Rule, clauses: Sequence[Clause]) -> Sequence[Clause]:
+        """With what the rule's kind implies, such as a ploy's cost."""
+        return clauses
+
+    @abstractmethod
+    def known(self, name: str) -> frozenset[str]:
+        """The ids of the game's own rules that a name stands for, with or without its figure."""
+
+    def can_gain(self, name: str) -> bool:
+        return bool(self.known(name))
+
+    # Reading the table
+
+    def setting(self, seat: Seat) -> Hashable:
+        """All that `in_play` depends on, beside the force."""
+        return None
+
+    def in_play(self, seat: Seat, rule: Rule) -> bool:
+        """Whether a rule of the whole force was brought to this battle."""
+        return True
+
+    def first_seat(self, table: Table) -> int:
+        return 0
+
+    @abstractmethod
+    def alive(self, piece: Piece) -> bool: ...
+
+    @abstractmethod
+    def is_in(self, table: Table, party: "Party", state: str) -> bool: ...
+
+    def done(self, piece: Piece) -> Sequence[str]:
+        return ()
+
+    def used(self, table: Table, piece: Piece, ever: bool) -> Sequence[Weapon]:
+        return ()
+
+    def armed(self, table: Table, piece: Piece, weapon: Weapon) -> "Party":
+        raise NotImplementedError
+
+    def figure(self, table: Table, piece: Piece, name: str) -> int:
+        raise NotImplementedError
+
+    def chosen(self, table: Table, seat: int) -> Sequence[Piece]:
+        return table.pieces(seat)
+
+    def shares_groups(self, table: Table, seat: int) -> bool:
+        """Whether the limit of one rule of a group binds this player now."""
+        return True
+
+    def named(self, table: Table, piece: Piece) -> str:
+        return piece.name
+
+    def action_name(self, action: str) -> str:
+        return action
+
+    # Changing the table
+
+    def carry_out(self, run: "Run", op: Op) -> None:
+        """The operations whose meaning is the game's: damage, healing, states, dice and the like."""
+        raise NotImplementedError
