@@ -47,9 +47,10 @@ class OutcomeView(QWidget):
 def _reveal(shown: Shown) -> forms.Part:
     tone = "good" if shown.verified else "warning"
     mark = parts.picture("circle-check" if shown.verified else "triangle-alert", 18, theme.tone(tone))
+    warned = tr("Warning: {rule}", rule="")
     return forms.column(
         parts.centred(shown.summary, "title" if len(shown.summary) < 60 else "heading"),
         forms.row(forms.STRETCH, mark, forms.label(shown.check, tone), forms.STRETCH),
-        *(parts.centred(line) for line in shown.lines),
+        *(parts.centred(line, "warning" if line.startswith(warned) else "") for line in shown.lines),
         spacing=4,
     )
