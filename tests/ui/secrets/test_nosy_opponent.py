@@ -225,7 +225,8 @@ def test_the_library_asks_for_the_pin_whether_the_army_hides_anybody_or_not(sit_
             player.press("Esc")
         player.front.close()
         player.window.go_home()
-        shutil.rmtree(home / "locks")
+        for folder in ("locks", "library"):
+            shutil.rmtree(home / folder)
         return seen
 
     assert seen_by_bo("assassin") == seen_by_bo()
