@@ -2,7 +2,6 @@
 
 import json
 import sqlite3
-import subprocess
 import sys
 import zlib
 from contextlib import closing
@@ -11,6 +10,8 @@ import pytest
 
 from companion.battle.start import open_battle
 from companion.rules.errors import CompanionError
+from tests.disks import in_python
+from tests.scenes import Scene
 
 
 @pytest.fixture
@@ -31,10 +32,6 @@ def saved(duel, path):
 def edit(path, statement, *values):
     with closing(sqlite3.connect(path)) as db, db:
         return db.execute(statement, values).fetchone()
-
-
-def in_python(code, *arguments):
-    return subprocess.run([sys.executable, "-c", code, *map(str, arguments)], capture_output=True, text=True)
 
 
 def test_a_second_instance_is_told_that_the_battle_is_open(duel, path):
@@ -88,7 +85,7 @@ except CompanionError as error:
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissions")
-def test_a_read_only_folder_is_named_and_the_battle_is_untouched(saved):
+def test_a_read_only_battle_can_be_listed_and_read_but_not_played(saved):
     before = saved.read_bytes()
     saved.chmod(0o444)
     saved.parent.chmod(0o555)
@@ -97,12 +94,19 @@ def test_a_read_only_folder_is_named_and_the_battle_is_untouched(saved):
         tried = in_python(
             """
 import os, pathlib, sys
+from companion import api
+from companion.battle.savefile import header_of
 from companion.battle.start import open_battle
+from companion.rules.games import GAMES, Listing
+from tests import duel
+GAMES['duel'], sys.modules['companion.rules.duel'] = Listing('Duel', 'duel', ('', ''), ''), duel
+log = api.battle_log(sys.argv[1])
 path = pathlib.Path(sys.argv[1])
 if os.geteuid() == 0:
     os.chroot(path.parent)
     os.setuid(65534)
     path = pathlib.Path("/", path.name)
+print(header_of(path).name, api.battle_log(path) == log)
 sys.excepthook = lambda kind, error, trace: print(error)
 open_battle(path)
 """,
@@ -110,6 +114,7 @@ open_battle(path)
         )
     finally:
         saved.parent.chmod(0o755)
+    assert tried.stdout.startswith("Ann against Bo True"), tried.stderr
     assert "is read-only" in tried.stdout
     assert saved.read_bytes() == before
 
@@ -161,3 +166,26 @@ def test_a_battle_from_a_newer_version_is_refused_and_left_alone(saved):
     with pytest.raises(CompanionError, match="newer version"):
         open_battle(saved)
     assert saved.read_bytes() == before
+
+
+def test_an_event_with_an_unknown_field_and_a_right_checksum_is_not_damage(saved):
+    body = json.dumps(json.loads(edit(saved, "SELECT body FROM events")[0]) | {"weather": "rain"}).encode()
+    edit(saved, "UPDATE events SET body = ?, crc = ? WHERE number = 2", body, zlib.crc32(body))
+    before = saved.read_bytes()
+    with pytest.raises(CompanionError, match="newer version"):
+        open_battle(saved)
+    assert [each.read_bytes() for each in saved.parent.glob("duel.battle*")] == [before]
+
+
+def test_dice_left_with_esc_come_back_by_undo_after_a_restart(path):
+    scene = Scene("blades-of-khaine/mixed", "blades-of-khaine/mixed", path)
+    scene.begin("wounds", piece="0.1", value=5).begin("shoot", piece="0.2").say("1.2")
+    while not scene.play.prompt.roll_key:
+        scene.say(scene.play.prompt.default)
+    typed = scene.set(scene.play.prompt.roll_key, "643").battle.draft
+    scene.battle.cancel()
+    scene.close()
+    with closing(open_battle(path)) as battle:
+        assert (battle.play, battle.undo_label) == (None, "leaving the action")
+        battle.undo()
+        assert (battle.draft, battle.table.piece("0.1").count("wounds")) == (typed, 5)
