@@ -1,8 +1,11 @@
 """Random keys and clicks in the real window, with a lean towards those that move a battle on."""
 
 import random
+import shutil
+import sys
 from unittest import mock
 
+import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -17,13 +20,18 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from companion.battle.savefile import InUse, journal_of
+from companion.battle.start import open_battle, read_battle
 from companion.ui.home import Home
+from companion.ui.window import MainWindow
+from tests.disks import flip, full_disk
 from tests.window import Player
 
 TYPED = "123456" * 5 + "7890" + "ABCDEFGIJKMNOQRSTUVWXYZSSFF" + "+-=[]<&"
 NAMED = ["Return"] * 12 + ["Space"] * 6 + ["Up", "Down", "Left", "Right", "Tab", "Backspace", "Esc"] * 2
 NAMED += ["Shift+Tab", "PgUp", "PgDown", "Del", "Ctrl+Z", "Ctrl+Y", "Ctrl+Return", "Ctrl+Return", "Ctrl+E"]
 RARE = ["Ctrl+1", "Ctrl+2"] * 3 + ["Ctrl+T", "Ctrl+=", "Ctrl+-", "Ctrl+0", "F1", "?", "%", "L", "P", "Ctrl+L"]
+MISHAP_EVERY = 125  # inputs
 PRESSABLE = (QAbstractButton, QComboBox, QLineEdit, QTabBar, QMenu)
 # These would reach the files, printers and network of the machine that runs the test.
 KEEP_OUT = ("QFileDialog", "QPrintDialog", "CommunityDialog")
@@ -35,6 +43,9 @@ class Monkey(Player):
         self.chance = random.Random(seed)
         self.screens = set()
         self.events = 0
+        self.mishaps = [self.second_window]
+        if sys.platform != "win32":  # which lets nobody move an open file, and has no limit on file size
+            self.mishaps += [self.vanished_folder, self.disk_full, self.flipped_bit]
 
     @property
     def front(self):
@@ -44,9 +55,52 @@ class Monkey(Player):
         """Opens the game's demo, and is back at the home screen afterwards."""
         with mock.patch("random.SystemRandom", return_value=self.chance):
             self.click(f"demo:{game}")
-            for _ in range(inputs):
-                self.meddle()
+            for n in range(inputs):
+                battle = self.battle
+                if battle and n % MISHAP_EVERY == 20:
+                    self.mishaps.append(mishap := self.mishaps.pop(0))
+                    mishap(battle.file.path)
+                else:
+                    self.meddle()
+                self.check_saved(battle)
+            battle = self.battle
             self.find_the_way_home()
+            self.check_saved(battle)
+
+    def check_saved(self, battle):
+        """Once a battle is put away, its file has all that was shown. A new demo takes its place."""
+        if battle and not self.battle:
+            saved = read_battle(battle.file.path)
+            assert (saved.table, saved.log, saved.notice) == (battle.table, battle.log, "")
+
+    def second_window(self, path):
+        other = MainWindow(self.window.home)
+        other.go_home()
+        other.shelf.battles()
+        with pytest.raises(InUse):
+            open_battle(path)
+        other.close()
+        other.deleteLater()
+        self.settle()
+
+    def vanished_folder(self, path):
+        shutil.rmtree(self.window.home)
+
+    def disk_full(self, path):
+        self.battle.file.keep()
+        battle, log = self.battle, list(self.battle.log)
+        with full_disk():
+            for _ in range(5):
+                if self.battle is battle:
+                    self.meddle()
+        assert battle.log == log
+
+    def flipped_bit(self, path):
+        self.battle.file.keep()
+        # In whichever it lands, the clock must have moved on from our own last write.
+        QTest.qSleep(15)
+        spoiled = self.chance.choice([each for each in (path, journal_of(path)) if each.stat().st_size])
+        flip(spoiled, self.chance.randrange(spoiled.stat().st_size))
 
     def meddle(self):
         chance, front = self.chance, self.front

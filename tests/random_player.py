@@ -1,8 +1,13 @@
 """A player who presses anything that the game shows, for any game."""
 
+from collections import Counter
+
 from companion.battle.dice import rolled
 from companion.rules.playing.play import Call
 from companion.rules.showing.views import HAND_OVER
+
+LONGEST_TURN = 150  # steps, when nobody does anything but move on
+NO_LAST_TURN = ("mordheim", "duel")  # the players end these
 
 
 def on_offer(battle, chance):
@@ -81,8 +86,28 @@ def step(battle, chance, hand_over=None):
     finish(battle, chance)
 
 
+def march(battle, chance, check, hand_over):
+    """Do what is due, or else press the banner's first button. That alone must lead to the end."""
+    turns = Counter()
+    while not battle.over:
+        banner, due = battle.game.banner(battle.table), battle.due()
+        turns[banner.title] += 1
+        assert turns[banner.title] < LONGEST_TURN, f"the battle stalls in {banner.title}, at {due}"
+        onward = [button.call for button in banner.buttons if button.call.action != HAND_OVER]
+        if battle.table.game in NO_LAST_TURN and len(turns) > 3:
+            battle.begin(Call("end"))
+        elif due and due.action == HAND_OVER and hand_over:
+            hand_over(battle, due, chance)
+        else:
+            assert len(turns) < 20, "the battle has no last turn"
+            assert onward or due, f"nothing leads on from {banner.title}"
+            battle.begin(due if due and due.action != HAND_OVER else onward[0])
+        finish(battle, chance)
+        check(battle.table)
+
+
 def play_out(battle, chance, check=lambda table: None, hand_over=None, most=600):
-    """Play until the battle is over, checking the table and undo after each action."""
+    """`most` random actions, checking the table and undo after each, and then straight to the end."""
     for _ in range(most):
         if battle.over:
             break
@@ -94,8 +119,5 @@ def play_out(battle, chance, check=lambda table: None, hand_over=None, most=600)
             battle.redo()
             assert battle.table == before
             finish(battle, chance)
-    else:
-        battle.begin(Call("end"))
-        finish(battle, chance)
-    assert battle.over
+    march(battle, chance, check, hand_over)
     assert battle.game.score(battle.table).headline

@@ -1,4 +1,7 @@
-"""5,000 random inputs through the four games, or 100,000 with --full. Any exception or Qt warning fails."""
+"""5,000 random inputs through the four games, or 100,000 with --full. Any exception or Qt warning fails.
+
+Mixed in are a second window, a folder that vanishes, a full disk and a flipped bit.
+"""
 
 import gc
 

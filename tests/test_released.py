@@ -36,10 +36,10 @@ def test_every_battle_reads_as_it_did_before_and_after_its_migration(expected, h
     assert {entry.path.name for entry in Shelf(home).battles() if entry.started} == set(expected["battles"])
     for name, log in expected["battles"].items():
         path = home / "battles" / name
-        assert api.battle_log(path).splitlines() == log
+        assert api.battle_log(path).split("\n") == log
         Shelf(home).rename(path, "")
-        assert api.battle_log(path).splitlines() == log
-        assert api.battle_log(path.with_name(f"{name}.v1")).splitlines() == log
+        assert api.battle_log(path).split("\n") == log
+        assert api.battle_log(path.with_name(f"{name}.v1")).split("\n") == log
 
 
 def test_every_unfinished_battle_plays_on_to_its_end(expected, home):
@@ -60,7 +60,13 @@ def test_the_whole_library_and_the_settings_open(expected, home):
     assert library.damaged == {}
     assert imported == {path.stem for path in (library.folder / "packs").iterdir()}
     forces = {entry.id: library.force(entry.id) for entry in library.saved_forces()}
-    assert {key: [unit.name for unit in force.units] for key, force in forces.items()} == expected["forces"]
+    assert forces.keys() == expected["forces"].keys()
+    for key, force in forces.items():
+        assert [unit["name"] for unit in api.run("show", key)["units"]] == expected["forces"][key]
+        stored = json.loads((library.folder / "forces" / f"{key}.json").read_bytes())["units"]
+        assert [(each.id, each.points) for each in force.units] == [
+            (u["id"], u.get("points", 0)) for u in stored
+        ]
     for path in library.folder.glob("results/*.json"):
         battle, seat = path.stem.split("-")
         assert Results(library, battle, int(seat), "", lambda force: force).written().after.id in forces

@@ -9,6 +9,7 @@ from companion.battle.events import Draft, Event, Header
 from companion.battle.savefile import SaveFile
 from companion.rules.errors import CompanionError
 from companion.rules.games import game
+from companion.rules.playing import stored as common
 from companion.rules.playing.hatches import HATCHES
 from companion.rules.playing.play import Call, Play, run
 from companion.rules.playing.table import Delta, Seat, Table, Value
@@ -60,7 +61,7 @@ class Battle:
 
     @property
     def over(self) -> bool:
-        return self.table.flag("over")
+        return self.table.flag(common.OVER)
 
     def due(self) -> Call | None:
         return self.game.due(self.table)
@@ -69,7 +70,7 @@ class Battle:
 
     def begin(self, call: Call, answers: Mapping[str, Value] | None = None) -> Play:
         """Start an action. One that asks nothing is applied at once, beside any action under way."""
-        draft = Draft(call, {"depth": self.depth, **(answers or {})}, after=len(self._done))
+        draft = Draft(call, {common.DEPTH: self.depth, **(answers or {})}, after=len(self._done))
         play = self.replay(draft)
         if play.settled:
             self._commit(self._event(draft, play), self.draft)
@@ -193,7 +194,7 @@ class Battle:
     @property
     def can_reopen(self) -> bool:
         last = self._done[-1][0] if self._done else None
-        return bool(last and last.call and last.answers.keys() - {"depth"} and not self.draft)
+        return bool(last and last.call and last.answers.keys() - {common.DEPTH} and not self.draft)
 
     def reopen(self) -> None:
         """Undo the last action and show it again with its dice, to correct one of them."""
@@ -255,7 +256,7 @@ class Battle:
             except CompanionError:
                 draft = None  # what it was about has left the table
         if follow and not draft and due and due.action != HAND_OVER:
-            draft = Draft(due, {"depth": self.depth}, after=len(self._done) + 1, due=True)
+            draft = Draft(due, {common.DEPTH: self.depth}, after=len(self._done) + 1, due=True)
             play = self.replay(draft, table)
         self.file.write(events, draft, envelopes)
         for event in events:
@@ -278,7 +279,7 @@ class Battle:
         self.log.append(event)
         if event.kind == "do":
             self._done.append((event, back))
-            self.depth = str(event.answers.get("depth", self.depth))
+            self.depth = str(event.answers.get(common.DEPTH, self.depth))
 
     def _resume(self, draft: Draft) -> None:
         try:
@@ -288,7 +289,7 @@ class Battle:
             dice = ", ".join(v for v in draft.answers.values() if isinstance(v, str) and v.isdigit())
             told = tr("The action under way starts again. Its dice were: {dice}.", dice=dice or "-")
             try:
-                fresh = Draft(draft.call, {"depth": self.depth}, after=len(self._done))
+                fresh = Draft(draft.call, {common.DEPTH: self.depth}, after=len(self._done))
                 self.draft, self.play = fresh, self.replay(fresh)
             except (CompanionError, LookupError, ValueError, TypeError):
                 told = tr("The action under way was dropped. Its dice were: {dice}.", dice=dice or "-")

@@ -43,7 +43,7 @@ def new_battle(
     empty = Table(rules.id, (Seat(0, players[0], first_force), Seat(1, players[1], second_force)))
     table = empty.copy()
     for rule_id, value in agreed.items():
-        table.set(f"house.{rule_id}", value)
+        table.agree(rule_id, value)
     for seat, (public, _) in enumerate(parts):
         for unit in public.units:
             rules.enlist(table, seat, unit)

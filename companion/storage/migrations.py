@@ -73,7 +73,9 @@ class Lift:
 
     def _stored(self, old: Document, owner: type) -> Document:
         fields, name = _fields(owner), owner.__name__
-        new = {k: v if isinstance(v, str | int) else self._part(v, fields.get(k)) for k, v in old.items()}
+        new: Document = {
+            k: v if isinstance(v, str | int) else self._part(v, fields.get(k)) for k, v in old.items()
+        }
         try:
             # Three places hold units or rules without saying so in their type.
             if name == "Call" and new["action"] == "add-model":

@@ -18,6 +18,7 @@ from companion.battle.shelf import Shelf
 from companion.battle.start import open_battle
 from companion.forces.library import Library
 from companion.rules.errors import CompanionError
+from companion.rules.playing import stored as common
 from companion.rules.playing.play import Call, call
 from companion.rules.playing.secrets import END
 from companion.rules.showing.views import HAND_OVER, hand_over
@@ -221,7 +222,7 @@ class MainWindow(QMainWindow):
         self.route()
         self._pass_on_notice(battle)
         self.table.played.connect(self._watch_file)
-        watch = QTimer(self.table, interval=_WATCH)
+        watch = QTimer(self.table, interval=_WATCH, objectName="watch")
         watch.timeout.connect(self._watch_file)
         watch.start()
         # After the first paint, since it waits for the disk.
@@ -325,7 +326,7 @@ class MainWindow(QMainWindow):
 
     def _switch_odds(self) -> None:
         if self.battle:
-            self.begin(call("show-odds", value=not self.battle.table.flag("odds")))
+            self.begin(call("show-odds", value=not self.battle.table.flag(common.ODDS)))
 
     # Appearance
 

@@ -146,3 +146,10 @@ def test_a_random_battle_reopens_the_same_and_undoes_to_its_start(duel, path, re
     while battle.undo_label:
         battle.undo()
     assert battle.table == start
+
+
+def test_random_play_finds_a_turn_that_cannot_be_ended(duel, monkeypatch):
+    battle = duel().battle
+    monkeypatch.setitem(battle.game.actions, "next", lambda play: play.say("Nothing happens."))
+    with pytest.raises(AssertionError, match="stalls in Bout 1"):
+        play_out(battle, random.Random(1), most=0)

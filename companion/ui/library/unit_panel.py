@@ -12,6 +12,7 @@ from companion.rules.building.force import Unit
 from companion.rules.building.pack import Pack
 from companion.rules.errors import CompanionError
 from companion.rules.words import tr
+from companion.storage.files import check_not_held
 from companion.ui import forms, theme
 from companion.ui.choosing import choose_source
 from companion.ui.library.loadout import Loadout
@@ -71,6 +72,7 @@ class UnitPanel(QWidget):
             choose_source(self, tr("A photo for the printed card"), kinds, self.take_photo)
 
     def take_photo(self, path: Path) -> None:
+        check_not_held(path)
         reader = QImageReader(str(path))
         reader.setAutoTransform(True)
         reader.setDecideFormatFromContent(True)
