@@ -6,6 +6,7 @@ import sys
 from unittest import mock
 
 import pytest
+from msgspec.json import encode
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -71,7 +72,9 @@ class Monkey(Player):
         """Once a battle is put away, its file has all that was shown. A new demo takes its place."""
         if battle and not self.battle:
             saved = read_battle(battle.file.path)
-            assert (saved.table, saved.log, saved.notice) == (battle.table, battle.log, "")
+            assert not saved.notice, saved.notice
+            assert saved.table == battle.table, saved.table.changes_to(battle.table)
+            assert encode(saved.log) == encode(battle.log), "the log differs"
 
     def second_window(self, path):
         other = MainWindow(self.window.home)
