@@ -12,8 +12,9 @@ from companion.forces.checks import check_force, check_pack
 from companion.forces.importers import ktdash, sources
 from companion.forces.importers.document import Node
 from companion.forces.importers.files import File, Gathering
-from companion.forces.importers.lookup import is_index
-from companion.forces.importers.old_world_builder import units_in
+from companion.forces.importers.old_world_builder.entries import units_in
+from companion.forces.importers.old_world_builder.rows import is_index
+from companion.forces.importers.old_world_builder.text import is_export
 from companion.forces.importers.readers import Readers, system_in
 from companion.forces.importers.refusals import is_json, unknown
 from companion.forces.importers.replacing import apart, replaced
@@ -140,6 +141,8 @@ class _Batch:
         steps: list[_Step] = []
         if _PACK.search(start) and not start.startswith(("{", "<")):
             steps = [(_CATALOGUES, file.name, partial(_own_pack, file))]
+        elif is_export(start):
+            steps = [(_LISTS, file.name, partial(self.readers.builder_text, file))]
         elif (is_json(start) or re.match(r"(?i)<(?!!doctype html|html)", start)) and (
             file.chosen or _may_be_data(file.name)
         ):

@@ -1,23 +1,30 @@
 """One reader for each format. Each turns a document into readings and stores nothing."""
 
 import json
-from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 
 from msgspec.structs import replace
 
 from companion.forces.importers import ktdash
 from companion.forces.importers.catalogue import read_catalogue
-from companion.forces.importers.datacards import CardMaker
 from companion.forces.importers.document import Node, as_json
 from companion.forces.importers.files import File
 from companion.forces.importers.joining import KTDASH, with_extras
 from companion.forces.importers.links import Book
-from companion.forces.importers.lookup import Lookup
-from companion.forces.importers.old_world_builder import Army, title_of
+from companion.forces.importers.old_world_builder.army import Fielding, datacards
+from companion.forces.importers.old_world_builder.entries import (
+    ArmyList,
+    army_of,
+    listed_in,
+    offered_in,
+    units_in,
+)
+from companion.forces.importers.old_world_builder.lookup import Lookup
+from companion.forces.importers.old_world_builder.names import title_of
+from companion.forces.importers.old_world_builder.text import exported
 from companion.forces.importers.operatives import Operatives
-from companion.forces.importers.outfit import Outfitter, new_id, short_slug
+from companion.forces.importers.outfit import Outfitter, short_slug
 from companion.forces.importers.regiments import Regiments, SixthRegiments
 from companion.forces.importers.report import Notes, Reading
 from companion.forces.importers.roster import Muster, forces_in, roster_picks
@@ -30,10 +37,11 @@ from companion.forces.library import Library
 from companion.forces.packs import built_in, without_includes
 from companion.forces.shelves import PACKS
 from companion.rules.building.force import Source
-from companion.rules.building.pack import Datacard, Pack
+from companion.rules.building.pack import Pack
 from companion.rules.errors import CompanionError
 from companion.rules.spelling import bare
 from companion.rules.words import listed, slug, tr
+from companion.storage.files import decode
 
 _OUTFITTERS: dict[str, type[Outfitter]] = {
     "kill-team": Operatives,
@@ -161,42 +169,59 @@ class Readers:
     def builder_list(self, file: File, document: Node) -> Reading:
         if (game := document.line("game")) and slug(game) != "the-old-world":
             raise OtherGame(file.name, tr("a list for {game}", game=game.replace("-", " ").title()))
-        faction = title_of(document.line("army"))
-        outfitter, army = self._army(file, document, faction)
-        muster = Muster(outfitter, document.line("name") or faction or file.stem).add(army.taken())
-        source = Source("", faction, _BUILDER, file.date)
-        force = muster.force(document["id"], source, self._pack(self._pack_id(OLD_WORLD, faction)))
-        force = replace(force, budget=max(round(document.number("points")), 0))
-        return force_reading(file.name, force, outfitter, muster.private)
+        return self._builder_force(file, listed_in(document), Notes())
+
+    def builder_text(self, file: File) -> Reading:
+        notes = Notes()
+        return self._builder_force(file, exported(decode(file.data, file.name), file.name, notes), notes)
+
+    def _builder_force(self, file: File, army: ArmyList, notes: Notes) -> Reading:
+        lookup = self._lookup(file)
+        if not army.army:
+            army.army = lookup.army_with([entry.name for entry in army.entries])
+            if army.army:
+                notes.guess(tr("The list names no army. By its units it is {names}."), title_of(army.army))
+            else:
+                notes.check(
+                    tr("The list names no army, so a unit may have the stats of another army's namesake.")
+                )
+        faction = title_of(army.army)
+        outfitter = Regiments(OLD_WORLD.game, faction)
+        outfitter.notes = notes
+        fielding = Fielding(outfitter, lookup, army)
+        team = self._pack(self._pack_id(OLD_WORLD, faction))
+        force = fielding.force(
+            army.name or faction or file.stem, Source("", faction, _BUILDER, file.date), team
+        )
+        return force_reading(file.name, force, outfitter, fielding.private, army.total or 0)
 
     def builder_army(self, file: File, document: Node) -> Reading:
-        name = title_of(file.stem)
-        outfitter, army = self._army(file, document, name)
-        cards: dict[str, Datacard] = {}
-        for host in army.offered():
-            for unit in (host, *outfitter.stowaways(host)):
-                card_id = new_id(unit.name, cards)
-                cards[card_id] = CardMaker(outfitter, unit, card_id).datacard()
-        outfitter.notes.miss(
-            tr("Magic items and the army's composition are in other files, and are not offered.")
+        lookup, stated = self._lookup(file), army_of(document)
+        army = (
+            stated or lookup.army_with([unit.line("name_en") for _, unit in units_in(document)]) or file.stem
         )
-        pack = completed(outfitter.pack(f"{short_slug(name)}-builder", cards.values()))
+        name = title_of(army)
+        outfitter = Regiments(OLD_WORLD.game, name)
+        if not stated:
+            outfitter.notes.guess(tr("The file names no army, so it was taken as {names}."), name)
+        cards = datacards(outfitter, lookup, offered_in(document, slug(army)), army)
+        outfitter.notes.miss(
+            tr("Magic items, detachments, renegade options and the army's composition are not offered.")
+        )
+        pack = completed(outfitter.pack(f"{short_slug(name)}-builder", cards))
         return pack_reading(file.name, replace(pack, version=_BUILDER, date=file.date), outfitter.notes)
 
-    def _army(self, file: File, document: Node, faction: str) -> tuple[Regiments, Army]:
-        outfitter = Regiments(OLD_WORLD.game, faction)
-        own = self._pack_id(OLD_WORLD, faction)
-        packs = sorted(self._catalogues(OLD_WORLD), key=lambda pack: pack.id != own)
+    def _lookup(self, file: File) -> Lookup:
+        catalogues = {
+            name: partial(self._corrected, each) for name, each in self._imported(OLD_WORLD).items()
+        }
         ours = [built_in(each) for each in shipped_ids(OLD_WORLD.game)]
-        return outfitter, Army(document, Lookup(outfitter, packs, self.sources.index(file.folder), ours))
+        return Lookup(catalogues, self.sources.index(file.folder), ours)
 
-    def _catalogues(self, system: System) -> Iterator[Pack]:
-        for pack_id in self._imported(system).values():
-            if pack_id not in self.packs:
-                with suppress(CompanionError):
-                    yield self.library.pack(pack_id)
-            else:
-                yield self.packs[pack_id]
+    def _corrected(self, pack_id: str) -> Pack | None:
+        with suppress(CompanionError):
+            return self.packs.get(pack_id) or self.library.pack(pack_id)
+        return None
 
     @cached_property
     def _stored(self) -> list[str]:

@@ -14,7 +14,7 @@ from companion.forces.importers import bounds
 from companion.forces.importers.document import Node, is_xml, parse_json, parse_xml, xml_head
 from companion.forces.importers.files import File, Gathering
 from companion.forces.importers.links import Book
-from companion.forces.importers.lookup import is_index
+from companion.forces.importers.old_world_builder.rows import is_index
 from companion.forces.importers.outfit import short_slug
 from companion.forces.importers.systems import system_key
 from companion.rules.errors import CompanionError

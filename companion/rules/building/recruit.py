@@ -112,7 +112,11 @@ def recruit(
     unit = _equip(pack, card, kits, {slug(name) for choice in taken for name in choice.removes})
     # A choice of further models brings them each time that it is taken.
     times = Counter(part.id for choice in taken for part in choice.profiles if part.role in _COUNTED)
-    parts = (replace(part, count=part.count * (times[part.id] or 1)) for part in unit.profiles)
+    issued = {part.id: part.count for part in card.profiles if part.id in times}
+    parts = (
+        replace(part, count=issued.get(part.id, 0) + part.count * (times[part.id] or 1))
+        for part in unit.profiles
+    )
     unit = replace(unit, profiles=tuple(parts)) if times else unit
     return replace(
         unit,
