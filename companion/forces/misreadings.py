@@ -37,7 +37,7 @@ def in_pack(pack: Pack) -> Iterator[Misreading]:
     for weapon in pack.weapons:
         yield from _in_weapon(rules, None, weapon, own)
     for rule in pack.rules:
-        if rule.kind in ("ability", "weapon") and not rule.written:
+        if (rule.kind == "ability" or rule.counts_as) and not rule.written:
             yield from _in_names(rules, None, rule, [rule.counts_as or rule.name], set())
 
 

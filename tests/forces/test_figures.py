@@ -118,6 +118,7 @@ def test_a_regiments_saves_may_stand_among_its_stats():
         ('"Warden"', f'"{"W" * 121}"', "line 15: “WWWWWWWWWWWWWWWWWWWWWWWWWWWWWW…” is too long for a name"),
         ('"Wardens"', r'"Marsh \u001b[2J"', "line 4: “Marsh [2J” has a control character"),
         ('T = "4"', 'T = "44"', "line 9: Troll: T is a whole number from 0 to 10, not “44”."),
+        ('T = "4"', 'T = "4(5)"', "line 9: Troll: T is “4(5)”, but only the first figure counts."),
         ('T = "4"', 'T = "D6"', "line 9: Troll: T is a whole number"),
         ('A = "3"', 'A = "D66"', "line 9: Troll: A is a whole number"),
         ('"-1"', '"-12"', "line 16: Club: AP is a modifier"),

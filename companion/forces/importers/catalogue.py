@@ -17,6 +17,7 @@ from companion.rules.words import listed, slug, tr
 def read_catalogue(books: Sequence[Book], outfitter: Outfitter, pack_id: str) -> Pack:
     """The first book is the catalogue, and the rest are those that it links to."""
     resolver, notes = Resolver(books), outfitter.notes
+    resolver.measure()
     outfitter.for_the_force(Pick("", sheets=_force_sheets(resolver, outfitter)))
     units: dict[str, Pick] = {}
     cards = []

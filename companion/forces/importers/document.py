@@ -201,8 +201,7 @@ class _HeadBuilder(_Builder):
 
 def parse_json(data: bytes, name: str) -> Node:
     text = decode(data, name).strip("\ufeff \t\n\xa0\0\x1a")
-    marks = text.encode().replace(b"\\\\", b"").replace(b'\\"', b"").translate(None, _all_but(b'"[]{},:'))
-    syntax = b"".join(marks.replace(b'""', b"").split(b'"')[::2])  # less what is inside strings
+    syntax = _syntax(text)
     _measure(syntax, b"[{", b"]}", name)
     if syntax.count(b",") - syntax.count(b":") > bounds.ELEMENTS:
         raise bounds.too_many_elements(name)
@@ -211,6 +210,17 @@ def parse_json(data: bytes, name: str) -> Node:
     except json.JSONDecodeError as error:
         raise _damaged(name, error.lineno, error.msg.lower().removesuffix(" at")) from None
     return _node(document)
+
+
+def _syntax(text: str) -> bytes:
+    """JSON's brackets, commas and colons, less those inside strings."""
+    marks = text.encode().replace(b"\\\\", b"").replace(b'\\"', b"").translate(None, _all_but(b'"[]{},:'))
+    marks, inside, outside = marks.replace(b'""', b""), 0, []
+    for start in range(0, len(marks), 2**16):  # a piece at a time, to bound the memory
+        parts = marks[start : start + 2**16].split(b'"')
+        outside.append(b"".join(parts[inside::2]))
+        inside = (inside + len(parts) - 1) % 2
+    return b"".join(outside)
 
 
 def _figure(text: str) -> str:

@@ -87,6 +87,28 @@ class Resolver:
                 if pick := self._entry(node, key, self.place, frozenset(), ""):
                     yield pick
 
+    def measure(self) -> None:
+        """Refuses links that multiply past the limit, before any of their entries is built.
+
+        It counts only what nothing can hide. `_enter` keeps the limit for the rest.
+        """
+        sizes: dict[Node, int] = {}
+
+        def inside(node: Node, depth: int) -> int:
+            if node not in sizes and depth < bounds.NESTING:
+                sizes[node] = 0  # while it is open, so that a circle ends
+                sizes[node] = sum(size(each, depth + 1) for key in _ENTRIES for each in node.each(key))
+            return sizes.get(node, 0)
+
+        def size(node: Node, depth: int) -> int:
+            nodes = {node, self.targets.get(node["targetId"], ("", node))[1]}
+            if any(each.flag("hidden") or "modifiers" in each or "modifierGroups" in each for each in nodes):
+                return 0
+            return 1 + sum(inside(each, depth) for each in nodes)
+
+        if inside(self.book.root, 0) > bounds.CATALOGUE_LINKS:
+            raise bounds.too_many_links(self.book.file)
+
     def sheets(self, node: Node, place: Place) -> list[Sheet]:
         found: list[Sheet] = []
         for key in ("profiles", "rules", "infoGroups"):

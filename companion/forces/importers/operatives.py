@@ -216,7 +216,7 @@ def _is_weapon(sheet: Sheet) -> bool:
 
 def _is_universal(sheet: Sheet) -> bool:
     """The game system's definition of a weapon rule, such as "Lethal x+"."""
-    return sheet.type == RULE and bool(read_rules(re.sub(r"\b[xX]\b", "1", sheet.name)))
+    return sheet.type == RULE and bool(read_rules(re.sub(r"\b[xX]\b", "2", sheet.name)))
 
 
 def _seems_ranged(name: str, rules: Iterable[str]) -> bool:

@@ -19,6 +19,8 @@ def unknown(name: str, start: str) -> CompanionError:
             "{name} is one of the app's own stored files. Move a force with Back up and Restore, "
             "and a pack with Export, under Forces and cards."
         )
+    elif re.match(r"(?:(?:```|//|#).*\n\s*)+[\[{<]", start[:2000]):
+        text = tr("{name} has a comment or a code fence around its data. Remove that, or export it again.")
     elif not start.startswith(("{", "<", "%PDF")) and not is_json(start) and "\0" not in start:
         text = tr(
             "{name} is plain text, which holds no stats. Export the list from its builder "

@@ -108,7 +108,8 @@ class Muster:
         outfitter.notes = public
         copies = outfitter.copies(unit)
         if len(self._taken) + copies > bounds.UNITS:
-            raise CompanionError(tr("{name} has more than {most} units.", name=self.name, most=bounds.UNITS))
+            text = tr("{name} has more than {most} units. Split it into several lists.")
+            raise CompanionError(text.format(name=self.name, most=bounds.UNITS))
         points, odd = divmod(round(sum(each.cost for each in unit.everything())), copies)
         first = ""
         for _ in range(copies):

@@ -36,7 +36,7 @@ def _whole(also: str, least: int = 0, most: int = 10) -> Figure:
 _ANY_RANGE = Figure("r range rng", ".*", "")
 # By printed label. The limits are those that the dice keep to.
 _OF_A_MODEL = {
-    "APL": _whole("ap action-points action-point-limit", 1, 9),
+    "APL": _whole("ap action-points action-point-limit", 0, 9),
     "Move": Figure("m mv movement", _INCHES, later("inches from {least} to {most}"), 0, 99, '{}"'),
     "Save": Figure("sv", _SCORE, _ROLL, 2, 6, "{}+"),
     "Wounds": _whole("w wound", 1, 999),
@@ -114,6 +114,9 @@ class Columns(Struct, frozen=True):
         for label, value in stats.items():
             if label not in self.labels and label not in self.optional:
                 yield label, self._unknown(label)
+            elif not self.weapon and re.fullmatch(r"[0-9]{1,2} ?\(.{1,4}\)", value):
+                text = tr("{label} is “{value}”, but only the first figure counts. Give one number.")
+                yield label, text.format(label=label, value=value)
             elif not _playable(self._figures[label], label, value, step, label in self.rolled):
                 figure = self._figures[label]
                 like = tr(figure.like, least=figure.least, most=figure.most)

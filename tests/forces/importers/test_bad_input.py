@@ -6,7 +6,7 @@ import unicodedata
 import msgspec
 import pytest
 
-from companion.forces.importers import batch, bounds, document
+from companion.forces.importers import batch, bounds, document, links
 from companion.rules.errors import CompanionError
 from tests.forces.importers import made_up
 from tests.forces.importers import writing as w
@@ -76,6 +76,7 @@ def test_an_ordinary_variation_reads_like_the_clean_file(desk, kind, variation):
         ("", "is empty"),
         ("10 Spearmen, 90 pts", "plain text, which holds no stats. Export the list"),
         ("[b]My list[/b]\n10 Spearmen", "plain text, which holds no stats"),
+        ('```json\n{"roster": {}}\n```', "a code fence around its data"),
         ("[500 pts] Spearmen", "plain text, which holds no stats"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "in no format that the app imports"),
         (w.roster("", "A", "B"), "names no game system.*Export it again"),
@@ -188,6 +189,14 @@ def test_links_that_multiply_are_refused(desk):
     levels = [w.shared(w.entry(f"L{n}", *(w.link(f"L{n + 1}") for _ in range(9)))) for n in range(12)]
     with pytest.raises(CompanionError, match="more entries than the app will follow"):
         desk.read({"a.cat": w.catalogue(w.KILL_TEAM, "A", *levels, _operative(w.link("L0")))})
+
+
+def test_links_that_only_add_up_over_many_units_are_refused_before_any_is_built(desk, monkeypatch):
+    monkeypatch.delattr(links.Resolver, "roots")
+    levels = [w.shared(w.entry(f"L{n}", *(w.link(f"L{n + 1}") for _ in range(9)))) for n in range(3)]
+    scouts = (_operative(w.link("L0")) for _ in range(300))
+    with pytest.raises(CompanionError, match="more entries than the app will follow"):
+        desk.read({"a.cat": w.catalogue(w.KILL_TEAM, "A", *levels, *scouts)})
 
 
 def test_a_long_chain_of_links_is_refused(desk):

@@ -253,3 +253,8 @@ def test_a_catalogue_and_ktdash_together_keep_every_rule_that_either_has(desk, o
     assert [names(pack.rules).count(name) for name in ("Night Eyes", "Tall", "Flask")] == [1, 1, 1]
     assert names(built(pack, "Warden").rules) == ["Tall"]
     assert called(pack.rules, "Flask").text == "Once per battle.\nAtk 4, Hit 4+, Dmg 2/3"
+
+
+def test_the_game_systems_definition_of_a_weapon_rule_is_no_ability(desk):
+    scout = w.pick("Scout", w.profile("Operative", "Scout", '2|6"|5+|7'), w.rule("Lethal x+"), kind="model")
+    assert desk.force(w.roster(w.KILL_TEAM, "A", "B", scout)).units[0].rules == ()
