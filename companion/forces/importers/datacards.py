@@ -15,7 +15,7 @@ from companion.forces.importers.picks import GROUP, Bound, Pick
 from companion.forces.importers.stat_lines import has_stats, is_character, stated_role
 from companion.rules.building.force import Profile
 from companion.rules.building.pack import Choice, Datacard, Kit, Options
-from companion.rules.words import tr
+from companion.rules.words import slug, tr
 
 _LOADOUTS = 24  # the most that one choice's own choices are multiplied out to
 _SHARED = 8  # a group with more choices is stored once for the whole pack
@@ -56,7 +56,9 @@ class CardMaker:
         most: int | None = card.size
         crewed = any(profile.role == "machine" for profile in card.profiles)
         if body and body.bound.most != body.bound.least and not crewed:
-            each += _cost(self._split(body, "", True)[0]) / max(body.bound.least, 1)
+            # A pack of six rats is bought as one.
+            packed = all(part.role != "fellow" for part in card.profiles) and "pack" in slug(body.name)
+            each += _cost(self._split(body, "", True)[0]) / (card.size if packed else max(body.bound.least, 1))
             most = body.bound.most and max(card.size, card.size - body.bound.least + body.bound.most)
         points = self._whole(each if most != 1 else total)
         # Other choices may lower its minimum, but it starts at the usual one.
@@ -255,6 +257,8 @@ def _body(unit: Pick) -> Pick | None:
 
     found = list(models(unit)) if unit.kind != "model" else []
     issued = [model for model, _ in found if model.bound.least]
+    if found and not issued and is_character(unit) and slug(unit.name)[:5] not in slug(found[0][0].name):
+        return None  # what he may bring along
     if found and not issued:
         model, parent = found[0]
         if parent is not unit and parent.bound.most == 1:

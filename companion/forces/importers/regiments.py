@@ -35,6 +35,7 @@ _STRONGEST = 12  # a higher Unit Strength in a file is a slip
 _COMMAND = {slug(name): name for name in ("Musician", "Standard bearer", "Champion")}
 _POSTS = {"general": "General", "battle-standard-bearer": "Battle Standard Bearer"}
 _WIZARD = re.compile(r"(?:wizard|magic)-level-([1-4])|level-([1-4])(?:-[a-z]+)?")
+_PETS = re.compile(r"sab[er]{2}tusk|hounds?-of|gorger|boneripper")
 _HIDES = re.compile(r"assassins?\b|shadow-?blade|fanatics?$")
 # 6th edition data words its weapon rules freely.
 _PHRASES = {
@@ -79,11 +80,15 @@ class Regiments(Fantasy):
 
     def detachments(self, unit: Pick) -> list[Pick]:
         found = []
-        holders = [unit, *(each for each in unit.everything() if each.kind == GROUP)]
-        for parent in holders:
-            for child in [each for each in parent.children if _is_detachment(each, unit)]:
+        companions = _companions(unit)
+        for parent in list(unit.everything()):
+            inside = parent is unit or parent.kind == GROUP
+            for child in [c for c in parent.children if id(c) in companions or (inside and _is_detachment(c, unit))]:
                 parent.children = [each for each in parent.children if each is not child]
-                found.append(replace(child, kind="model" if child.kind == "model" else "unit", group=""))
+                nested = any(each.kind == "model" for each in child.children)
+                kind = "unit" if nested or (child.kind == "unit" and id(child) not in companions) else "model"
+                posts = unit.keywords if id(child) in companions and _is_hero(child) else []
+                found.append(replace(child, kind=kind, group="", keywords=[*child.keywords, *posts]))
         return found
 
     def reshapes(self, pick: Pick, unit: Pick) -> bool:
@@ -124,30 +129,42 @@ class Regiments(Fantasy):
         )
 
     def finish(self, unit: Pick, lines: list[Line], load: Load) -> None:
-        stated = [s.get("troop-type") for pick in unit.everything() for s in pick.sheets if s.type == "unit"]
-        if any("character" in kind.lower() for kind in stated):
+        stated = [sheet for pick in unit.everything() for sheet in pick.sheets if sheet.type == "unit"]
+        if any("character" in sheet.get("troop-type").lower() for sheet in stated):
             load.keywords.append("Character")
         carriers = [line for role in ("chariot", "mount") for line in lines if line.role == role]
-        if not carriers or "infantry" not in load.traits.get("type", "").lower():
+        if stated and lines:
+            # Handlers have a type of their own.
+            main = slug(lines[0].name).removesuffix("s")
+            load.traits["type"] = max(stated, key=lambda sheet: main in slug(sheet.name)).get("troop-type")
+        if not carriers:
+            return
+        mount = carriers[0]
+        crewed = any(line.role == "crew" for line in lines)
+        if mount.role == "mount" and mount.stats["W"].isdecimal() and mount.figure("W") > 1:
+            if crewed and is_character(unit):
+                mount.role = "chariot"  # a howdah
+            else:
+                self.notes.check(
+                    tr("These mounts have Wounds of their own in the file, which are not added: {names}."),
+                    mount.name,
+                    unit=unit.name,
+                )
+        kinds = [sheet.get("troop-type") for sheet in mount.pick.sheets if sheet.type == "unit"]
+        kinds += [word for word in mount.pick.keywords if self.book.troop_type(word)]
+        if mount.pick is unit or "infantry" not in load.traits.get("type", "").lower():
+            if kinds and is_character(unit) and mount.pick is not unit:
+                load.traits["type"] = kinds[0]
             return
         # A rider takes the type of his mount.
-        mount = carriers[0]
-        kinds = [word for word in mount.pick.keywords if self.book.troop_type(word)]
-        huge = mount.stats["W"].startswith("(")
-        usual = "Chariot" if mount.role == "chariot" else "Monstrous creature" if huge else "Heavy cavalry"
+        huge = mount.stats["W"].startswith("(") or mount.role == "chariot"
+        usual = "Chariot" if mount.is_chariot else "Monstrous creature" if huge else "Heavy cavalry"
         load.traits["type"] = kinds[0] if kinds else usual
         if not kinds:
             self.notes.guess(
                 tr("The file gives no troop type for these mounts, so it was guessed: {names}."),
                 f"{mount.name} ({load.traits['type']})",
             )
-        if (
-            mount.role == "mount"
-            and mount.has("T", "W")
-            and mount.stats["T"].isdecimal()
-            and mount.figure("T") > 3
-        ):
-            mount.role = "chariot"  # a howdah
 
     def named(self, pick: Pick, owner: str, load: Load) -> bool:
         name = slug(without_brackets(pick.name))
@@ -246,6 +263,8 @@ class SixthRegiments(Regiments):
         # Where there are several parts, the column holds now one's share and now the total.
         stated = lines[0].sheet.get("us") if lines else ""
         alone = all(line.role in ("main", "champion", "fellow", "handler", "other") for line in lines)
+        if lines and lines[0].is_chariot:
+            alone, stated = True, stated.strip("()*")
         if alone and stated.isdecimal() and 1 < int(stated[:3]) <= _STRONGEST:
             return replace(card, strength=int(stated))
         return card
@@ -257,6 +276,8 @@ class SixthRegiments(Regiments):
         names = [slug(self.rules[each].name) for each in load.rules]
         if "swarm" in slug(unit.name) or "swarm" in names:
             load.traits["type"] = "Swarm"
+        elif "war-machine" in map(slug, unit.keywords) and lines and not lines[0].has("WS"):
+            load.traits["type"] = "Chariot" if lines[0].is_chariot else "War machine"
         elif "large-target" in names and not any(line.is_chariot or line.is_machine for line in lines):
             load.traits["type"] = "Monster"
         if any(slug(pick.name) == "enchanted-shield" for pick in unit.everything()):
@@ -298,8 +319,12 @@ class SixthRegiments(Regiments):
     def _check_count(self, unit: Pick, line: Line, lines: list[Line]) -> None:
         crew = line is lines[0] and line.figure("W") == 1 and any(each.role == "machine" for each in lines)
         team = line.role in ("crew", "mount") and any(each.is_chariot for each in lines)
-        if line.role == "handler" and "each" in slug(line.pick.name).split("-"):
-            line.number = head_count(unit, lines)
+        if line.role == "champion" and line.figure("W") > lines[0].figure("W") > 0:
+            self.notes.check(
+                tr("These are counted among their unit's models, and may come on top of them: {names}."),
+                line.name,
+                unit=unit.name,
+            )
         if (crew or team or line.role == "handler") and not (line.number or line.each):
             self.notes.check(
                 tr("The file does not say how many of these there are, so one was taken: {names}."),
@@ -334,6 +359,26 @@ def _count(line: Line) -> int:
     return (line.each or 1) if line.role in ("mount", "crew") else 1
 
 
+def _companions(unit: Pick) -> set[int]:
+    """The picks of those who come with a character on their own feet. A datacard keeps those it must have."""
+    if not is_character(unit):
+        return set()
+    lines = lines_of(unit)
+    apart = [line for line in lines[1:] if line.is_whole and id(line.pick) not in (id(unit), id(lines[0].pick))]
+    apart = [line for line in apart if has_stats(line.pick)]
+    return {
+        id(line.pick)
+        for line in apart
+        if line.role == "fellow" or (line.role == "mount" and _PETS.search(line.id))
+        if line.pick.totalled or (not line.pick.bound.least and line.pick.kind != "crew")
+    }
+
+
+def _is_hero(pick: Pick) -> bool:
+    line = lines_of(pick)[0]
+    return pick.number == 1 and line.figure("W") > 1 and not line.is_beast
+
+
 def _is_detachment(pick: Pick, unit: Pick) -> bool:
     """A regiment within another's entry, or within a character's."""
     if pick.kind == GROUP or stated_role(pick) or not has_stats(pick):
@@ -364,5 +409,5 @@ def _is_magic_shield(pick: Pick) -> bool:
 
 def _is_stowaway(pick: Pick, unit: Pick) -> bool:
     name = slug(without_brackets(pick.name))
-    inside = pick.kind != "group" and bool(re.search(r"(assassins?|fanatics?)$", name))
+    inside = pick.kind != "group" and stated_role(pick) != "champion" and bool(re.search(r"(assassins?|fanatics?)$", name))
     return inside and not _HIDES.search(slug(without_brackets(unit.name)))

@@ -14,8 +14,9 @@ from companion.rules.words import number_in, slug
 _STEEDS = re.compile(r"steed|horse|\b(nightmares?|pegasus|boars?|wolf|wolves|cold-ones?)$")
 _HANDLERS = re.compile(r"handler|beast-?master|pack-?master|herder|apprentice|goader|moulder")
 _CHARACTERS = re.compile(r"(special-|named-)?(characters?|lords?|hero(es)?)")
-_COUNT = re.compile(r"^([1-9]) (?=[A-Za-z])|\(?\b[x×] ?([1-9][0-9]?)\)?$")
-_FILLER = {"champion", "crew", "beast", "driver", "rider", "base", "the", "of"}
+_COUNT = re.compile(r"(?i)^([1-9]|two|three|four) (?!hand|head)(?=[a-z])|\(?\b[x×] ?([1-9][0-9]?)\)?$")
+_FILLER = {"champion", "crew", "beast", "driver", "rider", "base", "the", "of", "each", "pack"}
+_NUMBERS = {"two": 2, "three": 3, "four": 4}
 
 
 class Line(Struct):
@@ -49,6 +50,11 @@ class Line(Struct):
     @property
     def is_beast(self) -> bool:
         return self.has("M") and (not self.has("BS") or bool(_STEEDS.search(slug(self.name))))
+
+    @property
+    def is_blank(self) -> bool:
+        """An anvil or a throne, which nothing can harm."""
+        return not any(map(self.has, LABELS))
 
     @property
     def is_whole(self) -> bool:
@@ -127,13 +133,16 @@ def _written(pick: Pick, parent: Pick, role: Role | None) -> Iterator[Line]:
 def _counted(name: str) -> int:
     """ "3 Crew", "Orc Crew (x2)" """
     found = _COUNT.search(name.strip())
-    return int(found[1] or found[2]) if found else 0
+    figure = (found[1] or found[2]).lower() if found else "0"
+    return _NUMBERS.get(figure) or int(figure)
 
 
 def _count(line: Line, pick: Pick, parent: Pick) -> None:
     """A roster's numbers are totals, and a catalogue's are for one of the parent."""
     line.pick, line.number = pick, pick.number * (_counted(pick.name) or 1)
     each = max(1, line.number // max(parent.number, 1)) if pick.totalled else line.number
+    if "each" in slug(pick.name).split("-"):  # "6 Giant Rats each pack"
+        line.number *= sum(pack.number for pack in parent.children if pack.kind == "model") or 1
     line.each = each if each > 1 else line.each or 1
 
 
@@ -188,10 +197,10 @@ def _main(unit: Pick, lines: list[Line]) -> Line:
         words = _words(line.name)
         return (
             not line.is_machine,
+            line.is_chariot and not (crewed or character),
             line.role not in ("mount", "champion"),
             character and line.is_whole,
             line.role != "crew",
-            line.is_chariot and not crewed,
             line.has("T", "W"),
             bool(character or not _HANDLERS.search(line.id)),
             words == wanted,
@@ -199,6 +208,7 @@ def _main(unit: Pick, lines: list[Line]) -> Line:
             not any(_carries(line, other) for other in lines),
             line.number if line.pick.kind == "model" else 0,
             line.pick.kind != "upgrade",
+            round(line.pick.cost) if character else 0,
             not line.is_beast,
         )
 
@@ -213,44 +223,49 @@ def _carries(steed: Line, rider: Line) -> bool:
 
 
 def _role(unit: Pick, line: Line, main: Line, others: list[Line]) -> Role:
-    if line.is_chariot:
-        return "chariot" if not main.is_chariot else "other"
-    if line.is_machine:
-        return "machine"
-    carriage = any(each.is_chariot for each in (main, *others))
-    if _HANDLERS.search(line.id) and not (carriage or is_character(unit) or line.role == "champion"):
-        return "handler"
+    if line.is_blank or (line.is_chariot and main.is_chariot):
+        return "other"
+    if line.is_chariot or line.is_machine:
+        return "chariot" if line.is_chariot else "machine"
     if line.role == "champion":
         return "champion"
-    if carriage:
+    if any(each.is_chariot for each in (main, *others)):
         return "mount" if line.is_beast else "crew"
-    if line.role == "mount" and not line.has("M") and any(o.role == "mount" and o.has("M") for o in others):
-        return "crew"
-    if line.stated:
-        return line.role
-    if is_character(unit) and line.is_whole and (line.is_beast or line.figure("W") > main.figure("W")):
+    character, crewed = is_character(unit), any(each.is_machine for each in others)
+    if _HANDLERS.search(line.id) and not character:
+        return "handler"
+    if line.role == "mount":
+        # Bearers and a howdah's crew are listed with the mounts.
+        slow = line.has("BS") and not line.is_beast and line.figure("M") <= main.figure("M")
+        return "crew" if slow and (not line.has("M") or line.figure("Ld") >= 8) else "mount"
+    if line.role == "crew":
+        ranked = line.is_whole and not crewed and main.figure("W") <= line.figure("W")
+        return "fellow" if ranked else "crew"
+    if character and line.is_whole and line.is_beast and line.number < 2:
+        return "mount"
+    if character and line.is_whole and line.figure("W") > main.figure("W") and line.pick.kind != "model":
         return "mount"
     if _carries(line, main) and line.figure("W") <= max(1, main.figure("W")):
         return "mount"
     if not line.has("T", "W"):
         return "mount" if line.is_beast else "crew"
-    crewed = any(each.is_machine for each in others)
-    if line.figure("W") < main.figure("W") and not line.is_beast and not crewed:
+    if main.figure("W") >= 3 and line.figure("W") == 1 and not (line.is_beast or crewed or character):
         return "crew" if re.search("crew|rider", line.id) else "handler"
     if not line.number:
         return "other"  # written on the unit, and not taken
-    return "champion" if line.pick.kind == "upgrade" and line.number == 1 else "fellow"
+    return "champion" if line.pick.kind == "upgrade" and line.number == 1 and not character else "fellow"
 
 
 def head_count(unit: Pick, lines: list[Line]) -> int:
     """The models that the main line stands for, with its champion and fellows."""
     main = lines[0] if lines else None
     fellows = sum(line.number for line in lines if line.role == "fellow")
-    if main and any(line.role == "machine" for line in lines):
+    if main and any(line.role == "machine" or (line.is_blank and not is_character(unit)) for line in lines[1:]):
         if main.figure("W") > 1:  # one line for all of them
             return max(1, machines(lines))
         # An Orc Bully or an Engineer comes on top of the crew.
-        return (main.number or main.each or 1) + fellows + sum(line.role == "champion" for line in lines)
+        crew = max(main.number, main.each * machines(lines), 1)
+        return crew + fellows + sum(line.role == "champion" for line in lines)
     if unit.kind == "model":
         return unit.number
     if is_character(unit) and main and main.is_whole:

@@ -119,7 +119,7 @@ def as_printed(
         save=line.save,
         stated_ward=line.ward,
         effects=tuple(effects),
-        machine=part == MACHINE or (troop.kind.family == "machine" and len(troop.mounts) > 0),
+        machine=part == MACHINE or (troop.kind.family == "machine" and line.inert),
         charged=charged,
         first_round=first_round,
     )

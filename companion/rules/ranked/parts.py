@@ -137,9 +137,11 @@ def troop_type(book: Book, unit: Unit, lines: Mapping[str, Line]) -> TroopType:
     elif "chariot" in roles or main.inert:
         name = "Chariot"
     elif "mount" in roles:
-        name = "Monster" if any(line.pool and line.role == "mount" for line in lines.values()) else "Cavalry"
+        own = max(line.stats["W"] * line.pool for line in lines.values() if line.role == "mount")
+        name = "Monster" if own > 3 else "Ridden beast" if own else "Cavalry"
     elif main.stats["W"] >= 3 and not unit.posts:
-        name = "Monster" if unit.size == 1 else "Monstrous infantry"
+        tiny = main.stats["S"] <= 3 and main.stats["T"] <= 3
+        name = "Swarm" if tiny else "Monster" if main.stats["W"] > 4 else "Monstrous infantry"
     elif not (unit.posts or 2 < main.stats["M"] < 7) and main.stats["M"] and "M" not in main.random:
         name = "War beast"  # too fast for a man on foot, or too slow for anything but a flyer
     else:

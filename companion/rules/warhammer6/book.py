@@ -132,6 +132,7 @@ BOOK = Book(
         TroopType("Cavalry", "cavalry", 2, 4, 3, 25, also=("Heavy cavalry", "Fast cavalry")),
         TroopType("Ogre-sized", "infantry", 3, 4, 3, 40, also=("Monstrous infantry", "Ogre")),
         TroopType("Beast", "beast", 1, 4, 3, 25, also=("War beast",)),
+        TroopType("Ridden beast", "beast", 0, base=40),
         TroopType("Monster", "monster", 0, base=50, also=("Monstrous creature",)),
         TroopType("Chariot", "chariot", 4, base=50),
         TroopType("Swarm", "swarm", 3, base=40),
