@@ -53,7 +53,9 @@ def models_written(roster):
         for pick in picks
         if pick["type"] == "model"
         and not pick.get("subType")
-        and not any(each["type"] == "model" and not each.get("subType") for each in _below(pick, "selections"))
+        and not any(
+            each["type"] == "model" and not each.get("subType") for each in _below(pick, "selections")
+        )
     )
 
 

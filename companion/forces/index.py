@@ -80,7 +80,13 @@ def pack_entries(pack: Pack, built_in: bool) -> list[Entry]:
 
     def card_entry(card: Datacard) -> Entry:
         kits = (card, *(choice for group in options_of(pack, card) for choice in group.choices))
-        names = [card.name, pack.name, *card.keywords, *(rules.get(rule, rule) for rule in card.rules)]
+        names = [
+            card.name,
+            pack.name,
+            *card.keywords,
+            *card.posts,
+            *(rules.get(rule, rule) for rule in card.rules),
+        ]
         words = _words((*names, *(weapon_name(weapon) for kit in kits for weapon in kit.weapons)))
         return Entry(
             f"{pack.id}/{card.id}", pack.game, card.name, built_in, "datacard", pack.name, when, words

@@ -31,9 +31,9 @@ def read_catalogue(books: Sequence[Book], outfitter: Outfitter, pack_id: str) ->
             *found,
             *(each for host in found for each in (*outfitter.stowaways(host), *outfitter.detachments(host))),
         ]:
-            if unit.name in stowed:
-                continue
             if not any(unit is host for host in found):
+                if unit.name in stowed:
+                    continue
                 stowed.add(unit.name)
                 unit.bound = Bound()
             unit.name = unit.name or tr("Unit")

@@ -58,7 +58,9 @@ class CardMaker:
         if body and body.bound.most != body.bound.least and not crewed:
             # A pack of six rats is bought as one.
             packed = all(part.role != "fellow" for part in card.profiles) and "pack" in slug(body.name)
-            each += _cost(self._split(body, "", True)[0]) / (card.size if packed else max(body.bound.least, 1))
+            each += _cost(self._split(body, "", True)[0]) / (
+                card.size if packed else max(body.bound.least, 1)
+            )
             most = body.bound.most and max(card.size, card.size - body.bound.least + body.bound.most)
         points = self._whole(each if most != 1 else total)
         # Other choices may lower its minimum, but it starts at the usual one.

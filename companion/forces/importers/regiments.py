@@ -76,14 +76,17 @@ class Regiments(Fantasy):
 
     def units(self, root: Pick) -> list[Pick]:
         """Some files type a unit as an upgrade."""
-        return super().units(root) or ([root] if root.kind == "upgrade" and has_stats(root) else [])
+        priced = any(pick.cost for pick in root.everything() if pick is root or pick.kind == "model")
+        return super().units(root) or ([root] if priced and has_stats(root) else [])
 
     def detachments(self, unit: Pick) -> list[Pick]:
         found = []
         companions = _companions(unit)
         for parent in list(unit.everything()):
             inside = parent is unit or parent.kind == GROUP
-            for child in [c for c in parent.children if id(c) in companions or (inside and _is_detachment(c, unit))]:
+            for child in [
+                c for c in parent.children if id(c) in companions or (inside and _is_detachment(c, unit))
+            ]:
                 parent.children = [each for each in parent.children if each is not child]
                 nested = any(each.kind == "model" for each in child.children)
                 kind = "unit" if nested or (child.kind == "unit" and id(child) not in companions) else "model"
@@ -103,7 +106,26 @@ class Regiments(Fantasy):
     def card(self, unit: Pick, card_id: str) -> Datacard:
         card = super().card(unit, card_id)
         card = replace(card, weapons=tuple(dict.fromkeys(card.weapons)), hidden=self.is_hidden(unit))
+        self._check_main(unit)
         return self._typed(card)
+
+    def _check_main(self, unit: Pick) -> None:
+        if not (lines := lines_of(unit)):
+            return
+        main = lines[0]
+        if main.is_whole and main.pick is not unit and stated_role(main.pick) in ("champion", "mount"):
+            text = tr(
+                "The file has no stat line for these, so their champion's or mount's stands in: {names}."
+            )
+            self.notes.check(text, unit.name)
+        elif not all(
+            any(line.has(label) for line in lines if line.role != "other") for label in ("WS", "T", "W")
+        ):
+            self.notes.check(
+                tr("The file gives these no Weapon Skill, Toughness or Wounds: {names}."), unit.name
+            )
+        elif main.is_blank:
+            self.notes.check(tr("The file has no stat line for these characters: {names}."), unit.name)
 
     def kit(self, pick: Pick, card_id: str, owner: str = "") -> Kit:
         return self._typed(super().kit(pick, card_id, owner))
@@ -364,7 +386,9 @@ def _companions(unit: Pick) -> set[int]:
     if not is_character(unit):
         return set()
     lines = lines_of(unit)
-    apart = [line for line in lines[1:] if line.is_whole and id(line.pick) not in (id(unit), id(lines[0].pick))]
+    apart = [
+        line for line in lines[1:] if line.is_whole and id(line.pick) not in (id(unit), id(lines[0].pick))
+    ]
     apart = [line for line in apart if has_stats(line.pick)]
     return {
         id(line.pick)
@@ -409,5 +433,9 @@ def _is_magic_shield(pick: Pick) -> bool:
 
 def _is_stowaway(pick: Pick, unit: Pick) -> bool:
     name = slug(without_brackets(pick.name))
-    inside = pick.kind != "group" and stated_role(pick) != "champion" and bool(re.search(r"(assassins?|fanatics?)$", name))
+    inside = (
+        pick.kind != "group"
+        and stated_role(pick) != "champion"
+        and bool(re.search(r"(assassins?|fanatics?)$", name))
+    )
     return inside and not _HIDES.search(slug(without_brackets(unit.name)))

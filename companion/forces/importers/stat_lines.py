@@ -104,6 +104,9 @@ def lines_of(unit: Pick) -> list[Line]:
     if len(lines) > 1 or next(iter(lines.values())).pick is unit:
         _claim(unit, list(lines.values()))
     main = _main(unit, list(lines.values()))
+    if main.number > 1 and main.pick.kind == "upgrade" and is_character(unit):
+        # His own line is missing, and those of his guards are no stand-in.
+        main = Line(unit.name, dict.fromkeys(LABELS, "-"), Sheet(unit.name, "", {}), unit)
     others = [line for line in lines.values() if line is not main]
     for line, role in [(line, _role(unit, line, main, others)) for line in others]:
         line.role = role
@@ -210,6 +213,7 @@ def _main(unit: Pick, lines: list[Line]) -> Line:
             line.pick.kind != "upgrade",
             round(line.pick.cost) if character else 0,
             not line.is_beast,
+            all("+" not in figure for figure in line.stats.values()),
         )
 
     return max(lines, key=merit)
@@ -260,11 +264,13 @@ def head_count(unit: Pick, lines: list[Line]) -> int:
     """The models that the main line stands for, with its champion and fellows."""
     main = lines[0] if lines else None
     fellows = sum(line.number for line in lines if line.role == "fellow")
-    if main and any(line.role == "machine" or (line.is_blank and not is_character(unit)) for line in lines[1:]):
+    if main and any(
+        line.role == "machine" or (line.is_blank and not is_character(unit)) for line in lines[1:]
+    ):
         if main.figure("W") > 1:  # one line for all of them
             return max(1, machines(lines))
         # An Orc Bully or an Engineer comes on top of the crew.
-        crew = max(main.number, main.each * machines(lines), 1)
+        crew = max(main.number, _counted(main.sheet.name) * machines(lines), 1)
         return crew + fellows + sum(line.role == "champion" for line in lines)
     if unit.kind == "model":
         return unit.number

@@ -85,10 +85,12 @@ def _line(unit: Regiment, profile: Profile, live: bool) -> StatLine:
         else:
             stats.append(Stat(label, text))
     if tr("Save") not in profile.stats:
-        own = part is not None and part != MACHINE and part not in unit.troop.mounts
+        ranked = part is not None and profile.role in ("main", CHAMPION, "fellow")
+        own = ranked or (part in unit.troop.pools and part != MACHINE)
         stats.append(_save(unit, fighter) if own else Stat(tr("Save"), "-"))
     crew = part == "" and MACHINE in unit.troop.lines and profile.name == unit.piece.unit.name
-    return StatLine(tr("Crew") if crew else profile.name, tuple(stats))
+    name = f"{profile.count} × {profile.name}" if profile.count > 1 else profile.name
+    return StatLine(tr("Crew") if crew else name, tuple(stats))
 
 
 def _other_saves(unit: Regiment, fighter: Fighter) -> list[str]:
@@ -131,7 +133,7 @@ def _tracks(unit: Regiment, live: bool) -> list[Track]:
             tracks.append(
                 Track(tr("Wounds"), wounds, left if live else None, caption=tr("of the next to fall"))
             )
-    if machine := unit.troop.lines.get(MACHINE):
-        left = unit.wounds_left(MACHINE)
-        tracks.append(Track(machine.name, unit.troop.wounds_of(MACHINE), left if live else None))
+    for part in unit.troop.pools:
+        name, most = unit.troop.lines[part].name, unit.troop.wounds_of(part)
+        tracks.append(Track(name, most, unit.wounds_left(part) if live else None))
     return tracks

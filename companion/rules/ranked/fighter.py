@@ -112,7 +112,7 @@ def as_printed(
     return Fighter(
         name=line.name,
         stats={label: printed(figure) for label, figure in line.stats.items()},
-        kind=troop.kind,
+        kind=book.types[0] if line.role == "handler" else troop.kind,
         rules=rules,
         gear=line.gear,
         armour=line.armour,

@@ -7,7 +7,7 @@ from companion.rules.playing.play import Action, Play
 from companion.rules.ranked import stored
 from companion.rules.ranked.book import amount
 from companion.rules.ranked.regiment import Regiment, regiments
-from companion.rules.ranked.troops import CHAMPION, MACHINE, MUSICIAN, STANDARD
+from companion.rules.ranked.troops import CHAMPION, MUSICIAN, STANDARD
 from companion.rules.ranked.turns import follow
 from companion.rules.showing.panel import Option
 from companion.rules.words import plural, tr
@@ -54,7 +54,7 @@ def set_wounds(play: Play) -> None:
     unit = Regiment(play.table, play.piece)
     part = str(play.args.get("part", ""))
     most = unit.troop.wounds_of(part)
-    mark = stored.HURT_OF[part]
+    mark = stored.hurt_of(part)
     before = 0 if unit.gone else most - unit.piece.count(mark)
     wounds = max(0, min(most, int(play.args["value"])))
     if wounds:
@@ -186,9 +186,10 @@ def disengage(play: Play) -> None:
 
 
 def parts_with_wounds(unit: Regiment) -> list[Option]:
-    """The champion or the machine, where it has several Wounds of its own."""
-    parts = [part for part in (CHAMPION, MACHINE) if part in unit.troop.lines and unit.wounds_left(part)]
-    return [Option(part, unit.troop.lines[part].name) for part in parts if unit.troop.wounds_of(part) > 1]
+    """Those with Wounds of their own, and a champion who has several."""
+    hardy = CHAMPION in unit.troop.lines and unit.wounds_left(CHAMPION) and unit.troop.wounds_of(CHAMPION) > 1
+    parts = [*([CHAMPION] if hardy else []), *(() if unit.gone else unit.troop.pools)]
+    return [Option(part, unit.troop.lines[part].name) for part in parts]
 
 
 ACTIONS: dict[str, Action] = {

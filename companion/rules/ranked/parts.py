@@ -50,11 +50,17 @@ def lines_of(book: Book, unit: Unit) -> dict[str, Line]:
         lines[profile.role if first_of_kind else f"+{profile.id}"] = line
         if profile.role in ("mount", "crew", "chariot", "handler"):
             _carry(book, main, line, profile)
+        if line.role == "mount" and line.pool and unit.size > 1:
+            line.count, line.pool = 1, False  # monstrous cavalry: a unit loses whole models
         line.pool |= first_of_kind and profile.role == MACHINE
     if any(line.role == "chariot" for line in lines.values()):
         for line in lines.values():
             line.pool &= line.role == "chariot"
     for line in lines.values():
+        if line.role == "chariot" and line.pool:
+            # It is hit on its crew's best skill, or on its rider's.
+            crew = [each.stats["WS"] for each in lines.values() if each.role == "crew"]
+            line.stats["WS"] = line.stats["WS"] or max(crew or [main.stats["WS"]])
         if line.role in (CHAMPION, "fellow"):
             line.stats.update(
                 {label: figure for label, figure in main.stats.items() if not line.stats[label]}
@@ -109,7 +115,7 @@ def _carry(book: Book, main: Line, line: Line, profile: Profile) -> None:
     elif line.role == "handler":
         line.pool = line.stats["W"] > 0
     elif carries and not (book.one_pool or added or main.inert):
-        line.pool = line.role == "chariot" or line.stats["W"] > 1
+        line.pool = line.stats["W"] > (line.role == "mount")
     if line.role == "chariot":
         main.gear |= {ABOARD}
     if line.role == "chariot" or (carries and book.one_pool):

@@ -141,12 +141,27 @@ class Regiment:
 
     @property
     def own_strength(self) -> int:
-        return self.troop.strength(self.models)
+        return self.troop.strength(self.models, {part: self.wounds_left(part) for part in self.troop.pools})
 
     @property
     def strength(self) -> int:
         """Unit Strength, with its characters."""
         return sum(each.own_strength for each in self.party)
+
+    @property
+    def apart(self) -> list[str]:
+        """Its machine, monster, chariot or handlers, while they can still be attacked."""
+        return [part for part in self.troop.pools if self.wounds_left(part)]
+
+    def strikers(self, part: str) -> int:
+        """How many of a mount, crew or handler are left to strike, for each model or in all."""
+        line = self.troop.lines[part]
+        if line.pool:
+            return -(-self.wounds_left(part) // line.stats["W"])
+        wrecked = (
+            any(self.troop.lines[each].role == "chariot" for each in self.troop.pools) and not self.apart
+        )
+        return 0 if wrecked else line.count
 
     @property
     def next_wounds(self) -> int:
@@ -162,7 +177,7 @@ class Regiment:
         if self.gone or (part == CHAMPION and part not in self.command):
             return 0
         if part:
-            return self.troop.wounds_of(part) - self.piece.count(stored.HURT_OF[part])
+            return self.troop.wounds_of(part) - self.piece.count(stored.hurt_of(part))
         spills = self.game.wounds_reach_champion or not self.troopers
         return self._troopers_wounds + (self.wounds_left(CHAMPION) if spills else 0)
 
@@ -324,8 +339,8 @@ class Regiment:
             self.piece.set(stored.HURT, hurt or None)
             self.set_models(before - dead)
             self.lose(wounds - taken, CHAMPION)
-        elif wounds < self.wounds_left(part):
-            self.piece.add(stored.HURT_OF[part], wounds)
+        elif wounds < self.wounds_left(part) or part not in (CHAMPION, MACHINE):
+            self.piece.add(stored.hurt_of(part), wounds)
         elif part == MACHINE:
             self.remove("destroyed", slain=True)
         else:
@@ -354,7 +369,7 @@ class Regiment:
                 character.remove(fate)
         self.disengage()
         self._step_out()
-        for mark in (stored.FLEEING, stored.HURT, stored.CHAMPION_HURT, stored.MACHINE_HURT, stored.COMMAND):
+        for mark in (stored.FLEEING, stored.COMMAND, *map(stored.hurt_of, ("", CHAMPION, *self.troop.pools))):
             self.piece.set(mark, None)
         for mark in (stored.OWES, stored.AT_PHASE_END, stored.STRIKES_FIRST):
             self.piece.set(mark, None)

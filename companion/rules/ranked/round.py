@@ -19,7 +19,7 @@ from companion.rules.ranked.fronts import fronts_of
 from companion.rules.ranked.regiment import Regiment, house_rules_on, rules_for
 from companion.rules.ranked.strikes import Cut, Kind, Line, Plan, Strike
 from companion.rules.ranked.target import Target
-from companion.rules.ranked.troops import CHAMPION, MACHINE, MUSICIAN
+from companion.rules.ranked.troops import CHAMPION, MUSICIAN
 from companion.rules.words import plural, tr
 
 Model = tuple[str, str]  # a piece's id and one of its parts
@@ -194,8 +194,9 @@ class Round:
         if strike.part in unit.troop.mounts:
             part = unit.troop.lines[strike.part]
             # Handlers are counted for the whole unit, and the rest for each of its models.
-            attacks = (most if part.role == "handler" else attacks + leads * most) * part.count
-            working += [f"{part.count} × {part.name}"] if part.count > 1 else []
+            count = unit.strikers(strike.part)
+            attacks = (most if part.role == "handler" else attacks + leads * most) * count
+            working += [f"{count} × {part.name}"] if count > 1 else []
         attacks = self._after_cuts(strike, strike.part, attacks, working)
         if not (strike.led and leads):
             return Plan(strike, attacker, attacks, tuple(working))
@@ -233,7 +234,7 @@ class Round:
         for foe in self.foes(leader) if self[strike.unit].single else [strike.foe]:
             for unit in (each for each in self.party(foe) if not each.piece.flag(stored.WAITING)):
                 parts = [CHAMPION] if CHAMPION in unit.command and unit.troopers else []
-                parts += [MACHINE] if MACHINE in unit.troop.lines else []
+                parts += unit.apart
                 lone_duellist = not unit.troopers and (unit.id, CHAMPION) in self.duel
                 found += [
                     Target(unit, p)

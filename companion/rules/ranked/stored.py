@@ -34,15 +34,12 @@ class Luck(Record):
 
 PART = declare(Datum, "part", str)  # of the unit, if the effect is not on all of it
 USUAL_WIDTH = declare(Trait, "width")
-TROOP_TYPE = declare(Trait, "type")
-ARMOUR = declare(Trait, "armour")
-WIZARD = declare(Trait, "wizard")
 
 # Marks
 HURT = declare(Count, "hurt")
 CHAMPION_HURT = declare(Count, "champion_hurt")
 MACHINE_HURT = declare(Count, "machine_hurt")
-HURT_OF = {"": HURT, "champion": CHAMPION_HURT, "machine": MACHINE_HURT}
+PART_HURT = declare.family(Count, "hurt.{part}")  # of a ridden monster, a ridden chariot or the handlers
 VP = declare.family(Count, "vp.{entry}")  # on a seat, for each entry by hand
 AFRAID = declare(Flag, "afraid")
 AT_PHASE_END = declare(Words, "at_phase_end")
@@ -187,3 +184,7 @@ HILL = declare(Toggle, "hill")
 LONG = declare(Toggle, "long")
 MOVED_TOGGLE = declare(Toggle, "moved")
 SCATTERED = declare(Toggle, "scattered")
+
+
+def hurt_of(part: str) -> Count:
+    return {"": HURT, "champion": CHAMPION_HURT, "machine": MACHINE_HURT}.get(part) or PART_HURT.of(part)

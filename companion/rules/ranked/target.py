@@ -8,7 +8,7 @@ from companion.rules.playing.names import Choice
 from companion.rules.playing.play import Play
 from companion.rules.ranked import stored
 from companion.rules.ranked.regiment import Regiment
-from companion.rules.ranked.troops import CHAMPION, MACHINE
+from companion.rules.ranked.troops import CHAMPION
 from companion.rules.showing.panel import Option
 from companion.rules.words import tr
 
@@ -37,7 +37,7 @@ class Target(Struct, frozen=True):
 def targets_in(unit: Regiment) -> list[Target]:
     """The unit itself first."""
     parts = [CHAMPION] if CHAMPION in unit.command and unit.troopers else []
-    parts += [MACHINE] if MACHINE in unit.troop.lines else []
+    parts += unit.apart
     return [Target(unit), *(Target(each) for each in unit.in_front), *(Target(unit, part) for part in parts)]
 
 

@@ -1,7 +1,7 @@
 """A printed unit, read once into the figures and rules that it fights with."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from msgspec import Struct, convert
@@ -70,18 +70,18 @@ class Troop(Struct, frozen=True, eq=False):
         line = self.lines.get(part, self.lines[""])
         return max(1, line.stats["W"]) * (line.count if line.pool else 1)
 
-    def strength(self, models: int, fallen: Iterable[str] = ()) -> int:
-        """The Unit Strength of that many of its models. `fallen` are the parts that it has lost."""
+    def strength(self, models: int, left: Mapping[str, int]) -> int:
+        """The Unit Strength of that many of its models. `left` are the Wounds of each of its `pools`."""
         each, more = self.stated_strength or self.kind.strength or self.wounds, 0
         for key, line in self.lines.items():
             if line.role == "fellow" and line.stats["W"] != self.wounds:
                 more += min(line.count, models) * (_by_size(line) - each)
-            elif line.role == "handler" and line.pool and key not in fallen:
-                more += line.count * _by_size(line)
+            elif line.role == "handler" and line.pool:
+                more += -(-left[key] // line.stats["W"]) * _by_size(line)
             elif line.role in ("mount", "chariot") and line.pool and not self.stated_strength:
                 # A rider counts 1, on top of his chariot or of his monster's Wounds.
                 carrier = self.kind.strength if line.role == "chariot" else line.stats["W"]
-                each = 1 + (0 if key in fallen else carrier)
+                each = 1 + (carrier if left[key] else 0)
         return models * each + more if models else 0
 
     def weapons(self, ranged: bool = False, part: str = "") -> tuple[Arm, ...]:
@@ -153,6 +153,9 @@ def _troop(book: Book, unit: Unit) -> Troop:
         unknown.append(Tag(unit.troop_type, text, False))
     weapons = (*filter(None, carried.values()), *unit.weapons)
     arms = {(arm.id, arm.ranged, arm.profile): arm for arm in (arm_of(book, w) for w in weapons)}
+    if any(line.pool and line.role != MACHINE for line in lines.values()):
+        text = tr("Choose which part each attack hits. Take the tests of a monster left alone by hand.")
+        unknown.append(Tag(tr("Sharing hits among its parts"), text, False))
     roles = {*unit.command, *lines}
     return Troop(
         kind=kind,

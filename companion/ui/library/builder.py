@@ -139,7 +139,7 @@ class Builder(Workbench[Force]):
         self.offer.fill(
             (card.id, (card.name, self._cost_of(card)), "plus")
             for card in cards
-            if any(wanted in slug(word) for word in (card.name, *card.keywords))
+            if any(wanted in slug(word) for word in (card.name, *card.keywords, *card.posts))
         )
 
     def _cost_of(self, card: Datacard) -> str:

@@ -121,6 +121,7 @@ def description(fields: Fields[Unit] | Fields[Datacard], game_id: str) -> list[f
     return [
         fields.words("keywords", tr("Keywords"), commas),
         fields.words("gear", tr("Armour and other gear"), commas),
+        *kinds.regimental(fields, game_id),
         *fields.traits(blanks.trait_names(game_id)),
         *(
             [fields.words("unconfirmed", tr("Figures marked as unconfirmed"))]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import get_args, get_type_hints
+from typing import Any, get_args, get_type_hints
 
 from msgspec.structs import replace
 from PySide6.QtWidgets import QLayout
@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QLayout
 from companion.forces import blanks
 from companion.forces.checks import MOST_POINTS
 from companion.rules.building.editing import rules_of, swapped, weapons_of
-from companion.rules.building.force import Profile, Rule, Weapon
+from companion.rules.building.force import COMMAND_NAMES, POST_NAMES, Profile, Rule, Save, Weapon
 from companion.rules.building.pack import Choice, Datacard, Limit, Options, Pack
 from companion.rules.building.recruit import free_id, options_of
 from companion.rules.games import game
+from companion.rules.ranked.naming import book_of
 from companion.rules.words import listed, plural, tr
 from companion.ui import forms
 from companion.ui.library.effects import EffectForm, ticks
@@ -104,12 +105,54 @@ def rules(game_id: str, taken: Ids, kind: str = "ability") -> Kind[Rule]:
     )
 
 
+def regimental(fields: Fields[Any], game_id: str) -> list[forms.Part]:
+    """What a unit or a datacard of a ranked game is, beside its stats."""
+    if (book := book_of(game_id)) is None:
+        return []
+    names = dict.fromkeys((*(kind.name for kind in book.types), fields.value.troop_type))
+    types = [("", tr("As its parts tell")), *((name, name) for name in names if name)]
+    return [
+        shares(
+            (fields.choice("troop_type", tr("Troop type"), types), 1),
+            (fields.number("wizard", tr("Wizard level"), 0, 4), 0),
+            (fields.number("strength", tr("Unit Strength, or 0"), 0, 99), 0),
+        ),
+        shares(*_saves(fields)),
+        *_standing(fields),
+    ]
+
+
+def _saves(fields: Fields[Any]) -> list[tuple[forms.Part, int]]:
+    saves = [(save, save or tr("None")) for save in get_args(Save)]
+    titles = {"armour": tr("Armour value"), "save": tr("Save with all gear"), "ward": tr("Ward save")}
+    return [(fields.choice(field, title, saves), 1) for field, title in titles.items()]
+
+
+def _standing(fields: Fields[Any]) -> list[forms.Part]:
+    def put(field: str, ticked: list[str]) -> None:
+        fields.set(field, tuple(ticked))
+
+    lists = (("posts", tr("Posts"), POST_NAMES), ("command", tr("Command models"), COMMAND_NAMES))
+    return [
+        captioned(ticks(names, getattr(fields.value, field), partial(put, field), 3), title)
+        for field, title, names in lists
+    ]
+
+
 def profiles(game_id: str, taken: Ids, like: Callable[[], dict[str, str]]) -> Kind[Profile]:
     def form(fields: Fields[Profile]) -> Sequence[forms.Part]:
         role = fields.choice("role", tr("Role"), _options(Profile, "role"))
         return [
             shares((fields.text("name", tr("Profile name")), 2), (role, 1)),
             fields.stats(game(game_id).stat_labels, tr("Profile")),
+            *(
+                [
+                    shares((fields.number("count", tr("How many"), 1, 999), 0), *_saves(fields)),
+                    fields.words("gear", tr("Its own gear")),
+                ]
+                if book_of(game_id)
+                else []
+            ),
         ]
 
     return Kind(
@@ -180,6 +223,7 @@ def _choices(pack: Callable[[], Pack], card: Callable[[], Datacard], group: Fiel
                 (fields.words("gear", tr("Gives gear")), 1),
                 (fields.words("keywords", tr("Gives keywords")), 1),
             ),
+            *(_standing(fields) if book_of(book.id) else []),
             fields.words("removes", tr("Replaces"), tr("Weapons, rules or gear, by name")),
             captioned(
                 fields.stats(book.stat_labels, tr("Choice")),
