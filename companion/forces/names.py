@@ -21,7 +21,7 @@ _LISTED = re.compile(
 )
 _WIDE_CONTROL = re.compile(rb"\xc2[\x80-\x9f]|\xe2\x80[\xaa-\xae]|\xe2\x81[\xa6-\xa9]")
 
-_T = TypeVar("_T", Pack, Force)
+_T = TypeVar("_T", bound=Pack | Force)
 
 
 def tamed(item: _T) -> tuple[_T, dict[str, str]]:
@@ -37,8 +37,8 @@ def tamed(item: _T) -> tuple[_T, dict[str, str]]:
 
 def opened(item: _T) -> _T:
     """What an earlier version stored still opens, and its notes say what was changed."""
-    item, faults = tamed(item)
-    return replace(item, notes=(*item.notes, *map(mended, faults.values()))) if faults else item
+    fitting, changed = tamed(item)
+    return replace(fitting, notes=(*fitting.notes, *map(mended, changed.values()))) if changed else item
 
 
 def mended(fault: str) -> str:

@@ -64,9 +64,9 @@ def read(
         except CompanionError as error:
             batch.errors.append(error)
     steps.sort(key=lambda step: step[0])
-    for done, (_, name, step) in enumerate(steps):
+    for done, (_, name, reader) in enumerate(steps):
         progress(done, len(steps), name)
-        batch.take(name, step)
+        batch.take(name, reader)
     refused = (*gathered.problems, *refusals(batch.errors))
     if strangers:
         text = tr("Other people's lists that came with the data: {names}. To have one, import it by itself.")
