@@ -1,14 +1,15 @@
 """Against a server on the loopback address. No test here can reach the real addresses."""
 
 import gc
+import shutil
 import socket
 import ssl
+import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-import trustme
 from PySide6.QtTest import QTest
 
 from companion.forces import community
@@ -143,13 +144,19 @@ def test_progress_shows_and_cancel_does_not_wait_for_the_server(
 
 
 @pytest.fixture
-def secure(server):
-    """The server behind a certificate, and the authority that signed it."""
-    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    authority.issue_cert("127.0.0.1").configure_cert(context)
+def secure(server, tmp_path):
+    """The server behind a certificate of its own making, which is in the file returned."""
+    if not shutil.which("openssl"):
+        pytest.skip("needs openssl")
+    (tmp_path / "request").write_text("[req]\ndistinguished_name = name\n[name]\n")
+    make = "openssl req -x509 -config request -newkey rsa:2048 -nodes -keyout key.pem -out own.pem"
+    words = [*make.split(), "-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1"]
+    subprocess.run(words, cwd=tmp_path, check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(tmp_path / "own.pem", tmp_path / "key.pem")
     server.socket = context.wrap_socket(server.socket, server_side=True)
     server.address = server.address.replace("http", "https")
-    return authority
+    return tmp_path / "own.pem"
 
 
 def test_a_certificate_that_the_system_does_not_trust_is_refused(server, secure, tmp_path):
@@ -162,8 +169,7 @@ def test_a_certificate_that_the_system_does_not_trust_is_refused(server, secure,
 def test_the_systems_certificates_are_found_where_python_was_not_built_to_look(
     server, secure, tmp_path, monkeypatch
 ):
-    secure.cert_pem.write_to_path(tmp_path / "system.pem")
-    monkeypatch.setattr("truststore._openssl._CA_FILE_CANDIDATES", [str(tmp_path / "system.pem")])
+    monkeypatch.setattr("truststore._openssl._CA_FILE_CANDIDATES", [str(secure)])
     for name in ("SSL_CERT_FILE", "SSL_CERT_DIR"):
         monkeypatch.setenv(name, str(tmp_path / "on-the-builders-machine"))
     community.download(server.address, tmp_path / "data.zip", lambda *_: None)
