@@ -222,7 +222,8 @@ class MainWindow(QMainWindow):
         self.route()
         self._pass_on_notice(battle)
         self.table.played.connect(self._watch_file)
-        watch = QTimer(self.table, interval=_WATCH, objectName="watch")
+        watch = QTimer(self.table, interval=_WATCH)
+        watch.setObjectName("watch")
         watch.timeout.connect(self._watch_file)
         watch.start()
         # After the first paint, since it waits for the disk.
