@@ -114,11 +114,19 @@ class _Check:
         for op in clause.do:
             counted = isinstance(op, ops.Grant | ops.Cost | ops.OnTable | ops.ByHand)
             _unless(counted or not clause.limit.per, tr("“{op}” cannot count its uses.", op=_name(op)))
-            if isinstance(op, ops.NOTES):
+            if isinstance(op, ops.Through):
+                self._through(op)
+            elif isinstance(op, ops.NOTES):
                 self.knows = frozenset(_KNOWN) - {PICKED, ACTION}
                 self._if(clause.if_)
             else:
                 self._standing(op, clause.if_)
+
+    def _through(self, op: ops.Through) -> None:
+        self._rules(op.rules)
+        for name in op.rules if self.names else ():
+            done = self.names and name != self.rule.id and read(self.words, self.names.rules[name]).status
+            _unless(done in ("applied", "table"), tr("“{rule}” is not applied itself.", rule=name))
 
     def _standing(self, op: ops.Op, condition: If | None, topics: Sequence[str] | None = None) -> None:
         if isinstance(op, ops.Modify):
@@ -148,7 +156,7 @@ class _Check:
             if isinstance(op, ops.Standing):
                 self._standing(op, None, window.topics)
                 continue
-            honoured = isinstance(op, (*ops.ASKING, *ops.NOTES, *window.ops))
+            honoured = isinstance(op, (*ops.ASKING, ops.OnTable, ops.ByHand, *window.ops))
             _unless(
                 honoured, tr("“{op}” is not honoured in the window “{on}”.", op=_name(op), on=self.clause.on)
             )
@@ -268,7 +276,7 @@ class _Check:
             _one_of(slug(card), self.names.datacards if self.names else (), tr("datacard"))
         for name in who.has:
             self._counter(name)
-        self._actions((*who.did, *who.only_did))
+        self._actions((*who.did, *who.did_twice, *who.only_did))
         self._rules((*who.under, *who.rule))
         self._weapon(who.carries)
         self._weapon(who.used)

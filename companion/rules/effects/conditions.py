@@ -22,7 +22,20 @@ class Worded(Stored, frozen=True):
 
 
 _LISTS = frozenset(
-    ("name", "word", "having", "keyword", "datacard", "is_", "role", "did", "only_did", "under", "rule")
+    (
+        "name",
+        "word",
+        "having",
+        "keyword",
+        "datacard",
+        "is_",
+        "role",
+        "did",
+        "did_twice",
+        "only_did",
+        "under",
+        "rule",
+    )
 ) | {"action", "in_force", "actions", "rules", "stats", "of"}
 
 
@@ -47,6 +60,7 @@ class Who(Worded, frozen=True):
     is_: Words = field(default=(), name="is")  # all of these states
     role: Words = ()
     did: Words = ()  # in this activation or turn
+    did_twice: Words = ()
     only_did: Words = ()  # exactly these, in order
     has: dict[str, int] = {}  # at least this many of each counter
     under: Words = ()  # a rule that was applied to it: "ID" or "ID/LABEL"

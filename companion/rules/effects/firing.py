@@ -18,7 +18,8 @@ DEEPEST = 8
 def candidates(moment: Moment, window: str) -> Iterator[tuple[Held, Moment]]:
     """The clauses that could run here, each judged when its turn comes. Nothing is asked."""
     seen = set()
-    for held in sources(moment, window):
+    # A choice comes before what must happen, so that it can take its place.
+    for held in sorted(sources(moment, window), key=lambda held: not held.clause.may):
         now = about(held, moment)
         # An enemy's rule that several models carry troubles the subject once.
         shared = now and now.subject and held.owner and held.owner.seat != now.subject.piece.seat

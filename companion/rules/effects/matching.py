@@ -74,7 +74,9 @@ def is_kind(unit: Unit, who: Who) -> bool:
 
 
 def _only_kind(who: Who) -> bool:
-    changing = who.side or who.is_ or who.role or who.did or who.only_did or who.has or who.under
+    changing = (
+        who.side or who.is_ or who.role or who.did or who.did_twice or who.only_did or who.has or who.under
+    )
     return not (changing or who.carries or who.used or who.ever_used or who.not_)
 
 
@@ -144,6 +146,8 @@ def _who(held: Held, moment: Moment, party: Party, who: Who) -> str:
         return tr("only {state}", state=_states(who))
     if who.did and not any(action in who.did for action in words.done(piece)):
         return tr("only after {action}", action=_either(moment, who.did))
+    if who.did_twice and not any(list(words.done(piece)).count(action) > 1 for action in who.did_twice):
+        return tr("its conditions are not met")
     if who.only_did and tuple(words.done(piece)) != who.only_did:
         return tr("only after {action}", action=listed(map(words.action_name, who.only_did)))
     for name, least in who.has.items():

@@ -269,14 +269,20 @@ class ByHand(Operation, frozen=True, tag="by-hand"):
     text: str
 
 
+class Through(Operation, frozen=True):
+    """The rule is a heading: these other rules of the pack do all that it says."""
+
+    rules: Words
+
+
 Op = (
     Modify | Gain | Lose | Ignore | Right | Grant | Cost | Twice | Forbid | Treat
     | Damage | Heal | Count | Apply | Cancel | Set | Free | Become | Spawn | Revive
-    | Dice | Redirect | Prevent | End | Roll | Pick | Each | Choose | When | OnTable | ByHand
+    | Dice | Redirect | Prevent | End | Roll | Pick | Each | Choose | When | OnTable | ByHand | Through
 )  # fmt: skip
 
 ASKING = (Roll, Pick, Each, Choose, When)
-NOTES = (OnTable, ByHand)
+NOTES = (OnTable, ByHand, Through)
 
 
 def word_for(kind: type[Operation]) -> str:

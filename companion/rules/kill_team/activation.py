@@ -309,10 +309,12 @@ def perform(
 
 
 def _begun(play: Play, piece: Piece, action: str) -> None:
+    piece.set(stored.ACTION_DEALT_BEFORE, piece.count(stored.DEALT))
     firing.fire(replace(moment_of(play.table, piece, play, "begun."), action=action), "action-start")
 
 
-def finish(play: Play, piece: Piece, action: str, dealt: int = 0) -> None:
+def finish(play: Play, piece: Piece, action: str) -> None:
+    dealt = piece.count(stored.DEALT) - piece.count(stored.ACTION_DEALT_BEFORE, piece.count(stored.DEALT))
     moment = replace(moment_of(play.table, piece, play, "done."), action=action, values={"dealt": dealt})
     firing.fire(moment, "action-end")
 

@@ -75,7 +75,7 @@ def _fight(play: Play) -> None:
     play.say(f"{changes[1]}. {changes[0]}.")
     if follow_up:
         follow_up()
-    finish(play, piece, "fight", before[1] - wounds(enemy))
+    finish(play, piece, "fight")
     piece.set(stored.GUARD, None)
     wind_up(play)
     play.label = tr("{a} fights {b}", a=piece.name, b=enemy.name)

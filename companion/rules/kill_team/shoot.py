@@ -51,7 +51,7 @@ def shoot(play: Play) -> None:
         table.begin_effect(
             Effect(tr("Cannot retaliate"), piece.id, "activation", data={stored.NO_DICE: True})
         )
-    finish(play, piece, "shoot", sum(shot.lost for shot in shots if shot.target.piece.seat != piece.seat))
+    finish(play, piece, "shoot")
     piece.set(stored.HAS_SHOT, True)
     piece.set(stored.GUARD, None)
     wind_up(play)
@@ -156,7 +156,7 @@ class AtTarget:
         self.defence = self._defence()
         self.facts = Underway(self.shot(), (shooter.piece.id, piece.id))
         play.facts[ODDS], play.facts[SIDES] = self.facts, (shooter, target)
-        self.damage, self.lost, self.hits, self.saves, self.hurt_by = 0, 0, Pool(), Pool(), Pool()
+        self.damage, self.hits, self.saves, self.hurt_by = 0, Pool(), Pool(), Pool()
         self.working = self.told = self.change = ""
         self.extras: list[str] = []
 
@@ -211,7 +211,7 @@ class AtTarget:
         said, stood = len(play.lines), wounds(piece) > 0
         harm = Harm(play, self.target.party, shooter.party, self.target.key, self.key, attack=True)
         self.damage = harm.deal(self.damage)
-        lost = self.lost = harm.lost
+        lost = harm.lost
         self.facts.setup, self.facts.dealt = self.shot(), (lost, 0)
         if self.defence.wounds:
             play.record(record(setup, shooter.piece.seat, (lost, 0)))

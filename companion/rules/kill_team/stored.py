@@ -48,6 +48,7 @@ NO_DICE = declare(Datum, "no_dice")
 LAST_WEAPON = {kind: declare(Word, kind) for kind in ("ranged", "melee")}
 SCORED = {op: declare(Count, op) for op in ("crit", "tac")}
 EXTRA_CP = declare.family(Count, "extra_cp.{turning_point}")  # format 1
+ACTION_DEALT_BEFORE = declare(Count, "action.dealt_before")
 ACTION_FIGHT_OVER = declare(Flag, "action.fight_over")
 ACTIVATION_FOLLOWS = declare(Flag, "activation.follows")  # it kept its player's turn
 ACTIVATION_OVER = declare(Flag, "activation.over")

@@ -100,7 +100,7 @@ def test_an_operative_listed_again_for_further_places_is_one_datacard(desk):
 def test_equipment_is_on_offer_and_brings_its_weapon(desk):
     force = force_of(desk.pack(CATALOGUE), "t", "T")
     assert called(force.rules, "Spare Oil").kind == called(force.rules, "Fire pots").kind == "equipment"
-    assert called(force.rules, "Fire pots").effect["grants"] == called(force.armoury, "Fire pots").id
+    assert called(force.armoury, "Fire pots").id in called(force.rules, "Fire pots").mentions
 
 
 @pytest.mark.parametrize("shape", [str, w.as_new_recruit, lambda text: w.zipped({"other name.ros": text})])
@@ -171,7 +171,7 @@ def test_a_team_that_we_ship_gets_our_effects_under_the_files_spelling(desk):
     team = made_up.ktdash_team() | {"killteamName": "BLADES OF KHAINE"}
     team["ploys"][0]["ployName"] = "Forwarned"
     pack = with_includes(desk.read({"team.json": json.dumps(team)}).packs[0])
-    assert called(pack.rules, "Forwarned").effect["defence_gains"] == ["Ceaseless"]
+    assert "defence-ceaseless" in called(pack.rules, "Forwarned").mentions
 
 
 def levy(desk, *children):
