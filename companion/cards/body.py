@@ -10,8 +10,9 @@ from msgspec.structs import replace
 
 from companion.cards.flow import Group, Section
 from companion.cards.grid import Column, Row, grid, sentences
-from companion.cards.shapes import Ink, Scale
+from companion.cards.shapes import Ink, Line, Scale, Strip
 from companion.cards.text import Run, caps, wrap
+from companion.cards.wording import terms
 from companion.rules.showing.card import Card, Stat, StatLine, WeaponLine
 from companion.rules.showing.panel import Tag
 from companion.rules.words import tr
@@ -139,12 +140,46 @@ def rule_groups(card: Card, extra: Sequence[str], width: float, scale: Scale) ->
         *(wrap([Run(note)], size, width) for note in (*extra, *card.notes)),
         wrap(rule_names(bare, scale, True), size, width),
         *(paragraph(tag, width, scale) for tag in card.abilities if tag.text),
+        *shared_rules(card, width, scale),
     ]
+
+
+@lru_cache(maxsize=256)
+def rule_entry(rule: Card, width: float, scale: Scale) -> Group:
+    """A ploy or the like among others: its name, terms, text and limit, and any weapon that it grants."""
+    cost = terms(rule)
+    lead = [Run(f"{rule.title} ", True), Run(f"({cost}). ", True, "quiet")]
+    stop = "" if rule.title.endswith((".", "!", "?", ":")) else "."
+    runs = [*(lead if cost else [Run(f"{rule.title}{stop} ", True)]), Run(rule.text)]
+    runs += [Run(f" {note}", ink="quiet") for note in rule.notes]
+    for weapon in rule.weapons:
+        runs += [Run("\n"), *in_a_line(weapon)]
+    return wrap(runs, scale.size(0.94), width)
+
+
+def shared_rules(card: Card, width: float, scale: Scale) -> list[Group]:
+    """With a line over each but the first."""
+    line = Strip(0.24 * scale.em, [Line(0, 0, width, 0, scale.hairline)])
+    return [
+        [line] * bool(index or card.notes) + rule_entry(rule, width, scale)
+        for index, rule in enumerate(card.rules)
+    ]
+
+
+def in_a_line(weapon: WeaponLine) -> list[Run]:
+    facts = ", ".join([*(f"{s.label} {s.value}" for s in weapon.stats), *(tag.name for tag in weapon.rules)])
+    return [Run(f"{weapon.name} ", True), Run(f"({facts}) " if facts else "")]
 
 
 def useful_reminders(card: Card) -> list[Tag]:
     told = {word for tag in card.abilities if tag.text for word in (tag.name, tag.text)}
     return [tag for tag in card.reminders if tag.text and tag.name not in told and tag.text not in told]
+
+
+def with_shorter_rules(card: Card) -> Card:
+    shorter = {tag.name: tag for tag in card.shorter}
+    abilities = tuple(shorter.get(tag.name, tag) for tag in card.abilities)
+    return replace(card, abilities=abilities, common=(*card.common, *shorter), shorter=())
 
 
 def with_common_rules_named(card: Card) -> Card:

@@ -1,5 +1,6 @@
 """All that can be printed for a force, or for one side of a battle."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 from pathlib import Path
@@ -7,9 +8,11 @@ from pathlib import Path
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
+from companion.cards.body import with_shorter_rules
 from companion.cards.options import PARTS, Part, PrintOptions
 from companion.cards.painter import picture
 from companion.cards.text import dotted
+from companion.cards.wording import flavour_last, kind_name, rolls_first
 from companion.rules.building.force import Force, Rule, Unit
 from companion.rules.games import game
 from companion.rules.playing.secrets import Private
@@ -32,6 +35,7 @@ class Deck:
         self._numbers, self._photos = numbers, photos
         self._rulebook = cache(lambda name: self.game.explain(name).text)
         self.points = 0  # never known of a force in a battle
+        self.public = self  # the same without its secrets
 
     @classmethod
     def of_force(cls, force: Force, photos: Photos, owner_copy: bool = False) -> "Deck":
@@ -48,6 +52,7 @@ class Deck:
         units = (*(p.unit for p in table.pieces(0)), *(unit for unit in force.units if unit.id not in shown))
         deck = cls(replace(force, units=units), _numbers(table, 0, len(units)), photos, mark=mark)
         deck.points = sum(unit.points for unit in force.units)
+        deck.public = cls(replace(public, units=units[: len(table.pieces(0))]), deck._numbers, photos)
         return deck
 
     @classmethod
@@ -61,7 +66,9 @@ class Deck:
     def of_owner(cls, table: Table, seat: int, force: Force, photos: Photos) -> "Deck":
         """The owner's copy. `force` has the units of the seat's pieces, and then the hidden ones."""
         numbers = _numbers(table, seat, len(force.units))
-        return cls(force, numbers, photos, table.seats[seat].name, tr("Owner's copy"))
+        deck = cls(force, numbers, photos, table.seats[seat].name, tr("Owner's copy"))
+        deck.public = cls.of_seat(table, seat, photos)
+        return deck
 
     @cached_property
     def _printed(self) -> list[Card]:
@@ -76,7 +83,29 @@ class Deck:
         texts = {rule.text for rule in unit.glossary if not self.game.recognise(rule.name)}
         texts -= {tag.text for tag in card.abilities}
         own = {tag.text: tag for tag in card.reminders if tag.text in texts}
-        return replace(card, abilities=(*card.abilities, *own.values()))
+        # A rule with an effect of its own may mean something else by a name that the rulebook has.
+        changed = {rule.name for rule in unit.rules if rule.effect or rule.counts_as}
+        known = {
+            t.name: text for t in card.abilities if t.name not in changed and (text := self._rulebook(t.name))
+        }
+        abilities = rolls_first((*card.abilities, *own.values()), known, self._widespread)
+        return replace(
+            card,
+            abilities=abilities,
+            standard=tuple(known),
+            common=tuple(tag.name for tag in abilities if tag.text == known.get(tag.name)),
+            shorter=tuple(
+                replace(tag, text=known[tag.name])
+                for tag in abilities
+                if len(known.get(tag.name, tag.text)) < len(tag.text)
+            ),
+        )
+
+    @cached_property
+    def _widespread(self) -> set[str]:
+        """The rules that several sorts of unit have."""
+        held = {(unit.name, rule.name) for unit in self.force.units for rule in unit.rules}
+        return {name for name, units in Counter(name for _, name in held).items() if units > 1}
 
     def datacards(self, options: PrintOptions) -> dict[int, Card]:
         """By the index of their first unit."""
@@ -85,6 +114,20 @@ class Deck:
             plain = options.share and self._numbers[index] and not self.force.units[index].nickname
             alike.setdefault(card if plain else index, []).append(index)
         return {members[0]: self._datacard(members, options) for members in alike.values()}
+
+    def roster(self, options: PrintOptions) -> tuple[Card, ...]:
+        """For the force sheet, which has no subtitles: a nickname stands before the type and the number."""
+        cards = self.datacards(replace(options, share=True, photos=False))
+        return tuple(
+            replace(card, title=dotted(card.title, self._type(index)))
+            if self.force.units[index].nickname
+            else card
+            for index, card in cards.items()
+        )
+
+    def _type(self, index: int) -> str:
+        name, number = self.force.units[index].name, self._numbers[index]
+        return f"{name} #{number}" if number else name
 
     def _datacard(self, members: list[int], options: PrintOptions) -> Card:
         card, unit = self._printed[members[0]], self.force.units[members[0]]
@@ -99,16 +142,15 @@ class Deck:
         elif numbers[0]:
             card = replace(card, title=Piece(Placed(0, numbers[0], unit)).name)
         photo = str(self._photos(card.photo)) if options.photos and card.photo else ""
-        abilities = tuple(
-            replace(tag, text=self._rulebook(tag.name) or tag.text)
-            if options.short_rules and tag.text
-            else tag
-            for tag in card.abilities
-        )
+        if options.short_rules:
+            short = tuple(
+                replace(t, text=self._rulebook(t.name))
+                for t in card.abilities
+                if t.name in card.standard and t.text
+            )
+            card = with_shorter_rules(replace(card, shorter=short))
         return replace(
             card,
-            abilities=abilities,
-            common=tuple(tag.name for tag in abilities if tag.text and tag.text == self._rulebook(tag.name)),
             subtitle=dotted(card.subtitle, self.mark),
             photo=photo if photo and not picture(photo).isNull() else "",
         )
@@ -118,11 +160,15 @@ class Deck:
         """Ploys, techniques and the like. Of equipment, what was taken or else all that is on offer."""
         taken = self.force.equipment
         return [
-            (rule, replace(card, subtitle=dotted(card.subtitle, self.mark)))
+            (rule, replace(card, subtitle=dotted(card.subtitle, self.mark), text=flavour_last(card.text)))
             for rule in self.force.rules
             if not (taken and rule.kind == "equipment" and rule.id not in taken)
             if (card := self.game.rule_card(self.force, rule)).text or card.weapons
         ]
+
+    @property
+    def rules_by_kind(self) -> list[tuple[str, Card]]:
+        return [(kind_name(rule.kind), card) for rule, card in self.rule_cards]
 
     @cached_property
     def tokens(self) -> tuple[Token, ...]:
@@ -151,7 +197,7 @@ def items(decks: Sequence[Deck], options: PrintOptions) -> list[Item]:
         for index, card in deck.datacards(options).items():
             found.append(Item(f"{side}/unit/{index}", "datacards", whose + card.title, deck, card))
         for index, (rule, card) in enumerate(deck.rule_cards):
-            kind = rule.kind.replace("-", " ").capitalize()
+            kind = kind_name(rule.kind)
             found.append(Item(f"{side}/rule/{index}", "rules", whose + card.title, deck, card, kind))
         if deck.force.units:
             found.append(Item(f"{side}/force-sheet", "force-sheet", whose + tr("Force sheet"), deck))

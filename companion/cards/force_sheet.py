@@ -1,7 +1,8 @@
-"""A whole force on one page."""
+"""A whole force on one page, and its ploys overleaf where they do not fit there."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from math import inf
 
 from companion.cards import body
 from companion.cards.flow import Group, Section
@@ -9,21 +10,24 @@ from companion.cards.shapes import SMALLEST, Box, Face, Line, Scale, Shape, Stri
 from companion.cards.sheets import Size, columns, flat, heading, sheet
 from companion.cards.text import LEADING, Run, block, caps, dotted, ems, wrap
 from companion.cards.tracks import track_strips
-from companion.rules.showing.card import Card, Stat, WeaponLine
+from companion.cards.wording import Family
+from companion.rules.showing.card import Card, Stat
 from companion.rules.showing.panel import Tag
 from companion.rules.words import tr
 
 _FEW_STATS = 5  # so many stand beside the name, and more get a table
 _MOST_IN_FULL = 30  # no more units than this go into two columns
+_SIZES = (36, 32, 28, 25, SMALLEST)
 
 
 @lru_cache(maxsize=16)
 def force_sheet(
-    name: str, subtitle: str, cards: tuple[Card, ...], rule_cards: tuple[Card, ...], size: Size
+    name: str, subtitle: str, cards: tuple[Card, ...], ploys: tuple[Family, ...], size: Size
 ) -> tuple[Face, ...]:
-    """A larger force gives up its ploys, then the text of its units' rules, then its boxes and tables."""
-    own = {tr("Rules"): _unit_rules(cards)}
-    ploys = {tr("Ploys, rules and equipment"): [_with_terms(card) for card in rule_cards]}
+    """A larger force moves its ploys to a second page. Then it gives up its units' rules, then its boxes."""
+    own = _unit_rules(cards)
+    shared = [family.card(family.cards) for family in ploys]
+    width, pitch = columns(size[0], 2)
 
     @lru_cache
     def units(em: int, count: int = 2, brief: bool = False) -> Section:
@@ -32,33 +36,48 @@ def force_sheet(
         keep = min(max(map(tall, entries)), size[1] / 2)
         return Section(entries, (0.5 if brief else 0.9) * em, columns=count, pitch=pitch, keep=keep)
 
-    def rules(title: str, texts: Sequence[Tag], em: int) -> list[Section]:
-        width, pitch = columns(size[0], 2)
-        paragraphs = [body.paragraph(tag, width, Scale(em)) for tag in texts]
-        return [
-            Section([heading(title, size[0], Scale(em))] if texts else [], before=1.2 * em),
-            Section(paragraphs, 0.3 * em, 0.2 * em, 2, pitch, keep=6 * em),
+    def rules(em: int, with_own: bool, with_ploys: bool) -> list[Section]:
+        """Under their headings, down one column and then the other."""
+        scale = Scale(em)
+        parts = [(tr("Rules"), [body.paragraph(tag, width, scale) for tag in own])] if with_own else []
+        for card in shared if with_ploys else ():
+            first, *rest = (body.rule_entry(rule, width, scale) for rule in card.rules)
+            limits = wrap([Run(" ".join(card.notes), ink="quiet")], scale.size(0.94), width)
+            parts.append((card.title, [[*limits, *first], *rest]))
+        groups = [
+            group
+            for title, entries in parts
+            if entries
+            for group in ([Strip(0.3 * em, []), *heading(title, width, scale), *entries[0]], *entries[1:])
         ]
+        return [Section(groups, 0.3 * em, 0.7 * em, 2, pitch, keep=12 * em)]
 
-    def attempts() -> Iterator[list[Section]]:
+    def with_rules(with_ploys: bool) -> Iterator[list[Section]]:
+        # Estimates from the smallest size save laying out those that are far too large.
+        texts = [tag.text for tag in own] + [
+            rule.text for card in shared for rule in card.rules if with_ploys
+        ]
+        letters = sum(map(len, texts))
+        for em in sizes:
+            if em > SMALLEST and least * em + letters * 0.5 * em * em / size[0] < size[1]:
+                yield [units(em), *rules(em, True, with_ploys)]
+
+    def bare() -> Iterator[list[Section]]:
+        yield from ([units(em)] for em in sizes)
         if len(cards) <= _MOST_IN_FULL:
-            yield from in_full()
             yield [units(SMALLEST, 2, True)]
         yield [units(SMALLEST, 3, True)]
 
-    def in_full() -> Iterator[list[Section]]:
-        # Estimates from the smallest size save laying out those that are far too large.
-        least = sum(map(tall, units(SMALLEST).groups)) / 2 / SMALLEST
-        sizes = [em for em in (36, 32, 28, 25, SMALLEST) if least * em < size[1]]
-        for texts in (own | ploys, own):
-            letters = sum(len(tag.text) for each in texts.values() for tag in each)
-            for em in sizes:
-                if em > SMALLEST and least * em + letters * 0.5 * em * em / size[0] < size[1]:
-                    yield [units(em), *(s for title, each in texts.items() for s in rules(title, each, em))]
-        for em in sizes:
-            yield [units(em)]
-
-    return sheet(name, subtitle, cards[0].accent, size, attempts())
+    least = sum(map(tall, units(SMALLEST).groups)) / 2 / SMALLEST if len(cards) <= _MOST_IN_FULL else inf
+    sizes = [em for em in _SIZES if least * em < size[1]]
+    about = (name, subtitle, cards[0].accent, size)
+    if whole := sheet(*about, with_rules(True), run_on=False):
+        return whole
+    if not shared:
+        return sheet(*about, bare())
+    front = sheet(*about, with_rules(False), run_on=False)
+    overleaf = (rules(em, not front, True) for em in _SIZES[1:-1])
+    return (*(front or sheet(*about, bare())), *sheet(*about, overleaf))
 
 
 def _unit_rules(cards: Sequence[Card]) -> list[Tag]:
@@ -75,14 +94,6 @@ def _unit_rules(cards: Sequence[Card]) -> list[Tag]:
     ]
 
 
-def _with_terms(card: Card) -> Tag:
-    """A ploy or the like, with what it costs, who may use it and any weapon that it grants."""
-    costs = [f"{stat.value} {stat.label}" for line in card.profiles for stat in line.stats]
-    terms = ", ".join([*costs, *(keyword.title() for keyword in card.keywords)])
-    weapons = "".join(run.text for weapon in card.weapons for run in _in_a_line(weapon))
-    return Tag(f"{card.title} ({terms})" if terms else card.title, f"{card.text} {weapons}".strip())
-
-
 def _entry(card: Card, width: float, scale: Scale, brief: bool) -> Group:
     single = len(card.profiles) == 1 and len(card.profiles[0].stats) <= _FEW_STATS
     beside = card.profiles[0].stats if single else ()
@@ -95,7 +106,7 @@ def _entry(card: Card, width: float, scale: Scale, brief: bool) -> Group:
         strips += flat(body.weapon_table(card.weapons, width, scale, 0.06))
     strips.append(Strip(0.2 * scale.em, []))
     if brief:
-        strips += wrap([run for weapon in card.weapons for run in _in_a_line(weapon)], scale.small, width)
+        strips += wrap([run for weapon in card.weapons for run in body.in_a_line(weapon)], scale.small, width)
     counts = [f"{track.label} {track.boxes}" for track in card.tracks if brief and len(card.tracks) <= 2]
     strips += wrap(body.rule_names(card.abilities, scale, True), scale.small, width)
     strips += wrap([Run(dotted(*counts, *card.notes, *card.caveats), ink="quiet")], scale.small, width)
@@ -127,8 +138,3 @@ def _name(title: str, stats: Sequence[Stat], width: float, scale: Scale) -> Grou
         shapes += block([Run(stat.value, True)], value, each, x, top + label * LEADING - 3, 0.5).shapes
         x += each
     return [Strip(height + 0.1 * em, shapes)]
-
-
-def _in_a_line(weapon: WeaponLine) -> list[Run]:
-    facts = ", ".join([*(f"{s.label} {s.value}" for s in weapon.stats), *(tag.name for tag in weapon.rules)])
-    return [Run(f"{weapon.name} ", True), Run(f"({facts}) " if facts else "")]

@@ -16,6 +16,7 @@ from companion.rules.showing.card import Card
 from companion.rules.words import tr
 
 _COMFORTABLE = 24  # reminders are left out before the text shrinks below this
+_EASY = 28  # rules share a card only as far as they can keep this size
 
 
 class _Draft:
@@ -37,7 +38,7 @@ class _Draft:
         if card.weapons:
             padding = 0.26 if scale.screen or scale.em > _COMFORTABLE + 2 else 0.14
             self.tables.append(body.weapon_table(card.weapons, inner, scale, padding))
-        self.columns = 2 if not card.text and inner > 34 * scale.em else 1
+        self.columns = 2 if not (card.text or card.rules) and inner > 34 * scale.em else 1
         self.pitch = (inner + scale.em) / self.columns
         self.bottom = height - self.edge * 0.75
         self.tracks = track_strips(card.tracks, inner, scale, self.tight)
@@ -206,9 +207,11 @@ def screen_face(card: Card, width: float, em: int, room: float = inf) -> Face:
 @lru_cache(maxsize=1024)
 def paper_faces(card: Card, width: float, height: float, two_sided: bool = False) -> tuple[Face, ...]:
     """The front, and whatever faces its text runs on to. A back that is printed anyway takes reminders."""
-    usual = round(min(height / 22.5, 38))
+    usual = _usual(height)
     larger = [round(usual * times) for times in (1.55, 1.35, 1.15)] if card.text else []
     sizes = (*larger, *range(usual, _COMFORTABLE + 1, -3))
+    if card.rules:
+        sizes = (*range(usual, _EASY, -3), _EASY)
     for em in (em for em in sizes if _least_height(card, width, em, usual) < height):
         draft = _Draft(card, width, height, Scale(em), usual)
         # Large text wants air around it.
@@ -216,6 +219,10 @@ def paper_faces(card: Card, width: float, height: float, two_sided: bool = False
             em <= usual or poured[0].height < 0.8 * draft.room
         ):
             return draft.faces(poured)
+    if card.rules and (poured := (easy := _Draft(card, width, height, Scale(_EASY), usual)).filled(1)):
+        return easy.faces(poured)
+    if card.shorter:
+        return paper_faces(body.with_shorter_rules(card), width, height, two_sided)
     small = _Draft(card, width, height, Scale(_COMFORTABLE), usual)
     if poured := small.poured(small.reminders, 1) if two_sided else small.filled(1):
         return small.faces(poured)
@@ -228,6 +235,14 @@ def paper_faces(card: Card, width: float, height: float, two_sided: bool = False
             return brief.faces(poured)
     roomy = _Draft(card, width, height, Scale(round((usual + _COMFORTABLE) / 2)), usual)
     return _run_on((roomy, small, smallest), two_sided)
+
+
+def _usual(height: float) -> int:
+    return round(min(height / 22.5, 38))
+
+
+def fits_easily(card: Card, width: float, height: float) -> bool:
+    return bool(_Draft(card, width, height, Scale(_EASY), _usual(height)).poured([], 1, even=False))
 
 
 def _run_on(drafts: Sequence[_Draft], two_sided: bool) -> tuple[Face, ...]:

@@ -20,6 +20,8 @@ from companion.storage.files import write_bytes
 if TYPE_CHECKING:
     from PySide6.QtPrintSupport import QPrinter
 
+WEB_PAGES = (".html", ".htm")
+
 _UNITS_AN_INCH = 254
 _POINTS = 72 / _UNITS_AN_INCH
 _PNG_DPI = 300
@@ -107,7 +109,7 @@ def png(page: Page, low_ink: bool) -> bytes:
 def files_for(path: Path, count: int) -> list[Path]:
     """A PDF holds every page; pictures are numbered, one a page."""
     if path.suffix.lower() not in (".pdf", ".png"):
-        raise CompanionError(tr("Cannot write {path}: its name must end in .pdf or .png.", path=path))
+        raise CompanionError(tr("Cannot write {path}: its name must end in .pdf, .png or .html.", path=path))
     if path.suffix.lower() == ".pdf" or count == 1:
         return [path]
     return [path.with_stem(f"{path.stem}-{number:0{len(str(count))}}") for number in range(1, count + 1)]

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from companion.cards import sheets
 from companion.cards.deck import Item
@@ -12,8 +11,10 @@ from companion.cards.force_sheet import force_sheet
 from companion.cards.layout import paper_faces, plain_back
 from companion.cards.options import BLEED, CARD_SIZES, PAPERS, PrintOptions
 from companion.cards.shapes import MM, SMALLEST, Box, Face, Line, Placed, Shape, Strip
+from companion.cards.sharing import shared_cards
 from companion.cards.text import Run, block, dotted
 from companion.cards.tokens import token_sheet
+from companion.cards.wording import families
 from companion.rules.games import GAMES
 from companion.rules.showing.card import Card
 from companion.rules.words import tr
@@ -33,7 +34,7 @@ class Spot(Struct, frozen=True):
     face: Face
     turned: bool = False  # upside down
     bleed: tuple[float, float] = (0, 0)  # beyond its top and sides, and beyond its foot
-    key: str = ""  # of the item that it shows
+    keys: tuple[str, ...] = ()  # of the items that it shows
 
 
 class Page(Struct, frozen=True):
@@ -86,14 +87,15 @@ def _frame(options: PrintOptions) -> _Frame:
 class _Leaf(Struct, frozen=True):
     """One piece of card, with its front and perhaps a back."""
 
-    key: str
+    keys: tuple[str, ...]
     faces: tuple[Face, ...]
 
 
 def pages(chosen: Sequence[Item], options: PrintOptions) -> Iterator[Page]:
     """Each is laid out when it is asked for, so that a preview can show the first at once."""
     frame = _frame(options)
-    leaves = (leaf for item in chosen if item.card for leaf in _leaves(item.key, item.card, options))
+    cards = shared_cards(chosen, CARD_SIZES[options.size])
+    leaves = (leaf for keys, card in cards for leaf in _leaves(keys, card, options))
     while batch := list(islice(leaves, frame.across * frame.down)):
         yield _fronts(batch, frame, options)
         if options.duplex:
@@ -108,18 +110,18 @@ def pages(chosen: Sequence[Item], options: PrintOptions) -> Iterator[Page]:
                 # Each sheet begins its own leaf, and nothing is printed behind tokens.
                 yield Page(width, height, [], [])
                 count += 1
-            yield Page(width, height, [Spot(_SHEET_MARGIN, _SHEET_MARGIN, face, key=item.key)], ruler)
+            yield Page(width, height, [Spot(_SHEET_MARGIN, _SHEET_MARGIN, face, keys=(item.key,))], ruler)
             count += 1
 
 
-def _leaves(key: str, card: Card, options: PrintOptions) -> list[_Leaf]:
+def _leaves(keys: tuple[str, ...], card: Card, options: PrintOptions) -> list[_Leaf]:
     size = CARD_SIZES[options.size]
     if options.backs == "none":
-        return [_Leaf(key, (face,)) for face in paper_faces(card, *size)]
+        return [_Leaf(keys, (face,)) for face in paper_faces(card, *size)]
     faces = paper_faces(card, *size, True)
     if len(faces) % 2:
         faces += (plain_back(card, *size),)
-    return [_Leaf(key, faces[index : index + 2]) for index in range(0, len(faces), 2)]
+    return [_Leaf(keys, faces[index : index + 2]) for index in range(0, len(faces), 2)]
 
 
 def _fronts(batch: list[_Leaf], frame: _Frame, options: PrintOptions) -> Page:
@@ -128,9 +130,9 @@ def _fronts(batch: list[_Leaf], frame: _Frame, options: PrintOptions) -> Page:
     spots = []
     for index, leaf in enumerate(batch):
         x, y = frame.corner(index)
-        spots.append(Spot(x, y, leaf.faces[0], False, bleed, leaf.key))
+        spots.append(Spot(x, y, leaf.faces[0], False, bleed, leaf.keys))
         if folded:
-            spots.append(Spot(x, y + frame.cell[1] / 2, leaf.faces[1], True, bleed, leaf.key))
+            spots.append(Spot(x, y + frame.cell[1] / 2, leaf.faces[1], True, bleed, leaf.keys))
     marks: list[Shape] = []
     if not options.one_a_page:
         x, y = frame.corner(0)
@@ -149,7 +151,7 @@ def _backs(batch: list[_Leaf], frame: _Frame, options: PrintOptions) -> Page:
     for index, leaf in enumerate(batch):
         x, y = frame.corner(index)
         x, y = (page_width - x - width, y) if sideways else (x, page_height - y - height)
-        spots.append(Spot(x, y, leaf.faces[1], not sideways, (frame.bleed, frame.bleed), leaf.key))
+        spots.append(Spot(x, y, leaf.faces[1], not sideways, (frame.bleed, frame.bleed), leaf.keys))
     return Page(*frame.page, spots, [], trim=frame.bleed * options.one_a_page)
 
 
@@ -204,6 +206,4 @@ def _sheet(item: Item, size: sheets.Size, options: PrintOptions) -> tuple[Face, 
     total = f"{deck.points} {deck.game.points_name}" if deck.points and deck.game.points_name else ""
     source = force.source
     about = dotted(deck.owner, game_name, source.name, total, source.version, source.date, deck.mark)
-    shared = tuple(card for _, card in deck.rule_cards)
-    units = tuple(deck.datacards(replace(options, share=True, photos=False)).values())
-    return force_sheet(force.name, about, units, shared, size)
+    return force_sheet(force.name, about, deck.roster(options), tuple(families(deck.rules_by_kind)), size)

@@ -19,9 +19,9 @@ Size = tuple[float, float]
 
 
 def sheet(
-    title: str, subtitle: str, accent: str, size: Size, attempts: Iterable[list[Section]]
+    title: str, subtitle: str, accent: str, size: Size, attempts: Iterable[list[Section]], run_on: bool = True
 ) -> tuple[Face, ...]:
-    """The first of the attempts that keeps to one page; failing that, the last one on more pages."""
+    """The first of the attempts that keeps to one page; failing that, the last one runs on if it may."""
     width, height = size
     head = header(title, subtitle, width, _BAND)
     top = head.strip.height + 3 * MM
@@ -31,6 +31,9 @@ def sheet(
         sections = [whole, *attempt]
         if least_height(sections) <= room and len(pour(sections, room, lambda: room, even=False)) == 1:
             break
+    else:
+        if not run_on:
+            return ()
     poured = pour(sections, room, lambda: room)
     return tuple(
         Face(

@@ -8,7 +8,7 @@ from companion.cards.shapes import Box, Line, Scale, Shape, Strip, Text
 from companion.cards.text import LEADING, Run, block, ems, natural_width, wrap
 from companion.rules.showing.card import Track
 
-_MOST_BOXES = 200  # beyond this nobody crosses boxes off, and the number is printed
+MOST_BOXES = 200  # beyond this nobody crosses boxes off, and the number is printed
 _LONGEST_LABEL = 0.3  # of the width; a longer one gets a line of its own
 
 
@@ -23,7 +23,7 @@ def track_strips(every: tuple[Track, ...], width: float, scale: Scale, tight: bo
     label = max(natural_width([Run(track.label, True)], small) for track in tracks) if named else 0
     beside = label <= width * _LONGEST_LABEL
     indent = label + 0.4 * em if label and beside else 0
-    most = min(max(track.boxes for track in tracks), _MOST_BOXES)
+    most = min(max(track.boxes for track in tracks), MOST_BOXES)
     least = max(1.3 * small, ems(str(most)) * small + 0.45 * small)
     largest = least if tight else 2 * em if len(tracks) < 3 and most > 3 else 1.45 * em
     side = max(least, min(largest, (width - indent) / most / 1.14))
@@ -35,7 +35,7 @@ def track_strips(every: tuple[Track, ...], width: float, scale: Scale, tight: bo
     x = width
     for track in tracks:
         name = [Run(track.label, True, "quiet")]
-        if track.boxes > _MOST_BOXES:
+        if track.boxes > MOST_BOXES:
             figure = f" {track.boxes}" if track.left is None else f" {track.left}/{track.boxes}"
             strips += wrap([*name, Run(figure)], small, width)
             x = width

@@ -4,7 +4,7 @@ import argparse
 import os
 import sys
 from pathlib import Path
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 from companion.cards.options import CARD_SIZES, PAPERS, PARTS, Backs, Part, PrintOptions
 from companion.commands.parser import add_json_flag, report
@@ -14,12 +14,21 @@ from companion.rules.errors import CompanionError
 from companion.rules.words import plural, slug, tr
 from companion.storage.home import home
 
+if TYPE_CHECKING:
+    from companion.cards.deck import Deck
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("force", metavar="FORCE", help="a built-in pack, a saved force, or a file to import")
     target = parser.add_mutually_exclusive_group(required=True)
-    target.add_argument("-o", "--output", type=Path, metavar="FILE", help="a .pdf, or a .png for each page")
+    target.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="FILE",
+        help="a .pdf, a .png for each page, or an .html page for a phone",
+    )
     target.add_argument(
         "--printer", nargs="?", const="", metavar="NAME", help="print; no NAME is the default"
     )
@@ -82,7 +91,10 @@ def run(args: argparse.Namespace) -> int:
         photos=not args.no_photos,
         parts=args.parts or (("datacards", "rules") if args.only else ("datacards",)),
     )
-    chosen = [i for i in items([Deck.of_force(force, library.photo)], options) if i.part in options.parts]
+    deck = Deck.of_force(force, library.photo)
+    if args.output and args.output.suffix.lower() in output.WEB_PAGES:
+        return _for_a_phone(args, deck, options)
+    chosen = [i for i in items([deck], options) if i.part in options.parts]
     for name in args.only or ():
         if not any(item.card and _named(item.name, name) for item in chosen):
             raise CompanionError(tr("{force} has no card called “{name}”.", force=force.name, name=name))
@@ -109,6 +121,16 @@ def run(args: argparse.Namespace) -> int:
         result["left_over"] = older
         text += "\n" + tr("Left as they were, and no part of this export: {files}", files=", ".join(older))
     return report(args, result, text)
+
+
+def _for_a_phone(args: argparse.Namespace, deck: "Deck", options: PrintOptions) -> int:
+    from companion.cards import phone
+
+    if args.parts or args.only:
+        raise CompanionError(tr("A page for a phone holds the whole force: leave out --parts and --only."))
+    cards = phone.export([deck], options, args.output)
+    text = f"{args.output}: {plural(cards, '{n} card', '{n} cards')}. {phone.no_secrets()}"
+    return report(args, {"files": [str(args.output)], "cards": cards, "pages": 1}, text)
 
 
 def _named(title: str, wanted: str) -> bool:

@@ -48,7 +48,7 @@ def proof_read(force, size, parts=("datacards",), backs="none"):
     spots = [spot for page in made for spot in page.spots]
     found = [(force.name, fault) for page in made for fault in page_faults(page, margin=50)]
     for item in items:
-        faces = [spot.face for spot in spots if spot.key == item.key]
+        faces = [spot.face for spot in spots if item.key in spot.keys]
         found += [(item.name, fault) for face in faces for fault in faults(face, 15 if item.card else 0)]
         found += [(item.name, "lacks", name) for name in (missing(item.card, faces) if item.card else ())]
     if made:

@@ -8,6 +8,7 @@ from companion.rules.building.characteristics import LABELS
 from companion.rules.building.force import Unit
 from companion.rules.mordheim import roster, states, stored
 from companion.rules.mordheim.arms import Arm
+from companion.rules.mordheim.attack import IMPOSSIBLE
 from companion.rules.mordheim.glossary import recognise
 from companion.rules.mordheim.injuries import ADVANCE, INJURY
 from companion.rules.mordheim.warrior import NO_SAVE, Warrior, warrior
@@ -68,6 +69,9 @@ def _stats(fighter: Warrior, line: StatLine, effects: list[Effect], slow: bool) 
     if stats and "sv" not in fighter.stats:
         working = save.working("+").replace(f"{NO_SAVE}+", tr("none"))
         stats.append(Stat("Sv", f"{max(2, save.value)}+" if save.value < NO_SAVE else "–", working))
+    ward = min((ability.ward for _, ability in fighter.active()), default=IMPOSSIBLE)
+    if stats and ward < IMPOSSIBLE:
+        stats.append(Stat(tr("Ward"), f"{ward}+"))
     return tuple(stats)
 
 

@@ -1,5 +1,6 @@
 """A unit's datacard, as printed or as it stands in a battle."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -35,7 +36,7 @@ def card(game: "RankedGame", force: Force, unit: Unit, table: Table | None, piec
     return replace(
         plain,
         subtitle=" · ".join(filter(None, (troop.kind.name, plain.subtitle))),
-        profiles=tuple(_line(regiment, profile, live) for profile in unit.profiles),
+        profiles=_with_wards(regiment, unit.profiles, live),
         reminders=(*brought, *plain.reminders),
         notes=(*plain.notes, *_notes(regiment, live), *game.card_notes(regiment)),
         tracks=tuple(_tracks(regiment, live)),
@@ -74,8 +75,28 @@ def _save(unit: Regiment, fighter: Fighter) -> Stat:
     return Stat(tr("Save"), f"{save}+" if save < NO_SAVE else "-", ", ".join(changes))
 
 
+def _part(unit: Regiment, profile: Profile) -> str | None:
+    return next((key for key, line in unit.troop.lines.items() if line.id == profile.id), None)
+
+
+def _with_wards(unit: Regiment, profiles: Sequence[Profile], live: bool) -> tuple[StatLine, ...]:
+    """The stat lines. There is a column for the ward wherever one of them has one."""
+    lines = tuple(_line(unit, profile, live) for profile in profiles)
+    parts = (_part(unit, profile) for profile in profiles)
+    wards = ["" if p is None or p in unit.troop.mounts else _plus(unit.fighter(p).ward.value) for p in parts]
+    if not any(wards):
+        return lines
+    label = tr("Ward")
+    return tuple(
+        replace(line, stats=(*(stat for stat in line.stats if stat.label != label), Stat(label, ward or "-")))
+        if ward or all(stat.label != label for stat in line.stats)
+        else line
+        for line, ward in zip(lines, wards, strict=True)
+    )
+
+
 def _line(unit: Regiment, profile: Profile, live: bool) -> StatLine:
-    part = next((key for key, line in unit.troop.lines.items() if line.id == profile.id), None)
+    part = _part(unit, profile)
     fighter = unit.fighter(part or "")
     stats = []
     for label, text in profile.stats.items():
@@ -93,22 +114,13 @@ def _line(unit: Regiment, profile: Profile, live: bool) -> StatLine:
     return StatLine(tr("Crew") if crew else name, tuple(stats))
 
 
-def _other_saves(unit: Regiment, fighter: Fighter) -> list[str]:
-    saves = []
-    close, shot = (unit.game.armour(fighter, shooting).value for shooting in (False, True))
-    if shot != close:
-        saves.append(
-            tr("{n}+ armour against shooting", n=shot) if shot < NO_SAVE else tr("none against shooting")
-        )
-    if fighter.ward.value < NO_SAVE:
-        saves.append(tr("{n}+ ward", n=fighter.ward.value))
-    return saves
-
-
 def _notes(unit: Regiment, live: bool) -> list[str]:
     notes = []
-    if saves := _other_saves(unit, unit.fighter()):
-        notes.append(tr("Other saves: {saves}.", saves=listed(saves)))
+    close, shot = (unit.game.armour(unit.fighter(), shooting).value for shooting in (False, True))
+    if shot != close:
+        notes.append(
+            tr("Save against shooting: {n}+.", n=shot) if shot < NO_SAVE else tr("No save against shooting.")
+        )
     if MACHINE in unit.troop.lines and not unit.troop.weapons(ranged=True):
         notes.append(tr("Work out its shots on the table, and enter them with “Take hits” on the target."))
     if unit.troop.wizard:

@@ -49,6 +49,9 @@ class Card(Struct, frozen=True):
     text: str = ""  # the rule that a ploy's card is for, set as large as it will go
     caveats: tuple[str, ...] = ()  # such as unconfirmed figures: always printed, but last and in grey
     common: tuple[str, ...] = ()  # abilities from the rulebook: cut to their names to save a second card
+    standard: tuple[str, ...] = ()  # abilities that the rulebook has too, in whatever words
+    shorter: tuple[Tag, ...] = ()  # the app's own reminders, for those of them that an import words at length
+    rules: tuple["Card", ...] = ()  # short rules that share this card
 
 
 class Token(Struct, frozen=True):

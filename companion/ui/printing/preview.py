@@ -66,7 +66,8 @@ class Preview(QAbstractScrollArea):
         for page, box in zip(self._pages, self._boxes, strict=True):
             scale = box.height() / page.height
             for spot in page.spots:
-                yield spot.key, box.top() + spot.y * scale, box.top() + (spot.y + spot.face.height) * scale
+                top = box.top() + spot.y * scale
+                yield from ((key, top, top + spot.face.height * scale) for key in spot.keys)
 
     def _looked_at(self) -> str:
         """The first item that is mostly in view, once the player has scrolled."""

@@ -1,6 +1,6 @@
 """The print window: what to print and how, beside the pages that will come out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -67,6 +67,10 @@ class PrintWindow(forms.Dialog):
             tr("Save PDF…"), lambda: self._ask_path("pdf"), primary=not has_printer
         )
         self.png_button = forms.button(tr("Save PNG…"), lambda: self._ask_path("png"))
+        self.phone_button = forms.button(tr("Save for a phone…"), lambda: self._ask_path("html"))
+        self.phone_button.setToolTip(
+            forms.tooltip(tr("The whole force as one web page that needs no connection."))
+        )
         closer = forms.button(tr("Look closer"), lambda: self.preview.look_closer(closer.isChecked()), "eye")
         closer.setCheckable(True)
         if owner_copy:
@@ -84,7 +88,8 @@ class PrintWindow(forms.Dialog):
         )
         side.setFixedWidth(theme.px(390))
         close = forms.button(tr("Close"), self.reject)
-        foot = forms.row(self.status, closer, close, self.png_button, self.pdf_button, self.print_button)
+        saves = (self.phone_button, self.png_button, self.pdf_button)
+        foot = forms.row(self.status, closer, close, *saves, self.print_button)
         foot.setStretch(0, 1)
         self.setLayout(forms.column(forms.row(side, self.preview, spacing=12), foot, spacing=12, margin=12))
         fit(self, 1280, 820)
@@ -239,7 +244,22 @@ class PrintWindow(forms.Dialog):
         dialog.accepted.connect(lambda: self._save(Path(dialog.selectedFiles()[0]), suffix))
         dialog.open()
 
+    def _save_for_a_phone(self, path: Path) -> None:
+        from companion.cards import phone
+
+        if path.suffix.lower() not in output.WEB_PAGES:
+            path = next(
+                name for name in _names(path.with_name(f"{path.name}.html")) if not output.exists(name)
+            )
+        with forms.telling(self):
+            phone.export(self._decks, self.options, path)
+            self.status.setText(f"{tr('Saved {path}.', path=path)} {phone.no_secrets()}")
+            self._remember(_FILES_SECTION, _Files(str(path.parent)))
+
     def _save(self, path: Path, suffix: str) -> None:
+        if suffix == "html":
+            self._save_for_a_phone(path)
+            return
         if path.suffix.lower() not in (".pdf", ".png"):
             path = _unused(path.with_name(f"{path.name}.{suffix}"), len(self.preview.pages()))
         elif output.files_for(path, len(self.preview.pages())) != [path]:
@@ -310,11 +330,14 @@ def _last_options() -> PrintOptions:
     return replace(options, parts=options.parts or ("datacards",))
 
 
+def _names(path: Path) -> Iterator[Path]:
+    return (path if n == 1 else path.with_stem(f"{path.stem} ({n})") for n in count(1))
+
+
 def _unused(path: Path, pages: int) -> Path:
     """The file dialog asked about one name only, so no file of another name may be written over."""
-    names = (path if n == 1 else path.with_stem(f"{path.stem} ({n})") for n in count(1))
     return next(
         name
-        for name in names
+        for name in _names(path)
         if not any(map(output.exists, output.files_for(name, pages))) and not output.left_over(name, pages)
     )
