@@ -27,7 +27,7 @@ MM_A_POINT = 25.4 / 72
 def chosen(force, photo_path=Path, **options):
     options = PrintOptions(**options)
     deck = force if isinstance(force, Deck) else Deck.of_force(force, photo_path)
-    return [item for item in items([deck], options) if item.part in options.parts]
+    return [item for item in items([deck], options) if item.part in options.parts and not item.spare]
 
 
 def laid_out(force, photo_path=Path, **options):

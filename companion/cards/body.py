@@ -13,7 +13,7 @@ from companion.cards.grid import Column, Row, grid, sentences
 from companion.cards.shapes import Ink, Line, Scale, Strip
 from companion.cards.text import Run, caps, wrap
 from companion.cards.wording import terms
-from companion.rules.showing.card import Card, Stat, StatLine, WeaponLine
+from companion.rules.showing.card import Card, Stat, StatLine, WeaponLine, left_to_players
 from companion.rules.showing.panel import Tag
 from companion.rules.words import tr
 
@@ -128,7 +128,8 @@ def rule_names(tags: Sequence[Tag], scale: Scale, bold: bool = False) -> list[Ru
 def paragraph(tag: Tag, width: float, scale: Scale, ink: Ink = "text") -> Group:
     stop = "" if tag.name.endswith((".", "!", "?", ":")) else "."
     lead = [Run(f"{_name(tag, scale)}{stop} ", True, ink, tag if scale.screen else None)] if tag.name else []
-    return wrap([*lead, Run(tag.text, ink=ink)], scale.size(0.94), width)
+    left = [Run(f" {left_to_players(tag)}", ink="quiet")] if tag.left else []
+    return wrap([*lead, Run(tag.text, ink=ink), *left], scale.size(0.94), width)
 
 
 def rule_groups(card: Card, extra: Sequence[str], width: float, scale: Scale) -> list[Group]:
@@ -151,7 +152,7 @@ def rule_entry(rule: Card, width: float, scale: Scale) -> Group:
     lead = [Run(f"{rule.title} ", True), Run(f"({cost}). ", True, "quiet")]
     stop = "" if rule.title.endswith((".", "!", "?", ":")) else "."
     runs = [*(lead if cost else [Run(f"{rule.title}{stop} ", True)]), Run(rule.text)]
-    runs += [Run(f" {note}", ink="quiet") for note in rule.notes]
+    runs += [Run(f" {note}", ink="quiet") for note in (*rule.notes, *rule.caveats)]
     for weapon in rule.weapons:
         runs += [Run("\n"), *in_a_line(weapon)]
     return wrap(runs, scale.size(0.94), width)
@@ -179,7 +180,7 @@ def useful_reminders(card: Card) -> list[Tag]:
 def with_shorter_rules(card: Card) -> Card:
     shorter = {tag.name: tag for tag in card.shorter}
     abilities = tuple(shorter.get(tag.name, tag) for tag in card.abilities)
-    return replace(card, abilities=abilities, common=(*card.common, *shorter), shorter=())
+    return replace(card, abilities=abilities, shorter=())
 
 
 def with_common_rules_named(card: Card) -> Card:

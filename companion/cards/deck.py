@@ -17,7 +17,7 @@ from companion.rules.building.force import Force, Rule, Unit
 from companion.rules.games import game
 from companion.rules.playing.secrets import Private
 from companion.rules.playing.table import Piece, Placed, Seat, Table
-from companion.rules.showing.card import Card, Token
+from companion.rules.showing.card import Card, Token, WeaponLine
 from companion.rules.showing.views import Topic
 from companion.rules.words import tr
 
@@ -42,7 +42,9 @@ class Deck:
         """Mustered as for a battle, so that each card has the number of its tile. Hidden units have none."""
         mark = tr("Owner's copy") if owner_copy else ""
         if force.id == force.source.pack and all(unit.id == unit.datacard for unit in force.units):
-            return cls(force, [0] * len(force.units), photos, mark=mark)  # a whole pack
+            # A whole pack, which has taken all that it offers.
+            offered = tuple(rule.id for rule in force.rules if rule.kind == "equipment")
+            return cls(replace(force, equipment=offered), [0] * len(force.units), photos, mark=mark)
         rules = game(force.game)
         public, _ = rules.secrets.split(force, {rule.id: rule.default for rule in rules.house_rules()})
         table = Table(force.game, (Seat(index, "", public) for index in (0, 1)))
@@ -84,7 +86,7 @@ class Deck:
         texts -= {tag.text for tag in card.abilities}
         own = {tag.text: tag for tag in card.reminders if tag.text in texts}
         # A rule with an effect of its own may mean something else by a name that the rulebook has.
-        changed = {rule.name for rule in unit.rules if rule.effect or rule.counts_as}
+        changed = {rule.name for rule in unit.rules if rule.written or rule.counts_as}
         known = {
             t.name: text for t in card.abilities if t.name not in changed and (text := self._rulebook(t.name))
         }
@@ -92,8 +94,9 @@ class Deck:
         return replace(
             card,
             abilities=abilities,
-            standard=tuple(known),
-            common=tuple(tag.name for tag in abilities if tag.text == known.get(tag.name)),
+            weapons=_weapon_lines(card.weapons, unit),
+            common=tuple(known),
+            widespread=tuple(t.name for t in abilities if t.name in self._widespread and t.name not in known),
             shorter=tuple(
                 replace(tag, text=known[tag.name])
                 for tag in abilities
@@ -146,7 +149,7 @@ class Deck:
             short = tuple(
                 replace(t, text=self._rulebook(t.name))
                 for t in card.abilities
-                if t.name in card.standard and t.text
+                if t.name in card.common and t.text
             )
             card = with_shorter_rules(replace(card, shorter=short))
         return replace(
@@ -157,12 +160,19 @@ class Deck:
 
     @cached_property
     def rule_cards(self) -> list[tuple[Rule, Card]]:
-        """Ploys, techniques and the like. Of equipment, what was taken or else all that is on offer."""
-        taken = self.force.equipment
+        """Ploys, techniques and the like: what was taken, and what somebody can use."""
+        return self._rule_cards(self.game.printed_rules(self.force))
+
+    @cached_property
+    def spare_cards(self) -> list[tuple[Rule, Card]]:
+        """The rest, for a player who chooses equipment at the table."""
+        printed = {rule.id for rule, _ in self.rule_cards}
+        return self._rule_cards(rule for rule in self.force.rules if rule.id not in printed)
+
+    def _rule_cards(self, rules: Iterable[Rule]) -> list[tuple[Rule, Card]]:
         return [
             (rule, replace(card, subtitle=dotted(card.subtitle, self.mark), text=flavour_last(card.text)))
-            for rule in self.force.rules
-            if not (taken and rule.kind == "equipment" and rule.id not in taken)
+            for rule in rules
             if (card := self.game.rule_card(self.force, rule)).text or card.weapons
         ]
 
@@ -188,6 +198,7 @@ class Item(Struct, frozen=True):
     deck: Deck
     card: Card | None = None  # none for a sheet
     kind: str = ""  # of a rule: "Strategy ploy"
+    spare: bool = False  # not taken, so it is printed only when asked for by name
 
 
 def items(decks: Sequence[Deck], options: PrintOptions) -> list[Item]:
@@ -196,16 +207,25 @@ def items(decks: Sequence[Deck], options: PrintOptions) -> list[Item]:
         whose = f"{deck.owner}: " if len(decks) > 1 else ""
         for index, card in deck.datacards(options).items():
             found.append(Item(f"{side}/unit/{index}", "datacards", whose + card.title, deck, card))
-        for index, (rule, card) in enumerate(deck.rule_cards):
-            kind = kind_name(rule.kind)
-            found.append(Item(f"{side}/rule/{index}", "rules", whose + card.title, deck, card, kind))
+        for index, (rule, card) in enumerate((*deck.rule_cards, *deck.spare_cards)):
+            kind, spare = kind_name(rule.kind), index >= len(deck.rule_cards)
+            found.append(Item(f"{side}/rule/{index}", "rules", whose + card.title, deck, card, kind, spare))
         if deck.force.units:
             found.append(Item(f"{side}/force-sheet", "force-sheet", whose + tr("Force sheet"), deck))
         if deck.tokens:
             found.append(Item(f"{side}/tokens", "tokens", whose + tr("Tokens"), deck))
     if decks[0].reference:
         found.append(Item("reference", "reference", tr("Rules reference"), decks[0]))
-    return sorted(found, key=lambda item: PARTS.index(item.part))
+    return sorted(found, key=lambda item: (item.spare, PARTS.index(item.part)))
+
+
+def _weapon_lines(lines: tuple[WeaponLine, ...], unit: Unit) -> tuple[WeaponLine, ...]:
+    """A rider's hand weapon and his mount's are one line. A pair of pistols stays two."""
+    if len(lines) != len(unit.weapons):
+        return lines
+    first: dict[WeaponLine, str] = {}
+    held = zip(lines, unit.weapons, strict=True)
+    return tuple(line for line, weapon in held if first.setdefault(line, weapon.profile) == weapon.profile)
 
 
 def _numbers(table: Table, seat: int, count: int) -> list[int]:

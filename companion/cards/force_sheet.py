@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from math import inf
 
+from msgspec.structs import replace
+
 from companion.cards import body
 from companion.cards.flow import Group, Section
 from companion.cards.shapes import SMALLEST, Box, Face, Line, Scale, Shape, Strip, tall
@@ -82,15 +84,17 @@ def force_sheet(
 
 def _unit_rules(cards: Sequence[Card]) -> list[Tag]:
     """Each once. Where units mean different things by one name, each meaning says whose it is."""
-    meanings: dict[str, dict[str, list[str]]] = {}
+    meanings: dict[str, dict[Tag, list[str]]] = {}
     for card in cards:
-        own = {tag.name: tag.text for tag in (*card.abilities, *body.useful_reminders(card)) if tag.text}
-        for name, text in own.items():
-            meanings.setdefault(name, {}).setdefault(text, []).append(card.title)
+        own = {tag.name: tag for tag in (*card.abilities, *body.useful_reminders(card)) if tag.text}
+        for name, tag in own.items():
+            meanings.setdefault(name, {}).setdefault(Tag(name, tag.text, left=tag.left), []).append(
+                card.title
+            )
     return [
-        Tag(f"{name} ({', '.join(units)})" if len(texts) > 1 else name, text)
-        for name, texts in meanings.items()
-        for text, units in texts.items()
+        replace(tag, name=f"{name} ({', '.join(units)})") if len(tags) > 1 else tag
+        for name, tags in meanings.items()
+        for tag, units in tags.items()
     ]
 
 

@@ -94,7 +94,7 @@ class _Leaf(Struct, frozen=True):
 def pages(chosen: Sequence[Item], options: PrintOptions) -> Iterator[Page]:
     """Each is laid out when it is asked for, so that a preview can show the first at once."""
     frame = _frame(options)
-    cards = shared_cards(chosen, CARD_SIZES[options.size])
+    cards = shared_cards(chosen, CARD_SIZES[options.size], options.backs != "none")
     leaves = (leaf for keys, card in cards for leaf in _leaves(keys, card, options))
     while batch := list(islice(leaves, frame.across * frame.down)):
         yield _fronts(batch, frame, options)

@@ -16,7 +16,7 @@ from companion.cards.text import dotted
 from companion.cards.tracks import MOST_BOXES
 from companion.cards.wording import families, terms
 from companion.rules.games import GAMES
-from companion.rules.showing.card import Card, StatLine, Track, WeaponLine
+from companion.rules.showing.card import Card, StatLine, Track, WeaponLine, left_to_players
 from companion.rules.showing.panel import Tag
 from companion.rules.words import tr
 from companion.storage.files import write_bytes
@@ -94,13 +94,13 @@ def _card(article: Element, card: Card) -> None:
         entry = _add(article, "div", style="rule")
         _add(_add(entry, "h3", rule.title), "span", terms(rule), "quiet")
         _add(entry, "p", rule.text)
-        for note in rule.notes:
+        for note in (*rule.notes, *rule.caveats):
             _add(entry, "p", note, "quiet")
         for weapon in rule.weapons:
             _weapon(entry, weapon)
-    _rules(article, (tag for tag in card.abilities if tag.name not in card.standard))
+    _rules(article, (tag for tag in card.abilities if tag.name not in card.common))
     _folded(
-        article, (*(tag for tag in card.abilities if tag.name in card.standard), *body.useful_reminders(card))
+        article, (*(tag for tag in card.abilities if tag.name in card.common), *body.useful_reminders(card))
     )
     for caveat in card.caveats:
         _add(article, "p", caveat, "quiet")
@@ -133,6 +133,7 @@ def _rules(parent: Element, tags: Iterable[Tag]) -> None:
         _add(entry, "h3", tag.name)
         if tag.text:
             _add(entry, "p", tag.text)
+            _left(entry, tag)
 
 
 def _folded(parent: Element, tags: Iterable[Tag]) -> None:
@@ -142,8 +143,14 @@ def _folded(parent: Element, tags: Iterable[Tag]) -> None:
             entry = _add(parent, "details")
             _add(entry, "summary", tag.name)
             _add(entry, "p", tag.text)
+            _left(entry, tag)
         else:
             _rules(parent, [tag])
+
+
+def _left(entry: Element, tag: Tag) -> None:
+    if tag.left:
+        _add(entry, "p", left_to_players(tag), "quiet")
 
 
 def _track(parent: Element, track: Track) -> None:

@@ -14,7 +14,8 @@ from companion.rules.words import tr
 # These only order what is printed: a wrong guess moves a text, and never drops or changes it.
 _ROLLS = re.compile(
     r"(?i)\b(re-?roll|roll|dice|d[36]\b|saves?\b|ward\b|to (hit|wound)|modifier|characteristic"
-    r"|strikes? (first|last)|combat result|extra attack|armour piercing|killing blow|critical)|[-+] ?[0-9]|[0-9]\+"
+    r"|strikes? (first|last)|combat result|extra attack|armour piercing|killing blow|critical)"
+    r"|[-+] ?[0-9]|[0-9]\+"
 )
 _PLAY = re.compile(
     r"(?i)[0-9]|\b(model|unit|operative|rule|phase|turn|test|mov|charg|attack|wound|spell|weapon|may\b|must\b|cannot)"

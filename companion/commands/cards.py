@@ -98,7 +98,11 @@ def run(args: argparse.Namespace) -> int:
     for name in args.only or ():
         if not any(item.card and _named(item.name, name) for item in chosen):
             raise CompanionError(tr("{force} has no card called “{name}”.", force=force.name, name=name))
-    chosen = [i for i in chosen if not (args.only and i.card) or any(_named(i.name, n) for n in args.only)]
+    chosen = [
+        item
+        for item in chosen
+        if (any(_named(item.name, name) for name in args.only) if args.only and item.card else not item.spare)
+    ]
     if not chosen:
         parts = ", ".join(options.parts)
         raise CompanionError(tr("{force} has nothing to print as {parts}.", force=force.name, parts=parts))

@@ -14,7 +14,7 @@ from companion.rules.effects.vocabulary import Vocabulary
 from companion.rules.playing.play import Action, Call
 from companion.rules.playing.secrets import SecretRules
 from companion.rules.playing.table import Piece, Table
-from companion.rules.showing.card import Card, Figures, Stat, StatLine, Token, WeaponLine
+from companion.rules.showing.card import Card, Figures, Stat, StatLine, Token, WeaponLine, left_to_players
 from companion.rules.showing.panel import Depth, Option, Tag
 from companion.rules.showing.views import Banner, Button, HouseRule, Score, Side, Tile, Topic
 from companion.rules.words import slug, tr
@@ -99,7 +99,8 @@ class Game(ABC):
         granted = tuple(weapon for weapon in force.armoury if weapon.id in rule.mentions)
         card = self.plain_card(force, Unit(rule.id, rule.name, weapons=granted))
         subtitle = " · ".join(filter(None, (tr(rule.kind.replace("-", " ").capitalize()), force.source.name)))
-        return replace(card, subtitle=subtitle, text=rule.text, notes=())
+        left = left_to_players(self.explain(rule.name, (rule,)))
+        return replace(card, subtitle=subtitle, text=rule.text, notes=(), caveats=(left,) * bool(left))
 
     @abstractmethod
     def recognise(self, name: str) -> Tag | None:

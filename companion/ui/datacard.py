@@ -11,7 +11,7 @@ from companion.cards.body import with_working
 from companion.cards.layout import screen_face
 from companion.cards.painter import Palette, band_inks, paint
 from companion.cards.shapes import Face, Ink
-from companion.rules.showing.card import Card, Stat
+from companion.rules.showing.card import Card, Stat, left_to_players
 from companion.rules.showing.panel import Tag
 from companion.rules.words import tr
 from companion.ui import forms, theme
@@ -140,7 +140,7 @@ def _palette(accent: str) -> Palette:
 
 
 def explanation(tag: Tag) -> str:
-    caveat = "" if tag.applied else tr("The app does not apply this rule.")
+    caveat = left_to_players(tag) or ("" if tag.applied else tr("The app does not apply this rule."))
     return "\n".join(filter(None, (tag.name, tag.text, caveat)))
 
 
@@ -156,7 +156,7 @@ def describe(card: Card) -> str:
     lines = [card.title, card.subtitle]
     lines += [f"{line.name}: {', '.join(figures(line.stats))}" for line in card.profiles]
     lines += [f"{w.name}: {', '.join([*figures(w.stats), *map(name, w.rules)])}" for w in card.weapons]
-    lines += [f"{name(tag)}. {tag.text}".strip() for tag in card.abilities]
+    lines += [f"{name(tag)}. {tag.text} {left_to_players(tag)}".strip() for tag in card.abilities]
     lines += (*card.notes, *card.caveats)
     for track in card.tracks:
         left = track.boxes if track.left is None else track.left

@@ -6,15 +6,18 @@ import pytest
 from msgspec.structs import replace
 
 from companion.cards.deck import Deck
-from companion.cards.options import PARTS
+from companion.cards.options import PARTS, PrintOptions
+from companion.cards.pages import pages
 from companion.forces.library import Library
 from companion.rules.building.force import Rule, Weapon
-from companion.rules.building.recruit import recruit
-from companion.rules.games import GAMES
+from companion.rules.building.recruit import catalogue, recruit
+from companion.rules.games import GAMES, game
+from companion.rules.showing.card import Stat
 from tests.proofs import PAPERS_MM, altered, chosen, laid_out, printed, text_of, words
 from tests.scenes import Scene, ready
 
 MIXED = "blades-of-khaine/mixed"
+SCORPIONS = "blades-of-khaine/striking-scorpions"
 DEMOS = [force for listing in GAMES.values() for force in listing.demo]
 
 
@@ -89,7 +92,7 @@ def test_ploys_techniques_and_the_equipment_taken_get_cards():
     kinds = [item.kind for item in cards]
     assert (kinds.count("Technique"), kinds.count("Equipment")) == (15, 1)
     assert {"Strategy ploy", "Firefight ploy"} <= set(kinds)
-    assert left.name in titles(replace(team, equipment=()), parts=("rules",))
+    assert left.name not in [item.name for item in cards]
     shriek = next(item.card for item in cards if item.name == "Shriek-that-Kills")
     assert [stat.value for stat in shriek.weapons[0].stats] == ["6", "3+", "1/2"]
 
@@ -169,7 +172,9 @@ def test_the_force_sheet_keeps_both_meanings_of_a_rule_that_two_models_name_alik
 def test_the_force_sheet_says_what_a_ploy_costs_and_whose_a_technique_is():
     (sheet,) = fronts(ready(MIXED), parts=("force-sheet",))
     assert "Bladewind (1 CP)." in sheet
-    assert "The Woe (Howling Banshee)." in sheet
+    banshees = sheet.partition("Techniques · Howling Banshee ")[2].partition("Techniques")[0]
+    assert banshees.startswith("Once a turning point, or twice if") and "The Woe." in banshees
+    assert sheet.index("Strategy ploys") < sheet.index("Forewarned") < sheet.index("Firefight ploys")
     assert "Atk 6, Hit 3+, Dmg 1/2" in sheet  # Shriek-that-Kills
 
 
@@ -178,6 +183,129 @@ def test_a_battle_prints_the_equipment_taken_unless_that_is_a_secret(secret):
     team = ready(MIXED)
     taken, left, *_ = (rule for rule in team.rules if rule.kind == "equipment")
     scene = Scene(replace(team, equipment=(taken.id,)), team, **{"secret-teams": secret})
-    names = [card.title for _, card in Deck.of_seat(scene.table, 0, Path).rule_cards]
-    assert taken.name in names
-    assert (left.name in names) == secret
+    deck = Deck.of_seat(scene.table, 0, Path)
+    names, spare = ([card.title for _, card in cards] for cards in (deck.rule_cards, deck.spare_cards))
+    assert (taken.name in names, taken.name in spare) == (not secret, secret)
+    assert left.name in spare and left.name not in names
+
+
+def test_grenades_print_only_with_the_equipment_that_supplies_them():
+    grenades = {"Smoke grenade", "Stun grenade"}
+    assert grenades <= set(titles(ready(SCORPIONS), parts=("rules",)))
+    assert not grenades & set(titles(ready(MIXED), parts=("rules",)))
+    bare = chosen(replace(ready(SCORPIONS), equipment=()), parts=("rules",))
+    assert {item.kind for item in bare} == {"Technique", "Strategy ploy", "Firefight ploy"}
+
+
+def test_a_whole_pack_prints_all_that_it_offers():
+    pack = catalogue(Library(Path("no-library")).pack("blades-of-khaine"))
+    assert {"Smoke grenade", "Ladders", "Rune of Prophecy", "The Woe"} <= set(titles(pack, parts=("rules",)))
+
+
+def test_a_team_of_scorpions_prints_their_five_techniques_on_one_card():
+    assert [item.kind for item in chosen(ready(SCORPIONS), parts=("rules",))].count("Technique") == 5
+    (card,) = (card for card in fronts(ready(SCORPIONS), parts=("rules",)) if card.startswith("Techniques"))
+    assert card.startswith("Techniques · Striking Scorpion")
+    assert card.count("Once a turning point, or twice if the whole team is Striking Scorpion.") == 1
+    assert "Strike and Fade." in card and "Merciless Strikes." in card
+
+
+def test_the_blades_rules_take_six_cards_and_a_single_ploy_keeps_its_own():
+    headings = [card.partition(" Blades of Khaine")[0] for card in fronts(ready(MIXED), parts=("rules",))]
+    aspects = ("Dire Avenger", "Howling Banshee", "Striking Scorpion")
+    kinds = ["Strategy ploys", "Firefight ploys", "Equipment"]
+    assert headings == [*(f"Techniques · {aspect}" for aspect in aspects), *kinds]
+    one = [item for item in chosen(ready(MIXED), parts=("rules",)) if item.name == "Bladewind"]
+    ((spot,),) = (page.spots for page in pages(one, PrintOptions()))
+    assert words(spot.face).startswith("Bladewind")
+
+
+def wordy_ploys(count):
+    kinds = ("strategy-ploy", "firefight-ploy")
+    return tuple(
+        Rule(
+            f"p{n}",
+            f"Feint {n}",
+            "The enemy looks the other way for a while. " * 22 + f"End {n}.",
+            kinds[n % 2],
+        )
+        for n in range(count)
+    )
+
+
+def test_ploys_too_long_for_the_sheet_follow_overleaf_by_kind():
+    front, back = fronts(replace(ready(MIXED), rules=wordy_ploys(16)), parts=("force-sheet",))
+    assert "Howling Banshee Exarch #1" in front and "Feint" not in front
+    order = ["Strategy ploys", "Feint 0.", "End 14.", "Firefight ploys", "Feint 1.", "End 15."]
+    assert sorted(order, key=back.index) == order
+
+
+def test_on_the_sheet_a_nickname_keeps_its_type_and_number():
+    team = ready(MIXED)
+    (sheet,) = fronts(
+        altered(team, team.units[0], replace(team.units[1], nickname="Ila")), parts=("force-sheet",)
+    )
+    assert "Ila · Howling Banshee Warrior #2" in sheet
+
+
+def test_what_decides_a_roll_comes_before_flavour():
+    army = ready("empire/muster")
+    story = "He has hated the cold since he was a boy, and says so to all who will listen."
+    rules = (
+        Rule("proud", "Proud", "Nobody may join him."),
+        Rule("hatred", "Hatred"),
+        Rule("temper", "Temper", f"{story}\nHe has +1 Attack."),
+        Rule("charm", "Lucky Charm", "Its bearer has a 5+ ward save."),
+    )
+    (card,) = fronts(altered(army, replace(army.units[0], rules=rules)))
+    order = ["Temper. He has +1 Attack.", "He has hated", "Lucky Charm.", "Hatred.", "Proud."]
+    assert sorted(order, key=card.index) == order
+
+
+def test_an_imports_long_wording_of_a_standard_rule_gives_way_before_a_second_card():
+    army = ready("empire/muster")
+    rules = (Rule("fear", "Fear", "A page about dread. " * 150), Rule("oath", "Oath", "A line about vows."))
+    (card,) = fronts(altered(army, replace(army.units[0], rules=rules)))
+    assert f"Fear. {game(army.game).explain('Fear').text}" in card and "Oath. A line about vows." in card
+
+
+def test_a_long_rule_of_the_whole_army_is_printed_once_where_that_saves_cards():
+    army = ready("empire/muster")
+    creed = Rule("creed", "Creed", "They hold the line whatever comes. " * 45 + "So it ends.")
+    units = [replace(army.units[0], name=name, rules=(creed,)) for name in ("Ash", "Elm", "Oak")]
+    *cards, shared = fronts(altered(army, *units))
+    assert len(cards) == 3 and all("On the “Shared rules” card: Creed." in card for card in cards)
+    assert shared.startswith("Shared rules") and creed.text in shared
+    assert "So it ends." in " ".join(fronts(altered(army, units[0])))
+    assert "Shared rules" not in " ".join(fronts(altered(army, units[0])))
+
+
+@pytest.mark.parametrize(
+    "force, rule",
+    [
+        ("empire/muster", Rule("ward", "5+ ward save")),
+        ("mercenaries/company", Rule("charm", "Charm", effect={"ward": 5})),
+    ],
+)
+def test_a_ward_is_in_the_stat_line(force, rule):
+    army = ready(force)
+    plain, warded = chosen(altered(army, army.units[0], replace(army.units[0], rules=(rule,))))
+    assert warded.card.profiles[0].stats[-1] == Stat("Ward", "5+")
+    assert "Ward" not in [stat.label for stat in plain.card.profiles[0].stats]
+
+
+def test_a_pair_of_pistols_is_two_lines_but_a_rider_and_his_mount_share_one():
+    army = ready("empire/muster")
+    pistol, blade = Weapon("p", "Pistol", "ranged"), Weapon("h", "Hand weapon", "melee")
+    unit = replace(army.units[0], weapons=(pistol, pistol, blade, replace(blade, profile="horse")))
+    (item,) = chosen(altered(army, unit))
+    assert [line.name for line in item.card.weapons] == ["Pistol", "Pistol", "Hand weapon"]
+
+
+def test_a_partly_applied_rule_says_what_is_left_to_the_players():
+    team = ready(MIXED)
+    clause = {"on": "action", "do": [{"op": "left", "text": "Moving the marker."}]}
+    rule = Rule("dig", "Dig", "It digs.", "action", clauses=(clause,))
+    force = replace(altered(team, replace(team.units[1], rules=(rule,))), rules=(replace(rule, id="ours"),))
+    printed_cards = fronts(force, parts=("datacards", "rules", "force-sheet"))
+    assert [card.count("Left to the players: Moving the marker.") for card in printed_cards] == [1, 1, 2]

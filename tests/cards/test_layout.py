@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from companion.cards.layout import paper_faces, plain_back, screen_face
 from companion.cards.options import CARD_SIZES
 from companion.cards.shapes import Box, Face, Line, Placed, Strip, Text
+from companion.cards.text import Run, wrap
 from companion.rules.showing.card import Card, Stat, StatLine, Track, WeaponLine
 from companion.rules.showing.panel import Tag
 from tests.proofs import faults, missing, words
@@ -145,6 +146,38 @@ def test_a_hebrew_rule_begins_at_the_right():
     (face,) = paper_faces(replace(SCOUT, abilities=(Tag("חמקן", "זז אחרי הירי"),)), *TAROT)
     places = {text.text: x for x, _, text in face.texts()}
     assert places["חמקן."] > places["זז אחרי הירי"]
+
+
+def lines_of(text, width=300):
+    return [[shape.text for shape in line.shapes] for line in wrap([Run(text)], 30, width)]
+
+
+def test_chinese_wraps_between_characters_but_never_before_its_punctuation():
+    text = "射击之后，可以移动三寸。" * 6
+    for width in range(100, 400, 15):
+        lines = [text for (text,) in lines_of(text, width)]
+        assert "".join(lines) == text and len(lines) > 1
+        assert not [line for line in lines if line[0] in "，。"]
+
+
+def test_a_hebrew_name_does_not_turn_an_english_rule_round():
+    (line,) = wrap([Run("חמקן. ", True), Run("It moves "), Run("3 inches.")], 30, 1000)
+    assert [shape.text for shape in sorted(line.shapes, key=lambda shape: shape.x)] == [
+        "חמקן.",
+        "It moves",
+        "3 inches.",
+    ]
+    assert [shape.backwards for shape in line.shapes] == [True, False, False]
+
+
+def test_a_long_hebrew_name_has_its_first_words_on_the_first_line():
+    name = "אביר הדרקון השחור של הצפון הרחוק"
+    lines = [text for (text,) in lines_of(name, 200)]
+    assert " ".join(lines) == name and len(lines) > 1
+
+
+def test_a_symbol_beyond_the_basic_plane_does_not_shift_the_breaks():
+    assert lines_of("🐉🐉 Red\nGreen 🐉\nBlue", 1000) == [["🐉🐉 Red"], ["Green 🐉"], ["Blue"]]
 
 
 def test_a_horde_has_a_box_for_every_model():

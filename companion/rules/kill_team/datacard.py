@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from companion.rules.building.force import Rule, Unit, Weapon
+from companion.rules.effects.clauses import Clause
 from companion.rules.effects.reading import read
 from companion.rules.kill_team import windows
 from companion.rules.kill_team.operative import starting_wounds, wounds
@@ -40,10 +41,11 @@ def finished(card: Card, unit: Unit, table: Table | None, piece: Piece | None) -
 
 def with_terms(card: Card, rule: Rule) -> Card:
     """A ploy's, technique's or equipment's card, with its cost, its limit and who may use it."""
-    clause = next((each for each in read(WORDS, rule).clauses if each.may and not each.label), None)
-    if clause is None:
+    offers = [each for each in read(WORDS, rule).clauses if each.may and not each.label]
+    if not offers:
         return card
-    limit, keywords = clause.limit, tuple(clause.if_.subject.keyword) if clause.if_.subject else ()
+    clause, limit, users = offers[0], offers[0].limit, set(map(_users, offers))
+    keywords = users.pop() if len(users) == 1 else ()
     stats = [Stat(name.upper(), str(clause.cost[name])) for name in ("cp", "ap") if name in clause.cost]
     period = {
         "activation": tr("an activation"),
@@ -52,10 +54,10 @@ def with_terms(card: Card, rule: Rule) -> Card:
     }.get(limit.per)
     told = {"times": _times(limit.uses).capitalize(), "period": period}
     notes = []
-    if period and limit.if_all:
+    if period and limit.if_all and keywords:
         told |= {"more": _times(limit.if_all), "keyword": " or ".join(keywords).title()}
         notes.append(tr("{times} {period}, or {more} if the whole team is {keyword}.", **told))
-    elif period:
+    elif period and "{times} {period}".format(**told).lower() not in card.text.lower():
         notes.append(tr("{times} {period}.", **told))
     notes += [tr("One {group} in an activation.", group=limit.group)] * bool(limit.group)
     return replace(
@@ -64,6 +66,11 @@ def with_terms(card: Card, rule: Rule) -> Card:
         notes=(" ".join(notes),) if notes else (),
         keywords=keywords,
     )
+
+
+def _users(clause: Clause) -> tuple[str, ...]:
+    who = clause.if_.subject
+    return tuple(who.keyword) if who and who.side not in ("enemy", "any") else ()
 
 
 def _times(n: int) -> str:

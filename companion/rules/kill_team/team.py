@@ -52,24 +52,30 @@ def review(force: Force) -> tuple[list[str], list[str]]:
 
 
 def printed_rules(force: Force) -> list[Rule]:
-    """Equipment only if it was taken, what that supplies, and nothing that nobody in the force can use."""
+    """Equipment only if it was taken, what that supplies, and nothing that nobody in the force can use.
+
+    A killzone's rules belong to the table, and to no force.
+    """
+    units = (*force.units, *force.reserves)
 
     def usable(clause: Clause) -> bool:
         who = clause.if_.subject
-        return who is None or who.side in ("enemy", "any") or any(is_kind(unit, who) for unit in force.units)
+        return who is None or who.side in ("enemy", "any") or any(is_kind(unit, who) for unit in units)
+
+    def for_somebody(rule: Rule) -> bool:
+        # A clause with a label only follows from another one of its rule.
+        clauses = [clause for clause in read(WORDS, rule).clauses if not clause.label]
+        return not (clauses and units) or any(map(usable, clauses))
 
     chosen = [
-        r for r in force.rules if r.kind != "equipment" or r.id in force.equipment or not force.equipment
+        rule
+        for rule in force.rules
+        if rule.kind != "killzone" and (rule.kind != "equipment" or rule.id in force.equipment)
     ]
     carried = [*chosen, *(rule for unit in force.units for rule in unit.rules)]
     ops = operations([clause for rule in carried for clause in read(WORDS, rule).clauses])
     supplied = {op.lent for op in ops if isinstance(op, Grant)}
-    return [
-        rule
-        for rule in chosen
-        if (rule.kind != "supply" or rule.id in supplied)
-        and (not (clauses := read(WORDS, rule).clauses) or any(map(usable, clauses)))
-    ]
+    return [rule for rule in chosen if (rule.kind != "supply" or rule.id in supplied) and for_somebody(rule)]
 
 
 def tokens(force: Force) -> list[Token]:
@@ -78,7 +84,7 @@ def tokens(force: Force) -> list[Token]:
         Token(rule.name, "sparkles")
         for rule in force.rules
         if rule.kind == "equipment"
-        and (rule.id in force.equipment or not force.equipment)
+        and rule.id in force.equipment
         and any(c.limit.per and c.on in ("attack", "initiative") for c in read(WORDS, rule).clauses)
     ]
     states = {tr("Engage"): "crosshair", tr("Conceal"): "eye-off", tr("Injured"): "heart-crack"}

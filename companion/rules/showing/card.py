@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from companion.rules.showing.panel import Tag
+from companion.rules.words import tr
 
 
 class Stat(Struct, frozen=True):
@@ -49,9 +50,13 @@ class Card(Struct, frozen=True):
     text: str = ""  # the rule that a ploy's card is for, set as large as it will go
     caveats: tuple[str, ...] = ()  # such as unconfirmed figures: always printed, but last and in grey
     common: tuple[str, ...] = ()  # abilities from the rulebook: cut to their names to save a second card
-    standard: tuple[str, ...] = ()  # abilities that the rulebook has too, in whatever words
+    widespread: tuple[str, ...] = ()  # abilities that other units have too, and that can share a card
     shorter: tuple[Tag, ...] = ()  # the app's own reminders, for those of them that an import words at length
     rules: tuple["Card", ...] = ()  # short rules that share this card
+
+
+def left_to_players(tag: Tag) -> str:
+    return tr("Left to the players: {part}", part=tag.left) if tag.left else ""
 
 
 class Token(Struct, frozen=True):

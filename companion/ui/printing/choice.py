@@ -38,7 +38,7 @@ class Choice(QTreeWidget):
             for item in items:
                 row = QTreeWidgetItem(self._group(_headings(item)), [item.name])
                 row.setToolTip(0, forms.tooltip(item.name))
-                usual = item.part in self._parts and item.kind not in self.left_out
+                usual = item.part in self._parts and item.kind not in self.left_out and not item.spare
                 row.setCheckState(0, ticks.get(item.key, _TICKED if usual else _CLEAR))
                 self._rows.append((item, row))
             for path, group in self._groups.items():
@@ -69,10 +69,13 @@ class Choice(QTreeWidget):
             for _, row in self._under(top):
                 row.setCheckState(0, top.checkState(0))
             self._count()
-        self._parts -= {item.part for item, _ in self._rows}
-        self._parts |= {item.part for item in self.chosen()}
-        kinds = {item.kind for item, _ in self._rows if item.kind}.union(self.left_out)
-        self.left_out = tuple(sorted(kinds - {item.kind for item in self.chosen()}))
+        # What was not taken is asked for each time, and says nothing of what to tick next time.
+        offered = [item for item, _ in self._rows if not item.spare]
+        chosen = [item for item in self.chosen() if not item.spare]
+        self._parts -= {item.part for item in offered}
+        self._parts |= {item.part for item in chosen}
+        kinds = {item.kind for item in offered if item.kind}.union(self.left_out)
+        self.left_out = tuple(sorted(kinds - {item.kind for item in chosen}))
         self.changed.emit()
         self._point(top)
 
@@ -91,6 +94,8 @@ class Choice(QTreeWidget):
 
 
 def _headings(item: Item) -> tuple[str, ...]:
+    if item.spare:
+        return tr("Not taken"), item.kind
     if item.part == "rules":
         return tr("Ploys, rules and equipment"), item.kind
     return (tr("Datacards"),) if item.card else ()
