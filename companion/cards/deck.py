@@ -74,9 +74,10 @@ class Deck:
 
     @cached_property
     def _printed(self) -> list[Card]:
-        keys = [msgpack.encode(replace(unit, id="")) for unit in self.force.units]
+        """Units that differ only in their nicknames are worked out once."""
+        keys = [msgpack.encode(replace(unit, id="", nickname="")) for unit in self.force.units]
         different = dict(zip(keys, self.force.units, strict=True))
-        cards = {key: self._for_paper(unit) for key, unit in different.items()}
+        cards = {key: self._for_paper(replace(unit, nickname="")) for key, unit in different.items()}
         return [cards[key] for key in keys]
 
     def _for_paper(self, unit: Unit) -> Card:
@@ -142,6 +143,8 @@ class Deck:
                 for track in card.tracks
             )
             card = replace(card, title=f"{unit.name} #{_ranges(numbers)}", tracks=tracks)
+        elif unit.nickname:
+            card = replace(card, title=unit.nickname, subtitle=dotted(self._type(members[0]), card.subtitle))
         elif numbers[0]:
             card = replace(card, title=Piece(Placed(0, numbers[0], unit)).name)
         photo = str(self._photos(card.photo)) if options.photos and card.photo else ""

@@ -74,19 +74,21 @@ def _fill(
     """As much as the room takes: the parts, their height, and the groups left over."""
     parts: list[Placed] = []
     left = groups[::-1]
-    height = 0.0
+    height, heads = 0.0, tall(section.heads)
     for column in range(section.columns):
-        x, y, fresh = column * section.pitch, tall(section.heads), True
+        x, y, fresh = column * section.pitch, heads, True
         while left:
             group = left[-1]
             start = y if fresh else y + section.gap
             count = _lines_that_fit(group, room - start, section.keep, anywhere and fresh)
             if not count:
                 break
-            if fresh:
+            if fresh and heads:
                 parts += stack(x, top, section.heads)
-            parts += stack(x, top + start, group[:count])
-            y, fresh = start + tall(group[:count]), False
+            y, fresh = start, False
+            for strip in group[:count]:
+                parts.append(Placed(x, top + y, strip))
+                y += strip.height
             height = max(height, y)
             if count < len(group):
                 left[-1] = group[count:]

@@ -108,9 +108,13 @@ class _Draft:
             return None
         kept: list[Group] = []
         too_tall = inf
+        # What is left of a single face at best, to pass over those that cannot fit without a trial.
+        spare = (self.room - least_height(self.sections([]))) * self.columns if most == 1 else inf
         for reminder in self.reminders:
-            if len(reminder) < too_tall and self.poured([*kept, reminder], most, even=False):
+            worth_trying = len(reminder) < too_tall and tall(reminder) <= spare
+            if worth_trying and self.poured([*kept, reminder], most, even=False):
                 kept.append(reminder)
+                spare -= tall(reminder)
             else:
                 too_tall = min(too_tall, len(reminder))
         return self.poured(kept, most)

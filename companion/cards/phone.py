@@ -155,8 +155,10 @@ def _left(entry: Element, tag: Tag) -> None:
 
 def _track(parent: Element, track: Track) -> None:
     row = _add(parent, "div", style="track")
-    _add(_add(row, "h3", f"{track.label} {track.boxes}"), "span", track.caption, "quiet")
-    for number in range(track.boxes if track.boxes <= MOST_BOXES else 0, 0, -1):
+    boxed = track.boxes <= MOST_BOXES
+    label = track.label if boxed else f"{track.label}: {track.boxes}"
+    _add(_add(row, "h3", label), "span", track.caption, "quiet")
+    for number in range(track.boxes * boxed, 0, -1):
         box = _add(row, "label", style="hatched" * (number <= track.hatched))
         SubElement(box, "input", type="checkbox")
         SubElement(box, "span").text = str(number)

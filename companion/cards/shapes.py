@@ -1,6 +1,7 @@
 """What a layout produces and the painter draws. On paper one unit is 0.1 mm, and on screen a pixel."""
 
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct
@@ -129,5 +130,8 @@ def stack(x: float, y: float, strips: list[Strip]) -> list[Placed]:
     return placed
 
 
+_height = attrgetter("height")
+
+
 def tall(strips: list[Strip]) -> float:
-    return sum([strip.height for strip in strips])
+    return sum(map(_height, strips))

@@ -139,7 +139,12 @@ def _lines(paragraph: _Paragraph, room: float) -> list[_Line]:
                 start = max(start, first)
                 text = units[2 * start : 2 * min(end, last)].decode("utf-16-le", "surrogatepass")
                 if shown := text.rstrip():
-                    left, right = _extent(line, start, len(_encoded(shown)) // 2, mixed)
+                    stop = start + len(_encoded(shown)) // 2
+                    if mixed:
+                        left, right = _among_directions(line, start, stop)
+                    else:
+                        left = _x(line, start) if start > first else 0
+                        right = _x(line, stop) if end < last else line.naturalTextWidth()
                     # A PDF's reader needs the space after it, which a painter would put on the wrong side.
                     kept = shown if mixed else text.rstrip(_NEW_LINE)
                     pieces.append((index, kept, left / _MEASURED_AT, (right - left) / _MEASURED_AT))
@@ -147,10 +152,14 @@ def _lines(paragraph: _Paragraph, room: float) -> list[_Line]:
     return lines
 
 
-def _extent(line: QTextLine, start: int, length: int, mixed: bool) -> tuple[float, float]:
-    if mixed and (boxes := [glyphs.boundingRect() for glyphs in line.glyphRuns(start, length)]):
-        return min(box.left() for box in boxes), max(box.right() for box in boxes)
-    return line.cursorToX(start)[0], line.cursorToX(start + length)[0]  # type: ignore[index]
+def _x(line: QTextLine, position: int) -> float:
+    return line.cursorToX(position)[0]  # type: ignore[index, no-any-return]
+
+
+def _among_directions(line: QTextLine, start: int, stop: int) -> tuple[float, float]:
+    """Where directions meet, a cursor has two places, so the glyphs are asked."""
+    boxes = [glyphs.boundingRect() for glyphs in line.glyphRuns(start, stop - start)]
+    return min((box.left() for box in boxes), default=0), max((box.right() for box in boxes), default=0)
 
 
 def wrap(
@@ -166,7 +175,10 @@ def wrap(
             left = x + (width - length) * align
             return [Strip(size * LEADING, [Text(left, y, length, text, size, run.bold, run.ink, run.tag)])]
     strips = []
-    for line in _lines(tuple([(run.text, run.bold) for run in runs]), width / size) if runs else ():
+    lines = _lines(tuple([(run.text, run.bold) for run in runs]), width / size) if runs else []
+    if len(lines) > 1 and not align and _direction(runs[0].text)[0] and _direction(runs[-1].text)[0]:
+        align = 1  # its lines begin at the right
+    for line in lines:
         left = x + (width - size * max([at + length for _, _, at, length in line])) * align
         shapes: list[Shape] = []
         for index, text, at, length in line:

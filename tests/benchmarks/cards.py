@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication, QCheckBox
 
-from companion.cards import body, header, layout, output, text, tracks
+from companion.cards import body, header, layout, output, sharing, text, tracks
 from companion.cards.deck import Deck, items
 from companion.cards.options import CARD_SIZES, PrintOptions
 from companion.cards.pages import pages
@@ -38,7 +38,7 @@ def timed(step):
 
 def forget():
     """As in a fresh process, nothing has been measured or laid out."""
-    for module in (body, header, layout, text, tracks):
+    for module in (body, header, layout, sharing, text, tracks):
         for each in vars(module).values():
             if hasattr(each, "cache_clear") and each.__module__ == module.__name__:
                 each.cache_clear()

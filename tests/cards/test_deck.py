@@ -165,8 +165,8 @@ def test_the_force_sheet_keeps_both_meanings_of_a_rule_that_two_models_name_alik
         for unit, name, text in zip(team.units, ("Ash", "Elm"), ("Heals D3.", "Heals 2D3."), strict=False)
     )
     (sheet,) = fronts(altered(team, *medics), parts=("force-sheet",))
-    assert "Medic (Ash). Heals D3." in sheet
-    assert "Medic (Elm). Heals 2D3." in sheet
+    assert "Medic (Ash · Howling Banshee Exarch #1). Heals D3." in sheet
+    assert "Medic (Elm · Howling Banshee Warrior #2). Heals 2D3." in sheet
 
 
 def test_the_force_sheet_says_what_a_ploy_costs_and_whose_a_technique_is():
@@ -226,7 +226,7 @@ def wordy_ploys(count):
         Rule(
             f"p{n}",
             f"Feint {n}",
-            "The enemy looks the other way for a while. " * 22 + f"End {n}.",
+            "The enemy looks the other way for a while. " * 22 + f"End{n}.",
             kinds[n % 2],
         )
         for n in range(count)
@@ -236,7 +236,7 @@ def wordy_ploys(count):
 def test_ploys_too_long_for_the_sheet_follow_overleaf_by_kind():
     front, back = fronts(replace(ready(MIXED), rules=wordy_ploys(16)), parts=("force-sheet",))
     assert "Howling Banshee Exarch #1" in front and "Feint" not in front
-    order = ["Strategy ploys", "Feint 0.", "End 14.", "Firefight ploys", "Feint 1.", "End 15."]
+    order = ["Strategy ploys", "Feint 0 ", "End14.", "Firefight ploys", "Feint 1 ", "End15."]
     assert sorted(order, key=back.index) == order
 
 
@@ -246,6 +246,9 @@ def test_on_the_sheet_a_nickname_keeps_its_type_and_number():
         altered(team, team.units[0], replace(team.units[1], nickname="Ila")), parts=("force-sheet",)
     )
     assert "Ila · Howling Banshee Warrior #2" in sheet
+    assert fronts(altered(team, replace(team.units[1], nickname="Ila")))[0].startswith(
+        "Ila Howling Banshee Warrior #1"
+    )
 
 
 def test_what_decides_a_roll_comes_before_flavour():
@@ -304,7 +307,7 @@ def test_a_pair_of_pistols_is_two_lines_but_a_rider_and_his_mount_share_one():
 
 def test_a_partly_applied_rule_says_what_is_left_to_the_players():
     team = ready(MIXED)
-    clause = {"on": "action", "do": [{"op": "left", "text": "Moving the marker."}]}
+    clause = {"on": "action", "do": [{"op": "by-hand", "text": "Moving the marker."}]}
     rule = Rule("dig", "Dig", "It digs.", "action", clauses=(clause,))
     force = replace(altered(team, replace(team.units[1], rules=(rule,))), rules=(replace(rule, id="ours"),))
     printed_cards = fronts(force, parts=("datacards", "rules", "force-sheet"))

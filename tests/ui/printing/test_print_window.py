@@ -186,8 +186,25 @@ def test_a_player_chooses_cards_one_by_one_or_by_kind(player):
     assert shown(player) == []
     assert not player.front.pdf_button.isEnabled()
     tick(player, "Technique")
-    assert len(shown(player)) == 15
-    assert len(shown(player.click("Close").press("Ctrl+P"))) == 15
+    assert len(shown(player)) == 3
+    tick(player, "The Woe")
+    assert "Acrobatic" in shown(player)[1] and "The Woe" not in shown(player)[1]
+    assert len(shown(player.click("Close").press("Ctrl+P"))) == 3
+
+
+def test_what_was_not_taken_prints_only_when_it_is_ticked_and_is_not_remembered(player):
+    tick(player, "Ploys, rules")
+    assert len(shown(player)) == 14 and "Ladders" not in " ".join(shown(player))
+    tick(player, "Ladders")
+    assert "Ladders" in " ".join(shown(player))
+    assert "Ladders" not in " ".join(shown(player.click("Close").press("Ctrl+P")))
+
+
+def test_a_force_is_saved_for_a_phone(player, tmp_path):
+    save_as(player.click("Save for a phone"), tmp_path / "team")
+    page = (tmp_path / "team.html").read_text(encoding="utf-8")
+    assert "Howling Banshee Exarch #1" in page and "Bladewind" in page
+    assert player.front.status.text().startswith(f"Saved {tmp_path / 'team.html'}.")
 
 
 def test_the_preview_turns_to_what_was_ticked(player):
