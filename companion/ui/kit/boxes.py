@@ -13,7 +13,7 @@ from companion.ui.kit.chips import rounded
 from companion.ui.kit.text import colour, wrapping
 from companion.ui.theme import px
 
-SCROLL_BAR = 12
+SCROLL_BAR = 10
 _MOST_SPARE = 24  # hidden controls that a holder keeps for their next turn
 _Id = tuple[type, str, int]
 

@@ -1,12 +1,20 @@
 """Buttons. Qt's own cannot wrap, or show a detail and a key beside the label, so these draw their face."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import ceil
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QAbstractButton, QWidget
+from PySide6.QtCore import QObject, QRectF, QSize, Qt
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleInterface,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+)
+from PySide6.QtWidgets import QAbstractButton, QAccessibleWidget, QWidget
 
 from companion.ui import theme
 from companion.ui.forms import tooltip
@@ -76,6 +84,7 @@ class Pressable(Part[C], QAbstractButton):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.clicked.connect(self._press)
+        _tell_values()
 
     def change(self, old: C | None) -> bool:
         view = self.view
@@ -130,6 +139,27 @@ class Pressable(Part[C], QAbstractButton):
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         raise NotImplementedError
+
+
+class _Valued(QAccessibleWidget):
+    """To Qt a button has no value."""
+
+    def __init__(self, button: Pressable[Any]) -> None:
+        super().__init__(button, QAccessible.Role.Button)
+
+    def text(self, kind: QAccessible.Text) -> str:
+        button = self.object()
+        if kind == QAccessible.Text.Value and isinstance(button, Pressable):
+            return str(button.view.value)
+        return super().text(kind)
+
+
+@cache
+def _tell_values() -> None:
+    def interface(_: str, asked: QObject) -> QAccessibleInterface | None:
+        return _Valued(asked) if isinstance(asked, Pressable) and asked.view.value else None
+
+    QAccessible.installFactory(interface)
 
 
 class Chip(Control, frozen=True):

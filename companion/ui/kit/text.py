@@ -73,7 +73,9 @@ def laid(runs: Runs, room: int = _ENDLESS, align: float = 0) -> Laid:
     """Wrapped to `room`, in real pixels."""
     zoom = theme.appearance().zoom
     whole = _laid(runs, _ENDLESS, 0, zoom)
-    return whole if whole.width <= room else _laid(runs, max(1, room), align, zoom)
+    if whole.width > room:
+        return _laid(runs, max(1, room), align, zoom)
+    return _laid(runs, whole.width + 1, align, zoom) if align and whole.layout.lineCount() > 1 else whole
 
 
 def width_of(*runs: Run) -> int:

@@ -75,8 +75,10 @@ class ActionViews:
         draft = controls.battle.draft
         leave = tr("Esc puts it off") if draft and draft.due else tr("Esc cancels")
         cancel = Chip("cancel", controls.battle.cancel, leave, colour=c.quiet, size=14, shape="flat")
+        if room.width < 520:
+            cancel = replace(cancel, label="", icon="x", size=17, name=leave, tip=leave)
         first = self._play.sections[0] if self._play.sections else Section(())
-        sizes = (18, 16) if self._now else (21, 19, 17) if room.low else (26, 23, 20, 18)
+        sizes = (18, 16) if self._now else (21, 19, 17, 16) if room.low else (26, 23, 20, 18)
         title = Text("title", _title(first, room.inside - cancel.needs - 8, sizes), grow=1)
         return row("heading", title, cancel, pad=(room.pad[0], 0))
 
@@ -182,27 +184,38 @@ class ActionViews:
 
     def _row(self, key: str, roll: Row, live: bool) -> Box:
         c, room = theme.colours(), self._room
-        size = FINGER if not live else 40 if room.low else 54
-        words = room.width * (24 if len(roll.dice) < 7 or roll.tallies else 18) // 100
+        # A rule may add dice of its own to a row of counts, such as a cover save.
+        dice = [die for die in roll.dice if die.face is None] if roll.tallies else roll.dice
+        size = FINGER if not live or len(dice) > 12 else 40 if room.low or len(dice) > 7 else 54
+        needs = len(dice) * (size + 2 * RING + 2)
+        words = room.width * 24 // 100
         left = room.inside - self._label_width - words - 12
-        if roll.tallies:
-            # A rule may add dice of its own to a row of counts, such as a cover save.
-            faces = [view for tally in roll.tallies for view in self._tally(tally, size)]
-            faces += self._dice(roll, [die for die in roll.dice if die.face is None], size, left, live)
-        else:
-            faces = list(self._dice(roll, roll.dice, size, left, live))
         large = live and not room.low and width_of(Run(roll.summary, 23, "", True)) <= words
 
-        def stacked(strong: Run, quiet: str) -> Runs:
-            return (strong, Run("\n" * bool(strong.text) + quiet, 14, c.quiet)) if quiet else (strong,)
+        def then(strong: Run, quiet: str, between: str = "\n") -> Runs:
+            return (strong, Run(between * bool(strong.text) + quiet, 14, c.quiet)) if quiet else (strong,)
 
-        label = stacked(Run(roll.label, 17, seat_colour(roll.seat), True), roll.detail)
-        summary = stacked(Run(roll.summary, 23 if large else 17, "", True), roll.note)
+        name = Run(roll.label, 17, seat_colour(roll.seat), True)
+        label = Text("label", then(name, roll.detail), width=self._label_width)
+        summary: Text | None = Text(
+            "summary", then(Run(roll.summary, 23 if large else 17, "", True), roll.note), 1, width=words
+        )
+        if needs > left:  # the words give way to the dice, and share a column
+            words = max(130, min(room.inside * 2 // 5, room.inside - needs - 8))
+            left, came_to = room.inside - words - 6, Run(f"\n{roll.summary}", 16, "", True)
+            runs = (
+                *then(name, roll.detail, "  "),
+                came_to,
+                *([Run(f"\n{roll.note}", 13, c.quiet)] * bool(roll.note)),
+            )
+            label, summary = Text("label", runs, width=words), None
+        faces = [view for tally in roll.tallies for view in self._tally(tally, size)]
+        faces += self._dice(roll, dice, size, left, live)
         return row(
             key,
-            Text("label", label, width=self._label_width),
+            label,
             flow("dice", faces, gap=2, leading=0, grow=1) or column("no-dice", grow=1),
-            Text("summary", summary, 1, width=words),
+            summary,
             pad=(room.pad[0], 4 if live and not room.low else 1),
             fill=c.panel,
             name=roll.label,
@@ -211,13 +224,9 @@ class ActionViews:
     def _dice(self, roll: Row, dice: list[Die], size: int, room: int, live: bool) -> list[Face]:
         if not dice:
             return []
-        if len(dice) > 12:
-            size = FINGER
-        elif len(dice) * (size + 2 * RING + 2) > room:
-            size = min(size, 40)
         least = size + 2 * RING
         widest = max(width_of(Run(die.caption, 13)) for die in dice)
-        pitch = max(least, min(max(size + size // 4, widest + 6), room // len(dice) - 2, 110))
+        pitch = max(least, min(max(size + size // 4, widest + 6), room // len(dice) - 3, 110))
         # Room is kept for captions from the start, so that nothing moves as the dice are typed.
         captioned = len(dice) <= 12 and (widest > 0 or live)
         waiting = next((die for die in dice if die.look == "empty"), None)

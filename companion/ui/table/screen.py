@@ -141,7 +141,7 @@ class TableScreen(Page):
         views, advice = self._current_views(), self._advice()
         self.hotkeys = {"?": self._commands["keys"], "%": self._commands["odds"]}
         self.hotkeys |= {key: do(controls.show_seat, seat) for seat, key in enumerate("[]")}
-        side = round(max(230, min(400, width * 0.236)))
+        side = round(max(236, min(400, width * 0.236)))
         margin = 8 if width > 1100 else 4
         self._centre = room = Room(width - 2 * side - 4 * margin, height - 62)
         top = self._top(views, width, room)

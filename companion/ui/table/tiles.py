@@ -33,7 +33,7 @@ class Figure(Control, frozen=True):
         return Run(str(self.now), size, "", True), small
 
     def room(self, height: int) -> int:
-        return max(px(FINGER + 8), laid(self.runs(height)).width + px(14))
+        return max(px(FINGER + 2), laid(self.runs(height)).width + px(14 if height >= px(_LARGE) else 11))
 
 
 class FigureButton(Pressable[Figure]):
@@ -116,7 +116,7 @@ class TileButton(Pressable[TileView]):
     def _span(self, width: int, height: int) -> tuple[int, int, int]:
         """Where its words begin, where its switches do, and where its figure does."""
         figure = width - self.view.figure.room(height)
-        left = px(50 if height >= px(_LARGE) else 36 if width > px(260) else 31)
+        left = px(50 if height >= px(_LARGE) else 36 if width > px(260) else 29)
         return left, figure - px(FINGER) * len(self.view.switches), figure
 
     def _signs(self) -> list[Badge]:
