@@ -68,7 +68,8 @@ class DatacardView(QWidget):
         return list(first.values())
 
     def sizeHint(self) -> QSize:
-        return QSize(theme.px(680), self.height_for(theme.px(680)))
+        fixed = self.minimumHeight() == self.maximumHeight()  # which saves laying the card out twice
+        return QSize(theme.px(680), self.height() if fixed else self.height_for(theme.px(680)))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.card:

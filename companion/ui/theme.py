@@ -143,7 +143,7 @@ def tone(name: str) -> str:
 
 
 def px(size: float) -> int:
-    return round(size * _now.zoom / 100)
+    return size if _now.zoom == 100 and type(size) is int else round(size * _now.zoom / 100)
 
 
 def font(size: float, bold: bool = False) -> QFont:

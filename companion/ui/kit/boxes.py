@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QAccessible, QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QScroller, QSizePolicy, QVBoxLayout, QWidget
 
 from companion.ui import theme
 from companion.ui.kit.base import Part, Stage, View
-from companion.ui.kit.chips import rounded
+from companion.ui.kit.shapes import draw_panel
 from companion.ui.kit.text import colour, wrapping
 from companion.ui.theme import px
 
@@ -156,14 +156,11 @@ class BoxWidget(Holder[Box]):
         view = self.view
         if not view.fill:
             return
-        painter, reach = QPainter(self), px(12)
-        box = self.rect()
-        # Smoothing is slow, and most changes lie well inside.
-        inside = box.adjusted(reach, px(2), -reach, -px(2))
-        if view.square or inside.contains(event.rect()):
+        painter = QPainter(self)
+        if view.square:
             painter.fillRect(event.rect(), colour(view.fill))
         else:
-            rounded(painter, QRectF(box), view.fill, view.edge, 10, 2)
+            draw_panel(painter, self.width(), self.height(), view.fill, view.edge)
         painter.end()
 
 

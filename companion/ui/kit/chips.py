@@ -1,9 +1,11 @@
 """Buttons. Qt's own cannot wrap, or show a detail and a key beside the label, so these draw their face."""
 
+from collections.abc import Hashable
 from functools import cache, lru_cache
 from math import ceil
 from typing import Any, Literal, TypeVar
 
+from msgspec import Struct
 from PySide6.QtCore import QObject, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QAccessible,
@@ -12,44 +14,20 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
-    QPen,
+    QPixmap,
 )
 from PySide6.QtWidgets import QAbstractButton, QAccessibleWidget, QWidget
 
 from companion.ui import theme
 from companion.ui.forms import tooltip
 from companion.ui.kit.base import FINGER, Action, Part, Stage, View
-from companion.ui.kit.text import Laid, Run, Runs, colour, elided, laid, plain, wrapping
+from companion.ui.kit.shapes import draw_icon, rounded
+from companion.ui.kit.text import Laid, Run, Runs, elided, laid, plain, wrapping
 from companion.ui.theme import px
 
 _PRESSING = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
-
-
-@lru_cache(maxsize=64)
-def _pen(edge: str, weight: float, dashed: bool) -> QPen:
-    style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-    return QPen(colour(edge), weight, style) if edge else QPen(Qt.PenStyle.NoPen)
-
-
-def rounded(
-    painter: QPainter,
-    box: QRectF,
-    fill: str,
-    edge: str = "",
-    radius: float = 7,
-    weight: float = 1,
-    dashed: bool = False,
-) -> None:
-    inset = px(weight) / 2 if edge else 0
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(_pen(edge, px(weight), dashed))
-    painter.setBrush(colour(fill) if fill else Qt.BrushStyle.NoBrush)
-    painter.drawRoundedRect(box.adjusted(inset, inset, -inset, -inset), px(radius), px(radius))
-
-
-def draw_icon(painter: QPainter, name: str, x: float, middle: float, size: int, ink: str) -> None:
-    picture = theme.pixmap(name, size, ink, painter.device().devicePixelRatioF())
-    painter.drawPixmap(round(x), round(middle - size / 2), picture)
+_MOST_PICTURES = 200
+_pictures: dict[Hashable, QPixmap] = {}  # the latest last
 
 
 class _Pressed(View, frozen=True, kw_only=True):
@@ -80,6 +58,7 @@ class Pressable(Part[C], QAbstractButton):
     def __init__(self, parent: QWidget, stage: Stage) -> None:
         QAbstractButton.__init__(self, parent)
         self.stage = stage
+        self._looks: Hashable = None
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
@@ -98,7 +77,14 @@ class Pressable(Part[C], QAbstractButton):
         if view.pressed is None and self.hasFocus():
             self.stage.host.setFocus()
         self.setEnabled(view.pressed is not None)
-        self.update()
+        resized, looked = self.measure(old), self._looks
+        self._looks = self.looks()
+        if not old or not looked or looked != self._looks:
+            self.update()
+        return resized
+
+    def measure(self, old: C | None) -> bool:
+        """Whether it may now need another size."""
         return False
 
     def _press(self) -> None:
@@ -128,7 +114,10 @@ class Pressable(Part[C], QAbstractButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         painter, box = QPainter(self), QRectF(self.rect())
-        self.paint(painter, box)
+        if self._looks:
+            painter.drawPixmap(0, 0, self._picture(self._looks, box))
+        else:
+            self.paint(painter, box)
         if self.hasFocus():
             # Two rings, so that one of them shows on any colour.
             rounded(painter, box, "", theme.colours().ground, weight=5)
@@ -136,6 +125,25 @@ class Pressable(Part[C], QAbstractButton):
         elif self.underMouse() and self.view.pressed:
             rounded(painter, box, "", theme.colours().quiet)
         painter.end()
+
+    def _picture(self, looks: Hashable, box: QRectF) -> QPixmap:
+        density = self.devicePixelRatioF()
+        name = (looks, box.width(), box.height(), density, theme.appearance())
+        picture = _pictures.pop(name, None)
+        if picture is None:
+            picture = QPixmap(ceil(box.width() * density), ceil(box.height() * density))
+            picture.setDevicePixelRatio(density)
+            picture.fill(Qt.GlobalColor.transparent)
+            with QPainter(picture) as painter:
+                self.paint(painter, box)
+            if len(_pictures) >= _MOST_PICTURES:
+                del _pictures[next(iter(_pictures))]
+        _pictures[name] = picture
+        return picture
+
+    def looks(self) -> Hashable:
+        """All that decides its face, if that is small and recurs. It is then painted once and stamped."""
+        return None
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         raise NotImplementedError
@@ -185,65 +193,88 @@ class Chip(Control, frozen=True):
         return "\n".join(filter(None, (self.tip, self.hotkey)))
 
     @property
-    def runs(self) -> Runs:
-        if not isinstance(self.label, str):
-            return self.label
-        card = self.shape == "card"
-        label = (Run(self.label, self.size, "", self.on or card),) if self.label else ()
-        if not self.detail:
-            return label
-        soft = "" if self.on else theme.colours().quiet
-        return *label, Run(("\n" if card else "  ") + self.detail, 16 if card else self.size - 2, soft)
-
-    @property
-    def margins(self) -> tuple[int, int, int]:
-        """In real pixels: the padding, and what the icon and the key take."""
-        card = self.shape == "card"
-        pad = 20 if card else 16 if self.shape == "strip" else 10 if self.shape == "button" else 4
-        icon = self.icon_size + px(16 if card else 5) * bool(self.label) if self.icon else 0
-        cap = laid((Run(self.hotkey, 13),)).width + px(18) if self.hotkey else 0
-        return px(pad if self.label else 4), icon, cap
-
-    @property
-    def icon_size(self) -> int:
-        return px(36 if self.shape == "card" else self.size + 1)
-
-    @property
-    def natural(self) -> int:
-        """Its width on one line, in real pixels."""
-        pad, icon, cap = self.margins
-        return max(px(FINGER), 2 * pad + icon + cap + laid(self.runs).width)
+    def face(self) -> "_Face":
+        return _face(
+            self.label,
+            self.detail,
+            self.hotkey,
+            self.icon,
+            self.size,
+            self.shape,
+            self.on,
+            theme.appearance(),
+        )
 
     @property
     def needs(self) -> int:
-        """The same before zoom."""
-        return self.width or ceil(self.natural * 100 / theme.appearance().zoom)
+        """Its width on one line, before zoom."""
+        return self.width or ceil(self.face.width * 100 / theme.appearance().zoom)
 
     def widget(self, parent: QWidget, stage: Stage) -> "ChipButton":
         return ChipButton(parent, stage)
 
 
+class _Face(Struct, frozen=True):
+    """A chip's words, and its measures in real pixels."""
+
+    runs: Runs
+    pad: int
+    icon_size: int
+    icon: int  # with its gap
+    cap: int  # the key, with its gap
+    width: int  # on one line
+    height: int
+
+    @property
+    def margins(self) -> int:
+        return 2 * self.pad + self.icon + self.cap
+
+
+@lru_cache(maxsize=600)
+def _face(
+    label: str | Runs,
+    detail: str,
+    hotkey: str,
+    icon: str,
+    size: int,
+    shape: str,
+    on: bool,
+    _: theme.Appearance,
+) -> _Face:
+    card = shape == "card"
+    runs = label if not isinstance(label, str) else (Run(label, size, "", on or card),) if label else ()
+    if detail:
+        soft = "" if on else theme.colours().quiet
+        runs += (Run(("\n" if card else "  ") + detail, 16 if card else size - 2, soft),)
+    pad = px({"card": 20, "strip": 16, "button": 10}.get(shape, 4) if label else 4)
+    icon_size = px(36 if card else size + 1)
+    before = icon_size + px(16 if card else 5) * bool(label) if icon else 0
+    cap = laid((Run(hotkey, 13),)).width + px(18) if hotkey else 0
+    words = laid(runs)
+    width = max(px(FINGER), 2 * pad + before + cap + words.width)
+    return _Face(runs, pad, icon_size, before, cap, width, words.height + px(4))
+
+
 class ChipButton(Pressable[Chip]):
+    _hint = QSize()
+
     def __init__(self, parent: QWidget, stage: Stage) -> None:
         super().__init__(parent, stage)
         self.setSizePolicy(wrapping())
-        self._hint = QSize()
 
-    def change(self, old: Chip | None) -> bool:
-        super().change(old)
+    def measure(self, old: Chip | None) -> bool:
         view, before = self.view, self._hint
-        self._runs, self._margins = view.runs, view.margins
-        width = px(view.width) or view.natural
+        self._face, self._least = view.face, px(view.height)
+        width = px(view.width) or self._face.width
         self._hint = QSize(width, self.heightForWidth(width))
         return self._hint != before
 
     def _words(self, width: int) -> Laid:
-        pad, icon, cap = self._margins
-        room = width - 2 * pad - icon - cap
-        return laid((elided(self._runs[0], room),) if self.view.elides and self._runs else self._runs, room)
+        runs, room = self._face.runs, width - self._face.margins
+        return laid((elided(runs[0], room),) if self.view.elides and runs else runs, room)
 
     def words(self) -> list[str]:
-        return [*(run.text for run in self._runs), self.view.hotkey]
+        return [*(run.text for run in self._face.runs), self.view.hotkey]
 
     def is_cut(self) -> bool:
         return self._words(self.width()).height > self.height()
@@ -252,14 +283,20 @@ class ChipButton(Pressable[Chip]):
         return self._hint
 
     def minimumSizeHint(self) -> QSize:
-        pad, icon, cap = self._margins
-        return QSize(min(self._hint.width(), 2 * pad + icon + cap + px(60)), self._hint.height())
+        return QSize(min(self._hint.width(), self._face.margins + px(60)), self._hint.height())
 
     def heightForWidth(self, width: int) -> int:
-        return max(px(self.view.height), self._words(width).height + px(4) if self._runs else 0)
+        whole = width >= self._face.width
+        return max(self._least, self._face.height if whole else self._words(width).height + px(4))
+
+    def looks(self) -> Hashable:
+        view = self.view
+        if view.shape in ("card", "strip"):
+            return None
+        return self._face, view.hotkey, view.icon, view.on, view.dim, view.colour, view.shape
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
-        view, c = self.view, theme.colours()
+        view, face, c = self.view, self._face, theme.colours()
         ink = c.on_accent if view.on else c.quiet if view.dim else view.colour or c.text
         if view.on:
             rounded(painter, box, c.accent, radius=12 if view.shape == "card" else 7)
@@ -271,17 +308,19 @@ class ChipButton(Pressable[Chip]):
             rounded(painter, box.adjusted(px(2), px(3), -px(2), -px(3)), c.raised, radius=6)
         elif view.shape == "button":
             rounded(painter, box, "" if view.dim else c.raised, c.line, dashed=view.dim)
-        (pad, icon, cap), words, middle = self._margins, self._words(self.width()), box.height() / 2
-        spare = box.width() - 2 * pad - icon - cap - words.width
-        x = pad + (0 if view.shape in ("card", "strip") else spare / 2)
-        if icon:
-            draw_icon(painter, view.icon, x, middle, view.icon_size, ink)
-        words.draw(painter, x + icon, middle - words.height / 2, ink)
-        if cap:
+        words, middle = self._words(self.width()), box.height() / 2
+        spare = box.width() - face.margins - words.width
+        x = face.pad + (0 if view.shape in ("card", "strip") else spare / 2)
+        if face.icon:
+            draw_icon(painter, view.icon, x, middle, face.icon_size, ink)
+        words.draw(painter, x + face.icon, middle - words.height / 2, ink)
+        if face.cap:
             soft, key = c.on_accent if view.on else c.quiet, laid((Run(view.hotkey, 13),))
-            left = round(box.width() - x - cap + px(7))
-            rounded(painter, QRectF(left, round(middle - px(9)), cap - px(7), px(19)), "", soft, 4)
-            key.draw(painter, left + (cap - px(7) - key.width) / 2, middle - key.height / 2, soft)
+            cap = QRectF(
+                round(box.width() - x - face.cap + px(7)), round(middle - px(9)), face.cap - px(7), px(19)
+            )
+            rounded(painter, cap, "", soft, 4)
+            key.draw(painter, cap.center().x() - key.width / 2, middle - key.height / 2, soft)
 
 
 def fitting(chips: list[Chip], room: int, rows: int, kept: int = 0, gap: int = 6) -> int:

@@ -1,12 +1,15 @@
 """A die, or a count of dice."""
 
+from collections.abc import Hashable
+
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from companion.ui import theme
 from companion.ui.kit.base import Stage
-from companion.ui.kit.chips import Control, Pressable, draw_icon, rounded
+from companion.ui.kit.chips import Control, Pressable
+from companion.ui.kit.shapes import draw_icon, rounded
 from companion.ui.kit.text import Laid, Run, colour, laid
 from companion.ui.theme import px
 
@@ -31,8 +34,7 @@ class Face(Control, frozen=True):
 class FaceButton(Pressable[Face]):
     _hint = QSize()
 
-    def change(self, old: Face | None) -> bool:
-        super().change(old)
+    def measure(self, old: Face | None) -> bool:
         view, before = self.view, self._hint
         below = 0 if view.caption is None else max(px(16), self._caption().height)
         self._hint = QSize(px(view.pitch), px(view.size + 2 * RING) + below)
@@ -46,6 +48,10 @@ class FaceButton(Pressable[Face]):
 
     def sizeHint(self) -> QSize:
         return self._hint
+
+    def looks(self) -> Hashable:
+        view = self.view
+        return view.look, view.text, view.size, view.wider, view.icon, view.caption, view.waiting, view.picked
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         """Criticals have a ring and misses a broken edge, so that colour is never the only sign."""

@@ -1,6 +1,6 @@
 """The latest of the log, in whatever room is left."""
 
-from PySide6.QtCore import QPointF, QRectF, QSize
+from PySide6.QtCore import QPointF, QSize
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
@@ -8,7 +8,7 @@ from companion.battle.battle import Battle
 from companion.rules.words import tr
 from companion.ui import theme
 from companion.ui.kit.base import Part, Stage, View
-from companion.ui.kit.chips import rounded
+from companion.ui.kit.shapes import draw_panel
 from companion.ui.kit.text import Laid, Run, colour, laid
 from companion.ui.theme import px
 
@@ -64,7 +64,7 @@ class LatestLabel(Part[Latest], QLabel):
         if not (shown := shown[: max(0, room // step)]):
             return
         painter = QPainter(self)
-        rounded(painter, QRectF(self.rect()), theme.colours().panel, radius=10)
+        draw_panel(painter, self.width(), self.height(), theme.colours().panel)
         painter.setPen(colour(theme.colours().text))
         for at, (words, n) in enumerate(reversed(shown)):
             line = words.layout.lineAt(n)

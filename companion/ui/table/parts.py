@@ -82,7 +82,7 @@ def more_chip(controls: Controls, key: str, chips: Sequence[Chip], title: str = 
     options = tuple(
         Option(
             chip.key,
-            plain(chip.runs[:1]) if chip.shape == "button" else chip.spoken,
+            plain(chip.face.runs[:1]) if chip.shape == "button" else chip.spoken,
             chip.detail,
             "",
             chip.hotkey,

@@ -72,6 +72,7 @@ class TableScreen(Page):
         self.popup: Popup | None = None
         self._columns = [SideColumn(self.controls, seat) for seat in (0, 1)]
         self._card = DatacardView(self)
+        self._card.setFixedHeight(1)
         self._card.hide()
         self._card.explained.connect(self._explain)
         self._inserts = Inserts(self, self._answer)
@@ -80,6 +81,7 @@ class TableScreen(Page):
         self._bar: tuple[object, Box, Hotkeys] | None = None
         self._followed: object = None
         self._centre = Room(0, 0)
+        self._lower: QWidget | None = None  # the buttons under the datacard
         self._heard = battle.log[-1:]
         self._colour_seats()
 
@@ -159,8 +161,10 @@ class TableScreen(Page):
 
     def arrange(self) -> None:
         """The datacard has the room that the buttons leave."""
-        room, lower = self._centre, self.stage.find("lower") if self._card_shown() else None
-        if lower and self.stage.root:
+        room = self._centre
+        if self._card_shown() and not self._lower:
+            self._lower = self.stage.find("lower")
+        if (lower := self._lower) and self.stage.root and self._card_shown():
             width, top = px(room.width), self.stage.root.parts()[0].heightForWidth(self.width())
             whole = self.height() - top - px(3 * room.gap + 24)
             left = max(

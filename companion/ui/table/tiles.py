@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QWidget
 from companion.rules.showing.views import Badge, Block, Tile
 from companion.ui import theme
 from companion.ui.kit.base import FINGER, Part, Stage
-from companion.ui.kit.chips import Chip, ChipButton, Control, Pressable, draw_icon, rounded
+from companion.ui.kit.chips import Chip, ChipButton, Control, Pressable
+from companion.ui.kit.shapes import draw_icon, rounded
 from companion.ui.kit.text import Laid, Run, colour, elided, laid, wrapping
 from companion.ui.theme import px
 
@@ -68,9 +69,9 @@ class TileButton(Pressable[TileView]):
         self._figure = FigureButton(self, stage)
         self._switches: dict[str, ChipButton] = {}
         self._shape: object = None
+        self._heights: dict[int, int] = {}  # by width
 
-    def change(self, old: TileView | None) -> bool:
-        super().change(old)
+    def measure(self, old: TileView | None) -> bool:
         view = self.view
         if not old:
             self.setMaximumHeight(px(_TALLEST))
@@ -85,10 +86,13 @@ class TileButton(Pressable[TileView]):
                 self._switches[key] = switch
                 switch.become(chip)
                 switch.show()
-        if self.isVisible():
+        if self.isVisible() and (not old or (old.switches, old.figure) != (view.switches, view.figure)):
             self._place()
-        before, self._shape = self._shape, self.heightForWidth(self.width()) if old else None
-        return not old or (before or self.height()) != self._shape
+        shape = (view.tile.name, len(view.switches), len(self._signs()), view.note, view.figure.runs(0))
+        if old and shape == self._shape:
+            return False
+        before, self._shape, self._heights = self._heights, shape, {}
+        return not old or any(self.heightForWidth(width) != height for width, height in before.items())
 
     def parts(self) -> list[Part[Any]]:
         return [*self._switches.values(), self._figure]
@@ -110,8 +114,12 @@ class TileButton(Pressable[TileView]):
         return QSize(px(200), px(FINGER))
 
     def heightForWidth(self, width: int) -> int:
-        lowest = max(px(FINGER), self._name(width, px(FINGER)).height + px(4))
-        return min(px(_TALLEST), lowest)
+        if width not in self._heights:
+            if len(self._heights) > 4:
+                self._heights.clear()
+            lowest = max(px(FINGER), self._name(width, px(FINGER)).height + px(4))
+            self._heights[width] = min(px(_TALLEST), lowest)
+        return self._heights[width]
 
     def _span(self, width: int, height: int) -> tuple[int, int, int]:
         """Where its words begin, where its switches do, and where its figure does."""
