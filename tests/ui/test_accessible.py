@@ -33,7 +33,7 @@ def test_every_control_has_a_role_a_name_and_an_action(shooting):
         if part.inherits("QAbstractButton") and part.isEnabled():
             control = heard(part)
             assert control.role() in (Role.Button, Role.CheckBox)
-            assert control.text(Says.Name) and control.actionInterface().actionNames()
+            assert control.text(Says.Name) and "Press" in control.actionInterface().actionNames()
 
 
 def test_numbers_tell_their_value(shooting):

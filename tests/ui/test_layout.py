@@ -152,7 +152,7 @@ def test_a_gambit_says_whose_it_is_and_a_double_click_spends_one_players_cp(sit_
     at = ploy.mapTo(player.window, QPoint(10, 10))
     QTest.mouseDClick(player.window.windowHandle(), Qt.MouseButton.LeftButton, pos=at)
     assert [seat.count("cp") for seat in player.settle().table.seats] == [2, 3]
-    assert "Bo" in player.find("button:Gambits:Forewarned:1").accessibleName()
+    assert player.find("Forewarned, Bo")
 
 
 @pytest.mark.parametrize("name", theme.THEMES)

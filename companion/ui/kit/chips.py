@@ -161,6 +161,16 @@ class _Valued(QAccessibleWidget):
             return str(button.view.value)
         return super().text(kind)
 
+    def actionNames(self) -> list[str]:
+        return [self.pressAction(), *super().actionNames()]
+
+    def doAction(self, name: str) -> None:
+        button = self.object()
+        if name == self.pressAction() and isinstance(button, Pressable):
+            button.animateClick()
+        else:
+            super().doAction(name)
+
 
 @cache
 def _tell_values() -> None:

@@ -26,7 +26,7 @@ from companion.ui.table import asking, idle
 from companion.ui.table.action import ActionViews
 from companion.ui.table.asking import Advice
 from companion.ui.table.bar import Commands, bar
-from companion.ui.table.controls import Controls, Number, Reading
+from companion.ui.table.controls import Controls, Menu, Number, Reading
 from companion.ui.table.inserts import Inserts
 from companion.ui.table.log import latest
 from companion.ui.table.parts import Hotkeys, Room, tag_tip
@@ -343,7 +343,9 @@ class TableScreen(Page):
             said.append(controls.notice)
         elif isinstance(controls.popup, Reading):
             said += [f"{tag.name}. {tag_tip(tag)}" for tag in controls.popup.tags]
-        elif controls.popup and controls.popup.anchor:
+        elif isinstance(pad := controls.popup, Number) and pad.anchor:
+            said += [pad.title, tr("Type a number from {least} to {most}", least=pad.least, most=pad.most)]
+        elif isinstance(controls.popup, Menu):
             said.append(controls.popup.title)
         elif play and play.prompt:
             aimed = battle.table.find(controls.cursor)
