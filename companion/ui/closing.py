@@ -49,7 +49,7 @@ class Closing(Page):
             if battle.game.carry_over(battle.table, seat.index, seat.force) is not None
         ]
         for strip in self._carry:
-            strip.changed.connect(self.redraw)
+            strip.changed.connect(self.refit)
         for widget in (self._progress, self._luck, *self._carry):
             widget.setParent(self)
             widget.setStyleSheet(theme.style_sheet())

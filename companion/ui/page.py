@@ -41,6 +41,11 @@ class Page(QWidget):
             self.arrange()
             self.stage.settle()
 
+    def refit(self) -> None:
+        """After an inserted widget has changed its size."""
+        self.stage.unsettled = True
+        self.redraw()
+
     def announce(self, words: str) -> None:
         """For a screen reader, which hears nothing twice in a row."""
         if words != self._announced:
@@ -88,8 +93,7 @@ class Page(QWidget):
         self.redraw()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.stage.unsettled = True
-        self.redraw()
+        self.refit()
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         """Widgets are made in any order, so the focus chain is put right when it is needed."""

@@ -13,6 +13,7 @@ from companion.rules.showing.views import Topic
 from companion.rules.words import slug, tr
 from companion.ui import forms, theme
 from companion.ui.fitting import fit
+from companion.ui.kit.text import isolated
 
 
 class _Reader(forms.Dialog):
@@ -50,7 +51,7 @@ class LogWindow(_Reader):
         for heading, lines in report.chapters(battle):
             parts.append(_heading(heading))
             parts += [
-                f'<p style="margin:3px 0">{_quiet(report.clock_time(at))} &nbsp;{escape(line)}</p>'
+                f'<p style="margin:3px 0">{_quiet(report.clock_time(at))} &nbsp;{escape(isolated(line))}</p>'
                 for at, line in lines
             ]
         seals = [(seat.name, seal_summary(battle, seat.index)) for seat in battle.table.seats]

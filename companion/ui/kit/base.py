@@ -122,9 +122,11 @@ class Stage:
             self.root.show()
         if self.unsettled:
             self.unsettled = False
-            for _ in range(2):
-                for scroll in self.scrolls:
-                    scroll.fit()
+            shown = [scroll for scroll in self.scrolls if scroll.isVisible()]
+            # Each round starts from the sizes that the last one gave.
+            for last in (False, False, True):
+                for scroll in shown:
+                    scroll.choose_bar() if last else scroll.fit()
                 for _ in range(3):
                     QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         for scroll in self.scrolls:

@@ -263,6 +263,7 @@ class ScrollArea(Part[Scroll], QScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setWidgetResizable(True)
         self.setWidget(self._inside)
         self._inside.setAutoFillBackground(False)
@@ -277,34 +278,36 @@ class ScrollArea(Part[Scroll], QScrollArea):
     def parts(self) -> list[Part[Any]]:
         return [self._inside]
 
+    def _needs(self) -> int:
+        wrapped = self._inside.heightForWidth(self.width())
+        return wrapped if wrapped >= 0 else self._inside.sizeHint().height()
+
     def fit(self) -> None:
-        if self.view.snug and self.isVisible():
-            wrapped = self._inside.heightForWidth(self.width())
-            needs = wrapped if wrapped >= 0 else self._inside.sizeHint().height()
-            if needs != self.maximumHeight():
-                self.setMaximumHeight(needs)
+        if self.view.snug and (needs := self._needs()) != self.maximumHeight():
+            self.setMaximumHeight(needs)
+
+    def choose_bar(self) -> None:
+        """Left to Qt, a bar can stay only because its own width makes the content wrap."""
+        wanted = self._needs() > self.height()
+        if wanted and self._dressed is not theme.appearance():  # not before, since most never scroll
+            self._dressed = theme.appearance()
+            self.verticalScrollBar().setStyleSheet(theme.scroll_bar_style(SCROLL_BAR))
+            QScroller.grabGesture(self.viewport(), QScroller.ScrollerGestureType.TouchGesture)
+        policies = Qt.ScrollBarPolicy
+        policy = policies.ScrollBarAlwaysOn if wanted else policies.ScrollBarAlwaysOff
+        if policy != self.verticalScrollBarPolicy():
+            self.setVerticalScrollBarPolicy(policy)
 
     def follow(self) -> None:
         view, bar = self.view, self.verticalScrollBar()
         if not bar.maximum() or not self.isVisible():
             self._followed = None
-            return
-        if self._dressed is not theme.appearance():
-            self._dress()
-        if (wanted := (view.shows, view.moment, bar.maximum())) != self._followed:
+        elif (wanted := (view.shows, view.moment, bar.maximum())) != self._followed:
             self._followed = wanted
             if view.shows in ("top", "end"):
                 bar.setValue(bar.maximum() if view.shows == "end" else 0)
             elif part := next((part for part in self.walk() if part.view.key == view.shows), None):
                 self.ensureWidgetVisible(part, 0, px(8))
-
-    def _dress(self) -> None:
-        """Only once it scrolls, since most never do."""
-        self._dressed = theme.appearance()
-        self.verticalScrollBar().setStyleSheet(theme.scroll_bar_style(SCROLL_BAR))
-        QScroller.grabGesture(self.viewport(), QScroller.ScrollerGestureType.TouchGesture)
-        self.stage.unsettled = True
-        self.stage.settle()
 
     def page(self, step: int) -> None:
         bar = self.verticalScrollBar()

@@ -246,7 +246,9 @@ class ActionViews:
                     die.caption if captioned else None,
                     die is waiting,
                     picked,
-                    name=" ".join(filter(None, (tr("Die"), face, die.caption, tr("picked") * picked))),
+                    name=" ".join(
+                        filter(None, (tr("Die"), face, die.caption.strip(), tr("picked") * picked))
+                    ),
                     value=face or "?",
                     tip=", ".join(filter(None, (roll.label, die.caption))),
                 )

@@ -72,6 +72,8 @@ class Popup(QMenu):
         fits = below + size.height() <= window.bottom()
         self._shown = what
         self.popup(QPoint(x, below if fits else max(window.top(), anchor.top() - size.height() - 4)))
+        self.stage.unsettled = True
+        self.stage.settle()
 
     def _list(self, menu: Menu) -> None:
         for n, option in enumerate(menu.options, 1):

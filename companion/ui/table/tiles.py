@@ -215,7 +215,9 @@ class TileButton(Pressable[TileView]):
 
     def _draw_states(self, painter: QPainter, room: QRect, line: int) -> None:
         """Short of room, those with a switch give way first, and then the last ones keep only their icons."""
-        badges, space = list(self.view.badges), room.width() * (room.height() // line)
+        worded = [switch.label for switch in self.view.switches]
+        badges = [badge for badge in self.view.badges if not badge.text or badge.text not in worded]
+        space = room.width() * (room.height() // line)
         for n in reversed(range(len(badges))):
             if badges[n].call and badges[n].icon and self._states_width(tuple(badges), 14) > space:
                 del badges[n]
