@@ -36,6 +36,8 @@ def candidates(moment: Moment, window: str) -> Iterator[tuple[Held, Moment]]:
 
 def fire(moment: Moment, window: str, skip: Callable[[Held], bool] | None = None) -> Moment:
     assert moment.play
+    if not sources(moment, window):
+        return moment
     for held, now in candidates(moment, window):
         if (skip and skip(held)) or "prevent" in moment.outcome:
             continue

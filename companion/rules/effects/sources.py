@@ -1,6 +1,6 @@
 """Which clauses are at the table: each team's, each model's, and those that were applied and still last."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
 from functools import lru_cache
 
 import msgspec
@@ -13,10 +13,11 @@ from companion.rules.effects.moment import Held, Moment
 from companion.rules.effects.operations import NOTES, Cost, Modify
 from companion.rules.effects.reading import read
 from companion.rules.effects.vocabulary import PRICES, Vocabulary
-from companion.rules.playing.table import Effect, Piece, Seat, Table
+from companion.rules.playing.table import Effect, Seat, Table
 from companion.rules.words import slug
 
-Index = dict[str, list[tuple[Book, int]]]  # by window, or for a standing clause by topic
+Entries = list[tuple[Book, int]]
+Index = dict[str, Entries]  # by window, or for a standing clause by topic
 REMINDERS = "reminders"  # the topic of standing clauses that only remind
 _TEAMS_KEPT = 16
 
@@ -133,8 +134,8 @@ def team_of(words: Vocabulary, table: Table, seat: int) -> Team:
 def whole_team(words: Vocabulary, table: Table, seat: int) -> Team:
     """Knowing the rules and counters of all its models."""
     team = team_of(words, table, seat)
-    for piece in table.pieces(seat):
-        team.of(piece.unit)
+    if (team, seat) not in table.line_up:
+        table.line_up[team, seat] = [team.of(piece.unit) for piece in table.pieces(seat)]
     return team
 
 
@@ -144,50 +145,85 @@ def seat_of(effect: Effect) -> int:
     return given if isinstance(given, int) else int(effect.on[0])
 
 
+class _Holders:
+    """Who has clauses of one topic, whatever state they are in."""
+
+    def __init__(self, table: Table, teams: tuple[Team, Team], topic: str) -> None:
+        self.everybody: list[tuple[str, Entries, Entries]] = []
+        self._near: dict[str, list[tuple[str, Entries, Entries]]] = {}
+        shared = [(seat, *entry) for seat, team in enumerate(teams) for entry in team.team.get(topic, ())]
+        for piece in table.pieces():
+            carried = teams[piece.seat].of(piece.unit)
+            if own := carried.own.get(topic):
+                self.everybody.append((piece.id, own, carried.wide.get(topic, [])))
+            shared += [(piece.seat, *entry) for entry in carried.team.get(topic, ())]
+        self.teams = [Held(b, n, seat) for seat, team in enumerate(teams) for b, n in team.own.get(topic, ())]
+        self.teams += {(seat, book.id, n): Held(book, n, seat) for seat, book, n in shared}.values()
+
+    def near(self, subject: str) -> list[tuple[str, Entries, Entries]]:
+        """The subject, and those whose rules can be about others."""
+        if subject not in self._near:
+            self._near[subject] = [each for each in self.everybody if each[2] or each[0] == subject]
+        return self._near[subject]
+
+
+class _InForce:
+    """One table's clauses by topic. Every input asks a hundred times, mostly for topics that have none."""
+
+    def __init__(self, words: Vocabulary, table: Table) -> None:
+        self.words = words
+        self.teams = whole_team(words, table, 0), whole_team(words, table, 1)
+        self.holders: dict[str, _Holders] = table.line_up.setdefault(self.teams, {})
+        self.applied: dict[str, list[Held]] = {}
+        for effect in table.effects():
+            rule, seat = effect.data.get(stored.RULE), seat_of(effect)
+            if isinstance(rule, str):
+                book, label = self.teams[seat].by_id.get(rule), str(effect.data.get(stored.LABEL, USED))
+            else:
+                book, label = (
+                    by_hand(effect.name, effect.stat, effect.amount, effect.data.get(stored.CLAUSE)),
+                    "",
+                )
+            bearer = table.find(effect.on)
+            for topic, entries in self.teams[seat].lasting(book, label).items() if book else ():
+                held = (Held(each, n, seat, bearer, int(effect.on[0])) for each, n in entries)
+                self.applied.setdefault(topic, []).extend(held)
+
+
 def sources(moment: Moment, topic: str) -> list[Held]:
     """In the order in which they run: the first player's, and of each the datacards' before the team's."""
-    words, table = moment.words, moment.table
-    subject = moment.subject.piece if moment.subject else None
-    other = moment.other.piece if moment.other else None
-    teams = team_of(words, table, 0), team_of(words, table, 1)
-    found: tuple[list[Held], list[Held]] = [], []
-    shared: dict[tuple[int, str, int], Held] = {}
-    for piece in table.pieces():
-        carried = teams[piece.seat].of(piece.unit)
-        entries = (carried.own if subject is None or piece is subject else carried.wide).get(topic)
-        if entries and (piece is subject or piece is other or words.alive(piece)):
-            found[piece.seat].extend(Held(book, n, piece.seat, piece) for book, n in entries)
-        if carried.team:
-            for book, n in carried.team.get(topic, ()):
-                shared.setdefault((piece.seat, book.id, n), Held(book, n, piece.seat))
-    for seat, team in enumerate(teams):
-        found[seat].extend(Held(book, n, seat) for book, n in team.own.get(topic, ()))
-        for book, n in team.team.get(topic, ()):
-            shared.setdefault((seat, book.id, n), Held(book, n, seat))
-    for held in (*shared.values(), *_applied(moment, teams, topic, (subject, other))):
-        found[held.seat].append(held)
-    if subject and moment.subject:
-        for book in moment.subject.own:
-            entries = teams[subject.seat].lasting(book, "").get(topic, [])
-            found[subject.seat].extend(Held(book, n, subject.seat, subject) for book, n in entries)
-    first = words.first_seat(table)
-    return found[first] + found[1 - first]
-
-
-def _applied(
-    moment: Moment, teams: tuple[Team, Team], topic: str, parties: tuple[Piece | None, ...]
-) -> Iterator[Held]:
-    words, table = moment.words, moment.table
-    for effect in table.effects():
-        rule, seat = effect.data.get(stored.RULE), seat_of(effect)
-        if isinstance(rule, str):
-            book, label = teams[seat].by_id.get(rule), str(effect.data.get(stored.LABEL, USED))
-        else:
-            book, label = by_hand(effect.name, effect.stat, effect.amount, effect.data.get(stored.CLAUSE)), ""
-        if book and (entries := teams[seat].lasting(book, label).get(topic)):
-            bearer = table.find(effect.on)
-            if bearer is None or bearer in parties or words.alive(bearer):
-                yield from (Held(book, n, seat, bearer, int(effect.on[0])) for book, n in entries)
+    words, table, party = moment.words, moment.table, moment.subject
+    index: _InForce | None = table.in_force
+    if index is None or index.words is not words:
+        index = table.in_force = _InForce(words, table)
+    if (holders := index.holders.get(topic)) is None:
+        holders = index.holders[topic] = _Holders(table, index.teams, topic)
+    applied = index.applied.get(topic, ())
+    subject = party.piece if party else None
+    carriers = holders.everybody if subject is None else holders.near(subject.id)
+    if not (carriers or holders.teams or applied or (party and party.own)):
+        return []
+    parties = subject, moment.other.piece if moment.other else None
+    found: list[Held] = []
+    for piece_id, own, wide in carriers:
+        piece = table.piece(piece_id)
+        if piece in parties or words.alive(piece):
+            found += [
+                Held(book, n, piece.seat, piece)
+                for book, n in (wide if subject not in (None, piece) else own)
+            ]
+    found += holders.teams
+    found += [
+        held for held in applied if held.owner is None or held.owner in parties or words.alive(held.owner)
+    ]
+    for book in party.own if party else ():
+        assert subject
+        entries = index.teams[subject.seat].lasting(book, "").get(topic, ())
+        found += [Held(book, n, subject.seat, subject) for book, n in entries]
+    if len(found) > 1:
+        first = words.first_seat(table)
+        found.sort(key=lambda held: held.seat != first)
+    return found
 
 
 @lru_cache(maxsize=256)

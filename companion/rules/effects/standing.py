@@ -17,7 +17,8 @@ INJURY = "injury"  # the group of changes that do not add to being injured
 
 def standing(moment: Moment, topic: str, matters: Callable[[Op], bool] | None = None) -> list[Boon]:
     """It changes nothing. A question is put only for a clause with an operation that `matters`."""
-    return gathered(moment, sources(moment, topic), topic, matters)
+    found = sources(moment, topic)
+    return gathered(moment, found, topic, matters) if found else []
 
 
 def gathered(

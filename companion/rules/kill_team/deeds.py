@@ -155,10 +155,7 @@ def _become(run: Run, op: ops.Become, piece: Piece) -> None:
             named(run.play.table, piece),
             starting_wounds(piece.unit) - wounds(piece),
         )
-        piece.placed = replace(
-            piece.placed, unit=replace(unit, id=piece.unit.id, nickname=piece.unit.nickname)
-        )
-        piece.unit = piece.placed.unit
+        table.swap(piece, replace(unit, id=piece.unit.id, nickname=piece.unit.nickname))
         piece.set(stored.WOUNDS, max(1, starting_wounds(unit) - lost))
         run.play.say(tr("{piece} becomes a {datacard}.", piece=name, datacard=unit.name))
         fire(moment_of(table, piece, run.play, run.within), "became")

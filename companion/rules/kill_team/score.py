@@ -26,11 +26,18 @@ def kills_needed(size: int, grade: int) -> int:
 
 def kills(table: Table, seat: int) -> int:
     fallen = (p for p in table.pieces(1 - seat) if not wounds(p) or p.flag(stored.COUNTS_AS_KILLED))
-    return sum(not has_right(table, piece, "expendable") for piece in fallen)
+    return sum(piece.id not in _expendable(table) for piece in fallen)
 
 
 def team_size(table: Table, seat: int) -> int:
-    return sum(not has_right(table, piece, "expendable") for piece in chosen(table, seat))
+    return sum(piece.id not in _expendable(table) for piece in chosen(table, seat))
+
+
+def _expendable(table: Table) -> set[str]:
+    if "expendable" not in table.line_up:
+        table.line_up["expendable"] = {p.id for p in table.pieces() if has_right(table, p, "expendable")}
+    found: set[str] = table.line_up["expendable"]
+    return found
 
 
 def kill_grade(table: Table, seat: int) -> int:

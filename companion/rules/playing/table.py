@@ -1,7 +1,7 @@
 """The public state of a battle. Rules change a copy, and the difference is what gets saved."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import overload
+from typing import Any, overload
 
 from companion.rules.building.force import Force, Stored, Unit
 from companion.rules.errors import CompanionError
@@ -117,7 +117,7 @@ class Delta(Stored, frozen=True):
 
 
 class Table(Marked):
-    __slots__ = ("_effects", "_pieces", "game", "seats")
+    __slots__ = ("_effects", "_pieces", "game", "in_force", "line_up", "seats")
 
     def __init__(self, game: str, seats: Iterable[Seat], marks: Mapping[str, Value] | None = None) -> None:
         super().__init__(marks)
@@ -125,6 +125,9 @@ class Table(Marked):
         self.seats = tuple(seats)
         self._pieces: dict[str, Piece] = {}
         self._effects: dict[int, Effect] = {}
+        # What has been worked out from the units alone. Copies share it until a unit comes, goes or changes.
+        self.line_up: dict[object, Any] = {}
+        self.in_force: Any = None  # the rules engine's index of this one table, until its effects change
 
     def pieces(self, seat: int | None = None) -> list[Piece]:
         return [piece for piece in self._pieces.values() if seat is None or piece.seat == seat]
@@ -147,9 +150,15 @@ class Table(Marked):
         self._sort()
         return piece
 
+    def swap(self, piece: Piece, unit: Unit) -> None:
+        """It keeps its number and its marks."""
+        piece.placed, piece.unit = Placed(piece.seat, piece.number, unit), unit
+        self.line_up, self.in_force = {}, None
+
     def remove(self, piece: Piece) -> None:
         """For a model that was never there. Casualties stay, with a mark."""
         del self._pieces[piece.id]
+        self.line_up, self.in_force = {}, None
         self.end_effects(lambda effect: effect.on == piece.id)
 
     def effects(self, on: str | None = None) -> list[Effect]:
@@ -157,9 +166,13 @@ class Table(Marked):
 
     def begin_effect(self, effect: Effect) -> None:
         self._effects[1 + max(self._effects, default=0)] = effect
+        self.in_force = None
 
     def end_effects(self, ends: Callable[[Effect], bool]) -> list[Effect]:
-        return [self._effects.pop(key) for key, effect in sorted(self._effects.items()) if ends(effect)]
+        ended = [self._effects.pop(key) for key, effect in sorted(self._effects.items()) if ends(effect)]
+        if ended:
+            self.in_force = None
+        return ended
 
     def house_rule(self, rule_id: House) -> Value:
         return self.marks.get("house." + rule_id)
@@ -171,7 +184,7 @@ class Table(Marked):
     def copy(self) -> "Table":
         twin = Table(self.game, (Seat(s.index, s.name, s.force, s.marks) for s in self.seats), self.marks)
         twin._pieces = {key: piece.copy() for key, piece in self._pieces.items()}
-        twin._effects = dict(self._effects)
+        twin._effects, twin.line_up = dict(self._effects), self.line_up
         return twin
 
     def changes_to(self, after: "Table") -> Delta:
@@ -192,7 +205,7 @@ class Table(Marked):
 
     def apply(self, delta: Delta) -> Delta:
         """Returns the delta that undoes this one."""
-        back = Delta({}, {}, {})
+        back, self.in_force = Delta({}, {}, {}), None
         for key, placed in delta.pieces.items():
             old = self._pieces.pop(key, None)
             back.pieces[key] = old.placed if old else None
@@ -218,6 +231,7 @@ class Table(Marked):
         return back
 
     def _sort(self) -> None:
+        self.line_up, self.in_force = {}, None
         self._pieces = dict(sorted(self._pieces.items(), key=lambda item: (item[1].seat, item[1].number)))
 
     def __eq__(self, other: object) -> bool:
