@@ -11,7 +11,7 @@ from pypdf.generic import RectangleObject
 def finished(document: bytes, boxes: Sequence[tuple[float, float, float]]) -> bytes:
     """`boxes` has each page's width, height and trim, in points."""
     writer = PdfWriter(clone_from=BytesIO(document))
-    fonts = {}
+    fonts: dict[int, Any] = {}
     for page, (width, height, trim) in zip(writer.pages, boxes, strict=True):
         # Qt rounds a page to whole points and knows no bleed. A print shop cuts by these two boxes.
         page.mediabox = RectangleObject((0, 0, width, height))

@@ -1,6 +1,6 @@
 """What a layout produces and the painter draws. On paper one unit is 0.1 mm, and on screen a pixel."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from operator import attrgetter
 from typing import Literal
 
@@ -130,7 +130,7 @@ def stack(x: float, y: float, strips: list[Strip]) -> list[Placed]:
     return placed
 
 
-_height = attrgetter("height")
+_height: Callable[[Strip], float] = attrgetter("height")
 
 
 def tall(strips: list[Strip]) -> float:
