@@ -48,14 +48,8 @@ def figures(game: "RankedGame", force: Force, unit: Unit) -> Figures:
     table = Table(game.id, (Seat(0, "", force), Seat(1, "", force)))
     regiment = Regiment(table, game.enlist(table, 0, unit))
     fighter = regiment.fighter()
-    return Figures(
-        regiment.own_strength,
-        *(
-            _plus(save.value)
-            for save in (game.armour(fighter, False), game.armour(fighter, True), fighter.ward)
-        ),
-        regiment.troop.kind.name,
-    )
+    close, shot = (_plus(game.armour(fighter, shooting).value) for shooting in (False, True))
+    return Figures(regiment.own_strength, close, shot, _plus(fighter.ward.value), regiment.troop.kind.name)
 
 
 def _plus(save: int) -> str:
