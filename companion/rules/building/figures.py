@@ -96,7 +96,8 @@ class Columns(Struct, frozen=True):
     def spellings(self) -> dict[str, str]:
         """The printed label for each slug that means one."""
         labels = (*self.labels, *self.optional)
-        others = {word: label for label in labels for word in self._figures[label].also.split()}
+        known = [label for label in labels if label in self._figures]
+        others = {word: label for label in known for word in self._figures[label].also.split()}
         return others | {slug(label): label for label in labels}
 
     def respelled(self, label: str, value: str, step: bool = False) -> tuple[str, str]:
@@ -117,6 +118,8 @@ class Columns(Struct, frozen=True):
             elif not self.weapon and re.fullmatch(r"[0-9]{1,2} ?\(.{1,4}\)", value):
                 text = tr("{label} is “{value}”, but only the first figure counts. Give one number.")
                 yield label, text.format(label=label, value=value)
+            elif label not in self._figures:
+                continue  # a further game's own stat, of which nothing is known here
             elif not _playable(self._figures[label], label, value, step, label in self.rolled):
                 figure = self._figures[label]
                 like = tr(figure.like, least=figure.least, most=figure.most)

@@ -264,10 +264,11 @@ class ScrollArea(Part[Scroll], QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        # A clear one of our own. Asking for Qt's makes PySide load every widget class at launch.
+        self.setViewport(QWidget(self))
         self.setWidgetResizable(True)
         self.setWidget(self._inside)
         self._inside.setAutoFillBackground(False)
-        self.viewport().setAutoFillBackground(False)
         stage.scrolls.append(self)
 
     def change(self, old: Scroll | None) -> bool:
