@@ -1,7 +1,9 @@
 import json
+import shlex
 
 import pytest
 
+from companion import api
 from companion.cli import main
 
 SEVERE = "4,3+,3/4,Devastating 3,Piercing Crits 1,Punishing,Rending,Severe"
@@ -71,3 +73,85 @@ def test_bad_input_gets_one_message_that_names_the_cause(capsys, weapon, rest, c
     out, error = capsys.readouterr()
     assert (out, error.count("\n")) == ("", 1)
     assert cause in error
+
+
+def scene(line):
+    return api.run("shoot", *shlex.split(line))
+
+
+@pytest.mark.parametrize(
+    ("line", "damage", "left"),
+    [
+        # 4 less 1, 3 less 1, and 3.
+        ("4,3+,3/4 --target plague-marines/Fighter --dice 6432 --saves 221 --rolls 451", 8, 6),
+        (
+            "4,3+,3/4 --target 'plague-marines/Plague Marine Fighter' --wounds 3 "
+            "--dice 3111 --saves 111 --rolls 1",
+            3,
+            0,
+        ),
+        (
+            "4,3+,3/4 --target plague-marines/Fighter --dice 6331 --saves 111 --use 'Sickening Resilience'",
+            7,
+            7,
+        ),
+        ("boltgun --attacker plague-marines/bombardier --save 4 --wounds 9 --dice 3111 --saves 111", 3, 6),
+        (
+            "boltgun --attacker plague-marines/bomb --save 4 --wounds 9 --dice 3111 --saves 111 "
+            "--use plague-rounds",
+            4,
+            5,
+        ),
+        (
+            "boltgun --attacker plague-marines/Warrior --save 4 --wounds 9 --dice 3111 --saves 111 "
+            "--use Poison",
+            4,
+            5,
+        ),
+        # Two Markerlights: Hit 3+, no cover save, and Balanced turns the 1 into a 5.
+        (
+            "carbine --attacker pathfinders/shasla --save 4 --wounds 10 --cover --dice 3321 --saves 421 "
+            "--use Markerlight --use Markerlight --rolls 5",
+            8,
+            2,
+        ),
+        (
+            "carbine --attacker pathfinders/shasla --save 4 --wounds 10 --dice 111 --saves 111 --use Bonded",
+            4,
+            6,
+        ),
+        (
+            "carbine --attacker pathfinders/shasla --save 4 --wounds 9 --dice 5111 --saves 111 "
+            "--use 'Pulse Accelerator'",
+            5,
+            4,
+        ),
+        ("4,3+,3/4 --target pathfinders/shasla --dice 6541 --saves 432 --use Medic", 10, 1),
+        ("meltagun --attacker blooded/Gunner --target blooded/Thug --dice 4111 --saves 1", 5, 2),
+        ("4,3+,3/4 --target blooded/Trooper --dice 3311 --saves 111 --use Fortified --rolls 54", 5, 2),
+    ],
+)
+def test_a_scene_plays_the_real_rules(line, damage, left):
+    result = scene(line)
+    assert (result["damage"], result["wounds_left"]) == (damage, left)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        (
+            "4,3+,3/4 --target plague-marines/Fighter --dice 3111 --saves 111",
+            "--rolls needs more dice. Disgust",
+        ),
+        ("4,3+,3/4 --target blooded/Trooper --dice 3111 --saves 111 --rolls 4", "No rule asks for these"),
+        ("4,3+,3/4 --target pathfinders/drone --dice 1111", "more than one datacard"),
+        ("4,3+,3/4 --target blooded/Trooper --wounds 8 --dice 1111", "Wounds is 1 to 7"),
+        ("4,3+,3/4 --target blooded/Trooper --dice 1111 --use Waaagh", "Neither side has"),
+        ("bow --attacker blooded/Trooper --target blooded/Trooper", "no ranged weapon called “bow”"),
+        ("4,3+,3/4 --target Trooper", "PACK/DATACARD"),
+        ("4,3+,3/4 --wounds 8", "--save"),
+    ],
+)
+def test_a_scene_that_cannot_be_played_says_why(line, cause):
+    with pytest.raises(api.CompanionError, match=cause):
+        scene(line)
