@@ -244,7 +244,7 @@ def test_another_armys_namesake_comes_last_and_is_reported(desk):
 def test_the_report_tells_where_catalogue_and_index_disagree(desk):
     desk.keep(catalogue("The Empire of Man", baron="4|7|3|4|4|3|5|4|9"))
     found = reading(desk, listed(characters=[unit("Fen Baron", 90)]))
-    assert (found.force.units[0].stats["WS"], "Fen Baron (WS 6)" in doubted(found)) == ("7", True)
+    assert (found.force.units[0].stats["WS"], "Fen Baron: WS 6" in doubted(found)) == ("7", True)
 
 
 @pytest.mark.parametrize("catalogued", [True, False])

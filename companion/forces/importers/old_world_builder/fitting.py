@@ -97,7 +97,7 @@ class Fitting:
         special = [each for each in self._issued() if not self.outfitter.book.weapon(each.name)]
         theirs = [each for each in self._issued() if each.profile in steeds]
         theirs += [each for each in special if each not in theirs and plain(each.name) not in named]
-        lines = [self._copied_line(line, found.shelf, rules.rules) for line in found.lines]
+        lines = [self._copied_line(line, found, rules.rules) for line in found.lines]
         character = entry.section == "characters" or "character" in kit.posts
         notes = (self.outfitter.add_rule(tr("Notes"), entry.note),) if entry.note else ()
         return Datacard(
@@ -219,7 +219,7 @@ class Fitting:
         return replace(kit, profiles=(line,), weapons=tuple(dict.fromkeys((*weapons, *kit.weapons))))
 
     def _bought(self, line: Profile) -> Profile:
-        return self._copied_line(line, self.found.shelf, ())
+        return self._copied_line(line, self.found, ())
 
     def _barding(self, name: str) -> list[Choice]:
         return [replace(_NOTHING, gear=("Barding",))] if "barded" in words(name) else []
@@ -246,9 +246,12 @@ class Fitting:
             )
         if self.renegade and "{renegade}" in option.printed:
             self._not_revised(name)
-        known = {plain(self.outfitter.rules[each].name) for each in kit.rules}
-        rules = [self._rule(each) for each in option.rules if plain(each) not in known]
-        lines = [self._copied_line(line, found.shelf, kit.rules) for line in found.lines]
+        listed = set(map(plain, option.rules))
+        kit = replace(
+            kit, rules=tuple(e for e in kit.rules if plain(self.outfitter.rules[e].name) not in listed)
+        )
+        rules = list(map(self._rule, option.rules))
+        lines = [self._copied_line(line, found, kit.rules) for line in found.lines]
         extras = joined(self._for_mount(each, found) for each in option.options)
         gear = dict.fromkeys((*lines[0].gear, *kit.gear, *extras.gear, *joined(self._barding(name)).gear))
         lines[0] = replace(lines[0], gear=tuple(gear), armour=lines[0].armour or kit.armour)
@@ -268,6 +271,7 @@ class Fitting:
         name, stated = shown(option.printed), option.slot == MOUNTS
         if not stated and (self.entry.size or option.count or self._is_common(name) or self._arms(name)):
             return None
+        stated |= plain(name)[-1:] == ("chariot",)
         if stated or self.lookup.may_be_ridden(name, self.army):
             found = self._find(option.printed, True, sure=not stated)
             if found.lines or (stated and not self.mount_rows.lines):
@@ -296,7 +300,7 @@ class Fitting:
 
     def _text(self, name: str) -> str:
         keys = (slug(name), slug(without_brackets(name)))
-        shelves = [*filter(None, [self.found.shelf]), *self.lookup.stores(self.army)]
+        shelves = chain(filter(None, [self.found.shelf]), self.lookup.stores(self.army))
         return next((shelf.texts[key] for shelf in shelves for key in keys if key in shelf.texts), "")
 
     def _thing(self, name: str, option: Option, owner: str) -> Choice:
@@ -402,7 +406,11 @@ class Fitting:
         rules = map(shelf.rule, kit.rules) if shelf else ()
         return tuple(self.outfitter.add_rule(rule.name, rule.text, rule.kind) for rule in rules)
 
-    def _copied_line(self, line: Profile, shelf: Shelf | None, among: Sequence[str]) -> Profile:
+    def _copied_line(self, line: Profile, found: Found, among: Sequence[str]) -> Profile:
+        shelf = found.shelf
+        if disputed := found.disputed.get(line.id):
+            text = tr("The catalogue's figures were taken, but Old World Builder has others: {names}.")
+            self.check(text, disputed)
         theirs = {slug(shelf.rule(each).name) for each in line.rules} if shelf else set()
         rules = tuple(each for each in among if slug(self.outfitter.rules[each].name) in theirs)
         return replace(line, rules=rules)

@@ -1,6 +1,6 @@
 """The figures behind a list's names: from the army's imported catalogues, the rules index, or our packs."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from companion.forces.importers.document import Node
 from companion.forces.importers.old_world_builder.entries import ARMIES, Row
 from companion.forces.importers.old_world_builder.names import Names, Words, plain, shown, words
-from companion.forces.importers.old_world_builder.rows import TROOP_TYPES, parts_of, rows_in
+from companion.forces.importers.old_world_builder.rows import TROOP_TYPES, has, parts_of, rows_in
 from companion.forces.importers.outfit import without_brackets
 from companion.forces.importers.report import Notes
 from companion.rules.building.force import Profile, Rule, Weapon
@@ -90,6 +90,7 @@ class Found(Struct):
     troop_type: str = ""
     shelf: Shelf | None = None
     kit: Datacard | Choice | None = None  # its datacard on that shelf, or the choice of it as a mount
+    disputed: dict[str, str] = {}  # by a line's id: the figures that the index gives otherwise
 
     @property
     def choices(self) -> list[Choice]:
@@ -104,6 +105,7 @@ class Lookup:
     ) -> None:
         self._catalogues = catalogues
         self._loaded: dict[str, Shelf | None] = {}
+        self._kin: dict[str, list[str]] = {}
         self._ours = [Shelf(pack, True) for pack in ours]
         self._pages = index.lists
         rows = [(key, nodes[0]) for key, nodes in index.lists.items() if nodes and nodes[0].each("stats")]
@@ -112,23 +114,20 @@ class Lookup:
             for end in (" renegade", " mount")
         }
         # A Daemonic Mount is no variant of anything.
-        plain_keys = (
-            r for r in rows if not (r[0].endswith(" mount") and r[0].removesuffix(" mount") in self._pages)
-        )
-        self._index = Names(row for row in plain_keys if not row[0].endswith(" renegade"))
+        variants = {f"{key} mount" for key, _ in rows}
+        self._index = Names(row for row in rows if not (row[0] in variants or row[0].endswith(" renegade")))
 
     def shelves(self, army: str, foreign: bool = False) -> Iterator[Shelf]:
         """An army's catalogue and then those of its other army lists, or every other army's."""
-        wanted = set(words(army))
-        for faction in sorted(self._catalogues, key=len):
-            theirs = set(words(faction))
-            own = bool(wanted) and (wanted <= theirs or words(faction)[:2] == words(army)[:2])
-            if own != foreign:
-                if faction not in self._loaded:
-                    pack = self._catalogues[faction]()
-                    self._loaded[faction] = Shelf(pack) if pack else None
-                if shelf := self._loaded[faction]:
-                    yield shelf
+        if army not in self._kin:
+            self._kin[army] = [each for each in sorted(self._catalogues, key=len) if _is_of(each, army)]
+        own = self._kin[army]
+        for faction in (each for each in self._catalogues if each not in own) if foreign else own:
+            if faction not in self._loaded:
+                pack = self._catalogues[faction]()
+                self._loaded[faction] = Shelf(pack) if pack else None
+            if shelf := self._loaded[faction]:
+                yield shelf
 
     def stores(self, army: str) -> Iterator[Shelf]:
         """Where an army's weapons, items and rules are. Without a catalogue of its own, any may have them."""
@@ -148,7 +147,7 @@ class Lookup:
 
     def is_unit(self, name: str, army: str, armed: bool) -> bool:
         """Whether a counted line of a text export is a detachment. Only those list their own equipment."""
-        known = self._page(name, army, False) or self._shelved(name, army, list(self.shelves(army)), False)
+        known = self._page(name, army, False) or self._shelved(name, army, self.shelves(army), False)
         return armed or bool(known)
 
     def army_with(self, names: Sequence[str]) -> str:
@@ -174,7 +173,7 @@ class Lookup:
     ) -> Found:
         """Within the army first. If `sure`, only what goes by that very name."""
         name = without_brackets(shown(printed))
-        own = self._shelved(name, army, list(self.shelves(army)), mount)
+        own = self._shelved(name, army, self.shelves(army), mount)
         variant = self._variants[" renegade"].exact(name) if renegade else None
         page = variant or self._page(printed, army, mount)
         if mount and page and not own:
@@ -219,13 +218,15 @@ class Lookup:
             return other
         return Found()
 
-    def _shelved(self, name: str, army: str, shelves: Sequence[Shelf], mount: bool) -> Found | None:
-        for loosely in (False, True):
-            for shelf in shelves:
-                known = shelf.mounts if mount else shelf.units
-                if kit := known.within(name, words(army)) if loosely else known.exact(name):
-                    return _found(shelf, kit)
-        return None
+    def _shelved(self, name: str, army: str, shelves: Iterable[Shelf], mount: bool) -> Found | None:
+        loose = None
+        for shelf in shelves:
+            known = shelf.mounts if mount else shelf.units
+            if kit := known.exact(name):
+                return _found(shelf, kit)
+            if not loose and (kit := known.within(name, words(army))):
+                loose = _found(shelf, kit)
+        return loose
 
     def _page(self, printed: str, army: str, mount: bool) -> Node | None:
         name = without_brackets(printed)
@@ -237,6 +238,12 @@ class Lookup:
             or self._index.exact(name)
             or self._index.within(name, words(army))
         )
+
+
+def _is_of(faction: str, army: str) -> bool:
+    """ "tomb-kings-royal-host" is one of the lists of "tomb-kings-of-khemri"."""
+    theirs, wanted = words(faction), words(army)
+    return bool(wanted) and (set(wanted) <= set(theirs) or theirs[:2] == wanted[:2])
 
 
 def _is_bonus(page: Node | None) -> bool:
@@ -273,7 +280,7 @@ def _found(shelf: Shelf, kit: Datacard | Choice) -> Found:
 
 
 def _compared(own: Found, indexed: Found, name: str, overrules: bool, notes: Notes) -> Found:
-    """A pack's unit with the lines that only the index has, and a word wherever the two disagree."""
+    """A pack's unit with the lines that only the index has, and wherever the two disagree."""
     notes.guess(tr("Stats from Old World Builder's index: {names}.") if overrules else _source(own), name)
     theirs = [*indexed.lines, *indexed.optional]
     named = {plain(line.name): line for line in theirs}
@@ -284,6 +291,8 @@ def _compared(own: Found, indexed: Found, name: str, overrules: bool, notes: Not
         for place, line in enumerate(lines):
             first = lines is own.lines and place == 0
             if (twin := main if first else named.get(plain(line.name))) is None:
+                if line.role == "chariot" and has(line, "WS"):  # the index knows of no such mount
+                    lines[place] = replace(line, role="other")
                 continue
             if first:
                 role = twin.role if line.role in _RIDDEN and twin.role in _RIDDEN else line.role
@@ -294,11 +303,11 @@ def _compared(own: Found, indexed: Found, name: str, overrules: bool, notes: Not
             stats = twin.stats if overrules else line.stats | bonuses
             lines[place] = line = replace(line, stats=stats, count=max(line.count, twin.count))
             if (differences := _differences(line, twin)) and not (first and mounted):
-                text = tr("The catalogue's figures were taken, but Old World Builder has others: {names}.")
-                notes.check(text, f"{line.name} ({', '.join(differences)})", unit=name)
+                own.disputed[line.id] = f"{line.name}: {', '.join(differences)}"
     have = {plain(line.name) for line in (*own.lines, *own.optional)}
     own.optional += [line for line in indexed.optional if plain(line.name) not in have]
-    own.troop_type = (indexed.troop_type if overrules else "") or own.troop_type or indexed.troop_type
+    # A catalogue often leaves the troop type of a mount to be guessed.
+    own.troop_type = indexed.troop_type or own.troop_type
     return own
 
 
