@@ -109,9 +109,11 @@ def _carry(book: Book, main: Line, line: Line, profile: Profile) -> None:
     carries = line.role in ("mount", "chariot")
     if carries and line.stats["M"]:
         main.stats["M"] = line.stats["M"]
-    if line.role == "chariot" and book.one_pool and not added:
-        main.stats["T"] = max(main.stats["T"], line.stats["T"])
-        main.stats["W"] += line.stats["W"]
+    if line.role == "chariot" and book.one_pool:
+        if "T" not in added:
+            main.stats["T"] = max(main.stats["T"], line.stats["T"])
+        if "W" not in added:
+            main.stats["W"] += line.stats["W"]
     elif line.role == "handler":
         line.pool = line.stats["W"] > 0
     elif carries and not (book.one_pool or added or main.inert):

@@ -180,6 +180,8 @@ def rules_of(book: Book, names: Iterable[str]) -> dict[str, str]:
     """The known ones, with all that they bring."""
     rules: dict[str, str] = {}
     for rule, parameter in filter(None, map(book.read, names)):
+        if rule in ("regeneration", "ward-save") and rules.get(rule):
+            parameter = min(rules[rule], parameter or rules[rule])  # a rider's and his mount's: the better
         both = rule == "hatred" and rule in rules
         rules[rule] = f"{rules[rule] or 'all'}, {parameter or 'all'}" if both else parameter
         rules = rules_of(book, book.implies.get(rule, ())) | rules

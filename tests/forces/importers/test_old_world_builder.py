@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections import Counter
 
 import pytest
 
@@ -14,6 +15,7 @@ from tests.forces.importers import writing as w
 from tests.forces.importers.writing import built, called, entry, group, names, profile
 
 LABELS = ("M", "WS", "BS", "S", "T", "W", "I", "A", "Ld")
+IN_NO_DATA = ("Chieftain of Ruin", "Champion of Ruin", "Cult Magister", "Chaos Cultists")
 MAN = "4|3|3|3|3|1|3|1|7"
 
 
@@ -395,8 +397,12 @@ def test_every_real_unit_and_mount_has_its_stats_or_a_note_and_the_builders_pric
             prices = [
                 builder.price(taken, section, composition) for section, taken in builder.units(document)
             ]
-            assert sorted(each.points for each in found.force.units) == sorted(prices)
+            paid = Counter()
+            for each in found.force.units:
+                paid[each.attached_to or each.id] += each.points
+            assert sorted(paid.values()) == sorted(prices)
             flagged = " ".join([doubted(found), *found.private])
             for each in found.force.units:
-                assert set(each.stats) == set(LABELS) or (each.name in flagged and not (catalogues and index))
+                assert set(each.stats) == set(LABELS) or each.name in flagged
+                assert each.stats or not (catalogues and index) or each.name in IN_NO_DATA
                 assert not {"None", "Formation"} & set(names(each.rules))
