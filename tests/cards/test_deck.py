@@ -194,7 +194,7 @@ def test_grenades_print_only_with_the_equipment_that_supplies_them():
     assert grenades <= set(titles(ready(SCORPIONS), parts=("rules",)))
     assert not grenades & set(titles(ready(MIXED), parts=("rules",)))
     bare = chosen(replace(ready(SCORPIONS), equipment=()), parts=("rules",))
-    assert {item.kind for item in bare} == {"Technique", "Strategy ploy", "Firefight ploy"}
+    assert {item.kind for item in bare} == {"Faction", "Technique", "Strategy ploy", "Firefight ploy"}
 
 
 def test_a_whole_pack_prints_all_that_it_offers():
@@ -210,11 +210,12 @@ def test_a_team_of_scorpions_prints_their_five_techniques_on_one_card():
     assert "Strike and Fade." in card and "Merciless Strikes." in card
 
 
-def test_the_blades_rules_take_six_cards_and_a_single_ploy_keeps_its_own():
+def test_the_blades_rules_take_seven_cards_and_a_single_ploy_keeps_its_own():
     headings = [card.partition(" Blades of Khaine")[0] for card in fronts(ready(MIXED), parts=("rules",))]
     aspects = ("Dire Avenger", "Howling Banshee", "Striking Scorpion")
     kinds = ["Strategy ploys", "Firefight ploys", "Equipment"]
-    assert headings == [*(f"Techniques · {aspect}" for aspect in aspects), *kinds]
+    assert headings[0].startswith("Aspect Techniques")
+    assert headings[1:] == [*(f"Techniques · {aspect}" for aspect in aspects), *kinds]
     one = [item for item in chosen(ready(MIXED), parts=("rules",)) if item.name == "Bladewind"]
     ((spot,),) = (page.spots for page in pages(one, PrintOptions()))
     assert words(spot.face).startswith("Bladewind")

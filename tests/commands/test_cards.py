@@ -58,7 +58,7 @@ def test_only_the_named_cards(cards):
 
 def test_equipment_that_was_not_taken_prints_only_by_name(cards):
     assert (
-        cards("blades-of-khaine/mixed", "-o", "a.pdf", "--parts", "rules")[1] == "a.pdf: 6 cards, 2 pages\n"
+        cards("blades-of-khaine/mixed", "-o", "a.pdf", "--parts", "rules")[1] == "a.pdf: 7 cards, 2 pages\n"
     )
     assert "Ladders" not in text_of(PdfReader("a.pdf"))
     cards("blades-of-khaine/mixed", "-o", "a.pdf", "--only", "ladders")
@@ -67,7 +67,7 @@ def test_equipment_that_was_not_taken_prints_only_by_name(cards):
 
 def test_a_page_for_a_phone(cards):
     status, out, _ = cards("blades-of-khaine/mixed", "-o", "team.html", "--json")
-    assert (status, json.loads(out)) == (0, {"files": ["team.html"], "cards": 14, "pages": 1})
+    assert (status, json.loads(out)) == (0, {"files": ["team.html"], "cards": 15, "pages": 1})
     assert "Howling Banshee Exarch #1" in Path("team.html").read_text(encoding="utf-8")
     status, _, error = cards("blades-of-khaine/mixed", "-o", "part.html", "--only", "#1")
     assert status and "holds the whole force" in error and not Path("part.html").exists()

@@ -54,7 +54,7 @@ def review(force: Force) -> tuple[list[str], list[str]]:
 def printed_rules(force: Force) -> list[Rule]:
     """Equipment only if it was taken, what that supplies, and nothing that nobody in the force can use.
 
-    A killzone's rules belong to the table, and to no force.
+    A killzone's rules belong to the table, and an import's list of who may join is for building.
     """
     units = (*force.units, *force.reserves)
 
@@ -70,7 +70,8 @@ def printed_rules(force: Force) -> list[Rule]:
     chosen = [
         rule
         for rule in force.rules
-        if rule.kind != "killzone" and (rule.kind != "equipment" or rule.id in force.equipment)
+        if rule.kind not in ("killzone", "reference")
+        and (rule.kind != "equipment" or rule.id in force.equipment)
     ]
     carried = [*chosen, *(rule for unit in force.units for rule in unit.rules)]
     ops = operations([clause for rule in carried for clause in read(WORDS, rule).clauses])

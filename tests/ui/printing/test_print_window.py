@@ -194,7 +194,7 @@ def test_a_player_chooses_cards_one_by_one_or_by_kind(player):
 
 def test_what_was_not_taken_prints_only_when_it_is_ticked_and_is_not_remembered(player):
     tick(player, "Ploys, rules")
-    assert len(shown(player)) == 14 and "Ladders" not in " ".join(shown(player))
+    assert len(shown(player)) == 8 + 7 and "Ladders" not in " ".join(shown(player))
     tick(player, "Ladders")
     assert "Ladders" in " ".join(shown(player))
     assert "Ladders" not in " ".join(shown(player.click("Close").press("Ctrl+P")))
