@@ -44,6 +44,11 @@ class Remains:
                     image[start : start + _PAGE] = page
         return bytes(image)
 
+    def is_as_seen(self, trusted: bytes) -> bool:
+        """Whether SQLite found all that the journal holds. A page with no place in the file is a flaw too."""
+        placed = all(0 <= start < size for size, pages in self._commits() for start, _ in pages)
+        return placed and trusted == self.image()
+
     def _commits(self) -> list[tuple[int, list[tuple[int, memoryview]]]]:
         journal, frame = memoryview(self.journal), _FRAME_HEAD.size + _PAGE
         commits, pages = [], []
@@ -73,7 +78,7 @@ class Remains:
     def salvage(self, trusted: bytes | None = None) -> tuple[Saved, str]:
         """All that is sound, and how much that is. `trusted` is the database as SQLite sees it."""
         whole, shorter = self.image(), self.image(without=1)
-        if trusted == shorter != whole:
+        if trusted == shorter and not self.is_as_seen(shorter):
             # A commit cut short by the crash may look sound, and be half old and half new.
             saved, told = _salvage(self._path, [shorter], False)
             return saved, f"{told} {tr('The very last entry may be missing.')}"

@@ -86,7 +86,7 @@ class SaveFile:
             remains = _remains(path)
         try:
             database = self._take_hold(path)
-            if remains and remains.journal and (trusted := database.image()) != remains.image():
+            if remains and remains.journal and not remains.is_as_seen(trusted := database.image()):
                 raise Damaged(tr("{name} is damaged.", name=journal_of(path).name))
             return database.whole()
         except (Damaged, NotABattle) as damage:

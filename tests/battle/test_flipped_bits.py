@@ -38,9 +38,10 @@ def test_a_journal_is_played_past_a_flaw_and_kept_as_it_was(played, tmp_path, at
     assert (kept.read_bytes(), journal_of(kept).read_bytes()) == before
 
 
-def test_a_flaw_in_the_last_commit_costs_that_entry_alone(played, tmp_path):
+@pytest.mark.parametrize("from_end", [5, FRAME], ids=["in the page", "in its number"])
+def test_a_flaw_in_the_last_commit_costs_that_entry_alone(played, tmp_path, from_end):
     path = tmp_path / "crash.battle"
-    flip(journal_of(path), journal_of(path).stat().st_size - 5)
+    flip(journal_of(path), journal_of(path).stat().st_size - from_end)
     with closing(open_battle(path)) as battle:
         assert battle.log == played.log and "name" not in battle.draft.answers
         assert "The very last entry may be missing" in battle.notice
