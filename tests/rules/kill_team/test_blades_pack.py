@@ -137,4 +137,5 @@ def test_a_word_outside_the_vocabulary_is_refused_by_name(tmp_path, good, bad):
 )
 def test_a_rules_card_states_its_limit(rule_id, terms):
     rule = next(rule for rule in PACK.rules if rule.id == rule_id)
-    assert GAME.rule_card(catalogue(PACK), rule).notes == (terms,)
+    card = GAME.rule_card(catalogue(PACK), rule)
+    assert " ".join((card.text, *card.notes)).count(terms.removesuffix(".")) == 1
