@@ -17,6 +17,7 @@ _S = TypeVar("_S", bound=Stored)
 
 # Empty fields are left out of a tree, so a path has to know which of them are tables.
 _TABLES = ("stats", "traits", "effect", "data", "source")
+_WHOLE = ("clauses", "counters")
 
 
 def changed(original: _S, changes: Iterable[Change]) -> _S:
@@ -100,7 +101,7 @@ def _differences(old: Any, new: Any, path: tuple[str, ...]) -> Iterator[Change]:
     name = path[-1] if path else ""
     empty: Any = {} if name in _TABLES else []
     was, now = (empty if each is None else each for each in (old, new))
-    if isinstance(was, list) and isinstance(now, list) and _by_entry(was, now):
+    if name not in _WHOLE and isinstance(was, list) and isinstance(now, list) and _by_entry(was, now):
         was, now = _keyed(was), _keyed(now)
     if isinstance(was, dict) and isinstance(now, dict) and name not in ("effect", "data"):
         # Backwards, so that removing an entry does not renumber its namesakes.
@@ -130,6 +131,10 @@ def _set(node: Any, path: list[str], value: Any) -> None:
         raise LookupError(step)
     elif rest and step not in node:
         node[step] = {} if step in _TABLES else []
+    if step == "effect" and not rest and isinstance(node, dict):
+        # A player's own effect, from format 1, takes the place of the clauses that the rule has since got.
+        for name in _WHOLE:
+            node.pop(name, None)
     if rest:
         _set(node[key], rest, value)
     elif value is not None:

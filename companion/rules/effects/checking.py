@@ -169,6 +169,8 @@ class _Check:
 
     def _acting(self, op: ops.Op) -> None:
         words, on = self.words, getattr(op, "on", "team")
+        if isinstance(op, ops.Count | ops.Treat):
+            self._counter(op.counter)
         teams = isinstance(op, ops.Apply | ops.Cancel | ops.Set) or (
             isinstance(op, ops.Count) and self._is_teams(op.counter)
         )
@@ -180,11 +182,8 @@ class _Check:
             self._amount(amount, dice=True)
         match op:
             case ops.Count():
-                self._counter(op.counter)
                 self._amount(op.by, dice=True)
                 self._amount(op.to, dice=True)
-            case ops.Treat():
-                self._counter(op.counter)
             case ops.Apply():
                 _one_of(op.until, words.durations, tr("duration"))
                 self._rules(op.option and (op.option,))

@@ -17,7 +17,7 @@ Small = Annotated[int, Meta(ge=0, le=99)]
 
 class Limit(Stored, frozen=True):
     per: str = ""  # one of the game's periods, or "none" to lift the limit that a kind of rule implies
-    uses: Small = 1
+    uses: Small = 1  # in each period
     if_all: Small = 0  # the uses when everybody chosen has the subject's keyword
     group: str = ""  # a player uses one rule of a group in each activation
     id: str = ""  # what is counted, if not the rule; clauses and rules with one id share their uses
@@ -25,13 +25,13 @@ class Limit(Stored, frozen=True):
 
 
 class Clause(Stored, frozen=True):
-    on: str = STANDING
-    if_: If = field(default=ALWAYS, name="if")
-    do: tuple[Op, ...] = ()
+    on: str = STANDING  # the window
+    if_: If = field(default=ALWAYS, name="if")  # its conditions
+    do: tuple[Op, ...] = ()  # its operations, in order
     may: bool = False  # an offer; otherwise it happens
     usual: bool = False  # the offer is taken unless it is declined
-    cost: dict[str, Small] = {}
-    limit: Limit = Limit()
+    cost: dict[str, Small] = {}  # by counter, "cp" and "ap" among them
+    limit: Limit = Limit()  # how often
     label: str = field(default="", name="while")  # it holds only once `apply` has put it in force
     team: bool = False  # it is the player's, though a datacard or a weapon brings it
     provided: str = ""  # a position for the players to judge, shown on the offer
@@ -42,13 +42,13 @@ class Clause(Stored, frozen=True):
 class Counter(Stored, frozen=True):
     """A token, a resource or a marker."""
 
-    id: str
-    name: str
-    on: Literal["piece", "team"] = "piece"
-    most: Small = 99
+    id: str  # as clauses name it
+    name: str  # as players see it
+    on: Literal["piece", "team"] = "piece"  # "piece" or "team"
+    most: Small = 99  # that one holder can have
     until: str = "battle"  # the period at whose end it is cleared
     hostile: bool = False  # it is put on enemies
-    shown: bool = True
+    shown: bool = True  # as a badge or a gauge
 
 
 class Book(Struct, frozen=True, eq=False):

@@ -47,46 +47,46 @@ class WeaponIs(Worded, frozen=True):
     name: Words = ()  # whole, or without the bracket that names a profile
     word: Words = ()  # in its name
     having: Words = ()  # a weapon rule, without its figure
-    kind: Literal["", "ranged", "melee"] = ""
-    on_datacard: bool | None = None
+    kind: Literal["", "ranged", "melee"] = ""  # "ranged" or "melee"
+    on_datacard: bool | None = None  # and not lent by a rule
     again: bool | None = None  # it has been used in this activation or turn
-    not_: "WeaponIs | tuple[WeaponIs, ...]" = field(default=(), name="not")
+    not_: "WeaponIs | tuple[WeaponIs, ...]" = field(default=(), name="not")  # what it must not be
 
 
 class Who(Worded, frozen=True):
-    side: Side = ""  # as the rule's owner sees it
-    keyword: Words = ()
-    datacard: Words = ()
+    side: Side = ""  # self, friend, other-friend, enemy, other or any, as the rule's owner sees it
+    keyword: Words = ()  # on its datacard
+    datacard: Words = ()  # by id or name
     is_: Words = field(default=(), name="is")  # all of these states
-    role: Words = ()
+    role: Words = ()  # its part in the attack
     did: Words = ()  # in this activation or turn
-    did_twice: Words = ()
+    did_twice: Words = ()  # the same, twice
     only_did: Words = ()  # exactly these, in order
     has: dict[str, int] = {}  # at least this many of each counter
     under: Words = ()  # a rule that was applied to it: "ID" or "ID/LABEL"
     rule: Words = ()  # on its datacard
     carries: WeaponIs | None = None  # on its datacard
     used: WeaponIs | None = None  # in this activation or turn
-    ever_used: WeaponIs | None = None
-    not_: "Who | tuple[Who, ...]" = field(default=(), name="not")
+    ever_used: WeaponIs | None = None  # in this battle
+    not_: "Who | tuple[Who, ...]" = field(default=(), name="not")  # what it must not be
 
 
 class If(Worded, frozen=True):
     subject: Who | None = None  # whom the window is about
     other: Who | None = None  # its enemy in an attack, or whoever harmed it
     owner: Who | None = None  # who has the rule
-    picked: Who | None = None
+    picked: Who | None = None  # inside `pick` or `each`
     weapon: WeaponIs | None = None  # the subject's
-    other_weapon: WeaponIs | None = None
-    action: Words = ()
-    least: dict[str, Amount] = {}
-    most: dict[str, Amount] = {}
+    other_weapon: WeaponIs | None = None  # its enemy's
+    action: Words = ()  # that the window is about
+    least: dict[str, Amount] = {}  # values that must be this or more
+    most: dict[str, Amount] = {}  # values that must be this or less
     anyone: Who | None = None  # somebody in play is like this
-    how_many: int = 1
+    how_many: int = 1  # of `anyone`
     in_force: Words = ()  # a rule that was applied to the owner's team: "ID" or "ID/LABEL"
-    house: dict[str, str | bool] = {}
-    any: "tuple[If, ...]" = ()
-    not_: "If | tuple[If, ...]" = field(default=(), name="not")
+    house: dict[str, str | bool] = {}  # house rules, such as the killzone
+    any: "tuple[If, ...]" = ()  # one of these must hold
+    not_: "If | tuple[If, ...]" = field(default=(), name="not")  # what must not hold
     ask: str = ""  # what only the table can tell: a toggle, shown once all else holds
 
 

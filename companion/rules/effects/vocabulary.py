@@ -64,6 +64,7 @@ class Vocabulary(ABC):
     purse: Mapping[str, Counter] = {}  # the game's own counters, each kept in the mark of its id
     table_values: Sequence[Count] = ()  # marks of the table that any clause may read
     house: Sequence[House] = ()  # the house rules that a condition may ask about
+    quick: Mapping[str, Sequence[Op]] = {}  # by heading, what a modifier made at the table can give
     dormant: Sequence[str] = ("option",)  # kinds of rule that do nothing until another brings them
 
     def words_of(self, op: Op) -> list[Word]:

@@ -24,6 +24,11 @@ from companion.rules.words import later, slug
 
 MOST_CP = 99
 _EACH_TURNING_POINT = Limit("turning-point")
+_HANDY_RULES = (
+    *("Balanced", "Ceaseless", "Relentless", "Punishing", "Rending", "Severe", "Accurate 1", "Lethal 5+"),
+    *("Piercing 1", "Piercing Crits 1", "Saturate", "Seek Light", "Brutal", "Shock", "Stun"),
+)
+_HANDY_REROLLS = ("reroll", "defence-reroll", "defence-ceaseless", "defence-relentless", "no-rerolls")
 
 
 class KillTeamWords(Vocabulary):
@@ -58,6 +63,15 @@ class KillTeamWords(Vocabulary):
     purse = {"cp": Counter("cp", "CP", "team", MOST_CP)}
     table_values = (stored.TURNING_POINT,)
     house = (stored.KILLZONE,)
+    quick = {
+        later("A weapon rule"): [ops.Gain(name) for name in _HANDY_RULES],
+        later("A re-roll"): [ops.Right(name) for name in _HANDY_REROLLS],
+        later("A defence"): [
+            *(ops.Right(name) for name in ("cover", "obscured", "kept-save", "more-cover")),
+            ops.Lose("Piercing", "other"),
+            ops.Ignore(("Move", "Hit")),
+        ],
+    }
     dormant = ("option", "supply")
 
     def format_1(self) -> type[Struct]:

@@ -3,12 +3,15 @@
 import msgspec
 
 from companion.rules.building.force import Unit
+from companion.rules.effects import stored as effects
+from companion.rules.effects.clauses import Clause
 from companion.rules.games import game
 from companion.rules.playing import stored as common
+from companion.rules.playing.names import Datum
 from companion.rules.playing.play import Action, Play
-from companion.rules.playing.table import Effect
+from companion.rules.playing.table import Effect, Value
 from companion.rules.showing.panel import Option
-from companion.rules.words import tr
+from companion.rules.words import slug, tr
 
 
 def add_model(play: Play) -> None:
@@ -22,19 +25,29 @@ def modifier(play: Play) -> None:
     rules, piece = game(play.table.game), play.piece
     play.section(tr("A modifier on {piece}"), piece=piece)
     name = play.text(common.MODIFIER_NAME, tr("Name"), tr("Modifier"))
-    stats = [*(Option(label, label) for label in rules.modifiable), Option("-", tr("Only a reminder"))]
-    stat = play.select(common.MODIFIER_STAT, tr("Changes"), stats, hotkey="S")
-    amount = 0
-    if stat != "-":
+    quick = rules.words.quick if rules.words else {}
+    stats = [Option(label, tr(label)) for label in (*rules.modifiable, *quick)]
+    stat = play.select(
+        common.MODIFIER_STAT, tr("Changes"), [*stats, Option("-", tr("Only a reminder"))], hotkey="S"
+    )
+    amount, does = 0, ""
+    data: dict[Datum, Value] = {common.BY_HAND: True}
+    if rules.words and stat in quick:
+        from companion.rules.effects.telling import deed
+
+        gifts = [Option(str(n), deed(rules.words, op)) for n, op in enumerate(quick[stat])]
+        chosen = int(play.select(common.MODIFIER_GIFT.of(slug(stat)), tr("Gives"), gifts, hotkey="B"))
+        data[effects.CLAUSE] = msgspec.json.encode(Clause(do=(quick[stat][chosen],))).decode()
+        does = gifts[chosen].label
+    elif stat != "-":
         steps = [Option(str(n), f"{n:+}") for n in (1, 2, 3, -1, -2, -3)]
         amount = int(play.select(common.MODIFIER_AMOUNT, tr("By"), steps, hotkey="B"))
         play.note(tr("The amount is added to the figure: -1 turns a 4+ into a 3+."))
+        does = f"{stat} {amount:+}"
     until = play.select(common.MODIFIER_UNTIL, tr("Lasts"), rules.durations(), hotkey="U")
-    play.table.begin_effect(
-        Effect(name, piece.id, until, stat if amount else "", amount, {common.BY_HAND: True})
-    )
+    play.table.begin_effect(Effect(name, piece.id, until, stat if amount else "", amount, data))
     lasts = next(option.label for option in rules.durations() if option.id == until)
-    what = f"{name} ({stat} {amount:+})" if amount else name
+    what = f"{name} ({does})" if does else name
     play.conclude(what, lasts)
     play.say(tr("{piece} gains {what}: {lasts}.", piece=piece.name, what=what, lasts=lasts.lower()))
 

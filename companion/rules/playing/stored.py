@@ -37,6 +37,7 @@ DEPTH = declare(Choice, "depth")
 MODIFIER_NAME = declare(Text, "name")
 MODIFIER_STAT = declare(Choice, "stat")
 MODIFIER_AMOUNT = declare(Choice, "amount")
+MODIFIER_GIFT = declare.family(Choice, "gives.{heading}")
 MODIFIER_UNTIL = declare(Choice, "until")
 
 BY_HAND = declare(Datum, "by_hand")

@@ -17,10 +17,11 @@ from companion.rules.games import game
 from companion.rules.ranked.naming import book_of
 from companion.rules.words import listed, plural, tr
 from companion.ui import forms
-from companion.ui.library.effects import EffectForm, ticks
+from companion.ui.library.clauses import ClausesForm
 from companion.ui.library.fields import Fields, Kind, Listing
 from companion.ui.library.loadout import allowed_range
 from companion.ui.library.spoken import spoken
+from companion.ui.library.tick import ticks
 from companion.ui.library.widgets import captioned, note, say, shares
 
 Ids = Callable[[], Iterable[str]]
@@ -77,7 +78,11 @@ def rules(game_id: str, taken: Ids, kind: str = "ability") -> Kind[Rule]:
                 text.setPlainText(rule.text)
             if rule.counts_as and not known:
                 say(verdict, tr("The game has no rule called “{name}”.", name=rule.counts_as), "warning")
-            elif book.explain(rule.name, (rule,)).applied:
+            elif (tag := book.explain(rule.name, (rule,))).status == "table":
+                say(verdict, tr("The app offers this rule, and it is played on the table."), "good")
+            elif tag.status == "partly":
+                say(verdict, tr("The app applies a part. Left to you: {what}", what=tag.left), "quiet")
+            elif tag.applied:
                 say(verdict, tr("The app applies this rule."), "good")
             else:
                 say(verdict, tr("The app shows this rule, and the players apply it."), "quiet")
@@ -94,7 +99,7 @@ def rules(game_id: str, taken: Ids, kind: str = "ability") -> Kind[Rule]:
             verdict,
         ]
         fields.watch(judge)
-        return [*parts, EffectForm(game_id, fields)] if book.vocabulary else parts
+        return [*parts, ClausesForm(game_id, book.words, fields)] if book.words else parts
 
     return Kind(
         tr("Rules"),

@@ -1,10 +1,11 @@
 """A check box whose words wrap, since a pack's names can be of any length."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 
 from PySide6.QtCore import QPoint, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QCheckBox, QSizePolicy
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLayout, QSizePolicy
 
 from companion.ui import forms, theme
 from companion.ui.library.widgets import note
@@ -50,3 +51,22 @@ class Tick(QCheckBox):
             mark = theme.pixmap("check", side - 4, colours.on_accent)
             painter.drawPixmap(box.adjusted(2, 2, -2, -2).toRect(), mark)
         painter.end()
+
+
+def ticks(
+    options: dict[str, str], ticked: Iterable[str], changed: Callable[[list[str]], object], across: int = 3
+) -> QLayout:
+    """Any number of the options. What was ticked and is not among them stays."""
+    now = list(ticked)
+
+    def tick(key: str, on: bool) -> None:
+        now[:] = [each for each in now if each != key] + [key] * on
+        changed(list(now))
+
+    grid = QGridLayout()
+    grid.setVerticalSpacing(theme.px(3))
+    for place, (key, text) in enumerate(options.items()):
+        grid.addWidget(Tick(text, key in now, partial(tick, key)), *divmod(place, across))
+    for column in range(across):
+        grid.setColumnStretch(column, 1)
+    return grid

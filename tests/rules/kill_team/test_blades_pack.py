@@ -117,10 +117,10 @@ def test_a_new_team_with_three_new_rules_is_one_toml_file(tmp_path):
     assert scene.shoot("1.2", "0.2").why_not("Sink into the Reeds") == "used this turning point"
 
 
-@pytest.mark.parametrize(("good", "bad"), [("effect.gains", "effect.gians"), ('["Severe"]', '["Spiteful"]')])
+@pytest.mark.parametrize(("good", "bad"), [("other.is", "other.iz"), ('["Severe"]', '["Spiteful"]')])
 def test_a_word_outside_the_vocabulary_is_refused_by_name(tmp_path, good, bad):
     text = re.search(r"```toml\n(.*?)```", PACK_PAGE, re.DOTALL)[1].replace(good, bad)
-    with pytest.raises(CompanionError, match=bad.strip('["]').removeprefix("effect.")):
+    with pytest.raises(CompanionError, match=bad.strip('["]').removeprefix("other.")):
         example_team(tmp_path, text)
 
 

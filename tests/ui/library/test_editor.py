@@ -3,7 +3,7 @@ import pytest
 from companion.forces.library import Library
 from companion.forces.packs import read_pack
 from companion.rules.building.recruit import catalogue
-from companion.rules.games import GAMES, game
+from companion.rules.games import GAMES
 from tests.libraries import datacard, edited, files_of, harbour_watch, saved_copy
 from tests.scenes import Scene
 
@@ -33,10 +33,12 @@ def test_a_team_from_nothing_whose_rule_works_at_the_table_and_goes_to_a_friend(
         "Text", "Crits on a 5."
     )
     assert "Bright (not applied). Crits on a 5." in player.card
-    player.choose("Add to the effect", "Gains").fill("Gains", "Lethal")
-    assert "is not understood" in player.words
-    player.write(" 5+")
-    assert "is not understood" not in player.words and "Bright. Crits on a 5." in player.card
+    player.click("New clause").choose("Add what it does", "Gain").fill("Gain: Rules", "Lethal 5+")
+    assert "Always: gain Lethal 5+." in player.words and "Bright. Crits on a 5." in player.card
+    player.choose("When", "In the Ready step")
+    assert "“gain” is not honoured in the window “ready”" in player.words
+    player.choose("When", "Always").choose("Add a condition", "It: role").click("Shooting")
+    assert "Always, if it is shooting: gain Lethal 5+." in player.words and "not honoured" not in player.words
     player.click("Done").click("Export").file(tmp_path / "lamps.toml")
     assert catalogue(read_pack(tmp_path / "lamps.toml")) == catalogue(own_pack(player))
 
@@ -85,13 +87,23 @@ def test_a_rule_of_ones_own_counts_as_one_of_the_games(player, game_id):
 
 
 @pytest.mark.parametrize("game_id", GAMES)
-def test_every_example_of_an_effect_can_be_taken(player, game_id, runs):
-    write_pack(player, "Bog folk", GAMES[game_id].name).tab("Rules").click("New rule")
-    examples = list(game(game_id).effect_examples().items())[: runs(2, 99)]
-    for text, effect in examples:
-        player.choose("Start from an example", text)
-        assert own_pack(player).rules[0].effect == effect
-    assert own_pack(player).rules[0].text.startswith(examples[0][0])
+def test_the_editor_offers_only_what_a_window_honours(player, game_id):
+    write_pack(player, "Bog folk", GAMES[game_id].name).tab("Rules").click("New rule").click("New clause")
+    menu = player.named("Add what it does")
+    offered = [menu.itemText(n) for n in range(menu.count())]
+    assert "Modify" in offered and "Damage" not in offered
+    player.choose("Add what it does", "Modify")
+    assert "The app applies this rule." in player.words
+    assert own_pack(player).rules[0].clauses[0]["do"][0]["op"] == "modify"
+
+
+def test_a_players_own_medic_is_written_with_a_window_a_limit_and_a_pick(player):
+    write_pack(player, "Lamplighters", "Kill Team").tab("Rules").click("New rule").write("Salve")
+    player.click("New clause").choose("When", "As an action").choose("Limit", "Battle")
+    player.choose("Add what it does", "Heal").fill("Heal: Amount", "D3+1")
+    assert "As an action, for 1 AP, once each battle, if you wish: it regains D3+1 wounds." in player.words
+    (clause,) = own_pack(player.click("Done")).rules[0].clauses
+    assert clause == {"on": "action", "limit": {"per": "battle"}, "do": [{"op": "heal", "amount": "D3+1"}]}
 
 
 def test_a_champion_among_the_options_can_be_corrected(player):
