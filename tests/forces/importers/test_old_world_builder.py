@@ -388,6 +388,8 @@ def test_every_real_unit_and_mount_has_its_stats_or_a_note_and_the_builders_pric
         data = shared / "community" / "old-world"
         batch.keep(batch.read([runs(data / "Dark Elves.cat", data)], desk.library), desk.library)
     for path in sorted(folder.glob(runs("dark-elves.json", "*.json"))):
+        if path.stem.startswith(("rules-index", "magic-items", "lores")):
+            continue
         ways = list(builder.every_way(json.loads(path.read_bytes()), path.stem))
         for composition in dict.fromkeys(each for each, _, _ in ways):
             document = listed(path.stem, armyComposition=composition)
