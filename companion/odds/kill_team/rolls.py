@@ -4,6 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.odds.chances import Ints
 from companion.odds.rerolls import Roll, outcomes_of
@@ -43,7 +44,11 @@ def ways_to_attack(attack: Attack, so_far: Dice | Pool | None, obscured: bool = 
         return [_hits(attack, so_far, obscured)]
     grades = attack_grades(attack)
     return [
-        _hits(attack, Dice(Pool(0, kept), fresh_roll(grades, attack.dice - kept, attack.rerolls)), obscured)
+        _hits(
+            attack,
+            Dice(dice.kept_by_accurate(attack, kept), fresh_roll(grades, attack.dice - kept, attack.rerolls)),
+            obscured,
+        )
         for kept in range(min(attack.accurate, attack.dice), -1, -1)
     ]
 
@@ -51,12 +56,17 @@ def ways_to_attack(attack: Attack, so_far: Dice | Pool | None, obscured: bool = 
 @lru_cache(maxsize=64)
 def _hits(attack: Attack, way: Dice, obscured: bool) -> Hits:
     if not (obscured or dice.held_retentions(attack)):
-        kept = way.kept.normals
-        pools = tuple([Pool(c, n + kept) for c, n in outcomes_of(way.roll).counts])
+        kept = way.kept
+        pools = tuple([Pool(c + kept.criticals, n + kept.normals) for c, n in outcomes_of(way.roll).counts])
         return Hits(way.roll, pools, np.arange(len(pools))[None])
     numbers: dict[Pool, int] = {}
     rows = [
-        [numbers.setdefault(pool, len(numbers)) for pool in dice.retentions(attack, roll, obscured)]
+        [
+            numbers.setdefault(pool, len(numbers))
+            for pool in dice.retentions(
+                attack, replace(roll, criticals=roll.criticals + way.kept.criticals), obscured
+            )
+        ]
         for roll in rolls_of(way)
     ]
     most = max(map(len, rows))

@@ -43,7 +43,7 @@ def save_grades(defence: Defence) -> tuple[int, ...]:
 def _is_plain(attack: Attack, defence: Defence) -> bool:
     """Whether the only decision is how to spend the saves."""
     rerolls = attack.rerolls != _NO_REROLLS or defence.rerolls != _NO_REROLLS
-    options = attack.accurate or attack.piercing_crits or defence.cover or defence.obscured
+    options = attack.accurate or attack.piercing_crits or defence.cover or defence.kept or defence.obscured
     return not (rerolls or options or dice.held_retentions(attack))
 
 

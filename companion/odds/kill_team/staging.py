@@ -52,12 +52,17 @@ def lasting(table: Table, matchup: Matchup) -> Iterator[tuple[int, Book]]:
     roles = ("shooting", "shot") if matchup.kind == "ranged" else ("fighting", "retaliating")
     for n, piece in enumerate(map(table.piece, (matchup.attacker, matchup.target))):
         team = team_of(WORDS, table, piece.seat)
-        for book in (*team.of(piece.unit).books, *team.books):
-            bought = any(clause.on in ("gambit", "action") for clause in book.clauses)
+        options = [book for book in team.by_id.values() if book.rule.kind == "option"]
+        for book in (*team.of(piece.unit).books, *team.books, *options):
+            bought = book in options or any(clause.on in ("gambit", "action") for clause in book.clauses)
             for clause in book.clauses if bought else ():
                 who = clause.if_.subject
                 fits = who is None or (is_kind(piece.unit, who) and (not who.role or roles[n] in who.role))
-                if clause.label == USED and fits and _bears_at_once(clause, roles[n]):
+                if (
+                    clause.label == ("" if book in options else USED)
+                    and fits
+                    and _bears_at_once(clause, roles[n])
+                ):
                     yield n, book
                     break
 

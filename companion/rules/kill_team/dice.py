@@ -167,6 +167,11 @@ def roll_of(grades: Iterable[int], kept: int = 0) -> Roll:
     return Roll(found.count(CRITICAL), found.count(NORMAL), found.count(FAIL), kept)
 
 
+def kept_by_accurate(attack: Attack, count: int) -> Pool:
+    critical = int(attack.accurate_critical and count > 0)
+    return Pool(critical, count - critical)
+
+
 def retain(
     attack: Attack, roll: Roll, wishes: Iterable[Retention] = RETENTIONS, obscured: bool = False
 ) -> tuple[Pool, tuple[Retention, ...]]:

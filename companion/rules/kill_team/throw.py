@@ -306,7 +306,7 @@ class Throw:
         taken = play.offer(
             key,
             label,
-            f"{self.side.player}, {bill.price if bill else tr('free re-roll')}",
+            ", ".join((self.side.player, bill.price if bill else tr("free re-roll"))),
             seat=piece.seat,
             why_not=bill.why_not if bill else "",
             hint=tr("To re-roll another die, click it and press R."),
@@ -398,8 +398,7 @@ def accurate_dice(side: Combatant, attack: Attack) -> int:
 
 def attack_throw(side: Combatant, facts: Underway, attack: Attack, kept: int, label: str) -> Throw:
     grade = partial(dice.classify, score=attack.hit, lethal=attack.lethal)
-    critical = int(attack.accurate_critical and kept > 0)
-    throw = Throw(side, facts, grade, attack.rerolls, Pool(critical, kept - critical))
+    throw = Throw(side, facts, grade, attack.rerolls, dice.kept_by_accurate(attack, kept))
     throw.throw(label, side.weapon.name if side.weapon else "", attack.dice - kept)
     return throw
 

@@ -167,7 +167,12 @@ class ClausesForm(QWidget):
         ]
         uses = Number(tr("Uses"), limit.get("uses", 1), 1, 99, partial(self._put, clause, "limit.uses"))
         may = Tick(tr("Optional"), clause.get("may", False), lambda on: self._put(clause, "may", on or None))
-        parts = (captioned(per.offer(periods, limit.get("per", ""))), captioned(uses), *prices, may)
+        parts: tuple[QWidget | QLayout, ...] = (
+            captioned(per.offer(periods, limit.get("per", ""))),
+            captioned(uses),
+            *prices,
+            may,
+        )
         return shares(*((part, 1) for part in parts))
 
     def _conditions(self, node: Plain, field: str, paths: Sequence[str], window: str) -> list[forms.Part]:
