@@ -18,6 +18,7 @@ from companion.forces.library import Library
 from companion.forces.packs import with_includes
 from companion.rules.building.characteristics import LABELS
 from companion.rules.building.recruit import force_of, recruit
+from companion.rules.errors import CompanionError
 from companion.rules.games import game
 from companion.rules.words import slug
 
@@ -88,9 +89,15 @@ def roster_faults(roster, force, notes):
 
 
 def sweep(folder, counts):
-    files = sorted(path for path in folder.iterdir() if path.is_file())
+    files = sorted(path for path in folder.iterdir() if path.is_file() and path.suffix != ".md")
+    if not files:
+        return
     with TemporaryDirectory() as home:
-        report = batch.read(files, Library(Path(home)))
+        try:
+            report = batch.read(files, Library(Path(home)))
+        except CompanionError:
+            counts["files refused"] += len(files)
+            return
     counts["files refused"] += len(report.refused)
     for reading in report.readings:
         notes, rules = "\n".join(reading.notes), game(reading.game)

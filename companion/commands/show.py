@@ -40,7 +40,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _entries(rules: Game, force: Force) -> list[dict[str, Any]]:
     """One for each line of a list. Its detachments, Fanatics or second war machine come "with" it."""
-    entries, by_id = list[dict[str, Any]](), dict[str, dict[str, Any]]()
+    entries: list[dict[str, Any]] = []
+    by_id: dict[str, dict[str, Any]] = {}
     for unit in force.units:
         entry, host = _unit(rules, force, unit), by_id.get(unit.attached_to)
         (host["with"] if host else entries).append(entry)

@@ -316,6 +316,11 @@ class SixthRegiments(Regiments):
                 own.gear.append(GEAR["thick-skinned"])
                 self.notes.guess(tr("A boar is taken to protect its rider as a Cold One does (unconfirmed)."))
 
+        if lines and lines[0].is_chariot and lines[0].has("M") and all(e.role != "mount" for e in lines):
+            text = tr(
+                "The file has no stat line for the beasts that draw these, so they do not strike: {names}."
+            )
+            self.notes.check(text, unit.name)
         if lines and lines[0].is_chariot and not load.saves:
             self.notes.check(tr("The file gives these chariots no armour save: {names}."), unit.name)
 

@@ -29,7 +29,7 @@ def with_parts(document: dict[str, Any], game_id: str) -> dict[str, Any]:
     whole = "stats" in document or any(part.role == "main" for part in kit.profiles)
     if whole and not kit.troop_type and "chariot" in kit.name.lower():
         kit = replace(kit, troop_type=(book.troop_type("Chariot") or book.types[0]).name)
-    new = msgspec.json.decode(msgspec.json.encode(replace(kit, rules=())))
+    new: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(replace(kit, rules=())))
     return {key: value for key, value in document.items() if key not in fields} | new
 
 
@@ -37,7 +37,7 @@ def to_parts(change: dict[str, Any], game_id: str) -> dict[str, Any]:
     """A correction to a trait, keyword or gear that has become a field."""
     if (book := book_of(game_id)) is None:
         return change
-    *start, field, word = ("", *change["path"].split("/"))
+    *start, field, word = ["", *str(change["path"]).split("/")]
     value = change.get("value")
     if field == "traits" and word in TRAITS:
         if value is not None:

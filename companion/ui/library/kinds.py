@@ -127,7 +127,7 @@ def regimental(fields: Fields[Any], game_id: str) -> list[forms.Part]:
     ]
 
 
-def _saves(fields: Fields[Any]) -> list[tuple[forms.Part, int]]:
+def _saves(fields: Fields[Any]) -> list[tuple[QLayout, int]]:
     saves = [(save, save or tr("None")) for save in get_args(Save)]
     titles = {"armour": tr("Armour value"), "save": tr("Save with all gear"), "ward": tr("Ward save")}
     return [(fields.choice(field, title, saves), 1) for field, title in titles.items()]
