@@ -51,6 +51,11 @@ class CardMaker:
     def datacard(self) -> Datacard:
         card, body = self.plain, self.body
         groups = [self._shared(group) for menu in self.menus for group in self._groups(menu, "")]
+        listed = [choice for group in groups if not isinstance(group, str) for choice in group.choices]
+        offered = [choice.default for choice in listed if len(choice.stats) > 3]
+        if not card.stats and offered and not any(offered):
+            text = tr("These have no stat line but that of an option, which may not be theirs: {names}.")
+            self.outfitter.notes.check(text, card.name)
         once, each = self._price(self.fixed)
         total = once + each * card.size
         most: int | None = card.size
