@@ -102,7 +102,13 @@ def _weapon(rules: Game, unit: Unit, weapon: Weapon) -> dict[str, Any]:
 def _rule(rules: Game, rule: Rule) -> dict[str, Any]:
     tag = rules.explain(rule.name, (rule,))
     status = tag.status or ("applied" if tag.applied else "not-applied")
-    shown = {"name": rule.name, "kind": rule.kind, "text": tag.text, "applied": tag.applied, "status": status}
+    shown = {
+        "name": rule.name,
+        "kind": rule.kind,
+        "text": rule.told or tag.text,
+        "applied": tag.applied,
+        "status": status,
+    }
     return shown | ({"left": tag.left} if tag.left else {})
 
 

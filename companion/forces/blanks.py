@@ -6,7 +6,7 @@ from companion.forces.packs import built_in, built_in_paths, with_includes
 from companion.rules.building.force import Weapon
 from companion.rules.building.pack import PACK_FORMAT, Datacard, Pack
 from companion.rules.building.recruit import free_id
-from companion.rules.games import game
+from companion.rules.games import GAMES, game
 from companion.rules.words import tr
 
 
@@ -48,8 +48,10 @@ def word_lists(game_id: str) -> list[str]:
 
 def rule_kinds(game_id: str) -> list[str]:
     kinds = (rule.kind for pack in _shipped(game_id) for rule in pack.rules)
-    return list(dict.fromkeys(("ability", "faction", *kinds, "weapon")))
+    return list(dict.fromkeys(("ability", "faction", *kinds, "action", "option", "weapon")))
 
 
 def _shipped(game_id: str) -> list[Pack]:
-    return [built_in(key) for key, path in built_in_paths().items() if path.parent.name == game_id]
+    """The demo's packs and those that all share. Reading every one would take a second."""
+    demo = {force.partition("/")[0] for force in GAMES[game_id].demo}
+    return [built_in(key) for key in built_in_paths() if key in demo or key.startswith(f"{game_id}-")]

@@ -25,6 +25,7 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
     source: str = ""  # a pack's file of origin, or the pack of a force or datacard
     dated: str = ""  # "v1.2, April 2025"
     words: str = ""  # what a search finds it by
+    faction: str = ""  # the side that a team is on, such as Chaos
 
 
 class _Known(msgspec.Struct, frozen=True):
@@ -65,9 +66,10 @@ def force_entry(force: Force, built_in: bool = False) -> Entry:
     """A search must not tell the opponent that a force has a hidden model."""
     source = force.source
     names = [name for unit in force.units if not unit.hidden for name in _unit_names(unit)]
-    words = _words((force.name, source.name, *names))
+    faction = str(force.data.get("faction", ""))
+    words = _words((force.name, source.name, faction, *names))
     when = dated(source.version, source.date)
-    return Entry(force.id, force.game, force.name, built_in, "force", source.name, when, words)
+    return Entry(force.id, force.game, force.name, built_in, "force", source.name, when, words, faction)
 
 
 def pack_entries(pack: Pack, built_in: bool) -> list[Entry]:
@@ -92,7 +94,7 @@ def pack_entries(pack: Pack, built_in: bool) -> list[Entry]:
             f"{pack.id}/{card.id}", pack.game, card.name, built_in, "datacard", pack.name, when, words
         )
 
-    words = _words((pack.name, pack.origin, *rules.values()))
+    words = _words((pack.name, pack.origin, str(pack.data.get("faction", "")), *rules.values()))
     return [
         Entry(pack.id, pack.game, pack.name, built_in, "pack", pack.origin, when, words),
         *map(card_entry, pack.datacards),

@@ -85,6 +85,8 @@ class Library:
 
     def entries(self, game: str = "") -> list[Entry]:
         """Every force, pack and datacard. A file that cannot be read is noted in `damaged`."""
+        from companion.forces.shipped_index import shipped_entries
+
         found: list[Entry] = []
         damaged = {}
 
@@ -100,6 +102,9 @@ class Library:
         shipped = [path for path in built_in_paths().values() if game in ("", path.parent.name)]
         for path in shipped + self._files(shelves.PACKS, ".json", ".toml"):
             fixes = self._place(shelves.PACK_CORRECTIONS, path.stem)
+            if path in shipped and not fixes.exists() and (listed := shipped_entries(path)) is not None:
+                found += listed
+                continue
             add(partial(self._pack_entries, path, path in shipped), path, fixes)
             try:
                 corrections.read_changes(fixes)

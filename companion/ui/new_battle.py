@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QButtonGroup, QFrame, QPushButton, QWidget
 
-from companion.forces.index import dated
+from companion.forces.index import dated, matching
 from companion.forces.library import Entry, Library
 from companion.rules.building.force import Force
 from companion.rules.building.limits import problems
@@ -21,9 +21,10 @@ from companion.rules.words import plural, tr
 from companion.storage.settings import Settings
 from companion.ui import forms, theme
 from companion.ui.house_rules import HouseRules
-from companion.ui.library.widgets import ENTER, Combo, Rows, captioned, line, note, say, shares
+from companion.ui.library.widgets import ENTER, Combo, Rows, Search, captioned, line, note, say, shares
 
 _SECTION = "new-battle"
+_RECENT = 6
 
 
 class Setup(Struct, frozen=True):
@@ -42,6 +43,7 @@ class _Remembered(Struct, frozen=True):
     game: str = ""
     players: tuple[str, str] = ("", "")
     games: dict[str, _Chosen] = {}
+    recent: tuple[str, ...] = ()  # the ids of the forces last played, the latest first
 
 
 class SeatPicker(QFrame):
@@ -56,23 +58,43 @@ class SeatPicker(QFrame):
         self.name = line(tr("{player}'s name", player=self._title), name, str, self._title)
         self.name.setMaxLength(40)
         self.rows = Rows(tr("{player}'s force", player=self._title), 2, lambda _: self._load(self.version))
+        self._entries: list[Entry] = []
+        self._recent: tuple[str, ...] = ()
+        self.search = Search(self.rows, self._narrow, tr("Search by name or faction"))
+        self.search.setAccessibleName(tr("Search for {player}'s force", player=self._title))
         self.versions = Combo(tr("{player}'s version of the rules", player=self._title), self._load)
         self.source, self.warning = note(), note(role="warning")
         heading = forms.label(self._title, "heading")
         heading.setStyleSheet(f"color: {theme.colours().seats[seat]}")
         self.setProperty("panel", True)
-        parts = (captioned(self.name, tr("Name")), captioned(self.rows, tr("Force")))
+        parts = (captioned(self.name, tr("Name")), captioned(self.search, tr("Force")), self.rows)
         self.setLayout(forms.column(heading, *parts, self.source, self.versions, self.warning, margin=16))
 
     @property
     def player(self) -> str:
         return " ".join(self.name.text().split()) or self._title
 
-    def offer(self, entries: list[Entry], wanted: tuple[str, ...], version: str) -> None:
-        ids = [entry.id for entry in entries]
-        rows = ((e.id, (e.name, tr("ready-made") if "/" in e.id else tr("yours")), "") for e in entries)
-        self.rows.fill(rows, next((each for each in (*wanted, *ids) if each in ids), ""))
+    def offer(
+        self, entries: list[Entry], wanted: tuple[str, ...], version: str, recent: tuple[str, ...] = ()
+    ) -> None:
+        places = {force_id: n for n, force_id in enumerate(recent)}
+        self._entries, self._recent = sorted(entries, key=lambda e: places.get(e.id, len(places))), recent
+        self.search.clear()
+        self._fill(self._entries, wanted)
         self._load(version)
+
+    def _narrow(self) -> None:
+        self._fill(matching(self._entries, self.search.text()), ())
+        self._load(self.version)
+
+    def _fill(self, entries: list[Entry], wanted: tuple[str, ...]) -> None:
+        def kind(entry: Entry) -> str:
+            usual = entry.faction or tr("ready-made") if "/" in entry.id else tr("yours")
+            return tr("recent") if entry.id in self._recent else usual
+
+        ids = [entry.id for entry in entries]
+        rows = ((entry.id, (entry.name, kind(entry)), "") for entry in entries)
+        self.rows.fill(rows, next((each for each in (*wanted, *ids) if each in ids), ""))
 
     def _load(self, version: str) -> None:
         options: list[tuple[str, str]] = []
@@ -185,7 +207,7 @@ class NewBattle(QWidget):
         self._games[self._game].setChecked(True)
         for n, seat in enumerate(self.seats):
             wanted = (fresh if n == self._next_seat else "", chosen.forces[n], GAMES[self._game].demo[n])
-            seat.offer(entries, wanted, chosen.versions[n])
+            seat.offer(entries, wanted, chosen.versions[n], self._last.recent)
         self._next_seat ^= bool(fresh)
         rules = game(self._game).house_rules()
         self.house_rules.show_rules(
@@ -205,13 +227,17 @@ class NewBattle(QWidget):
         keys, versions = (first.rows.key, second.rows.key), (first.version, second.version)
         chosen = _Chosen(keys, versions, dict(self.house_rules.values))
         names = (first.name.text(), second.name.text())
-        self._last = _Remembered(self._game, names, self._last.games | {self._game: chosen})
+        self._last = _Remembered(
+            self._game, names, self._last.games | {self._game: chosen}, self._last.recent
+        )
 
     def _start(self) -> None:
         first, second = self.seats
         if not (first.force and second.force):
             return
         self._remember()
+        recent = dict.fromkeys((first.rows.key, second.rows.key, *self._last.recent))
+        self._last = replace(self._last, recent=tuple(recent)[:_RECENT])
         # Settings that cannot be written are no reason not to play.
         with suppress(CompanionError):
             self._store().put(_SECTION, self._last)

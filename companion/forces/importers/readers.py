@@ -154,7 +154,12 @@ class Readers:
         muster = Muster(team.outfitter, name).add(pick for _, pick in picks if pick)
         force = muster.force(roster["rosterId"], Source("", team.name, KTDASH, file.date))
         taken = tuple(each for key in roster["eqIds"].split(",") for each in team.equipment.get(key, ()))
-        return force_reading(file.name, replace(force, equipment=taken), team.outfitter, muster.private)
+        return force_reading(
+            file.name,
+            replace(force, equipment=muster.equipment(taken, force)),
+            team.outfitter,
+            muster.private,
+        )
 
     def _team(self, team_id: str, file: File) -> Node | None:
         if team_id not in self.teams:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.rules.building.force import Force, Unit
+from companion.rules.building.force import Force, Unit, Weapon
 from companion.rules.building.pack import Datacard, Options, Pack
 from companion.rules.words import tr
 
@@ -63,6 +63,15 @@ def _sentences(gathered: dict[str, dict[str, None]]) -> tuple[str, ...]:
     )
 
 
+class Update(Struct, frozen=True):
+    """A figure in which an import differs from a built-in team."""
+
+    card: str  # our id
+    told: str
+    stats: dict[str, str] = {}
+    weapon: Weapon | None = None  # under the id that ours has
+
+
 class Reading(Struct, frozen=True):
     """One pack, one force, or one file that only serves others."""
 
@@ -76,6 +85,8 @@ class Reading(Struct, frozen=True):
     pack: Pack | None = None
     force: Force | None = None
     doubts: tuple[Doubt, ...] = ()
+    shipped: str = ""  # the id of our own pack for the same team
+    updates: tuple[Update, ...] = ()  # where its figures differ from that pack's
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -2,16 +2,17 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
 from companion.forces.importers import bounds
 from companion.forces.importers.document import Node
+from companion.forces.importers.meeting import twin_rule
 from companion.forces.importers.outfit import Outfitter
 from companion.forces.importers.picks import Pick, is_money, kind_of, noted, profile_sheet, rule_sheet
 from companion.forces.importers.report import Notes
-from companion.forces.importers.shipped import completed
+from companion.forces.importers.shipped import completed, shipped
 from companion.forces.packs import with_includes
 from companion.rules.building.force import Force, Source, Unit
 from companion.rules.building.pack import Datacard, Pack
@@ -139,7 +140,24 @@ class Muster:
         return replace(
             force_of(pack, force_id(pack.game, self.name, own_id), self.name, units),
             source=replace(source, pack=pack.id),
-            equipment=tuple(dict.fromkeys(self._equipment)),
+            equipment=self.equipment(self._equipment, pack),
+            reserves=force_of(ours, "", "").reserves if (ours := shipped(pack.game, pack.name)) else (),
+        )
+
+    def equipment(self, taken: Sequence[str], rules: Pack | Force) -> tuple[str, ...]:
+        """By the ids that the force has for them, which are ours for a team that we ship."""
+        own = self.outfitter.rules
+        pack = Pack(
+            0,
+            "",
+            rules.game,
+            "",
+            rules=rules.rules,
+            data=ours.data if (ours := shipped(rules.game, self.outfitter.faction)) else {},
+        )
+        twins = (twin_rule(own[each], pack) if each in own and ours else None for each in taken)
+        return tuple(
+            dict.fromkeys(twin.id if twin else each for twin, each in zip(twins, taken, strict=True))
         )
 
     def _named(self, unit: Unit, pick: Pick) -> Unit:

@@ -5,14 +5,18 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from companion.forces.importers.meeting import met
 from companion.forces.importers.outfit import new_id, without_brackets
 from companion.forces.packs import built_in, built_in_paths, without_includes
 from companion.rules.building.changes import at_version
 from companion.rules.building.force import Rule
 from companion.rules.building.pack import Datacard, Pack
 from companion.rules.building.recruit import force_of
-from companion.rules.spelling import closest
+from companion.rules.games import GAMES
+from companion.rules.spelling import bare, closest
 from companion.rules.words import slug
+
+KILL_TEAM = "kill-team"
 
 
 def shipped_ids(game: str) -> list[str]:
@@ -22,7 +26,10 @@ def shipped_ids(game: str) -> list[str]:
 @cache
 def shipped(game: str, faction: str) -> Pack | None:
     """At its latest version, as community data follows the errata."""
-    found = closest(slug(without_brackets(faction)).removeprefix("the-"), shipped_ids(game))
+    name, ids = slug(without_brackets(faction)).removeprefix("the-"), shipped_ids(game)
+    words = set(map(bare, name.split("-")))
+    longer = [key for key in ids if len(words) > 1 and words < set(map(bare, key.split("-")))]
+    found = closest(name, ids) or (longer[0] if len(longer) == 1 and game == KILL_TEAM else None)
     if not found or not (pack := built_in(found)).datacards:
         return None
     return at_version(pack, pack.versions[-1].id) if pack.versions else pack
@@ -31,14 +38,17 @@ def shipped(game: str, faction: str) -> Pack | None:
 @cache
 def _shared_packs(game: str) -> tuple[str, ...]:
     """Those that every faction of ours includes."""
-    factions = [pack for pack in map(built_in, shipped_ids(game)) if pack.datacards]
-    return tuple(key for key in shipped_ids(game) if factions and all(key in p.includes for p in factions))
+    first, second = (built_in(force.partition("/")[0]) for force in GAMES[game].demo)
+    return tuple(key for key in first.includes if key in second.includes)
 
 
 def completed(pack: Pack, team: Pack | None = None) -> Pack:
     """A pack with no id takes that of the pack which it borrows from."""
     pack = replace(pack, includes=_shared_packs(pack.game))
-    for lender in filter(None, (team, shipped(pack.game, pack.name))):
+    ours = shipped(pack.game, pack.name)
+    if ours and pack.game == KILL_TEAM:
+        return replace(met(pack, without_includes(ours)), id=pack.id or (team or ours).id)
+    for lender in filter(None, (team, ours)):
         pack = _borrowing(pack, without_includes(lender))
     return pack
 

@@ -7,8 +7,11 @@ from msgspec.structs import replace
 
 from companion.forces.importers.outfit import Outfitter
 from companion.forces.importers.report import Notes, Reading
+from companion.forces.importers.shipped import KILL_TEAM, shipped
+from companion.forces.importers.updates import updates
 from companion.forces.misreadings import in_pack
 from companion.forces.names import mended, tamed
+from companion.forces.packs import with_includes
 from companion.rules.building.force import Force, Rule, Unit, Weapon
 from companion.rules.building.pack import Datacard, Options, Pack
 from companion.rules.game import Game
@@ -41,7 +44,10 @@ def pack_reading(file: str, pack: Pack, notes: Notes) -> Reading:
     )
     pack = replace(pack, origin=pack.origin or file)
     summary = f"{listed(filter(None, counts))}."
-    return replace(_reading(file, pack, summary, notes), pack=pack)
+    reading = replace(_reading(file, pack, summary, notes), pack=pack)
+    if pack.game == KILL_TEAM and (ours := shipped(pack.game, pack.name)):
+        return replace(reading, shipped=ours.id, updates=tuple(updates(with_includes(pack), ours)))
+    return reading
 
 
 def _reading(file: str, made: Pack | Force, summary: str, notes: Notes) -> Reading:
@@ -133,9 +139,13 @@ def _not_applied(rules: Game, weapons: Sequence[Weapon], own: Sequence[Rule], no
         tr("No figures were found for: {names}. Use File > Get community data and import this again."),
         *(weapon.name for weapon in weapons if "?" in weapon.stats.values()),
     )
+    notes.check(
+        tr("These rules have other figures than the app applies, so check them in play: {names}."),
+        *(rule.name for rule in own if rule.disputed),
+    )
     glossary = [rule for rule in own if rule.kind == "weapon"]
     tags = [rules.explain(r.name, (r,)) for r in own if r.kind not in ("weapon", "reference")]
     tags += [rules.explain(name, glossary) for name in dict.fromkeys(n for w in weapons for n in w.rules)]
-    names = {slug(tag.name): tag.name for tag in tags if not tag.applied}
+    names = {slug(tag.name): tag.name for tag in tags if not (tag.applied or tag.status == "partly")}
     names.pop(slug(tr("Figures not found")), None)
     notes.miss(tr("Kept as text, for you to apply by hand: {names}."), *names.values())

@@ -20,6 +20,12 @@ class Rule(Stored, frozen=True):
     effect: dict[str, Any] = {}  # what format 1 said in place of clauses
     clauses: tuple[dict[str, Any], ...] = ()  # read by `rules.effects`, in the game's words
     counters: tuple[dict[str, Any], ...] = ()  # the tokens and resources that it brings
+    wording: str = ""  # as the player imported or pasted it, to settle a dispute
+    disputed: bool = False  # that wording has other figures than its clauses were written from
+
+    @property
+    def told(self) -> str:
+        return f"{self.text}\n\n{self.wording}" if self.text and self.wording else self.text or self.wording
 
     @property
     def written(self) -> bool:

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from companion.rules.building.force import Command, Post, Profile, Rule, Save, Source, Stored, Weapon
 
 PACK_FORMAT = 2
+SOURCES = "sources"  # in a built-in pack's data: how the community's files name and figure its rules
 
 
 class Kit(Stored, frozen=True, kw_only=True):

@@ -9,7 +9,7 @@ from typing import Protocol, TypeVar
 from msgspec.structs import replace
 
 from companion.rules.building.force import FORCE_FORMAT, Force, Profile, Rule, Unit, Weapon
-from companion.rules.building.pack import Choice, Datacard, Kit, Options, Pack, ReadyForce
+from companion.rules.building.pack import SOURCES, Choice, Datacard, Kit, Options, Pack, ReadyForce
 from companion.rules.errors import CompanionError
 from companion.rules.words import slug, tr
 
@@ -215,7 +215,7 @@ def force_of(pack: Pack, force_id: str, name: str, units: Iterable[Unit] = ()) -
         armoury=armoury,
         glossary=tuple(r for r in spare if r.counters or r in lent or r.id in granted or r.name in granted),
         reserves=tuple(recruit(pack, card) for card in pack.datacards if card.id in changing),
-        data=pack.data,
+        data={key: value for key, value in pack.data.items() if key != SOURCES},
     )
 
 

@@ -99,7 +99,7 @@ def wanted(held: Held, moment: Moment, does: str = "", default: bool = False) ->
         seat=held.seat,
         default=default,
         why_not=uses.why_not(held, moment),
-        hint=held.book.rule.text,
+        hint=held.book.rule.told,
     )
 
 

@@ -275,7 +275,7 @@ def _ask(held: Held, moment: Moment, question: str) -> bool:
         f"{moment.table.seats[subject.piece.seat].name}: {question}" if two_sided and subject else question
     )
     play.needs_a_look = True
-    return play.toggle(key, label, hint=f"{held.book.name}: {held.book.rule.text}")
+    return play.toggle(key, label, hint=f"{held.book.name}: {held.book.rule.told}")
 
 
 def _sole(held: Held, moment: Moment, question: str) -> bool:

@@ -48,6 +48,11 @@ def _read(words: Vocabulary, rule: Rule) -> Book:
     if rule.effect and not rule.clauses:
         clauses = _honoured(words, rule, clauses)
     status, left = status_of(clauses)
+    if rule.disputed and clauses:
+        status, left = (
+            "partly",
+            tr("Its imported wording has other figures than the app applies. Check them."),
+        )
     full = [replace(c, limit=Limit()) if c.limit.per == "none" else c for c in words.implied(rule, clauses)]
     inline = [Clause(do=op.do, label=label_of(full, op)) for op in _applying(full) if op.do]
     return Book(rule, (*full, *inline), counters, status, left)

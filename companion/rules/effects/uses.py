@@ -75,7 +75,7 @@ def _kept(boon: Boon, moment: Moment, bought: str) -> bool:
     if any(control.key == key for section in play.sections for control in section.controls):
         return bool(play.answers.get(key, True))
     play.needs_a_look = True
-    return play.toggle(key, boon.held.name, True, hint=boon.held.book.rule.text)
+    return play.toggle(key, boon.held.name, True, hint=boon.held.book.rule.told)
 
 
 def discounted(cost: int, boons: list[Boon]) -> int:

@@ -114,7 +114,7 @@ def rule_button(use: Use, group: str) -> Button:
         detail=", ".join(filter(None, (*details, _status(held.book)))),
         why_not="" if on else why_not_now(use),
         hint=" ".join(
-            filter(None, (held.book.rule.text, held.clause.provided and f"({held.clause.provided})"))
+            filter(None, (held.book.rule.told, held.clause.provided and f"({held.clause.provided})"))
         ),
         on=on,
         group=group,
@@ -135,7 +135,7 @@ def _standing_button(table: Table, seat: int, book: Book, group: str) -> Button:
     left = [n for held in lent if (n := uses.uses_left(held, moment)) is not None]
     details = [tr("{n} left", n=sum(left))] * bool(left) + [_status(book)]
     looks = call("use", seat=seat, rule=book.id)
-    return Button(book.name, looks, detail=", ".join(filter(None, details)), hint=book.rule.text, group=group)
+    return Button(book.name, looks, detail=", ".join(filter(None, details)), hint=book.rule.told, group=group)
 
 
 def kind_name(kind: str) -> str:

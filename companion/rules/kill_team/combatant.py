@@ -229,7 +229,7 @@ class Combatant:
 
     def _tag(self, book: Book) -> None:
         if all(tag.name != book.name for tag in self.play.current.tags):
-            self.play.tag(book.name, book.rule.text, book.status in ("applied", "table"), book.left)
+            self.play.tag(book.name, book.rule.told, book.status in ("applied", "table"), book.left)
         if book.status in ("partly", "not-applied"):
             self.left_out.append(book.name)
 

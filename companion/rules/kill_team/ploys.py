@@ -217,7 +217,7 @@ def use(play: Play) -> None:
         raise CompanionError(tr("That rule is not in this battle."))
     play.label = book.name
     play.section("{who}: {rule}", who=piece or table.seats[seat], rule=book.name)
-    play.note(book.rule.text)
+    play.note(book.rule.told)
     found = _find(play, seat, piece) or first_use(table, seat, book)
     if found is None:
         _look_up(play, seat, book)

@@ -90,7 +90,7 @@ def _reminders(table: Table) -> tuple[Tag, ...]:
     lasting = {(seat_of(effect), effect.data.get(effects.RULE)) for effect in table.effects()}
     books = (whole_team(WORDS, table, seat).by_id.get(str(rule)) for seat, rule in sorted(lasting, key=str))
     return tuple(
-        Tag(book.name, book.rule.text, False, book.left)
+        Tag(book.name, book.rule.told, False, book.left)
         for book in books
         if book and book.status in ("partly", "not-applied")
     )
@@ -114,7 +114,7 @@ def side(table: Table, seat: int) -> Side:
             badges.append(Badge(text, "check", "good", hint=tr("An op scores 6 VP at most.")))
     if table.count(stored.INITIATIVE, -1) == seat:
         badges.append(Badge("", "crown", hint=tr("{player} has initiative.", player=player.name)))
-    texts = {book.name: book.rule.text for book in whole_team(WORDS, table, seat).by_id.values()}
+    texts = {book.name: book.rule.told for book in whole_team(WORDS, table, seat).by_id.values()}
     for name in dict.fromkeys(effect.name for effect in table.effects(player.id)):
         badges.append(Badge(name, "sparkles", "good", hint=texts.get(name, "")))
     return Side((*counters, *tokens.gauges(WORDS, table, seat)), tuple(badges))

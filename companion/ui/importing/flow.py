@@ -5,14 +5,15 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QProgressBar, QSizePolicy, QWidget
 
-from companion.forces.importers.report import Report
+from companion.forces.importers.report import Reading, Report
+from companion.forces.importers.updates import updated
 from companion.forces.library import Library
 from companion.rules.building.force import Force
 from companion.rules.building.pack import Pack
 from companion.rules.words import tr
 from companion.ui import theme
 from companion.ui.fitting import fit
-from companion.ui.forms import Dialog, button, column, label, row, telling
+from companion.ui.forms import Dialog, button, column, label, row, tell, telling
 from companion.ui.importing.job import Job, Work
 from companion.ui.importing.report_view import ReportView, headline
 
@@ -105,11 +106,18 @@ class ImportDialog(Dialog):
         self.report, self.view = report, ReportView(report)
         self.heading.setText(headline(report))
         self.view.to_correct.connect(self._correct)
+        self.view.to_update.connect(self._update)
         self.body.addWidget(self.view, 1)
         self.leave.setDefault(True)
         self.leave.setFocus()
         fit(self, 960 if len(report.readings) > 1 else 760, 600)
         self._done()
+
+    def _update(self, reading: Reading) -> None:
+        """As corrections, which can be taken back."""
+        with telling(self):
+            self._library.save_pack(updated(self._library.pack(reading.shipped), list(reading.updates)))
+            tell(self, tr("The built-in {team} has these figures now, as corrections.", team=reading.name))
 
     def _correct(self, made: Pack | Force, unit_id: str) -> None:
         from companion.ui.library.window import LibraryWindow

@@ -30,6 +30,7 @@ def headline(report: Report) -> str:
 
 class ReportView(QWidget):
     to_correct = Signal(object, str)  # a pack or a force, and the id of one of its datacards or units
+    to_update = Signal(object)  # a reading whose figures the built-in team is to take
 
     def __init__(self, report: Report) -> None:
         super().__init__()
@@ -90,6 +91,12 @@ class ReportView(QWidget):
                 f'<span style="color:{colours.quiet}">{escape(tr("Click a name to correct it."))}</span>'
             )
         yield tr("Check before you play"), colours.warning, lines
+        if reading and reading.updates:
+            taking = self._link(
+                tr("Take these figures for the built-in team"), partial(self.to_update.emit, reading)
+            )
+            lines = [*_plain(each.told for each in reading.updates), taking]
+            yield tr("Different from the built-in team"), colours.warning, lines
         if whole:
             yield tr("In your library"), colours.accent_text, _plain(report.notes)
 
@@ -106,7 +113,7 @@ class ReportView(QWidget):
         links = [
             self._link(each.name, partial(self.entries.setCurrentRow, place))
             for place, each in enumerate(self._pages)
-            if each and each.doubts
+            if each and (each.doubts or each.updates)
         ]
         return [", ".join(links)] if links else []
 

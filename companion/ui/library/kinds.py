@@ -96,6 +96,7 @@ def rules(game_id: str, taken: Ids, kind: str = "ability") -> Kind[Rule]:
                 (fields.text("counts_as", tr("Counts as"), tr("A rule of the game")), 2),
             ),
             captioned(text),
+            fields.text("wording", tr("Full wording"), tr("Paste the rule as printed, to settle disputes")),
             verdict,
         ]
         fields.watch(judge)

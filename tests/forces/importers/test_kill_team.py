@@ -54,8 +54,9 @@ def test_a_teams_own_rule_keeps_its_text_and_is_not_applied(desk):
 @pytest.mark.parametrize(("team", "applied"), [("Lamplighters", False), ("Plague Marines", True)])
 def test_poison_is_applied_only_for_the_team_whose_poison_we_know(desk, team, applied):
     pack = desk.pack(CATALOGUE | {"lamplighters.cat": made_up.LAMPLIGHTERS.replace("Lamplighters", team)})
-    tag = game("kill-team").explain("Poison*", built(pack, "Linkboy").glossary)
-    assert (tag.text, tag.applied) == ("It coughs.", applied)
+    glossary = built(pack, "Linkboy").glossary
+    assert called(glossary, "Poison").written == applied
+    assert called(glossary, "Poison").told.endswith("It coughs.")
 
 
 def test_a_weapon_without_an_icon_is_guessed_and_the_report_says_so(desk):
@@ -171,7 +172,8 @@ def test_a_team_that_we_ship_gets_our_effects_under_the_files_spelling(desk):
     team = made_up.ktdash_team() | {"killteamName": "BLADES OF KHAINE"}
     team["ploys"][0]["ployName"] = "Forwarned"
     pack = with_includes(desk.read({"team.json": json.dumps(team)}).packs[0])
-    assert "defence-ceaseless" in called(pack.rules, "Forwarned").mentions
+    assert "defence-ceaseless" in called(pack.rules, "Forewarned").mentions
+    assert called(pack.rules, "Forewarned").wording == "It's darker."
 
 
 def levy(desk, *children):

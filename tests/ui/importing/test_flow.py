@@ -10,6 +10,7 @@ from companion.forces.importers import batch
 from companion.ui.importing.flow import import_files
 from tests.forces.importers import made_up
 from tests.forces.importers import writing as w
+from tests.forces.importers.test_meeting import plague_marines
 
 
 def drop(player, paths):
@@ -159,3 +160,11 @@ def test_esc_is_too_late_once_saving_has_begun_and_the_report_shows(sit_down, de
     assert saving.wait(30)
     QTest.keyClick(dialog, Qt.Key.Key_Escape)
     assert (dialog.heading.text(), own(desk)) == ("Imported Night Shift", ["Night Shift"])
+
+
+def test_one_click_takes_newer_figures_for_the_built_in_team(dropped, desk):
+    player = dropped(plague_marines(wounds=13))
+    assert "Wounds: 13, where the app has 14" in page(player)
+    follow(player, "Take these figures")
+    cards = {card.name: card for card in desk.library.pack("plague-marines").datacards}
+    assert cards["Plague Marine Warrior"].stats["Wounds"] == "13"

@@ -76,3 +76,12 @@ def test_a_model_joins_in_mid_battle_with_the_loadout_chosen(player):
     assert len(player.table.pieces(1)) == 9
     added = player.table.pieces(1)[-1].unit
     assert [weapon.name for weapon in added.weapons] == ["Twin shuriken pistols", "Twin chainswords"]
+
+
+def test_a_team_is_found_by_name_or_faction_and_then_comes_first(player):
+    player.keys("n").fill("Search for Player 1's force", "chaos plag")
+    assert player.rows(FIRST) == [("Plague Marines", "Chaos")]
+    player.click("Start the battle")
+    assert player.table.seats[0].force.name == "Plague Marines"
+    player.window.go_home()
+    assert player.settle().keys("n").rows(SECOND)[0] == ("Plague Marines", "recent")
