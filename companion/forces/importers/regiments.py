@@ -388,7 +388,7 @@ def _count(line: Line) -> int:
 
 def _companions(unit: Pick) -> set[int]:
     """The picks of those who come with a character on their own feet. A datacard keeps those it must have."""
-    if not is_character(unit):
+    if not is_character(unit) or not any(map(has_stats, unit.children)):
         return set()
     lines = lines_of(unit)
     apart = [

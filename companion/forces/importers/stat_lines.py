@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -117,9 +118,7 @@ def lines_of(unit: Pick) -> list[Line]:
 def _written(pick: Pick, parent: Pick, role: Role | None) -> Iterator[Line]:
     sheets = list(filter(is_stat_line, pick.sheets))
     for sheet in sheets:
-        stats: dict[str, str] = {
-            label: sheet.get(label.lower(), "mv" if label == "M" else "") or "-" for label in LABELS
-        }
+        stats = dict(_stats(*sheet.values.items()))
         name = sheet.name or pick.name
         line = Line(
             _COUNT.sub("", name).strip() or name, stats, sheet, pick, role or "other", role is not None
@@ -131,6 +130,12 @@ def _written(pick: Pick, parent: Pick, role: Role | None) -> Iterator[Line]:
     for child in pick.children:
         # Whatever comes with a mount is part of it.
         yield from _written(child, pick, stated_role(child) or (role if role == "mount" else None))
+
+
+@lru_cache(maxsize=1024)
+def _stats(*values: tuple[str, str]) -> dict[str, str]:
+    sheet = Sheet("", "", dict(values))
+    return {label: sheet.get(label.lower(), "mv" if label == "M" else "") or "-" for label in LABELS}
 
 
 def _counted(name: str) -> int:
@@ -149,9 +154,10 @@ def _count(line: Line, pick: Pick, parent: Pick) -> None:
     line.each = each if each > 1 else line.each or 1
 
 
-def _words(name: str) -> set[str]:
+@lru_cache(maxsize=1024)
+def _words(name: str) -> frozenset[str]:
     plain = slug(_COUNT.sub("", without_brackets(name))).replace("wolves", "wolf")
-    return {word.removesuffix("s") for word in plain.split("-")}
+    return frozenset(word.removesuffix("s") for word in plain.split("-"))
 
 
 def _claim(unit: Pick, lines: list[Line]) -> None:
@@ -193,6 +199,8 @@ def named_line(pick: Pick, lines: list[Line]) -> Line | None:
 
 def _main(unit: Pick, lines: list[Line]) -> Line:
     """A character, a machine's crew, a chariot itself, or else the most numerous of the unit's models."""
+    if len(lines) == 1:
+        return lines[0]
     wanted, character = _words(unit.name), is_character(unit)
     crewed = any(line.is_machine for line in lines)
 

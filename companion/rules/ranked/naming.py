@@ -35,6 +35,7 @@ _WITHIN = {
 }
 # Words that only stand for a field. "Lords" is also a heading that a list's limits count.
 SPENT = re.compile("|".join(("character|wizard", *list(_POSTS.values())[1:], *_COMMAND.values())))
+_TELLING = re.compile("|".join(("wizard", *_POSTS.values(), *_COMMAND.values())))
 TRAITS = {"type": "troop_type", "armour": "armour", "wizard": "wizard"}
 
 
@@ -48,6 +49,9 @@ def typed(book: Book, kit: _K, names: Mapping[str, str] | None = None) -> _K:
     """With the fields that its traits, keywords, gear and rules stand for. `names` are its rules', by id."""
     rules = ((names or {}).get(rule, rule) for rule in kit.rules)
     labels = set(map(slug, (*kit.gear, *kit.keywords, *rules)))
+    labels = set(filter(_TELLING.fullmatch, labels))
+    if not (labels or kit.traits or kit.gear or kit.profiles):
+        return kit
     stated = kit.traits.get("type", "")
     posts = [*kit.posts, *(post for post, pattern in _POSTS.items() if _among(pattern, labels))]
     if "character" in stated.lower():
