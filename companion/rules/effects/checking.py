@@ -200,6 +200,9 @@ class _Check:
                 _one_of(op.card, self.names.datacards, tr("datacard"))
             case ops.Dice():
                 self._amount(op.n, dice=True)
+                self._amount(op.shows, dice=True)
+                as_rolled = self.clause.on == "rolled"
+                _unless(as_rolled or not op.shows, tr("“shows” is for dice as they are rolled."))
             case ops.Heal():
                 self.values.add("healed")
             case ops.Roll():

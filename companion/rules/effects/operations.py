@@ -48,10 +48,10 @@ class Lose(Standing, frozen=True):
 
 
 class Ignore(Standing, frozen=True):
-    """Stats are spared injury, whatever worsens them, or every change."""
+    """Stats are spared injury, whatever worsens or improves them, or every change."""
 
     stats: Words
-    what: Literal["injury", "worse", "changes"] = "injury"
+    what: Literal["injury", "worse", "better", "changes"] = "injury"
 
 
 class Right(Standing, frozen=True):
@@ -181,9 +181,10 @@ class Revive(Operation, frozen=True):
 class Dice(Operation, frozen=True):
     """Turns `n` dice of one grade, or all that show a `face`, into another. With no `from`, adds dice."""
 
-    to: Grade
+    to: Grade = "fail"
     was: Grade | None = field(default=None, name="from")
     face: int = 0
+    shows: Amount = 0  # in place of `to`, as they are rolled: the face that they are turned to
     n: Amount = 1
     on: InAttack = "subject"
 

@@ -95,7 +95,9 @@ def modified(
     worse, groups = 1 if words.stats[stats[0]].lower_is_better else -1, {""}
     for name, op in () if "changes" in spared else changes:
         moved = changed(value.value, op)
-        if (op.group and op.group in groups) or ("worse" in spared and (moved - value.value) * worse > 0):
+        if (op.group and op.group in groups) or (
+            moved != value.value and ("worse" if (moved - value.value) * worse > 0 else "better") in spared
+        ):
             continue
         groups.add(op.group)
         if moved != value.value:

@@ -134,7 +134,12 @@ def _standing(words: Vocabulary, op: ops.Op) -> str:
         case ops.Lose():
             return tr("lose {rules}", rules=listed(op.rules))
         case ops.Ignore():
-            what = {"injury": tr("injury"), "worse": tr("what worsens it"), "changes": tr("every change")}
+            what = {
+                "injury": tr("injury"),
+                "worse": tr("what worsens it"),
+                "better": tr("what improves it"),
+                "changes": tr("every change"),
+            }
             return tr("{stats}: ignore {what}", stats=listed(op.stats), what=what[op.what])
         case ops.Right():
             return tr(words.rights[op.to].text, n=op.n) if op.to in words.rights else op.to
@@ -205,7 +210,7 @@ def _acting(words: Vocabulary, op: ops.Op) -> str:
             return tr("{who} returns on {n} wounds", who=who, n=op.wounds)
         case ops.Dice():
             dice = tr("each {face}", face=op.face) if op.face else f"{op.n} {op.was or tr('new')}"
-            return tr("for {who}, {dice} becomes {grade}", who=who, dice=dice, grade=op.to)
+            return tr("for {who}, {dice} becomes {grade}", who=who, dice=dice, grade=op.shows or op.to)
         case ops.Redirect():
             return tr("{who} becomes the target", who=who)
         case ops.End():

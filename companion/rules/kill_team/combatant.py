@@ -53,6 +53,7 @@ class Combatant:
         self.taken: list[Boon] = []  # from the rules that were used for this attack
         self.holding: list[Boon] = []  # from every clause that is about it, once gathered
         self.left_out: list[str] = []
+        self.figures = (0, 0)  # its normal and critical damage
         self._own, self._having = list(self.party.own), set(self.party.having)
         self._late: list[tuple[Held, Moment]] | None = None
         self._declined: set[tuple[str, int, int, bool]] = set()
@@ -162,6 +163,9 @@ class Combatant:
             self._figure(stored.CRITICAL_DMG, tr("Crit"), critical, MOST_DAMAGE),
             self.rules,
         )
+        self.figures = attack.normal, attack.critical
+        if self.foe.has("piercing-on-crits") and attack.piercing == 1:
+            attack = replace(attack, piercing=0, piercing_crits=max(1, attack.piercing_crits))
         self._tag_weapon(weapon)
         self.tag_rules()
 
@@ -255,6 +259,17 @@ class Combatant:
                 self._declined.add(which)
             return held.clause.may and uses.uses_left(held, moment) == 0 and held in self._spent
 
+        def regrade(run: Run, op: ops.Op) -> bool:
+            """A die that stops being critical deals the other figure, and later rules see it so."""
+            if not (isinstance(op, ops.Modify) and op.stat == "critical"):
+                return False
+            values, now = run.moment.values, bool(op.to)
+            if now != bool(values["critical"]):
+                values["amount"] += self.foe.figures[now] - self.foe.figures[not now]
+                values |= {"critical": int(now), "normal": int(not now)}
+            return True
+
+        moment.handler = regrade
         self._spent += firing.fire(moment, "die-damage", passed_up).fired
         return max(0, moment.values["amount"])
 

@@ -9,7 +9,7 @@ from companion.rules.effects.firing import fire
 from companion.rules.effects.moment import Party
 from companion.rules.effects.running import Run
 from companion.rules.kill_team import stored
-from companion.rules.kill_team.activation import MOVES, active, count_as_done, inches
+from companion.rules.kill_team.activation import MOVES, active, count_as_done, end_activation, inches
 from companion.rules.kill_team.harm import Harm, change, inflict, stun
 from companion.rules.kill_team.operative import action_name, named, starting_wounds, wounds
 from companion.rules.kill_team.vocabulary import moment_of
@@ -28,6 +28,10 @@ def carry_out(run: Run, op: ops.Op) -> None:
     elif isinstance(op, ops.Set) and op.state == "keeps-turn":
         run.play.table.set(stored.KEEPS_TURN, run.held.seat)
         run.play.say(tr("{rule}: {player} activates again.", rule=run.name, player=_player(run)))
+    elif isinstance(op, ops.Set) and op.state == "passes-turn":
+        end_activation(run.play)
+        run.play.table.set(stored.TURN, 1 - run.held.seat)
+        run.play.say(tr("{rule}: {player} skips an activation.", rule=run.name, player=_player(run)))
     elif party := run.party(getattr(op, "on", "subject")):
         _on_operative(run, op, party)
 

@@ -27,6 +27,10 @@ class Harm(Struct):
     by_hand: bool = False  # the players set the wounds, so nothing is forced on them
     lost: int = 0
     blows: int = 0
+    counted_before: bool = False
+
+    def __post_init__(self) -> None:
+        self.counted_before = self.victim.piece.flag(stored.COUNTS_AS_KILLED)
 
     def _moment(self, amount: int, step: str = "") -> Moment:
         values = {"amount": amount, "attack": int(self.attack)}
@@ -79,8 +83,13 @@ class Harm(Struct):
         fell = was_standing and not wounds(piece)
         if self.lost > 0 and not self.by_hand:
             fire(self._moment(self.lost), "damaged")
-        if fell:
-            moment = fire(self._moment(self.lost), "incapacitated")
+        if fell and self.counted_before:
+            fire(self._moment(self.lost), "incapacitated", lambda held: held.seat != piece.seat)
+        elif fell or (piece.flag(stored.COUNTS_AS_KILLED) and not self.counted_before):
+            # One that only counts as killed sets off its enemy's rules now, and its own when it really falls.
+            moment = fire(
+                self._moment(self.lost), "incapacitated", lambda held: not fell and held.seat == piece.seat
+            )
             if by and by.piece.seat != piece.seat:
                 by.piece.set(stored.ACTIVATION_VICTIM, piece.id)
                 fire(

@@ -144,7 +144,10 @@ class Throw:
         ]
         for n in able if op.face else able[: max(0, run.number(op.n))]:
             self.forced[n] = GRADES[op.to]
-            self.live[n].look, self.live[n].caption = _LOOKS[GRADES[op.to]], self.names[GRADES[op.to]]
+            if op.shows:
+                face = self.first[n] = max(1, min(6, run.number(op.shows, part=f"shows{n}")))
+                self.facts.faces[n], self.live[n].face, self.forced[n] = face, face, self.grade(face)
+            self.live[n].look, self.live[n].caption = _LOOKS[self.forced[n]], self.names[self.forced[n]]
         return True
 
     def keep(self, pool: Pool, theirs: Pool) -> Pool:

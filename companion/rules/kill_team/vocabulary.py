@@ -45,7 +45,7 @@ class KillTeamWords(Vocabulary):
     )
     settable = (
         *("engage", "conceal", "ready", "expended", "on-guard", "stunned", "incapacitated"),
-        *("counted-as-killed", "keeps-turn", "strikes-again", "smoke"),
+        *("counted-as-killed", "keeps-turn", "passes-turn", "strikes-again", "smoke"),
     )
     figures = ("APL", "Move", "Save", "Wounds", "wounds", "lost")
     actions = ("reposition", "dash", "charge", "fall-back", "shoot", "fight", "pick-up", "place", "mission")

@@ -84,7 +84,7 @@ WINDOWS = {
     ),
     "blocked": _window(later("After it blocks"), IN_ATTACK, (ops.Dice,), ("critical", "resolved")),
     "die-damage": _window(
-        later("When an attack die damages it"), IN_ATTACK, (), ("critical", "normal"), ("amount",)
+        later("When an attack die damages it"), IN_ATTACK, (), ("normal",), ("amount", "critical")
     ),
     "damage": _window(later("When it is about to lose wounds"), IN_ATTACK, (), ("attack",), ("amount",)),
     "incapacitating": _window(
@@ -142,6 +142,7 @@ RIGHTS = {
     "keep-fail": _right(later("make one normal success of two fails"), late=True),
     "accurate-critical": _right(later("keep one Accurate die as a critical"), _ATTACKING),
     "ignore-normal": _right(later("ignore the normal damage of one die"), late=True),
+    "piercing-on-crits": _right(later("make Piercing 1 work only with a critical"), _SHOT),
     "cover": _right(later("count as in cover"), _SHOT),
     "no-cover": _right(later("lose its cover"), _SHOT),
     "obscured": _right(later("count as obscured"), _SHOT),
