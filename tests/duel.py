@@ -26,7 +26,7 @@ def throw(play):
     hit = play.figure(
         "hit", "Hit", printed(4).under(play.table.effects(piece.id), "Hit"), "+", least=2, most=6
     )
-    shield = play.toggle("shield", "Shield", hotkey="C")
+    shield = play.toggle("cover", "Shield")
     if play.depth == "damage":
         damage = play.count("damage", "Wounds", 20)
     else:
@@ -34,7 +34,7 @@ def throw(play):
         row = play.roll("throw", "Throw", dice, bands, seat=piece.seat)
         faces = list(row.faces)
         for n, die in enumerate(row.dice):
-            die.reroll = f"luck:{n}"
+            die.reroll = die.free_reroll = f"luck:{n}"
             if play.offer(die.reroll, "Luck", listed=False):
                 die.look = "spent"
                 faces[n] = play.roll(f"again:{n}", "Luck", 1, bands, into=row).faces[0]
@@ -82,6 +82,7 @@ class Duel(Game):
     id = "duel"
     actions = {
         "throw": throw,
+        "shoot": throw,
         "wounds": set_wounds,
         "points": set_points,
         "guard": guard,
@@ -122,7 +123,7 @@ class Duel(Game):
         return Tile(piece.unit.nickname or piece.unit.name, wounds, (stance,), gone=not wounds.value)
 
     def buttons(self, table, piece):
-        return [Button("Throw", call("throw", piece=piece.id), "S")]
+        return [Button("Throw", call("shoot", piece=piece.id))]
 
     def score(self, table):
         return Score("The duel is over", (("VP", *(str(seat.count("points")) for seat in table.seats)),))

@@ -82,7 +82,7 @@ class Player(Onlooker):
     def find(self, name):
         """A control by its key ("gauge:0.1", "die:attack:0"), or any button by the start of its name."""
         found = self._matching(name)
-        assert found, f"no {name!r} among {[b.accessibleName() or b.text() for b in self.buttons()]}"
+        assert found, f"no {name!r} among {[b.objectName() or b.text() for b in self.buttons()]}"
         return found
 
     def _matching(self, name):

@@ -10,7 +10,7 @@ from companion.battle.savefile import SaveFile
 from companion.rules.errors import CompanionError
 from companion.rules.games import game
 from companion.rules.playing import stored as common
-from companion.rules.playing.hatches import HATCHES
+from companion.rules.playing.ending import action_named
 from companion.rules.playing.play import Call, Play, run
 from companion.rules.playing.table import Delta, Seat, Table, Value
 from companion.rules.showing.views import HAND_OVER
@@ -40,6 +40,7 @@ class Battle:
         self._done: list[tuple[Event, Delta]] = []
         self._undone: list[Event] = []
         self._cancelled: Draft | None = None
+        self._reopened: Event | None = None
         for event in file.events():
             self._take(event)
         if draft := file.draft():
@@ -90,6 +91,17 @@ class Battle:
             self._hold(draft, play)
         return play
 
+    def go_back(self, key: str) -> None:
+        """Ask one of the action's steps again. The dice stay, and the choices that rest on it go."""
+        steps = self.play.steps if self.play else []
+        at = next((n for n, step in enumerate(steps) if step.key == key), None)
+        if self.draft is None or at is None:
+            raise CompanionError(tr("This action has no such step."))
+        later = [step.key for step in steps[at + 1 :] if step.decides and steps[at].decides]
+        edits = (*self.draft.edits, *((each, None) for each in (*reversed(later), key)))
+        draft = replace(self.draft, edits=edits, undone=(), after=len(self._done))
+        self._hold(draft, self.replay(draft))
+
     def apply(self) -> Play:
         play = self.play
         if self.draft is None or play is None or play.prompt:
@@ -98,7 +110,10 @@ class Battle:
         return play
 
     def cancel(self) -> None:
-        """Undo brings it back, so that a stray Esc loses no dice."""
+        """Undo brings it back, so that a stray Esc loses no dice. One that was reopened stands as it was."""
+        if self.correcting:
+            self._save([Event("redo", self.clock())], self._undone[-1].delta, None, True, None)
+            return
         left = self.draft if self.draft and self.draft.edits else None
         self.file.write((), left and replace(left, left=True))
         self.draft, self.play, self._cancelled = None, None, left
@@ -121,9 +136,7 @@ class Battle:
 
     def replay(self, draft: Draft, table: Table | None = None) -> Play:
         """Where a draft leads. Changes nothing, so it can also answer "what if?"."""
-        action = self.game.actions.get(draft.call.action) or HATCHES.get(draft.call.action)
-        if action is None:
-            raise CompanionError(tr("This game has no action “{name}”.", name=draft.call.action))
+        action = action_named(self.table, draft.call.action)
         return run(action, table or self.table, draft.call.args, draft.answers)
 
     def record(self, event: Event, envelopes: Mapping[int, bytes] | None = None) -> None:
@@ -172,6 +185,7 @@ class Battle:
                 draft = replace(draft, edits=draft.edits[:-1], undone=(*draft.undone, draft.edits[-1]))
                 self._hold(draft, self.replay(draft))
             else:
+                self._reopened = None
                 self.cancel()
         elif self._done:
             last = self._done[-1][0]
@@ -188,22 +202,38 @@ class Battle:
         if draft and draft.undone:
             draft = replace(draft, edits=(*draft.edits, draft.undone[-1]), undone=draft.undone[:-1])
             self._hold(draft, self.replay(draft))
+        elif self.correcting:
+            self.cancel()
         elif self._undone:
             self._travel([Event("redo", self.clock())], self._undone[-1].delta, follow=True)
 
     @property
     def can_reopen(self) -> bool:
         last = self._done[-1][0] if self._done else None
-        return bool(last and last.call and last.answers.keys() - {common.DEPTH} and not self.draft)
+        busy = self.draft and (self.draft.edits or not self.draft.due)
+        return bool(last and last.call and last.answers.keys() - {common.DEPTH} and not (busy or last.reveal))
+
+    @property
+    def correcting(self) -> bool:
+        """Whether the action under way is the last one, reopened."""
+        last = self._undone[-1] if self._undone else None
+        return bool(last and last is self._reopened and self.draft and self.draft.call == last.call)
 
     def reopen(self) -> None:
-        """Undo the last action and show it again with its dice, to correct one of them."""
+        """Undo the last action and show it again with its answers, each of which can be taken back."""
         last = self._done[-1][0]
         self._cancelled = None
         self.undo()
         if last.call:
-            draft = Draft(last.call, last.answers, after=len(self._done))
-            self._hold(draft, self.replay(draft))
+            play = self.replay(Draft(last.call, last.answers))
+            edits: list[tuple[str, Value]] = []
+            for key, value in last.answers.items():
+                if key in play.rolls and isinstance(value, str):
+                    edits += [(key, value[:n]) for n in range(1, len(value))]
+                edits += [(key, value)] * (key != common.DEPTH)
+            given = {common.DEPTH: last.answers.get(common.DEPTH, self.depth)}
+            self._hold(Draft(last.call, given, tuple(edits), after=len(self._done)), play)
+            self._reopened = last
 
     def _undoes_draft(self) -> bool:
         draft = self.draft

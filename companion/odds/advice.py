@@ -14,8 +14,7 @@ from companion.odds.advisers import adviser
 from companion.odds.tables import standing_pieces
 from companion.odds.waiting import check
 from companion.rules.errors import CompanionError
-from companion.rules.games import game
-from companion.rules.playing.hatches import HATCHES
+from companion.rules.playing.ending import action_named
 from companion.rules.playing.play import Play, run
 from companion.rules.playing.table import Table, Value
 from companion.rules.showing.panel import Offer, Prompt
@@ -42,7 +41,7 @@ def advise(table: Table, draft: Draft | None, selected: str | None) -> Advice:
     odds = adviser(table.game)
     if draft is None:
         return _threats(odds, table, selected or "")
-    action = game(table.game).actions.get(draft.call.action) or HATCHES[draft.call.action]
+    action = action_named(table, draft.call.action)
 
     still_offered: dict[str, set[str]] = {}
 

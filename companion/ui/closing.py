@@ -10,7 +10,9 @@ from companion.battle import report
 from companion.battle.battle import Battle
 from companion.battle.seals import settled
 from companion.forces.library import Library
-from companion.rules.playing.play import Call
+from companion.rules.playing import stored as common
+from companion.rules.playing.ending import CLOSE, scores
+from companion.rules.playing.play import Call, call
 from companion.rules.playing.secrets import END
 from companion.rules.showing.views import hand_over
 from companion.rules.words import tr
@@ -98,12 +100,18 @@ class Closing(Page):
         ]
         calls += [(button.label, button.call, button.icon) for button in self._score.buttons]
         chips = [
-            Chip(f"next:{n}", do(self.wanted.emit, call), label, "" if n else "Enter", icon=icon, on=not n)
-            for n, (label, call, icon) in enumerate(calls)
+            Chip(f"next:{n}", do(self.wanted.emit, wanted), label, "" if n else "Enter", icon=icon, on=not n)
+            for n, (label, wanted, icon) in enumerate(calls)
         ]
+        counted = any(scores(battle.table, seat) for seat in (0, 1))
+        again = do(self.wanted.emit, call(CLOSE if counted else "end"))
+        correct = Chip(
+            "scores", again, tr("Set the scores") if counted else tr("Change the winner"), "S", icon="pencil"
+        )
         undo = Chip("undo", commands["undo"], tr("Undo: {what}", what=battle.undo_label), icon="undo-2")
         chips += [
             Chip("rematch", commands["rematch"], tr("Rematch"), "R", icon="swords", on=not chips),
+            *[correct] * (counted or not battle.table.has(common.CONCEDED)),
             Chip("log", commands["log"], tr("Log"), "L", icon="scroll-text"),
             Chip("export-log", commands["export-log"], tr("Export the log"), "E"),
             replace(undo, width=min(260, undo.needs), elides=True),

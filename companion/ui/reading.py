@@ -14,6 +14,7 @@ from companion.rules.words import slug, tr
 from companion.ui import forms, theme
 from companion.ui.fitting import fit
 from companion.ui.kit.text import isolated
+from companion.ui.table import grammar
 
 
 class _Reader(forms.Dialog):
@@ -120,21 +121,23 @@ class KeysWindow(_Reader):
     def __init__(self, parent: QWidget, shortcuts: Sequence[tuple[QKeySequence, str]]) -> None:
         super().__init__(parent, tr("Keys"))
         table = [
-            (tr("Arrows, 1 to 20"), tr("Select a model")),
-            (tr("W, then a number"), tr("Set its wounds, or a unit's models")),
+            (tr("Arrows, a number"), tr("Select a model")),
+            *grammar.common("button", "table"),
             ("+  −", tr("One up or down")),
             (tr("A button's letter"), tr("Press it")),
             ("[  ]", tr("A player's rules and score")),
-            ("L  H  P  %", tr("Log, rules, cards, odds")),
+            ("%", tr("Show or hide the odds")),
+            (tr("Backspace"), tr("Correct the last action")),
             ("Tab", tr("Reach anything else; Enter presses it")),
         ]
         action = [
             (tr("1 to 6"), tr("The faces that you rolled")),
             (tr("Space"), tr("The app rolls")),
             (tr("Enter"), tr("Take the default, or apply")),
-            ("D", tr("Faces, counts or damage only")),
             (tr("Left, Right"), tr("Pick a die; then type its face")),
-            ("R", tr("Re-roll the picked die")),
+            *grammar.common("action", "control", "option", "offer"),
+            (" ".join(grammar.OWN[0]), tr("The first player's rules")),
+            (" ".join(grammar.OWN[1]), tr("The second player's rules")),
             ("=", tr("Set any number yourself")),
             (tr("Backspace"), tr("Take back the last entry")),
             (tr("Esc"), tr("Leave; Undo brings it back")),
@@ -147,7 +150,7 @@ class KeysWindow(_Reader):
             )
 
         columns = [
-            group(tr("At the table"), table) + group(tr("In an action"), action),
-            group(tr("Anywhere"), anywhere),
+            group(tr("In an action"), action),
+            group(tr("At the table"), table) + group(tr("Anywhere"), anywhere),
         ]
         self.text.setHtml(_table([columns], 'width="100%"'))

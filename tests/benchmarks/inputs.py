@@ -21,6 +21,7 @@ from companion.battle.start import open_battle
 from companion.rules.games import GAMES
 from companion.ui.app import open_window, settle_memory
 from companion.ui.table.controls import Menu
+from companion.ui.table.grammar import button_keys
 from tests.hand_overs import hand_over
 from tests.random_player import finish, step
 from tests.scenes import Scene, ready
@@ -48,7 +49,9 @@ def next_input(player, chance):
         if chance.random() < 0.4:
             return among("tile:", "tile:", "gauge:")
         piece = battle.table.piece(player.window.table.controls.selected)
-        attacks = [b.hotkey for b in battle.game.buttons(battle.table, piece) if b.hotkey in ("S", "F")]
+        attacks = [
+            key for b in battle.game.buttons(battle.table, piece) if (key := button_keys(b)) in ("S", "F")
+        ]
         return (
             chance.choice(attacks).lower() if attacks and chance.random() < 0.8 else among("badge:", "undo")
         )

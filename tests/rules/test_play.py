@@ -18,7 +18,7 @@ def test_nothing_changes_until_the_action_is_applied(duel):
 
 
 def test_a_late_toggle_keeps_the_dice(duel):
-    scene = throwing(duel()).dice("641").set("shield")
+    scene = throwing(duel()).dice("641").set("cover")
     assert scene.play.verdict.figure == "2"
 
 

@@ -128,7 +128,7 @@ def test_three_missed_activations_are_caught_up_in_three_clicks(player):
 
 def test_four_turning_points_to_the_final_score(sit_down):
     player = sit_down(Scene(AVENGERS, MIXED))
-    for number, initiative in enumerate("1212", 1):
+    for number, initiative in enumerate("qpqp", 1):
         with within(2, player):
             player.keys(f"n{initiative}")
         assert f"Turning point {number}" in player.text
@@ -141,7 +141,7 @@ def test_four_turning_points_to_the_final_score(sit_down):
         if number > 1:
             player.click("side:0:0").click("side:1:2")
     assert [wounds(player, f"1.{number}") for number in (1, 2, 3, 4)] == [0, 0, 0, 0]
-    player.keys("n")
+    player.keys("n").press("Enter")
     for _ in range(2):
         player.press("Ctrl+Enter", "Ctrl+Enter", "Enter")
     assert "Ann wins 8 to 3" in player.text
@@ -176,7 +176,7 @@ def test_a_rematch_of_secret_teams_starts_from_those_that_were_fielded(sit_down)
         {"ladders", "rune-of-shielding", "wraithbone-talisman", "frag-and-krak-grenades"},
     )
     assert fielded() == chosen
-    player.keys("n1 n1 n1 n1 n")
+    player.keys("nq nq nq nq n").press("Enter")
     seal()
     seal()
     assert report.progress(player.battle)["Wounds"][0] == (65, 65)

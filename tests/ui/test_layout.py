@@ -84,7 +84,7 @@ def test_the_busiest_combat(sit_down, screen):
 def test_home_and_the_result(sit_down, screen):
     player = on(sit_down(), screen)
     assert player.hidden_text("home") == []
-    player.keys("2[").click("Concede")
+    player.keys("2[").click("Concede").press("Enter")
     assert "Rematch" in player.text
     assert player.hidden_text("top") == []
 

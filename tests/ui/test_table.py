@@ -79,7 +79,7 @@ def test_any_number_is_set_in_three_keys(thrown):
 
 def test_a_toggle_and_an_offer_each_have_a_letter(thrown):
     assert thrown.keys("c").play.verdict.figure == "2"
-    assert thrown.keys("u").play.verdict.figure == "1"
+    assert thrown.keys("p").play.verdict.figure == "1"
 
 
 def test_r_rerolls_the_miss(thrown):

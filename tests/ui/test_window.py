@@ -71,7 +71,7 @@ def test_after_a_crash_in_the_private_view_the_app_opens_on_the_public_table(sit
 
 
 def test_a_rematch_takes_one_input_from_the_result(sit_down, begun):
-    player = sit_down(begun).keys("- [").click("Concede")
+    player = sit_down(begun).keys("- [").click("Concede").press("Enter")
     assert "The duel is over" in player.text
     player.inputs = 0
     assert (player.keys("r")["0.1"].count("wounds"), player.inputs) == (10, 1)

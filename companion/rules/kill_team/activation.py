@@ -177,7 +177,7 @@ def why_not_action(
     cost = cost_of(table, piece, action, cost)
     needs_engage = needs_engage and needs_engage_for(table, piece, action)
     if how == "free":
-        return tr("Not on a Conceal order.") * (needs_engage and piece.word(stored.ORDER) == "conceal")
+        return tr("Not while on a Conceal order.") * (needs_engage and piece.word(stored.ORDER) == "conceal")
     if not wounds(piece):
         return tr("It is incapacitated.")
     if barred_by := _barred_by_rule(table, piece, action):
@@ -186,7 +186,9 @@ def why_not_action(
         once = table.seats[piece.seat].flag(stored.ACTIVATION_INTERRUPTED) and active(table)
         return tr("Only one guard may interrupt each activation.") if once else ""
     if how == "counteract" and not free_action(piece, action):
-        concealed = tr("Not on a Conceal order.") * (needs_engage and piece.word(stored.ORDER) == "conceal")
+        concealed = tr("Not while on a Conceal order.") * (
+            needs_engage and piece.word(stored.ORDER) == "conceal"
+        )
         return (
             why_not_counteract(table, piece)
             or concealed
@@ -200,7 +202,7 @@ def why_not_action(
     if action in MOVES and piece.word(stored.ACTIVATION_HEAVY, action) != action:
         return tr("No {action} after shooting a Heavy weapon.", action=action_name(action))
     if needs_engage and piece.word(stored.ORDER) == "conceal" and order_is_settled(table, piece):
-        return tr("Not on a Conceal order.")
+        return tr("Not while on a Conceal order.")
     if needs_engage and (rule := has_right(table, piece, "only-conceal")):
         return tr("{rule}: it cannot do this.", rule=rule)
     if cost > (left := ap_left(table, piece)):

@@ -18,7 +18,7 @@ from companion.rules.kill_team.activation import (
     why_not_action,
 )
 from companion.rules.kill_team.arms import has_weapon
-from companion.rules.kill_team.operative import action_name, wounds
+from companion.rules.kill_team.operative import action_name, weapon_rules, wounds
 from companion.rules.kill_team.ploys import Use, by_operative, by_player, first_use, why_not_now
 from companion.rules.kill_team.vocabulary import WORDS, moment_of
 from companion.rules.playing.play import call
@@ -26,7 +26,7 @@ from companion.rules.playing.table import Piece, Table
 from companion.rules.showing.views import Button
 from companion.rules.words import tr
 
-_KEYS = {"shoot": "S", "fight": "F", "reposition": "R", "dash": "D", "charge": "C", "fall-back": "B"}
+_KEYS = {"reposition": "R", "dash": "D", "fall-back": "B"}
 
 
 def _hints() -> dict[str, str]:
@@ -79,7 +79,9 @@ def piece_buttons(table: Table, piece: Piece) -> list[Button]:
 
 def _action(table: Table, piece: Piece, action: str, group: str) -> Button:
     cost, attack = cost_of(table, piece, action), action in ("shoot", "fight")
-    why_not = why_not_action(table, piece, action, None, action == "charge")
+    guns = (weapon for weapon in piece.unit.weapons if weapon.kind == "ranged")
+    loud = action == "shoot" and all(r.id != "silent" for w in guns for r in weapon_rules(piece.unit, w)[0])
+    why_not = why_not_action(table, piece, action, None, loud or action == "charge")
     if attack and not has_weapon(table, piece, "ranged" if action == "shoot" else "melee"):
         why_not = tr("It has no weapon for this.")
     details = [f'{inches(table, piece, action, piece.flag(stored.EXPENDED))}"'] if action in MOVES else []

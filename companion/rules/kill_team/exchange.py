@@ -131,12 +131,11 @@ class Exchange:
             )
             if by_hand and len(moves) > 1:
                 self._show(n, first_block)
-                question = tr("{piece}: strike or block?", piece=side.piece.name)
-                if first_block:
-                    question = tr("{piece}: which block comes first?", piece=side.piece.name)
-                play.choose(
-                    key, question, [self._option(n, each, moves) for each in moves], move.id, side.piece.seat
-                )
+        if by_hand and len(moves) > 1:
+            question = tr("{piece}: strike or block?", piece=side.piece.name)
+            if first_block:
+                question = tr("{piece}: which block comes first?", piece=side.piece.name)
+            play.choose(key, question, [self._option(n, each) for each in moves], move.id, side.piece.seat)
         self._make(n, move)
 
     def _warn_of_late_reroll(self, first_step: Choice) -> None:
@@ -153,20 +152,18 @@ class Exchange:
             self.play.offer(key, tr("Choose for the last dice"), detail, seat=self.sides[n].piece.seat)
         return bool(self.play.answers.get(key))
 
-    def _option(self, n: int, move: Move, among: list[Move]) -> Option:
+    def _option(self, n: int, move: Move) -> Option:
         damage = melee.damage_by(move, self.fighters[n])
         details = [tr("with a critical")] * move.critical
         details += [tr("kills")] * (damage >= self.hands[1 - n].wounds)
         if move.strike:
-            label, hotkey = tr("Strike for {n}", n=damage), "C" if move.critical else "S"
+            label = tr("Strike for {n}", n=damage)
         else:
             label = (
                 tr("Block {hits}", hits=hits_in(move.cancels)) if move.cancels.size else tr("Block nothing")
             )
             details += [tr("deals {n}", n=damage)] * bool(damage)
-            blocks = [each for each in among if each.critical and not each.strike]
-            hotkey = "XYQV"[blocks.index(move)] if move.critical else "G" if move.cancels.criticals else "B"
-        return Option(move.id, label, ", ".join(details), hotkey=hotkey)
+        return Option(move.id, label, ", ".join(details))
 
     def _make(self, n: int, move: Move) -> None:
         side, foe, me = self.sides[n], self.sides[1 - n], self.fighters[n]

@@ -52,6 +52,7 @@ class KillTeam(Game):
         "op": score.set_op,
         "primary": score.name_primary,
         "next": initiative.next_turning_point,
+        "end": initiative.end_battle,
         "pass": turning_point.pass_turn,
     }
     stat_labels = ("APL", "Move", "Save", "Wounds")

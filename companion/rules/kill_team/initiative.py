@@ -9,6 +9,8 @@ from companion.rules.kill_team.activation import end_activation, wind_up
 from companion.rules.kill_team.operative import standing
 from companion.rules.kill_team.turning_point import begin_turning_point, for_both_players
 from companion.rules.kill_team.vocabulary import moment_of
+from companion.rules.playing import hatches
+from companion.rules.playing import stored as common
 from companion.rules.playing.play import Play
 from companion.rules.showing.panel import Option
 from companion.rules.words import plural, tr
@@ -47,6 +49,16 @@ def next_turning_point(play: Play) -> None:
         named = play.choose(stored.GIVEN, question, players, chooser.id, chooser.index)
     begin_turning_point(play, int(named))
     wind_up(play)
+
+
+def end_battle(play: Play) -> None:
+    """The last turning point ends like any other."""
+    if play.table.count(stored.TURNING_POINT) and not play.table.flag(common.OVER):
+        end_activation(play)
+        for_both_players(play, "turning-point-end")
+        wind_up(play)
+    hatches.end(play)
+    play.label = play.lines[-1].rstrip(".")
 
 
 def _after_the_roll(play: Play, seat: int, results: list[int]) -> Moment:

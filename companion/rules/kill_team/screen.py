@@ -117,7 +117,11 @@ def side(table: Table, seat: int) -> Side:
     texts = {book.name: book.rule.told for book in whole_team(WORDS, table, seat).by_id.values()}
     for name in dict.fromkeys(effect.name for effect in table.effects(player.id)):
         badges.append(Badge(name, "sparkles", "good", hint=texts.get(name, "")))
-    return Side((*counters, *tokens.gauges(WORDS, table, seat)), tuple(badges))
+    scores = tuple(
+        Gauge(name, points[op], score.OP_CAP, call("op", seat=seat, op=op) if op in stored.SCORED else None)
+        for op, name in score.op_names().items()
+    )
+    return Side((*counters, *tokens.gauges(WORDS, table, seat)), tuple(badges), scores)
 
 
 def _next_grade(table: Table, seat: int) -> str:

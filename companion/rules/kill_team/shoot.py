@@ -171,13 +171,8 @@ class AtTarget:
             save = play.figure(
                 stored.SAVE.of(self.key), "Save", now.save(piece.unit), "+", least=2, most=6, seat=piece.seat
             )
-        pool = play.figure(
-            stored.POOL.of(self.key),
-            tr("Defence dice"),
-            now.on(dice.DEFENCE_DICE, "Defence").within(0, MOST_DICE),
-            most=MOST_DICE,
-            seat=piece.seat,
-        )
+        self._pool = now.on(dice.DEFENCE_DICE, "Defence").within(0, MOST_DICE)
+        pool = self._defence_dice(self.attack.piercing, "Piercing")
         return Defence(
             save,
             wounds(piece),
@@ -194,6 +189,17 @@ class AtTarget:
             target.has("critical-cover"),
             sum(target.degree("kept-save")),
         )
+
+    def _defence_dice(self, pierced: int, rule: str) -> int:
+        """Shows as many as the defender really has, and returns the number before Piercing."""
+        key, left = (
+            stored.POOL.of(self.key),
+            self._pool.plus(-pierced, f"{rule} {pierced}").within(0, MOST_DICE),
+        )
+        had = self.play.figure(key, tr("Defence dice"), left, most=MOST_DICE, seat=self.target.piece.seat)
+        figures = self.play.current.figures
+        figures[:] = {figure.key: figure for figure in figures}.values()
+        return self._pool.value if had == left.value else had + pierced
 
     def shot(self) -> Shot:
         starting = starting_wounds(self.target.piece.unit)
@@ -283,7 +289,12 @@ class AtTarget:
             self.working = tr("set by hand")
 
     def _defend(self) -> Pool:
-        play, target, attack, defence = self.play, self.target, self.attack, self.defence
+        play, target, attack = self.play, self.target, self.attack
+        if self.hits.criticals and attack.piercing_crits > attack.piercing:
+            self.defence = replace(
+                self.defence, dice=self._defence_dice(attack.piercing_crits, "Piercing Crits")
+            )
+        defence = self.defence
         count = dice.defence_dice(attack, defence, self.hits)
         ways = dice.cover_saves(attack, defence, count)
         cover = ways[0]

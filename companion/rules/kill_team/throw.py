@@ -306,6 +306,8 @@ class Throw:
             label = tr("{rule}: every {miss}", rule=rule, miss=self.names[FAIL])
         else:
             label = tr("{rule}: the {face}s", rule=rule, face=face)
+        for n in wish.dice if source else ():
+            self.live[n].free_reroll = self.live[n].free_reroll or key
         taken = play.offer(
             key,
             label,

@@ -27,6 +27,7 @@ from companion.rules.showing.panel import (
     Row,
     Section,
     Span,
+    Step,
     Tag,
     Tally,
     Verdict,
@@ -65,6 +66,7 @@ class Play:
         self.verdict: Verdict | None = None
         self.involved: list[str] = []  # ids of the pieces to outline
         self.picks: list[Prompt] = []  # those answered, so that a click can change the last one
+        self.steps: list[Step] = []
         self.select_next = ""  # the id of the piece to select afterwards
         self.uses_depth = False
         self.at_once = False  # apply at the last answer, without waiting for Enter
@@ -223,6 +225,8 @@ class Play:
         chosen = options[0].id if len(options) == 1 else self._chosen(key, options)
         if chosen is None:
             self._wait(Prompt("choice", key, question, seat, options=tuple(options), default=default or None))
+        if len(options) > 1:
+            self.steps.append(Step(key, question, next(o.label for o in options if o.id == chosen), True))
         return chosen
 
     def pick(
@@ -235,6 +239,7 @@ class Play:
         if chosen is None:
             self._wait(prompt)
         self.picks.append(prompt)
+        self.steps.append(Step(key, question, self.table.piece(chosen).name, False))
         self.involved.append(chosen)
         return self.table.piece(chosen)
 

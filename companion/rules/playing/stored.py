@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from companion.rules.playing.names import Choice, Count, Datum, Flag, Names, Record, Text, Words
+from companion.rules.playing.names import Choice, Count, Datum, Flag, Names, Number, Record, Text, Words
 
 declare = Names()
 
@@ -34,6 +34,7 @@ OWES = declare(Flag, "owes")  # its half of a joint reveal waits for its PIN
 
 # Answers
 DEPTH = declare(Choice, "depth")
+CLOSING_SCORE = declare.family(Number, "closing.{seat}.{n}")
 MODIFIER_NAME = declare(Text, "name")
 MODIFIER_STAT = declare(Choice, "stat")
 MODIFIER_AMOUNT = declare(Choice, "amount")

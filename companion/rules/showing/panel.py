@@ -82,6 +82,7 @@ class Die(Struct):
     key: str = ""  # the answer, and the place in it, that typing over this die corrects
     index: int = 0
     reroll: str = ""  # the key of the offer that R takes while this die is picked
+    free_reroll: str = ""  # the one that R takes with no die picked, which may be for several dice
 
 
 class Band(Struct, frozen=True):
@@ -159,6 +160,15 @@ class Prompt(Struct, frozen=True):
     default: Value = None  # what Enter answers
     roll_key: str = ""  # where faces go, typed or rolled by the app
     dice: int = 0
+
+
+class Step(Struct, frozen=True):
+    """A pick or a choice that has been made, and can be gone back to."""
+
+    key: str
+    question: str
+    answer: str
+    decides: bool  # the later choices rest on it
 
 
 class Verdict(Struct, frozen=True):

@@ -22,7 +22,7 @@ def hand_over(seat: int, reason: str = "") -> Call:
 class Button(Struct, frozen=True):
     label: str
     call: Call
-    hotkey: str = ""  # a letter; the window keeps H, L, P and W, and in an action D and R
+    hotkey: str = ""  # a letter; the common ones are in `ui.table.grammar`
     detail: str = ""
     why_not: str = ""  # dims the button and says why; the players may press it all the same
     hint: str = ""
@@ -73,6 +73,7 @@ class Tile(Struct, frozen=True):
 class Side(Struct, frozen=True):
     counters: tuple[Gauge, ...] = ()  # beside the player's name, one click up or down
     badges: tuple[Badge, ...] = ()
+    scores: tuple[Gauge, ...] = ()  # what the end of the battle asks for, if that is not the counters
 
 
 class Banner(Struct, frozen=True):

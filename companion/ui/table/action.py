@@ -1,6 +1,6 @@
 """The action under way: its title, its steps with their figures and toggles, and its dice."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
@@ -15,7 +15,7 @@ from companion.ui.kit.text import Run, Runs, Text, text, width_of
 from companion.ui.table.controls import Controls, Number
 from companion.ui.table.dice import RING, Face
 from companion.ui.table.inserts import Inserts
-from companion.ui.table.parts import Hotkeys, Room, seat_colour, tag_chips
+from companion.ui.table.parts import Room, left_over, seat_colour, tag_chips
 
 
 def _title(section: Section, room: int, sizes: tuple[int, ...]) -> Runs:
@@ -43,12 +43,12 @@ class ActionViews:
     """Only `earlier` and `details` ever scroll: the titles and the dice in play keep their place."""
 
     def __init__(
-        self, controls: Controls, play: Play, inserts: Inserts, hotkeys: Hotkeys, room: Room
+        self, controls: Controls, play: Play, inserts: Inserts, letters: Mapping[str, str], room: Room
     ) -> None:
         self._controls, self._play, self._inserts, self._room = controls, play, inserts, room
         sections = play.sections
         self._open = controls.open_sections()
-        self._keyed = self._claim(hotkeys)
+        self._letters = letters
         # The step that has the players' attention begins at the last title.
         self._now = max((n for n, section in enumerate(sections) if section.title), default=0)
         rows = next(
@@ -60,20 +60,11 @@ class ActionViews:
         named = (max(width_of(Run(r.label, 17, "", True)), width_of(Run(r.detail, 14))) for r in shown)
         self._label_width = max(76, min(room.width // 4, max(named, default=0) + 4))
 
-    def _claim(self, hotkeys: Hotkeys) -> set[str]:
-        """A letter goes to the latest control that asks for it, and never to one that is folded away."""
-        keyed = set()
-        for n in reversed(self._open):
-            for control in self._play.sections[n].controls:
-                if control.hotkey and control.hotkey not in hotkeys:
-                    hotkeys[control.hotkey] = do(self._controls.step, control)
-                    keyed.add(control.key)
-        return keyed
-
     def title(self) -> Box:
         c, controls, room = theme.colours(), self._controls, self._room
         draft = controls.battle.draft
         leave = tr("Esc puts it off") if draft and draft.due else tr("Esc cancels")
+        leave = tr("Esc keeps it as it was") if controls.battle.correcting else leave
         cancel = Chip("cancel", controls.battle.cancel, leave, colour=c.quiet, size=14, shape="flat")
         if room.width < 520:
             cancel = replace(cancel, label="", icon="x", size=17, name=leave, tip=leave)
@@ -134,10 +125,16 @@ class ActionViews:
             flow("figures", figures + tag_chips(self._controls, section.tags, f"tag:{n}", size), leading=0),
             flow("toggles", toggles, gap=room.gap, leading=room.gap),
             *(self._field(control) for control in section.controls if control.kind == "text"),
+            *(text("left", line, size - 1, c.warning) for line in left_over(section.tags)),
             *(text("note", note, size - 1, c.quiet) for note in section.notes),
             *(text("warning", f"⚠\ufe0e {warning}", size - 1, c.warning) for warning in section.warnings),
             gap=2,
-            pad=(room.pad[0], 0 if not (toggles or section.notes or section.warnings) else room.pad[1]),
+            pad=(
+                room.pad[0],
+                0
+                if not (toggles or section.notes or section.warnings or left_over(section.tags))
+                else room.pad[1],
+            ),
             fill=c.panel,
         )
         views: list[View] = [head] if head.children else []
@@ -165,7 +162,7 @@ class ActionViews:
 
     def _control(self, control: Control, size: int) -> Chip:
         controls, key = self._controls, f"control:{control.key}"
-        hotkey, step = control.hotkey if control.key in self._keyed else "", do(controls.step, control)
+        hotkey, step = self._letters.get(key, ""), do(controls.step, control)
         if control.kind == "toggle":
             on, hint = bool(control.value), control.hint
             icon = "check" if on else ""

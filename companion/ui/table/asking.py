@@ -1,7 +1,6 @@
 """Under the dice: the open question or the result, and the optional rules."""
 
 from collections.abc import Mapping
-from string import ascii_uppercase
 
 from msgspec import Struct
 
@@ -34,22 +33,13 @@ class Advice(Struct, frozen=True):
         return "star" if key in self.best else ""
 
 
-def option_hotkeys(prompt: Prompt | None) -> dict[str, str]:
-    """By option id. They are claimed before the toggles', since the question is what matters now."""
-    if not prompt or prompt.kind != "choice":
-        return {}
-    taken = {option.hotkey for option in prompt.options}
-    return {
-        option.id: option.hotkey or (str(n) if n < 10 and str(n) not in taken else "")
-        for n, option in enumerate(prompt.options, 1)
-    }
-
-
 def verdict_of(play: Play) -> Verdict:
     return play.verdict or Verdict(" ".join(play.lines[-1:]) or tr("Done"))
 
 
-def question(controls: Controls, prompt: Prompt, advice: Advice, room: Room) -> Box:
+def question(
+    controls: Controls, prompt: Prompt, letters: Mapping[str, str], advice: Advice, room: Room
+) -> Box:
     c, height = theme.colours(), 32 if room.low else 38
     asked = Run(prompt.question, 18 if room.low else 21, seat_colour(prompt.seat), True)
     beside, under = [], []
@@ -60,8 +50,10 @@ def question(controls: Controls, prompt: Prompt, advice: Advice, room: Room) -> 
     if prompt.roll_key or prompt.kind == "bearing" or any(option.chances for option in prompt.options):
         beside.append(Chip("roll", controls.roll, tr("Roll"), tr("Space"), icon="dices", height=height))
     if prompt.kind == "choice":
-        keys = option_hotkeys(prompt)
-        options = [_option(controls, prompt, each, keys[each.id], advice, room) for each in prompt.options]
+        options = [
+            _option(controls, prompt, each, letters.get(f"option:{each.id}", ""), advice, room)
+            for each in prompt.options
+        ]
         under = folded(controls, "more-options", options, room.inside, 3 if room.low else 5)
     elif prompt.kind == "faces":
         # For the mouse. The keys need no reminder.
@@ -94,7 +86,7 @@ def _option(
         f"option:{option.id}",
         do(controls.answer, prompt.key, option.id),
         option.label,
-        tr("Enter") if default else hotkey,
+        " · ".join(filter(None, (hotkey, tr("Enter") * default))),
         advice.on(f"{prompt.key}={option.id}", option.why_not or option.detail),
         advice.icon(f"{prompt.key}={option.id}"),
         on=default,
@@ -124,27 +116,58 @@ def result(controls: Controls, verdict: Verdict, room: Room) -> Box:
     )
 
 
-def offers(
-    controls: Controls, play: Play, hotkeys: Hotkeys, advice: Advice, room: Room, rows: int
-) -> View | None:
-    """Those that can be taken come first, the deciding player's ahead. Past `rows` they fold into a menu."""
+def ranked(controls: Controls, play: Play, advice: Advice) -> list[Offer]:
+    """What can be taken comes first, then this step's, then re-rolls, then the deciding player's."""
     open_ = controls.open_sections()
     wanted = (
         o for o in play.offers if o.listed or (o.section in open_ and (o.taken or o.key in advice.best))
     )
-    listed = list({offer.key: offer for offer in wanted}.values())
+    deciding = play.prompt.seat if play.prompt else None
+    now = max((n for n, section in enumerate(play.sections) if section.title), default=0)
+    rerolls = {key for die in controls.dice() for key in (die.reroll, die.free_reroll)}
+    return sorted(
+        {offer.key: offer for offer in wanted}.values(),
+        key=lambda o: (
+            bool(o.why_not),
+            o.section < now,
+            o.key not in rerolls,
+            deciding is not None and o.seat not in (None, deciding),
+        ),
+    )
+
+
+def bind(controls: Controls, play: Play, letters: Mapping[str, str]) -> Hotkeys:
+    """What each of the letters that were dealt does."""
+    does = {f"control:{c.key}": do(controls.step, c) for section in play.sections for c in section.controls}
+    does |= {
+        f"offer:{o.key}": do(controls.answer, o.key, not o.taken)
+        for o in play.offers
+        if f"offer:{o.key}" in letters
+    }
+    if prompt := play.prompt:
+        does |= {f"option:{o.id}": do(controls.answer, prompt.key, o.id) for o in prompt.options}
+    return {letter: does[control] for control, letter in letters.items()}
+
+
+def offers(
+    controls: Controls,
+    play: Play,
+    listed: list[Offer],
+    letters: Mapping[str, str],
+    advice: Advice,
+    room: Room,
+    rows: int,
+) -> View | None:
+    """Past `rows` they fold into a menu."""
     picked = next((die for die in controls.dice() if (die.key, die.index) == controls.die), None)
     reroll = next((o for o in play.offers if picked and o.key == picked.reroll and not o.taken), None)
     if not listed and not reroll:
         return None
-    letters, deciding = _letters(controls, listed, hotkeys), play.prompt.seat if play.prompt else None
-    listed = [offer for offer in listed if offer is not reroll]
-    listed.sort(key=lambda o: (bool(o.why_not), deciding is not None and o.seat not in (None, deciding)))
-    if reroll:
-        listed.insert(0, reroll)
-        letters[reroll.key] = "R"
+    listed = [*([reroll] if reroll else []), *(offer for offer in listed if offer is not reroll)]
+    size = 15 if room.low else 16
     chips = {
-        o.key: _offer(controls, o, letters.get(o.key, ""), advice, 15 if room.low else 16) for o in listed
+        o.key: _offer(controls, o, "R" if o is reroll else letters.get(f"offer:{o.key}", ""), advice, size)
+        for o in listed
     }
     width = room.width if room.low else room.inside
     if fitting(list(chips.values()), width, rows) < len(chips):
@@ -158,19 +181,6 @@ def offers(
     )
     lines = text("heading", heading, 14, c.quiet), flow("offered", shown)
     return column("offers", *lines, gap=3, pad=(room.pad[0], 7), fill=c.panel)
-
-
-def _letters(controls: Controls, offers: list[Offer], hotkeys: Hotkeys) -> dict[str, str]:
-    """An offer's own letter, or the one that it had before, or else the first free one in its name."""
-    letters, before = {}, controls.letters
-    for offer in sorted(offers, key=lambda offer: (not offer.hotkey, offer.label not in before)):
-        wanted = f"{offer.hotkey}{before.get(offer.label, '')}{offer.label.upper()}{ascii_uppercase}"
-        free = (k for k in wanted if k in ascii_uppercase)
-        letter = next((k for k in free if k not in hotkeys and k not in "DR"), "")
-        if letter and not offer.why_not:
-            letters[offer.key] = before[offer.label] = letter
-            hotkeys[letter] = do(controls.answer, offer.key, not offer.taken)
-    return letters
 
 
 def _offer(controls: Controls, offer: Offer, hotkey: str, advice: Advice, size: int) -> Chip:
@@ -194,8 +204,12 @@ def _offer(controls: Controls, offer: Offer, hotkey: str, advice: Advice, size: 
 
 
 def depths(controls: Controls, play: Play) -> list[Chip]:
-    """The switch between faces, counts and damage, and the way to any number."""
+    """The way back to a step, the switch between faces, counts and damage, and the way to any number."""
     chips = []
+    if play.steps:
+        name = tr("Go back to a step")
+        tip = tr("Go back to a step. Backspace takes back the last entry.")
+        chips.append(Chip("steps-back", controls.show_steps, icon="undo-2", size=14, name=name, tip=tip))
     if play.uses_depth:
         after = DEPTHS[(DEPTHS.index(play.depth) + 1) % len(DEPTHS)]
         for depth, name in zip(DEPTHS, (tr("Faces"), tr("Counts"), tr("Damage")), strict=True):
@@ -205,6 +219,6 @@ def depths(controls: Controls, play: Play) -> list[Chip]:
                 do(controls.answer, common.DEPTH, depth),
             )
             chips.append(Chip(f"depth:{depth}", pressed, name, key, on=on, size=14, checked=on))
-    if any(section.figures for section in play.sections):
+    if any(section.figures or any(row.tallies for row in section.rows) for section in play.sections):
         chips.append(Chip("adjust", controls.adjust, tr("Adjust"), "=", size=14))
     return chips

@@ -9,11 +9,13 @@ from companion.battle.battle import Battle
 from companion.battle.dice import rolled, with_face
 from companion.rules.errors import CompanionError
 from companion.rules.playing import stored as common
+from companion.rules.playing.ending import ENDINGS, with_scores
 from companion.rules.playing.play import Call, Play
-from companion.rules.playing.table import Value
+from companion.rules.playing.table import Piece, Value
 from companion.rules.showing.panel import Control, Die, Figure, Option, Prompt, Tag, Tally
 from companion.rules.showing.views import HAND_OVER, Gauge
 from companion.rules.words import tr
+from companion.ui.table.grammar import Letters
 
 DEPTHS = ("faces", "counts", "damage")
 
@@ -36,6 +38,7 @@ class Menu(Struct):
     chosen: Callable[[str], object]
     anchor: str
     ticked: tuple[str, ...] = ()
+    letters: dict[str, str] = {}  # by option id; the others go by their numbers while it is open
 
 
 class Reading(Struct):
@@ -60,7 +63,8 @@ class Controls:
         self.die: tuple[str, int] | None = None
         self.popup: Number | Menu | Reading | None = None
         self.unfolded: set[int] = set()
-        self.letters: dict[str, str] = {}  # by an offer's label, so that its key stays the same
+        self.typed = ""  # the digits so far of a model's number
+        self._letters: tuple[Call | None, Letters] = None, Letters()
         self.notice = ""
         if battle.draft:
             self.selected = str(battle.draft.call.args.get("piece", self.selected))
@@ -69,9 +73,17 @@ class Controls:
     def prompt(self) -> Prompt | None:
         return self.battle.play.prompt if self.battle.play else None
 
+    @property
+    def letters(self) -> Letters:
+        """Those of the action under way."""
+        call = self.battle.draft.call if self.battle.draft else None
+        if self._letters[0] != call:
+            self._letters = call, Letters()
+        return self._letters[1]
+
     def forget(self) -> None:
         """Drop whatever was half typed."""
-        self.popup, self.die, self.notice = None, None, ""
+        self.popup, self.die, self.notice, self.typed = None, None, "", ""
 
     def warn(self, notice: str) -> None:
         self.notice = notice
@@ -79,6 +91,7 @@ class Controls:
     # Actions
 
     def begin(self, call: Call) -> None:
+        call = with_scores(call) if call.action in ENDINGS else call
         if call.action == HAND_OVER:
             self._hand_over(call)
         elif self.battle.would_lose_dice(call):
@@ -86,7 +99,7 @@ class Controls:
         else:
             play = self.battle.begin(call)
             if self.battle.play is play:
-                self.seat_shown, self.letters = None, {}
+                self.seat_shown, self._letters = None, (call, Letters())
             self._follow(play)
 
     def _finish_first(self) -> None:
@@ -117,10 +130,24 @@ class Controls:
         if self.battle.play and self.battle.play.uses_depth:
             self.answer(common.DEPTH, DEPTHS[(DEPTHS.index(self.battle.play.depth) + 1) % len(DEPTHS)])
 
+    def back(self) -> None:
+        """Takes back the last entry, or else opens the last action again."""
+        if self.battle.draft and self.battle.draft.edits:
+            self.battle.undo()
+        elif self.battle.can_reopen:
+            self.battle.reopen()
+
+    def show_steps(self) -> None:
+        steps = self.battle.play.steps if self.battle.play else []
+        options = tuple(Option(step.key, step.question, step.answer) for step in steps)
+        self.popup = Menu(tr("Go back to"), options, self.battle.go_back, "steps-back")
+
     def _follow(self, play: Play) -> None:
         self.cursor = ""
         if self.battle.play is not play:
             self.unfolded.clear()
+            if not self.battle.draft or not self.battle.draft.edits:
+                self._letters = None, Letters()
             if play.select_next:
                 self.select(play.select_next)
 
@@ -178,12 +205,21 @@ class Controls:
     def adjust(self) -> None:
         """The latest figures as a list, so that the keyboard reaches them in two presses."""
         sections = self.battle.play.sections if self.battle.play else []
-        figures = {f.key: f for section in reversed(sections) for f in section.figures}
-        options = tuple(Option(f.key, f"{f.label} {f.text}") for f in figures.values())[:9]
-        if options:
-            self.popup = Menu(
-                tr("Set a number"), options, lambda key: self.edit_figure(figures[key]), "adjust"
-            )
+        edits: dict[Option, Callable[[], None]] = {
+            Option(f.key, f"{f.label} {f.text}"): partial(self.edit_figure, f)
+            for section in reversed(sections)
+            for f in section.figures
+        }
+        edits |= {
+            Option(t.key, f"{row.label}: {t.label} {t.value}"): partial(self.edit_tally, t)
+            for section in sections[-1:]
+            for row in section.rows
+            for t in row.tallies
+            if t.key and t.value is not None
+        }
+        if edits:
+            by_id = {option.id: edit for option, edit in edits.items()}
+            self.popup = Menu(tr("Set a number"), tuple(edits)[:18], lambda key: by_id[key](), "adjust")
 
     def show(self, menu: Menu) -> None:
         self.popup = menu
@@ -226,28 +262,37 @@ class Controls:
         self.die = (die.key, die.index)
 
     def reroll(self, picked: tuple[str, int] | None) -> None:
-        """The picked die, or else the lowest miss that a rule allows."""
+        """The picked die, or else the lowest misses that are free: R alone spends nobody's CP."""
         offers = self.battle.play.offers if self.battle.play else []
         shown = self.open_sections()
         open_ = {o.key for o in offers if not o.taken and not o.why_not and (picked or o.section in shown)}
-        able = [d for d in self.dice() if d.reroll in open_ and picked in (None, (d.key, d.index))]
-        if not picked:
-            able = [die for die in able if die.look == "miss"]
-        if able:
-            self.answer(min(able, key=lambda die: die.face or 0).reroll, True)
+        dice = sorted(self.dice(), key=lambda die: die.face or 0)
+        if picked:
+            wanted = [die.reroll for die in dice if (die.key, die.index) == picked]
+        else:
+            wanted = [die.free_reroll for die in dice if die.look == "miss"]
+        if key := next((key for key in wanted if key in open_), None):
+            self.answer(key, True)
         elif picked:
             self.notice = tr(
                 "No rule re-rolls that die. To change it all the same, pick it and type its face."
             )
         else:
-            self.notice = tr("Pick a die first.")
+            self.notice = tr("No miss has a free re-roll. Pick a die first, or use the rule's own letter.")
 
     # Keys
 
     def key(self, name: str, hotkeys: dict[str, Callable[[], object]]) -> None:
-        popup, die = self.popup, self.die
+        popup, die, typed = self.popup, self.die, self.typed
         self.forget()
-        if name == "Esc" and (popup or die):
+        if name == "Esc" and (popup or die or (typed and self.battle.play)):
+            self.cursor = ""
+            return
+        if self.prompt and self.prompt.kind == "piece" and not (popup or die or self.seat_shown is not None):
+            if self._pick_key(name, typed, self.prompt):
+                return
+        elif not self.battle.play and not popup and (name.isdecimal() or (typed and name == "Enter")):
+            self._select_key(name, typed)
             return
         if isinstance(popup, Number) and self._type_number(popup, name):
             return
@@ -307,15 +352,12 @@ class Controls:
             "D": self.next_depth,
             "R": partial(self.reroll, die),
             "=": self.adjust,
+            "Backspace": self.back,
         }
         if name in plain:
             plain[name]()
-        elif name == "Backspace" and self.battle.draft and self.battle.draft.edits:
-            self.battle.undo()
         elif prompt and prompt.kind == "piece":
-            self._piece_key(
-                name, [option.id for option in prompt.options], self.cursor, self._aim, self.press_tile
-            )
+            self.cursor = self._moved(name, [option.id for option in prompt.options], self.cursor)
         elif name in ("Left", "Right") and (dice := [(d.key, d.index) for d in self.dice()]):
             step = 1 if name == "Right" else -1
             self.die = dice[(dice.index(die) + step) % len(dice)] if die in dice else dice[-1]
@@ -325,9 +367,8 @@ class Controls:
             self._type_number(Number("", None, 0, prompt.most, partial(self.answer, prompt.key)), name)
         elif name.isdecimal() and not prompt:
             self.notice = tr("All the dice are in. Pick a die to correct it, or press Enter.")
-
-    def _aim(self, piece_id: str) -> None:
-        self.cursor = piece_id
+        elif name.isdecimal():
+            self.notice = tr("No die is wanted now. Choose by a letter, or click.")
 
     def _table_key(self, name: str) -> None:
         table = self.battle.table
@@ -338,30 +379,70 @@ class Controls:
                 self.edit_gauge(gauge, piece.name, f"gauge:{piece.id}")
             else:
                 self.set_gauge(gauge, gauge.value + int(f"{name}1"))
-        else:
-            self._piece_key(name, [p.id for p in table.pieces()], self.selected, self.select, self.select)
+        elif name == "Backspace":
+            self.back()
+        elif name in ("Up", "Down", "Left", "Right"):
+            self.select(self._moved(name, [p.id for p in table.pieces()], self.selected))
 
-    def _piece_key(
-        self, name: str, ids: list[str], now: str, moved: Callable[[str], None], named: Callable[[str], None]
-    ) -> None:
-        """Arrows move among the pieces, and a number names one on the side that the cursor is on."""
+    # Models by their numbers
+
+    def _side(self, ids: list[str], now: str) -> list[Piece]:
+        """Those on the side that the cursor is on, or else across the table from the selected model."""
         pieces = [self.battle.table.piece(each) for each in ids]
-        if not pieces:
-            return
-        here = next((p for p in pieces if p.id == now), None)
+        here = [p for p in pieces if p.id == now]
         facing = [p for p in pieces if not self.selected.startswith(f"{p.seat}.")]
-        seat = (here or (facing or pieces)[0]).seat
-        side = [p for p in pieces if p.seat == seat]
-        if name in ("Up", "Down"):
-            moved(side[(side.index(here) + (1 if name == "Down" else -1)) % len(side) if here else 0].id)
-        elif name in ("Left", "Right") and (other := [p for p in pieces if p.seat == (name == "Right")]):
-            moved(min(other, key=lambda p: abs(p.number - (here.number if here else 0))).id)
-        elif name.isdecimal():
+        return [p for p in pieces if p.seat == (here or facing or pieces)[0].seat]
 
-            def by_number(number: int) -> None:
-                if found := [p for p in side + pieces if p.number == number]:
-                    named(found[0].id)
-                else:
-                    self.notice = tr("Number {n} cannot be chosen.", n=number)
+    def _moved(self, name: str, ids: list[str], now: str) -> str:
+        """Where an arrow key leads."""
+        side = self._side(ids, now)
+        here = next((p for p in side if p.id == now), None)
+        if side and name in ("Up", "Down"):
+            return side[(side.index(here) + (1 if name == "Down" else -1)) % len(side) if here else 0].id
+        other = [p for p in map(self.battle.table.piece, ids) if p.seat == (name == "Right")]
+        if other and name in ("Left", "Right"):
+            return min(other, key=lambda p: abs(p.number - (here.number if here else 0))).id
+        return now
 
-            self._type_number(Number(tr("Number"), None, 1, max(9, side[-1].number), by_number), name)
+    def _select_key(self, name: str, typed: str) -> None:
+        """A digit selects at once, and a second one goes on to 12 from 1."""
+        if name == "Enter":
+            return
+        pieces = self.battle.table.pieces()
+        side = self._side([p.id for p in pieces], self.selected)
+        for number, among in ((typed + name, side), (name, side + pieces)):
+            if found := next((p for p in among if p.number == int(number)), None):
+                self.select(found.id)
+                self.typed = number * (found.number * 10 <= side[-1].number)
+                return
+        self.notice = tr("Number {n} cannot be chosen.", n=typed + name)
+
+    def _pick_key(self, name: str, typed: str, prompt: Prompt) -> bool:
+        """A number that could be the start of another, or is nobody's, takes every digit until Enter."""
+        if name.isdecimal():
+            self.typed = (typed + name)[:12]
+        elif typed and name == "Backspace":
+            self.typed = typed[:-1]
+        elif typed and name == "Enter":
+            self.typed = typed
+        else:
+            return False
+        table, ids = self.battle.table, [option.id for option in prompt.options]
+        side, number = self._side(ids, self.cursor), int(self.typed or 0)
+        seats = {table.piece(each).seat for each in ids}
+        # A fallen model's number on this side never names a friend across the table.
+        ours = table.pieces(side[0].seat) if side else []
+        named = next((p for p in (*ours, *table.pieces()) if p.number == number and p.seat in seats), None)
+        if not named or named.id not in ids:
+            if self.typed.strip("0"):
+                self.notice = tr("Number {n} cannot be chosen. Backspace or Esc clears it.", n=self.typed)
+            self.cursor = self.cursor if len(seats) > 1 else ""
+            return True
+        # The fallen count too: whoever types 12 for one of them must not get 1 and a die.
+        longer = any(p.number >= 10 * number for p in table.pieces() if p.seat in seats)
+        if name == "Enter" or (not longer and self.typed == name):
+            self.typed = ""
+            self.answer(prompt.key, named.id)
+        else:
+            self.cursor = named.id
+        return True

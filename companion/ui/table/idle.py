@@ -16,15 +16,17 @@ from companion.ui.kit.boxes import Box, column, flow, row
 from companion.ui.kit.chips import Chip
 from companion.ui.kit.text import Run, Text, text, width_of
 from companion.ui.table.controls import Controls
+from companion.ui.table.grammar import button_keys
 from companion.ui.table.parts import Hotkeys, Room, folded, tag_chips
 
 
 def button_chip(controls: Controls, button: Button, hotkeys: Hotkeys | None, size: int = 16) -> Chip:
     """Claims the button's hotkey, if it is free."""
     pressed = do(controls.begin, button.call)
-    hotkey = button.hotkey if hotkeys is not None and button.hotkey not in hotkeys else ""
-    if hotkey and hotkeys is not None:
-        hotkeys[hotkey] = pressed
+    free = [] if hotkeys is None else [letter for letter in button_keys(button) if letter not in hotkeys]
+    hotkey = "".join(free[:1])
+    if hotkeys is not None:
+        hotkeys |= dict.fromkeys(free, pressed)
     return Chip(
         f"button:{button.group}:{button.label}",
         pressed,

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
+from companion.rules.showing.card import left_to_players
 from companion.rules.showing.panel import Option, Tag
 from companion.rules.words import tr
 from companion.ui import theme
@@ -44,7 +45,15 @@ def seat_colour(seat: int | None) -> str:
 
 
 def tag_tip(tag: Tag) -> str:
-    return "\n".join(filter(None, (tag.text, "" if tag.applied else tr("The app does not apply this rule."))))
+    not_applied = "" if tag.applied else tr("The app does not apply this rule.")
+    return "\n".join(filter(None, (tag.text, left_to_players(tag) or not_applied)))
+
+
+def left_over(tags: Iterable[Tag]) -> list[str]:
+    """What the players must do themselves of the rules that the app applies in part."""
+    return [
+        tr("{rule}, left to you: {part}", rule=t.name, part=t.left) for t in dict.fromkeys(tags) if t.left
+    ]
 
 
 def tag_chips(controls: Controls, tags: Iterable[Tag], key: str, size: int) -> list[Chip]:
@@ -55,13 +64,14 @@ def tag_chips(controls: Controls, tags: Iterable[Tag], key: str, size: int) -> l
             f"{key}:{tag.name}",
             do(controls.read, f"{key}:{tag.name}", tag),
             (Run(tag.name, size, underline=bool(tag.text)),),
+            colour=c.warning if tag.left else "",
             shape="flat",
             tip=tag_tip(tag),
         )
         for tag in named
-        if tag.applied
+        if tag.applied or tag.left
     ]
-    if left := [tag for tag in named if not tag.applied]:
+    if left := [tag for tag in named if not (tag.applied or tag.left)]:
         one = tr("{rule} (not applied)", rule=left[0].name)
         label = tr("{n} rules not applied", n=len(left)) if left[1:] else one
         chips.append(
@@ -84,13 +94,13 @@ def more_chip(controls: Controls, key: str, chips: Sequence[Chip], title: str = 
             chip.key,
             plain(chip.face.runs[:1]) if chip.shape == "button" else chip.spoken,
             chip.detail,
-            "",
-            chip.hotkey,
         )
         for chip in chips
     )
     ticked = tuple(chip.key for chip in chips if chip.checked)
-    menu = Menu(title, options, _Chooser(tuple(chips)), key, ticked)
+    menu = Menu(
+        title, options, _Chooser(tuple(chips)), key, ticked, {chip.key: chip.hotkey for chip in chips}
+    )
     label = tr("{n} more", n=len(chips))
     tip = ", ".join(option.label for option in options)
     return Chip(key, do(controls.show, menu), label, icon="chevron-down", size=15, tip=tip)

@@ -78,7 +78,8 @@ class Popup(QMenu):
     def _list(self, menu: Menu) -> None:
         for n, option in enumerate(menu.options, 1):
             words = " · ".join(filter(None, (option.label, option.why_not or option.detail)))
-            key = option.hotkey if option.hotkey.isalpha() else str(n) if n < 10 else ""
+            letter = menu.letters.get(option.id, "")[:1]
+            key = letter if letter.isalpha() else str(n) if n < 10 else ""
             action = self.addAction(no_mnemonic(isolated(" ".join(words[:160].split()))) + f"\t{key}")
             action.setObjectName(f"item:{option.id}")
             action.setCheckable(option.id in menu.ticked)

@@ -229,10 +229,10 @@ class TableScreen(Page):
 
     def _action(self, play: Play, advice: Advice, room: Room) -> Box:
         controls, prompt = self.controls, play.prompt
-        if prompt:
-            for option, key in asking.option_hotkeys(prompt).items():
-                self.hotkeys[key] = do(controls.answer, prompt.key, option)
-        views, chart = ActionViews(controls, play, self._inserts, self.hotkeys, room), None
+        listed = asking.ranked(controls, play, advice)
+        letters = controls.letters.deal(play, controls.open_sections(), listed)
+        self.hotkeys |= asking.bind(controls, play, letters)
+        views, chart = ActionViews(controls, play, self._inserts, letters, room), None
         if self._odds and self._odds.has_chart and self.battle.table.flag(common.ODDS):
             chart = column(
                 "chart", Insert("histogram", self._odds, 98), pad=(6, 3), fill=theme.colours().panel
@@ -242,10 +242,10 @@ class TableScreen(Page):
             "steps",
             *views.steps(chart if room.low else None),
             None if room.low else chart,
-            asking.question(controls, prompt, advice, room)
+            asking.question(controls, prompt, letters, advice, room)
             if prompt
             else asking.result(controls, asking.verdict_of(play), room),
-            asking.offers(controls, play, self.hotkeys, advice, room, rows),
+            asking.offers(controls, play, listed, letters, advice, room, rows),
             space() if room.low else latest(self.battle),
             gap=room.gap,
         )
@@ -298,7 +298,12 @@ class TableScreen(Page):
         c, controls, play = theme.colours(), self.controls, self.battle.play
         popup = controls.popup
         typing = popup.typed if isinstance(popup, Number) and not popup.anchor else ""
-        if typing:
+        if play and controls.typed:
+            typing, aimed = controls.typed, self.battle.table.find(controls.cursor)
+            hint = (
+                tr("{typed}_  Enter picks {model}", typed=typing, model=aimed.name) if aimed else f"{typing}_"
+            )
+        elif typing:
             hint = tr("{typed}_  Another digit, or Enter", typed=typing)
         elif controls.die:
             hint = tr("Type its new face, or R to re-roll it")
@@ -308,6 +313,11 @@ class TableScreen(Page):
             hint = tr("Arrows or a number select · W sets wounds · ? shows every key")
         ink = c.warning if controls.notice else c.accent_text if typing or controls.die else c.quiet
         chips = asking.depths(controls, play) if play else []
+        if not play and self.battle.can_reopen:
+            tip = tr("Opens it again with its dice and choices.")
+            chips = [
+                Chip("reopen", controls.back, tr("Correct the last action"), icon="pencil", size=14, tip=tip)
+            ]
         words, size = controls.notice or hint, 13 if room.low else 15
         if controls.notice and width_of(Run(words, size)) > 1.7 * (
             room.width - sum(c.needs + 4 for c in chips)

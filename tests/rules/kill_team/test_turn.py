@@ -77,8 +77,8 @@ def test_actions_cost_ap_and_a_broken_rule_is_played_all_the_same():
 
 def test_a_named_conceal_order_bars_shoot_and_charge_but_not_fight():
     scene = Firefight().engage("0.1").begin("activate", piece="0.1").begin("order", piece="0.1")
-    assert scene.button("0.1", "Charge").why_not == "Not on a Conceal order."
-    assert scene.shoot("0.1", "1.1").warnings == "Not on a Conceal order."
+    assert scene.button("0.1", "Charge").why_not == "Not while on a Conceal order."
+    assert scene.shoot("0.1", "1.1").warnings == "Not while on a Conceal order."
     assert not scene.cancel().fight("0.1", "1.1").warnings
 
 

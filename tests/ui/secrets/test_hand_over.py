@@ -228,7 +228,7 @@ def test_undoing_a_reveal_asks_both_players(writing):
 
 def test_the_score_is_provisional_until_each_seat_has_unlocked_or_declared(writing):
     writing.press("Ctrl+Enter", "Enter").window.run("end")
-    assert "The battle is over" in words(writing.settle())
+    assert "The battle is over" in words(writing.settle().press("Enter"))
     assert "Note: belfry" in words(writing.press("Ctrl+Enter", "Ctrl+Enter"))
     assert "Pass the laptop to\nBo" in words(writing.press("Enter"))
     assert "Provisional" in writing.press("Esc").text
