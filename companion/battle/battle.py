@@ -11,6 +11,7 @@ from companion.rules.errors import CompanionError
 from companion.rules.games import game
 from companion.rules.playing import stored as common
 from companion.rules.playing.ending import action_named
+from companion.rules.playing.light import is_light
 from companion.rules.playing.play import Call, Play, run
 from companion.rules.playing.table import Delta, Seat, Table, Value
 from companion.rules.showing.views import HAND_OVER
@@ -285,7 +286,7 @@ class Battle:
                 play = self.replay(draft, table)
             except CompanionError:
                 draft = None  # what it was about has left the table
-        if follow and not draft and due and due.action != HAND_OVER:
+        if follow and not draft and due and due.action != HAND_OVER and not is_light(table):
             draft = Draft(due, {common.DEPTH: self.depth}, after=len(self._done) + 1, due=True)
             play = self.replay(draft, table)
         self.file.write(events, draft, envelopes)

@@ -18,6 +18,7 @@ from companion.forces.library import Library
 from companion.rules.building.force import Force
 from companion.rules.errors import CompanionError
 from companion.rules.games import GAMES
+from companion.rules.playing.light import with_light
 from companion.rules.playing.secrets import Private
 from companion.rules.playing.table import Value
 from companion.rules.words import tr
@@ -71,7 +72,9 @@ class Shelf:
             except CompanionError:  # it has left the library, or was chosen in secret
                 forces.append(battle.game.secrets.owners_force(Private(battle.table, seat.index, ())))
         agreed = {
-            rule.id: battle.table.house_rule(rule.id) for rule in battle.game.house_rules() if rule.remembered
+            rule.id: battle.table.house_rule(rule.id)
+            for rule in with_light(battle.game.house_rules())
+            if rule.remembered
         }
         return self.start(
             battle.header.players,

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 
 from companion.battle.battle import Battle
+from companion.rules.playing.light import with_light
 from companion.rules.playing.play import Call, call
 from companion.rules.words import tr
 from companion.ui import forms
@@ -15,7 +16,7 @@ def house_rules(parent: QWidget, battle: Battle, begin: Callable[[Call], object]
     from companion.ui.house_rules import HouseRules
 
     dialog = forms.Dialog(parent, tr("House rules"))
-    rules = battle.game.house_rules()
+    rules = with_light(battle.game.house_rules())
     switches = HouseRules(rules, {rule.id: battle.table.house_rule(rule.id) for rule in rules})
     switches.changed.connect(lambda rule, value: begin(call("house-rule", rule=rule, value=value)))
     area = QScrollArea(widgetResizable=True)

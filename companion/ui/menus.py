@@ -10,7 +10,7 @@ from companion.ui.keys import Shortcuts
 
 NEED_A_BATTLE = (
     "print", "export-log", "export", "undo", "redo", "reopen", "log", "rules",
-    "house-rules", "odds", "secrets-0", "secrets-1", "end",
+    "house-rules", "light", "odds", "secrets-0", "secrets-1", "end",
 )  # fmt: skip
 
 
@@ -42,6 +42,7 @@ def _menus() -> dict[str, list[tuple[str, str, str] | None]]:
             None,
             ("log", tr("Log"), ""),
             ("house-rules", tr("House rules…"), ""),
+            ("light", tr("Light play on or off"), ""),
             ("odds", tr("Show or hide the odds"), ""),
             ("odds-window", tr("Compare odds…"), ""),
             None,

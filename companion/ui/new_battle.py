@@ -16,6 +16,7 @@ from companion.rules.building.force import Force
 from companion.rules.building.limits import problems
 from companion.rules.errors import CompanionError
 from companion.rules.games import GAMES, game
+from companion.rules.playing.light import with_light
 from companion.rules.playing.table import Value
 from companion.rules.words import plural, tr
 from companion.storage.settings import Settings
@@ -209,7 +210,7 @@ class NewBattle(QWidget):
             wanted = (fresh if n == self._next_seat else "", chosen.forces[n], GAMES[self._game].demo[n])
             seat.offer(entries, wanted, chosen.versions[n], self._last.recent)
         self._next_seat ^= bool(fresh)
-        rules = game(self._game).house_rules()
+        rules = with_light(game(self._game).house_rules())
         self.house_rules.show_rules(
             rules, {r.id: chosen.house_rules.get(r.id) for r in rules if r.remembered}
         )

@@ -19,6 +19,7 @@ from companion.battle.start import open_battle
 from companion.forces.library import Library
 from companion.rules.errors import CompanionError
 from companion.rules.playing import stored as common
+from companion.rules.playing.light import is_light
 from companion.rules.playing.play import Call, call
 from companion.rules.playing.secrets import END
 from companion.rules.showing.views import HAND_OVER, hand_over
@@ -44,6 +45,12 @@ class Latest(Struct, frozen=True):
     open: str = ""  # set while a battle is open, so a crash leaves it set
 
 
+def _asks(battle: Battle) -> bool:
+    """Light play passes the laptop unasked only to go on with secrets that the players have taken up."""
+    table = battle.table
+    return not is_light(table) or not table.pieces() or any(seat.words(common.SEALED) for seat in table.seats)
+
+
 class MainWindow(QMainWindow):
     def __init__(self, home: Path, settings: Settings | None = None) -> None:
         super().__init__()
@@ -66,6 +73,7 @@ class MainWindow(QMainWindow):
             "redo": lambda: self._play(Battle.redo),
             "reopen": self._reopen,
             "odds": self._switch_odds,
+            "light": self._switch_light,
             "secrets-0": partial(self.begin, hand_over(0)),
             "secrets-1": partial(self.begin, hand_over(1)),
             "end": partial(self.begin, call("end")),
@@ -151,7 +159,7 @@ class MainWindow(QMainWindow):
         due = None if battle.play else battle.due()
         if just_ended and (seat := self._unsettled()) is not None:
             self._hand_over(hand_over(seat, END))
-        elif due and due.action == HAND_OVER and self._asked != (battle.revision, due):
+        elif due and due.action == HAND_OVER and self._asked != (battle.revision, due) and _asks(battle):
             self._hand_over(due)
         elif battle.over and not battle.play:
             self._show_result(battle)
@@ -328,6 +336,10 @@ class MainWindow(QMainWindow):
     def _switch_odds(self) -> None:
         if self.battle:
             self.begin(call("show-odds", value=not self.battle.table.flag(common.ODDS)))
+
+    def _switch_light(self) -> None:
+        if self.battle:
+            self.begin(call("house-rule", rule=common.LIGHT, value=not is_light(self.battle.table)))
 
     # Appearance
 

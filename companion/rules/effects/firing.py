@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from companion.rules.effects import operations as ops
 from companion.rules.effects import stored, uses
-from companion.rules.effects.matching import about, holds, why_not
+from companion.rules.effects.matching import about, holds, provisos, why_not
 from companion.rules.effects.moment import Held, Moment
 from companion.rules.effects.running import Run
 from companion.rules.effects.sources import sources
@@ -92,6 +92,7 @@ def wanted(held: Held, moment: Moment, does: str = "", default: bool = False) ->
     if shown := next((offer for offer in play.offers if offer.key == key), None):
         return shown.taken
     detail = " ".join(filter(None, (does or outcome(moment.words, held.clause.do), held.clause.provided)))
+    detail = " ".join(filter(None, (detail, provisos(held, moment))))
     return play.offer(
         key,
         held.name,

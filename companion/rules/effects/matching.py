@@ -14,11 +14,14 @@ from companion.rules.effects.conditions import ALWAYS, Amount, If, WeaponIs, Who
 from companion.rules.effects.counters import count, counter_of
 from companion.rules.effects.moment import Held, Moment, Party
 from companion.rules.effects.sources import seat_of, team_of
+from companion.rules.playing.light import is_light
 from companion.rules.playing.names import Count, House, Mark
 from companion.rules.playing.table import Piece
 from companion.rules.words import listed, slug, tr
 
 _T = TypeVar("_T")
+# In light play, what a condition needs and nobody keyed: a question, and the answer that meets it.
+Doubts = list[tuple[str, bool]] | None
 
 
 def several(found: _T | tuple[_T, ...]) -> tuple[_T, ...]:
@@ -88,18 +91,61 @@ def why_not(held: Held, moment: Moment, condition: If, asking: bool = True) -> s
     """Empty if it holds. Without `asking`, what only the table can tell is taken to be so."""
     if condition is ALWAYS:
         return ""
+    doubts: Doubts = [] if is_light(moment.table) else None
+    problem = _why_not(held, moment, condition, asking, doubts)
+    # An optional rule is offered on trust. One that applies by itself gets a toggle.
+    if doubts and asking and not (problem or held.clause.may):
+        met = all(_ask(held, moment, question) == answer for question, answer in doubts)
+        return "" if met else tr("its conditions are not met")
+    return problem
+
+
+def provisos(held: Held, moment: Moment) -> str:
+    """What an offer takes on trust in light play: "(after Charge)"."""
+    doubts: Doubts = []
+    if is_light(moment.table):
+        _why_not(held, moment, held.clause.if_, False, doubts)
+    said = [
+        q[0].lower() + q[1:] if so else tr("not {state}", state=q[0].lower() + q[1:])
+        for q, so in doubts or ()
+    ]
+    return f"({', '.join(said)})" if said else ""
+
+
+def _ruled_out(problem: str, inner: Doubts, doubts: Doubts) -> bool:
+    """For what must not be so. If only the players know, it becomes a doubt."""
+    if inner and doubts is not None and not problem:
+        doubts += [(question, not answer) for question, answer in inner[:1]]
+    return not (problem or inner)
+
+
+def _any_way(held: Held, moment: Moment, ways: Sequence[If], asking: bool, doubts: Doubts) -> bool:
+    """A way that needs no question is tried first."""
+    doubtful: Doubts = None
+    for way in sorted(ways, key=asks):
+        inner: Doubts = None if doubts is None else []
+        if not _why_not(held, moment, way, asking, inner):
+            if not inner:
+                return True
+            doubtful = doubtful or inner
+    if doubtful and doubts is not None:
+        doubts += doubtful
+    return bool(doubtful)
+
+
+def _why_not(held: Held, moment: Moment, condition: If, asking: bool, doubts: Doubts) -> str:
     c, no = condition, tr("its conditions are not met")
     if c.action and moment.action not in c.action:
         return tr("only with {action}", action=_either(moment, c.action))
     if any(moment.table.house_rule(House(name)) != value for name, value in c.house.items()):
         return no
-    if c.subject and moment.subject and (problem := _who(held, moment, moment.subject, c.subject)):
+    if c.subject and moment.subject and (problem := _who(held, moment, moment.subject, c.subject, doubts)):
         return problem
     if c.subject and not moment.subject and replace(c.subject, side="") != Who():
         return no
     owner = _party(moment, held.owner) if held.owner else None
     for who, party in ((c.other, moment.other), (c.owner, owner), (c.picked, moment.picked)):
-        if who and (problem := _who(held, moment, party, who) if party else no):
+        if who and (problem := _who(held, moment, party, who, doubts) if party else no):
             return problem
     for weapon, party in ((c.weapon, moment.subject), (c.other_weapon, moment.other)):
         if weapon and not (party and weapon_fits(moment, party, weapon)):
@@ -114,10 +160,13 @@ def why_not(held: Held, moment: Moment, condition: If, asking: bool = True) -> s
         return no
     if c.in_force and not _under(held, moment, str(held.seat), c.in_force):
         return no
-    if any((asking or not asks(n)) and not why_not(held, moment, n, asking) for n in several(c.not_)):
-        return no
-    # A way that needs no question is tried first.
-    if c.any and all(why_not(held, moment, way, asking) for way in sorted(c.any, key=asks)):
+    for barred in several(c.not_):
+        inner: Doubts = None if doubts is None else []
+        if (asking or not asks(barred)) and _ruled_out(
+            _why_not(held, moment, barred, asking, inner), inner, doubts
+        ):
+            return no
+    if c.any and not _any_way(held, moment, c.any, asking, doubts):
         return no
     return no if c.ask and asking and not _ask(held, moment, c.ask) else ""
 
@@ -135,11 +184,38 @@ def _either(moment: Moment, actions: Words) -> str:
     return "/".join(map(moment.words.action_name, each(actions)))
 
 
-def _who(held: Held, moment: Moment, party: Party, who: Who) -> str:
+def _as_keyed(moment: Moment, party: Party, who: Who, doubts: list[tuple[str, bool]]) -> Who:
+    """Without what only the players know, which goes to `doubts`."""
+    words, done = moment.words, moment.words.done(party.piece)
+
+    def unkeyed(facts: Words) -> list[str]:
+        return [f for f in each(facts) if f not in party.states and words.unkeyed(moment.table, party, f)]
+
+    asked = [state.replace("-", " ").capitalize() for state in unkeyed(who.is_)]
+    who = replace(who, is_=tuple(state for state in who.is_ if not unkeyed(state)))
+    if unkeyed(who.did) and not any(action in who.did for action in done):
+        asked.append(tr("After {action}", action=_either(moment, tuple(unkeyed(who.did)))))
+        who = replace(who, did=())
+    if unkeyed(who.did_twice):
+        asked.append(tr("After {action} twice", action=_either(moment, who.did_twice)))
+        who = replace(who, did_twice=())
+    if unkeyed(who.only_did) and [a for a in done if not unkeyed(a)] == [
+        a for a in who.only_did if not unkeyed(a)
+    ]:
+        asked.append(tr("After only {action}", action=listed(map(words.action_name, who.only_did))))
+        who = replace(who, only_did=())
+    own = moment.subject is None or moment.subject.piece is party.piece
+    doubts += [(question if own else f"#{party.piece.number} {question}", True) for question in asked]
+    return who
+
+
+def _who(held: Held, moment: Moment, party: Party, who: Who, doubts: Doubts = None) -> str:
     words, table, piece = moment.words, moment.table, party.piece
     subject = moment.subject.piece if moment.subject else None
     if not on_side(held, piece, who.side, subject) or not is_kind(piece.unit, who):
         return tr("not for this model")
+    if doubts is not None:
+        who = _as_keyed(moment, party, who, doubts)
     if who.role and party.role not in who.role:
         return tr("only while {state}", state="/".join(who.role))
     if not all(party.states[s] if s in party.states else words.is_in(table, party, s) for s in who.is_):
@@ -163,7 +239,8 @@ def _who(held: Held, moment: Moment, party: Party, who: Who) -> str:
         if wanted and not any(weapon_fits(moment, words.armed(table, piece, w), wanted) for w in weapons):
             return tr("its conditions are not met")
     for barred in several(who.not_):
-        if not _who(held, moment, party, barred):
+        inner: Doubts = None if doubts is None else []
+        if _ruled_out(_who(held, moment, party, barred, inner), inner, doubts):
             return (
                 tr("not {state}", state=_states(barred)) if barred.is_ else tr("its conditions are not met")
             )

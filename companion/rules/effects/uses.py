@@ -10,6 +10,7 @@ from companion.rules.effects.operations import Cost
 from companion.rules.effects.sources import seat_of
 from companion.rules.effects.standing import standing
 from companion.rules.effects.vocabulary import PRICES, Vocabulary
+from companion.rules.playing.light import guesses_turns
 from companion.rules.playing.names import Count, Flag
 from companion.rules.playing.table import Marked, Table
 from companion.rules.words import plural, tr
@@ -104,7 +105,11 @@ def _own_costs(held: Held, moment: Moment) -> tuple[str, ...]:
 def why_not(held: Held, moment: Moment, afresh: bool = False) -> str:
     """`afresh` asks about an activation that is yet to start."""
     limit, player = held.clause.limit, moment.table.seats[held.seat]
-    if uses_left(held, moment) == 0 and not (afresh and limit.per == ACTIVATION):
+    if (
+        uses_left(held, moment) == 0
+        and not (afresh and limit.per == ACTIVATION)
+        and not _renewed(held, moment)
+    ):
         return tr(moment.words.periods[limit.per])
     if not afresh and _in_group(held, moment) and player.flag(_group_mark(held)):
         return tr("one {group} in an activation", group=limit.group)
@@ -112,6 +117,14 @@ def why_not(held: Held, moment: Moment, afresh: bool = False) -> str:
         if held_by(held, moment, moment.subject, name) < n:
             return tr("needs {n} {counter}", n=n, counter=_name(held, moment, name))
     return ""
+
+
+def _renewed(held: Held, moment: Moment) -> bool:
+    """In light play the players say by taking it whether a used rule is theirs again."""
+    clause, offers = held.clause, moment.play.offers if moment.play else ()
+    if not (clause.may and clause.limit.per == moment.words.guessed_period and guesses_turns(moment.table)):
+        return False
+    return not (clause.usual or any(offer.taken and offer.label == held.name for offer in offers))
 
 
 def _name(held: Held, moment: Moment, counter: str) -> str:
@@ -122,7 +135,9 @@ def price(held: Held, moment: Moment) -> str:
     """ "1 CP", "once a battle" or "2 uses left"."""
     limit, left = held.clause.limit, uses_left(held, moment)
     parts = [f"{n} {_name(held, moment, name)}" for name, n in _bill(held, moment)[0].items()]
-    if limit.per == BATTLE and limit.uses == 1 and not limit.id:
+    if left == 0 and _renewed(held, moment):
+        parts.append(tr("unless {used}", used=tr(moment.words.periods[limit.per])))
+    elif limit.per == BATTLE and limit.uses == 1 and not limit.id:
         parts.append(tr("once a battle"))
     elif left is not None and (most_uses(held, moment) > 1 or limit.id):
         parts.append(plural(left, "{n} use left", "{n} uses left"))

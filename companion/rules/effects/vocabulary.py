@@ -65,6 +65,7 @@ class Vocabulary(ABC):
     table_values: Sequence[Count] = ()  # marks of the table that any clause may read
     house: Sequence[House] = ()  # the house rules that a condition may ask about
     quick: Mapping[str, Sequence[Op]] = {}  # by heading, what a modifier made at the table can give
+    guessed_period = ""  # in light play it may have ended unseen
     dormant: Sequence[str] = ("option",)  # kinds of rule that do nothing until another brings them
 
     def words_of(self, op: Op) -> list[Word]:
@@ -123,6 +124,10 @@ class Vocabulary(ABC):
 
     @abstractmethod
     def is_in(self, table: Table, party: "Party", state: str) -> bool: ...
+
+    def unkeyed(self, table: Table, party: "Party", fact: str) -> bool:
+        """In light play, whether only the players know if it is in this state or has done this action."""
+        return False
 
     def done(self, piece: Piece) -> Sequence[str]:
         return ()

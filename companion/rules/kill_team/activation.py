@@ -16,6 +16,7 @@ from companion.rules.kill_team.operative import action_name, injured, named, sta
 from companion.rules.kill_team.stats import apl, has_right, modifiers
 from companion.rules.kill_team.turning_point import begin_turning_point
 from companion.rules.kill_team.vocabulary import WORDS, moment_of
+from companion.rules.playing.light import is_light
 from companion.rules.playing.play import Play
 from companion.rules.playing.table import Piece, Table
 from companion.rules.showing.panel import Span
@@ -163,7 +164,7 @@ def _may_repeat(table: Table, piece: Piece, done: Sequence[str], more: Sequence[
     )
 
 
-def _repeats(table: Table, piece: Piece, action: str, more: Sequence[ops.Op] = ()) -> bool:
+def repeats(table: Table, piece: Piece, action: str, more: Sequence[ops.Op] = ()) -> bool:
     done = piece.words(stored.ACTIVATION_PAID)
     return action in piece.words(stored.ACTIVATION_DONE) and (
         action not in done or not _may_repeat(table, piece, (*done, action), more)
@@ -182,6 +183,9 @@ def why_not_action(
         return tr("It is incapacitated.")
     if barred_by := _barred_by_rule(table, piece, action):
         return barred_by
+    if is_light(table):
+        rule = has_right(table, piece, "only-conceal") if needs_engage else ""
+        return tr("{rule}: it cannot do this.", rule=rule) if rule else ""
     if how == "guard":
         once = table.seats[piece.seat].flag(stored.ACTIVATION_INTERRUPTED) and active(table)
         return tr("Only one guard may interrupt each activation.") if once else ""
@@ -194,7 +198,7 @@ def why_not_action(
             or concealed
             or tr("A counteraction is one 1 AP action.") * (cost > 1)
         )
-    if action != "mission" and _repeats(table, piece, action):
+    if action != "mission" and repeats(table, piece, action):
         return tr("{action} has been done in this activation.", action=action_name(action))
     barred = [earlier for earlier in done if earlier in _BARRED_BY.get(action, ())]
     if barred and not has_right(table, piece, "mixed-moves"):
@@ -216,7 +220,7 @@ def take_turn(play: Play, piece: Piece, engage: bool = False, skip: str = "") ->
     if table.word(stored.ACTIVE) == piece.id:
         return
     if not table.count(stored.TURNING_POINT):
-        begin_turning_point(play, piece.seat)
+        begin_turning_point(play, None if is_light(table) else piece.seat)
     end_activation(play)
     for each in table.pieces():
         each.set(stored.FREE_ACTIONS, None)
@@ -273,10 +277,14 @@ def perform(
     play: Play, piece: Piece, action: str, cost: int | None = None, needs_engage: bool = False
 ) -> None:
     """Start an action and pay for it. One that breaks a rule is pointed out, and goes ahead."""
+    if is_light(play.table):
+        from companion.rules.kill_team.light import catch_up
+
+        catch_up(play, piece, action, cost)
     table, how = play.table, footing(play.table, piece, action)
     needs_engage = needs_engage and needs_engage_for(table, piece, action)
     if how == "active" and action in ("shoot", "fight"):
-        _offer_help(play, piece, action)
+        offer_help(play, piece, action)
     if problem := why_not_action(table, piece, action, cost, needs_engage):
         play.warn(problem)
     price = cost_of(table, piece, action, cost)
@@ -292,7 +300,7 @@ def perform(
         table.seats[piece.seat].set(stored.ACTIVATION_INTERRUPTED, True)
         play.say(tr("{piece} interrupts from Guard.", piece=named(table, piece)))
         return
-    if how == "ready" and _out_of_turn(table, piece):
+    if how == "ready" and not is_light(table) and _out_of_turn(table, piece):
         play.note(tr("It was {player}'s turn to activate.", player=table.seats[1 - piece.seat].name))
     take_turn(play, piece, needs_engage)
     if not wounds(piece) and not problem:
@@ -303,7 +311,7 @@ def perform(
         play.say(tr("{piece} is on Engage.", piece=named(table, piece)))
     piece.set(stored.GUARD, None)
     if how == "ready" and action in ("shoot", "fight"):
-        _offer_help(play, piece, action)
+        offer_help(play, piece, action)
     piece.add(stored.ACTIVATION_AP, cost_of(table, piece, action, cost, play))
     piece.set(stored.ACTIVATION_PAID, (*piece.words(stored.ACTIVATION_PAID), action))
     count_as_done(table, piece, action)
@@ -321,13 +329,15 @@ def finish(play: Play, piece: Piece, action: str) -> None:
     firing.fire(moment, "action-end")
 
 
-def _offer_help(play: Play, piece: Piece, action: str) -> None:
-    """The rules of its activation that would make a difference to this attack."""
+def offer_help(play: Play, piece: Piece, action: str, again: bool = False) -> None:
+    """The rules of its activation that would make a difference to this attack, or allow it `again`."""
     table = play.table
     for held, moment in firing.candidates(moment_of(table, piece, play), "activation"):
         brought = _brought(held)
-        if _repeats(table, piece, action) and not _repeats(table, piece, action, brought):
+        if repeats(table, piece, action) and not repeats(table, piece, action, brought):
             does = tr("a second {action}", action=action_name(action))
+        elif again:
+            continue
         elif any(isinstance(op, ops.Ignore) and "Hit" in op.stats for op in brought):
             hampered = modifiers(moment_of(table, piece), windows.ATTACK).hampered("Hit")
             does = tr("ignore its injury") * (injured(piece) and hampered)

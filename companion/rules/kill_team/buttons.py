@@ -21,6 +21,7 @@ from companion.rules.kill_team.arms import has_weapon
 from companion.rules.kill_team.operative import action_name, weapon_rules, wounds
 from companion.rules.kill_team.ploys import Use, by_operative, by_player, first_use, why_not_now
 from companion.rules.kill_team.vocabulary import WORDS, moment_of
+from companion.rules.playing.light import is_light
 from companion.rules.playing.play import call
 from companion.rules.playing.table import Piece, Table
 from companion.rules.showing.views import Button
@@ -51,7 +52,7 @@ def piece_buttons(table: Table, piece: Piece) -> list[Button]:
     group = tr("Counteract") if how == "counteract" else tr("Actions")
     marker = "place" if piece.flag(stored.CARRYING) else "pick-up"
     # The Strategy phase needs the room for gambits. Any of these actions ends it.
-    firefight = table.word(stored.STEP) == "firefight"
+    firefight = table.word(stored.STEP) == "firefight" or is_light(table)
     actions = ("shoot", "fight", *MOVES, *(marker, "mission") * firefight)
     buttons = [_action(table, piece, each, group) for each in actions]
     order = tr("To Engage") if piece.word(stored.ORDER) == "conceal" else tr("To Conceal")
@@ -67,7 +68,7 @@ def piece_buttons(table: Table, piece: Piece) -> list[Button]:
     able = [*(by_operative(table, piece) if firefight else ()), *by_player(table, piece.seat)]
     for use in able:
         window, foreign = use.held.clause.on, use.held.seat != piece.seat
-        if use.piece is piece and (window != "counteraction" or how == "counteract"):
+        if use.piece is piece and (window != "counteraction" or how == "counteract" or is_light(table)):
             heading = (
                 tr("{player}'s rules", player=table.seats[use.held.seat].name) if foreign else tr("Rules")
             )

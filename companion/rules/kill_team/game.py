@@ -11,6 +11,7 @@ from companion.rules.kill_team import (
     buttons,
     datacard,
     initiative,
+    light,
     score,
     screen,
     stored,
@@ -25,6 +26,7 @@ from companion.rules.kill_team.shoot import shoot
 from companion.rules.kill_team.vocabulary import WORDS
 from companion.rules.kill_team.weapon_rules import number_fault, read_rules
 from companion.rules.playing import stored as common
+from companion.rules.playing.light import is_light
 from companion.rules.playing.play import Call
 from companion.rules.playing.table import Piece, Table
 from companion.rules.showing.card import Card, Token
@@ -121,16 +123,19 @@ class KillTeam(Game):
         return screen.durations()
 
     def banner(self, table: Table) -> Banner:
-        return screen.banner(table)
+        full = screen.banner(table)
+        return light.banner(table, full) if is_light(table) else full
 
     def side(self, table: Table, seat: int) -> Side:
         return screen.side(table, seat)
 
     def tile(self, table: Table, piece: Piece) -> Tile:
-        return screen.tile(table, piece)
+        full = screen.tile(table, piece)
+        return light.tile(full) if is_light(table) else full
 
     def buttons(self, table: Table, piece: Piece) -> Sequence[Button]:
-        return buttons.piece_buttons(table, piece)
+        full = buttons.piece_buttons(table, piece)
+        return light.buttons(table, piece, full) if is_light(table) else full
 
     def seat_buttons(self, table: Table, seat: int) -> Sequence[Button]:
         return buttons.seat_buttons(table, seat)

@@ -11,6 +11,7 @@ from companion.rules.kill_team.turning_point import begin_turning_point, for_bot
 from companion.rules.kill_team.vocabulary import moment_of
 from companion.rules.playing import hatches
 from companion.rules.playing import stored as common
+from companion.rules.playing.light import is_light
 from companion.rules.playing.play import Play
 from companion.rules.showing.panel import Option
 from companion.rules.words import plural, tr
@@ -23,7 +24,7 @@ def next_turning_point(play: Play) -> None:
     play.label = tr("Turning point {n}", n=number)
     play.section(play.label)
     waiting = sum(not p.flag(stored.EXPENDED) and p.id != table.word(stored.ACTIVE) for p in standing(table))
-    if waiting and number > 1:
+    if waiting and number > 1 and not is_light(table):
         play.warn(plural(waiting, "{n} operative is still ready.", "{n} operatives are still ready."))
     if number > 1:
         end_activation(play)

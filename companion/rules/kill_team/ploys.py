@@ -31,12 +31,14 @@ from companion.rules.kill_team.activation import (
 from companion.rules.kill_team.operative import action_name, standing, wounds
 from companion.rules.kill_team.vocabulary import WORDS, moment_of
 from companion.rules.kill_team.windows import LATE
+from companion.rules.playing.light import guesses_turns, if_tracked, is_light
 from companion.rules.playing.play import Call, Play, call
 from companion.rules.playing.table import Piece, Table
 from companion.rules.showing.panel import Option
 from companion.rules.words import tr
 
 BY_OPERATIVE = ("action", "move", "activation", "counteraction", *LATE)
+ATTACKS = ("shoot", "fight")
 BY_PLAYER = ("start", "gambit", "any-time")
 
 
@@ -124,10 +126,10 @@ def why_not_now(use: Use) -> str:
     for paid in filter(None, (held, use.grant)):
         if problem := uses.why_not(paid, use.moment, afresh):
             return problem
-    if window == "gambit" and step != "gambit":
+    if window == "gambit" and step != "gambit" and not guesses_turns(table):
         return tr("only in the Gambit step")
     if window == "any-time" and held.book.rule.kind == "firefight-ploy" and step != "firefight":
-        return tr("only in the Firefight phase")
+        return if_tracked(table, tr("only in the Firefight phase"))
     if window in BY_PLAYER:
         return why_not(held, use.moment, held.clause.if_, asking=False)
     if piece is None:
@@ -147,6 +149,8 @@ def _why_not_for(use: Use, piece: Piece) -> str:
         return tr("It is incapacitated.")
     if clause.on == "kill":
         return "" if use.moment.other else tr("only after a kill")
+    if is_light(table) and clause.on not in ("move", "action") and use.moment.action not in ATTACKS:
+        return ""
     if clause.on == "counteraction":
         return (
             why_not_counteract(table, piece) if piece.flag(stored.EXPENDED) else tr("only as it counteracts")
@@ -261,6 +265,13 @@ def _look_up(play: Play, seat: int, book: Book) -> None:
 def _carry_out(play: Play, use: Use) -> None:
     table, held, piece = play.table, use.held, use.piece
     clause, moment, action = held.clause, replace(use.moment, loose=False), ""
+    if is_light(table):
+        from companion.rules.kill_team import light
+
+        if clause.on == "gambit":
+            light.reach_gambits(play)
+        elif piece and clause.on in ("activation", "activation-start"):
+            light.catch_up(play, piece)
     if piece and clause.on in BY_OPERATIVE:
         action = _start(play, use, piece)
         moment.action = action or moment.action

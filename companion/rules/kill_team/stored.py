@@ -88,6 +88,7 @@ TURNING_POINT_COUNTERACTED = declare(Flag, "turning-point.counteracted")
 WOUNDS = declare(Count, "wounds")
 
 # Answers
+NEW_TURNING_POINT = declare(Toggle, "new-turning-point")
 TARGET = declare(Choice, "target")
 FURTHER_TARGET = declare.family(Choice, "target.{n}")
 WEAPON = declare(Choice, "weapon")

@@ -6,6 +6,8 @@ from companion.rules.effects import uses
 from companion.rules.effects.firing import fire
 from companion.rules.kill_team import stored
 from companion.rules.kill_team.vocabulary import WORDS, moment_of
+from companion.rules.playing import stored as common
+from companion.rules.playing.light import is_light
 from companion.rules.playing.play import Play
 from companion.rules.words import plural, tr
 
@@ -20,9 +22,12 @@ def for_both_players(play: Play, window: str) -> None:
     play.needs_a_look |= any(not offer.why_not for offer in play.offers[offers:])
 
 
-def begin_turning_point(play: Play, initiative: int) -> None:
+def begin_turning_point(play: Play, initiative: int | None) -> None:
+    """With no `initiative` light play has worked out that one began, and the players count their own CP."""
     table = play.table
     number = table.count(stored.TURNING_POINT) + 1
+    number = min(number, TURNING_POINTS) if initiative is None else number
+    table.set(common.TURN_KEYED, (is_light(table) and initiative is not None) or None)
     table.end_effects(lambda effect: effect.until in ("turning-point", "activation"))
     for period in ("activation", "turning-point"):
         uses.end_period(WORDS, table, period)
@@ -37,8 +42,12 @@ def begin_turning_point(play: Play, initiative: int) -> None:
     table.set(stored.STEP, "gambit")
     table.set(stored.PASSES, 0)
     table.set(stored.ACTIVE, None)
-    play.say(tr("Turning point {n}: {player} has initiative.", n=number, player=table.seats[initiative].name))
-    for seat in table.seats:
+    if initiative is None:
+        play.say(tr("Turning point {n}. CP are left as they are.", n=number))
+    else:
+        first = table.seats[initiative].name
+        play.say(tr("Turning point {n}: {player} has initiative.", n=number, player=first))
+    for seat in table.seats if initiative is not None else ():
         gained = (1 if number == 1 or seat.index == initiative else 2) + seat.count(
             stored.EXTRA_CP.of(number)
         )
@@ -47,6 +56,9 @@ def begin_turning_point(play: Play, initiative: int) -> None:
             tr("{player} gains {n} CP and has {cp}.", player=seat.name, n=gained, cp=seat.count(stored.CP))
         )
     for n, smoke in enumerate(table.end_effects(lambda effect: effect.until == "ready-step")):
+        if is_light(table):  # activations are not counted
+            table.begin_effect(replace(smoke, until="turning-point"))
+            continue
         lasts = play.d3(stored.SMOKE_DICE.of(n), smoke.name, int(smoke.on))
         table.begin_effect(
             replace(smoke, until="turning-point", data=smoke.data | {stored.ACTIVATIONS_LEFT: lasts})

@@ -18,6 +18,7 @@ from companion.rules.effects.vocabulary import Vocabulary
 from companion.rules.kill_team import operative, stored, windows
 from companion.rules.kill_team.operative import injured, starting_wounds, wounds
 from companion.rules.kill_team.weapon_rules import read_rules
+from companion.rules.playing.light import guesses_turns
 from companion.rules.playing.play import Play
 from companion.rules.playing.table import Piece, Seat, Table
 from companion.rules.words import later, slug
@@ -63,6 +64,7 @@ class KillTeamWords(Vocabulary):
     purse = {"cp": Counter("cp", "CP", "team", MOST_CP)}
     table_values = (stored.TURNING_POINT,)
     house = (stored.KILLZONE,)
+    guessed_period = "turning-point"
     quick = {
         later("A weapon rule"): [ops.Gain(name) for name in _HANDY_RULES],
         later("A re-roll"): [ops.Right(name) for name in _HANDY_REROLLS],
@@ -136,6 +138,16 @@ class KillTeamWords(Vocabulary):
             case "first-player":
                 return table.count(stored.INITIATIVE) == piece.seat
         return state in _FLAGS and piece.flag(_FLAGS[state])
+
+    def unkeyed(self, table: Table, party: Party, fact: str) -> bool:
+        acts = table.word(stored.ACTIVE) == party.piece.id
+        if fact in self.actions:
+            return fact not in ("shoot", "fight") and (acts or not party.role)
+        if fact in ("ready", "expended", "counteracting"):
+            return not acts and (fact != "counteracting" or not party.role)
+        if fact == "first-player":
+            return guesses_turns(table)
+        return fact == "following" or (fact == "carrying" and not party.piece.flag(stored.CARRYING))
 
     def done(self, piece: Piece) -> Sequence[str]:
         return piece.words(stored.ACTIVATION_DONE)

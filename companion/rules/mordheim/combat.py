@@ -14,6 +14,7 @@ from companion.rules.mordheim.setups import Aim, Melee, Setup, Shot
 from companion.rules.mordheim.states import DOWN, STANDING, this_turn
 from companion.rules.mordheim.warrior import warrior
 from companion.rules.playing.derived import Derived
+from companion.rules.playing.light import is_light
 from companion.rules.playing.names import Choice
 from companion.rules.playing.play import Play
 from companion.rules.playing.table import Piece, Table
@@ -150,7 +151,7 @@ def _split(play: Play, piece: Piece, target: Piece, how: Melee) -> list[tuple[Pi
 
 def _mind_the_order(play: Play, piece: Piece, target: Piece) -> None:
     table = play.table
-    if ahead := order.ahead_of(table, piece):
+    if (ahead := order.ahead_of(table, piece)) and not is_light(table):
         text = tr("{foe} ({why}) strikes before him ({own}).")
         play.warn(
             text.format(foe=ahead[0].name, why=order.reason(table, ahead[0]), own=order.reason(table, piece))
@@ -203,7 +204,7 @@ def shoot(play: Play) -> None:
     how = _shot(play, piece, arm)
     if why_not := why_not_shoot(table, piece):
         play.warn(why_not)
-    if target.words(stored.FOES):
+    if target.words(stored.FOES) and not is_light(table):
         play.warn(tr("{name} is in close combat, and nobody may shoot into one.", name=target.name))
     if claws := next((each for each in warrior(piece.unit).arms if "cumbersome" in each.rules), None):
         play.warn(tr("With {weapon} he can use no other weapon.", weapon=claws.name))
@@ -212,6 +213,7 @@ def shoot(play: Play) -> None:
         play.warn(tr("He has the use of one hand only."))
     if (
         "prepare-shot" in arm.rules
+        and not is_light(table)
         and piece.count(stored.FIRED.of(arm.id), -9) == table.count(stored.TURN) - 2
     ):
         play.warn(tr("He fired it last turn, so it is still being loaded."))

@@ -14,6 +14,7 @@ from companion.rules.mordheim import (
     combat,
     effects,
     glossary,
+    light,
     nerve,
     order,
     reference,
@@ -30,6 +31,7 @@ from companion.rules.mordheim.datacard import datacard
 from companion.rules.mordheim.marker import TunnelSecrets
 from companion.rules.mordheim.warrior import warrior
 from companion.rules.playing import hatches
+from companion.rules.playing.light import is_light
 from companion.rules.playing.play import Call, Play
 from companion.rules.playing.table import Piece, Table, Value
 from companion.rules.showing.card import Card, Token
@@ -52,13 +54,13 @@ def _house_rule(play: Play) -> None:
 class Mordheim(Game):
     id = "mordheim"
     actions = {
-        "fight": combat.fight,
-        "shoot": combat.shoot,
+        "fight": light.lightly("fight", combat.fight),
+        "shoot": light.lightly("shoot", combat.shoot),
         "hits": combat.hits,
         "fall": combat.fall,
         "injury-roll": combat.injury_roll,
         "strike-order": order.strike_order,
-        "charge": nerve.charge,
+        "charge": light.lightly("charge", nerve.charge),
         "test": nerve.plain_test,
         "all-alone": nerve.all_alone,
         "set-wounds": by_hand.set_wounds,
@@ -129,7 +131,7 @@ class Mordheim(Game):
         )
 
     def banner(self, table: Table) -> Banner:
-        return screen.banner(table)
+        return light.banner(screen.banner(table)) if is_light(table) else screen.banner(table)
 
     def side(self, table: Table, seat: int) -> Side:
         return screen.side(table, seat)
@@ -138,7 +140,7 @@ class Mordheim(Game):
         return screen.tile(table, piece)
 
     def buttons(self, table: Table, piece: Piece) -> Sequence[Button]:
-        return screen.buttons(table, piece)
+        return (light if is_light(table) else screen).buttons(table, piece)
 
     def seat_buttons(self, table: Table, seat: int) -> Sequence[Button]:
         return screen.seat_buttons(table, seat)

@@ -3,6 +3,7 @@
 from itertools import count
 
 from companion.rules.old_world import stored
+from companion.rules.playing.light import if_tracked
 from companion.rules.playing.names import Dice
 from companion.rules.playing.play import Action, Play, call
 from companion.rules.playing.table import Table
@@ -159,7 +160,7 @@ def why_not_reserve(unit: Regiment) -> str:
         (not unit.mostly_has("reserve-move"), tr("Most of its models must have Reserve Move.")),
         (
             active(unit.table) != unit.seat or phase(unit.table) == "combat",
-            tr("It comes at the end of its own Shooting phase."),
+            if_tracked(unit.table, tr("It comes at the end of its own Shooting phase.")),
         ),
         (unit.charged or unit.did(ranked.DECLARED), tr("A unit that charged has no Reserve Move.")),
         (unit.did(ranked.MARCHED), tr("A unit that marched has no Reserve Move.")),

@@ -7,6 +7,7 @@ from companion.rules.effects import stored as effects
 from companion.rules.effects.clauses import Clause
 from companion.rules.games import game
 from companion.rules.playing import stored as common
+from companion.rules.playing.light import with_light
 from companion.rules.playing.names import Datum
 from companion.rules.playing.play import Action, Play
 from companion.rules.playing.table import Effect, Value
@@ -70,7 +71,8 @@ def concede(play: Play) -> None:
 
 
 def house_rule(play: Play) -> None:
-    rule = next(rule for rule in game(play.table.game).house_rules() if rule.id == play.args["rule"])
+    rules = with_light(game(play.table.game).house_rules())
+    rule = next(rule for rule in rules if rule.id == play.args["rule"])
     value = play.args["value"]
     play.table.agree(rule.id, value)
     shown = next((option.label for option in rule.options if option.id == value), value)

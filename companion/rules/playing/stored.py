@@ -2,7 +2,18 @@
 
 from typing import Any
 
-from companion.rules.playing.names import Choice, Count, Datum, Flag, Names, Number, Record, Text, Words
+from companion.rules.playing.names import (
+    Choice,
+    Count,
+    Datum,
+    Flag,
+    House,
+    Names,
+    Number,
+    Record,
+    Text,
+    Words,
+)
 
 declare = Names()
 
@@ -22,10 +33,14 @@ class DeclaredAloud(Record):
     declared: dict[str, Any]  # its seat, kind and summary
 
 
+# House rules
+LIGHT = declare(House, "light")
+
 # Marks on the table
 OVER = declare(Flag, "over")
 CONCEDED = declare(Count, "conceded")  # the seat that did
 ODDS = declare(Flag, "odds")  # they are shown
+TURN_KEYED = declare(Flag, "turn_keyed")  # in light play, the players began this turn themselves
 
 # Marks on a seat
 SEALED = declare(Words, "sealed")  # the ids of its sealed rounds

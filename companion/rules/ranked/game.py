@@ -9,6 +9,7 @@ from companion.rules.building.force import Force, Unit
 from companion.rules.game import Game
 from companion.rules.playing import stored as common
 from companion.rules.playing.derived import Derived
+from companion.rules.playing.light import is_light
 from companion.rules.playing.names import Dice
 from companion.rules.playing.play import Action, Call, Play
 from companion.rules.playing.table import Effect, Piece, Table
@@ -17,6 +18,7 @@ from companion.rules.ranked import (
     combat,
     datacard,
     hits,
+    light,
     nerve,
     orders,
     scoring,
@@ -190,7 +192,7 @@ class RankedGame(Game):
         return turns.durations()
 
     def banner(self, table: Table) -> Banner:
-        return turns.banner(table)
+        return light.banner(table) if is_light(table) else turns.banner(table)
 
     def side(self, table: Table, seat: int) -> Side:
         return scoring.side(table, seat)
@@ -199,7 +201,8 @@ class RankedGame(Game):
         return tiles.tile(Regiment(table, piece))
 
     def buttons(self, table: Table, piece: Piece) -> Sequence[Button]:
-        return tiles.buttons(Regiment(table, piece))
+        full = tiles.buttons(Regiment(table, piece))
+        return light.buttons(full) if is_light(table) else full
 
     def seat_buttons(self, table: Table, seat: int) -> Sequence[Button]:
         return scoring.seat_buttons(table, seat)

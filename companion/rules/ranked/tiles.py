@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from companion.rules.playing.light import if_tracked
 from companion.rules.playing.play import call
 from companion.rules.ranked import stored
 from companion.rules.ranked.orders import hosts_for, parts_with_wounds
@@ -130,7 +131,7 @@ def _states(unit: Regiment) -> list[Badge]:
 
 def why_not_shoot(unit: Regiment) -> str:
     reasons = (
-        (unit.fleeing, tr("A fleeing unit cannot shoot.")),
+        (unit.fleeing, if_tracked(unit.table, tr("A fleeing unit cannot shoot."))),
         (unit.enemies, tr("An engaged unit cannot shoot.")),
         (unit.charged or unit.did(stored.DECLARED), tr("A unit that tried to charge cannot shoot.")),
         (unit.did(stored.MARCHED), tr("A unit that marched cannot shoot.")),
@@ -141,7 +142,7 @@ def why_not_shoot(unit: Regiment) -> str:
 
 def why_not_charge(unit: Regiment) -> str:
     if unit.fleeing:
-        return tr("A fleeing unit cannot charge.")
+        return if_tracked(unit.table, tr("A fleeing unit cannot charge."))
     return tr("An engaged unit cannot charge.") if unit.enemies else unit.game.why_not_charge(unit.leader)
 
 

@@ -5,6 +5,7 @@ from itertools import count
 
 from msgspec.structs import replace
 
+from companion.rules.playing.light import is_light
 from companion.rules.playing.play import Action, Call, Play, call
 from companion.rules.playing.table import Table
 from companion.rules.ranked import stored
@@ -175,11 +176,11 @@ def follow(
             return
         next_turn(play)
         if not either and seat != active(table):
-            if rules_for(table).due(table) != owed(table):
+            if rules_for(table).due(table) != owed(table) and not is_light(table):
                 play.warn(tr("This passes over a roll that is due in the other player's turn."))
             next_turn(play)
     reach(play, wanted)
-    if ask and not behind and (due := owed(table)):
+    if ask and not behind and not is_light(table) and (due := owed(table)):
         name = table.piece(due.args["piece"]).name
         play.warn(
             tr("{unit} has a roll due first. To make it now, cancel this and step the bar on.", unit=name)

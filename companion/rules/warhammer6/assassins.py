@@ -1,5 +1,6 @@
 """What an Assassin's skills and Shadowblade's treasures do once he is on the table."""
 
+from companion.rules.playing.light import if_tracked
 from companion.rules.playing.play import Action, Play, call
 from companion.rules.playing.table import Effect, Table
 from companion.rules.ranked import nerve
@@ -101,7 +102,11 @@ def why_not_drink(unit: Regiment) -> str:
         return tr("The Potion has been drunk.")
     if unit.piece.flag(ranked.NO_POTION):
         return tr("He was revealed too late to drink in this turn.")
-    return "" if phase(unit.table) == "start" else tr("It is drunk at the start of a turn.")
+    return (
+        ""
+        if phase(unit.table) == "start"
+        else if_tracked(unit.table, tr("It is drunk at the start of a turn."))
+    )
 
 
 def drink(play: Play) -> None:

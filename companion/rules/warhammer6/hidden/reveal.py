@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from companion.rules.games import game
 from companion.rules.playing import stored as common
+from companion.rules.playing.light import is_light
 from companion.rules.playing.play import Play
 from companion.rules.playing.secrets import Secret, during
 from companion.rules.playing.table import Table
@@ -46,7 +47,7 @@ def why_not_now(table: Table, seat: int, secret: Secret, reason: str) -> str:
     # The table learns of a combat only once it is applied, and may still be at the start of the turn.
     if way in (OWN, ENEMY) and reason == during("fight", rolled=True):
         return tr("Dice of this combat have been rolled. He had to be revealed before the first blow.")
-    if at_own_start(table, seat):
+    if at_own_start(table, seat) or is_light(table):
         return ""
     if way == ENEMY:
         return tr("From an enemy unit he can be revealed only at the start of his own turn.")
