@@ -8,6 +8,7 @@ from msgspec import Struct
 from companion.rules.building.force import Rule
 from companion.rules.effects import operations as ops
 from companion.rules.effects.amounts import terms
+from companion.rules.effects.choices import SIDES
 from companion.rules.effects.clauses import STANDING, USED, Clause, Counter
 from companion.rules.effects.conditions import Amount, If, WeaponIs, Who
 from companion.rules.effects.matching import several
@@ -88,12 +89,14 @@ class _Check:
         self.knows: frozenset[str] = frozenset()
         self.values: set[str] = set()
         self.itself = ""
+        self.rolls = False  # its dice are rolled as it is applied
 
     def whole(self) -> None:
         words, clause = self.words, self.clause
         _one_of(clause.on, [STANDING, *words.windows], tr("window"))
         if clause.limit.per not in ("", "none"):
             _one_of(clause.limit.per, words.periods, tr("period"))
+        _unless(not (why := words.refusal(clause)), why)
         if (window := words.window(clause)) is None:
             self._standing_clause()
             return
@@ -146,7 +149,7 @@ class _Check:
             if word.roles and roles and getattr(op, "on", "subject") == "subject":
                 reason = tr("“{op}” does nothing in that role.", op=_name(op))
                 _unless(not set(word.roles).isdisjoint(roles), reason)
-        self._names_of(op, dice=condition is None)
+        self._names_of(op, dice=condition is None or self.rolls or all(word.rolled for word in found))
 
     def _do(self, window: Window, do: Sequence[ops.Op]) -> None:
         for op in do:
@@ -178,7 +181,10 @@ class _Check:
             self._knows(SUBJECT if on == "owner" else on)
         elif hasattr(op, "on") and on.endswith("team"):
             _unless(teams, tr("“{op}” needs a model, not a team.", op=_name(op)))
-        for amount in (getattr(op, name, None) for name in ("amount", "wounds", "dice", "least", "most")):
+        for amount in (
+            getattr(op, name, None)
+            for name in ("amount", "wounds", "dice", "least", "most", "times", "strength")
+        ):
             self._amount(amount, dice=True)
         match op:
             case ops.Count():
@@ -188,6 +194,7 @@ class _Check:
                 _one_of(op.until, words.durations, tr("duration"))
                 self._rules(op.option and (op.option,))
                 inner = _Check(words, self.rule, Clause(do=op.do), self.names)
+                inner.values, inner.rolls = self.values, True
                 if op.do:
                     inner.whole()
             case ops.Cancel():
@@ -206,7 +213,15 @@ class _Check:
             case ops.Heal():
                 self.values.add("healed")
             case ops.Roll():
-                self.values |= {"roll", "highest"}
+                self.values |= {"roll", "highest", "passed"}
+            case ops.Test():
+                _one_of(op.stat, [name for name in words.figures if name in words.stats], tr("stat"))
+                self.values.add("failed")
+            case ops.Hits():
+                for name in op.rules:
+                    _unless(words.known(name), tr("the game has no rule called “{name}”.", name=name))
+                for save in op.denies:
+                    _one_of(save, ("armour", "ward", "regeneration"), tr("save"))
             case ops.Pick() | ops.Each():
                 self._who(op.among)
                 self._who(getattr(op, "others", None))
@@ -238,7 +253,7 @@ class _Check:
 
     def _weapon_rule(self, name: str) -> None:
         if self.names:
-            own = [rule.name for rule in self.names.rules.values() if rule.kind == "weapon"]
+            own = [rule.name for rule in self.names.rules.values() if rule.kind in self.words.gainable]
             if slug(name) not in map(slug, own):
                 _one_of(name, own, tr("rule"))
 
@@ -268,6 +283,8 @@ class _Check:
     def _who(self, who: Who | None) -> None:
         if who is None:
             return
+        _one_of(who.side, ("", "other", *SIDES, *self.words.sides), tr("side"))
+        _unless(self.words.knows_kin or not (who.with_ or who.kin), tr("this game knows no “with” or “kin”."))
         if who.role:
             self._knows(ROLE)
         for role in who.role:

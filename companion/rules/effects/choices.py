@@ -31,6 +31,7 @@ def conditions(words: Vocabulary, window: str) -> list[str]:
     known = knows(words, window)
     lacking = {"role": not (ROLE in known and words.roles), "did": not words.actions, "is": not words.states}
     traits = [trait for trait in _MODEL if not lacking.get(trait.removeprefix("not."))]
+    traits += ["with", "not.with", "kin"] * words.knows_kin
     return [
         *(f"subject.{trait}" for trait in ("side", *traits) if SUBJECT in known),
         *(f"other.{trait}" for trait in traits if OTHER in known),
@@ -72,13 +73,13 @@ def operations(words: Vocabulary, window: str) -> list[type[ops.Operation]]:
 def options(words: Vocabulary, window: str, field: str, op: str = "") -> Sequence[str]:
     """The words that a field may hold, where they are a closed list."""
     named: dict[str, Sequence[str]] = {
-        "stat": stats(words, window),
+        "stat": [s for s in words.figures if s in words.stats] if op == "test" else stats(words, window),
         "stats": list(words.stats),
         "until": words.durations,
         "state": words.settable,
         "is": words.states,
         "role": words.roles,
-        "side": SIDES,
+        "side": (*SIDES, *words.sides),
         "per": list(words.periods),
         **dict.fromkeys(("actions", "action", "did"), words.actions if op != "grant" else ()),
     }
@@ -97,6 +98,7 @@ def blank(words: Vocabulary, window: str, op: str) -> Plain:
         "apply": {"until": first("until")},
         "set": {"state": first("state")},
         "ignore": {"stats": [first("stats")]},
+        "hits": {"amount": 1, "strength": 4},
         "revive": {"wounds": 1},
         "dice": {"from": "normal", "to": "critical"},
         "end": {"what": "activation"},

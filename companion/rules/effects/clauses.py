@@ -29,7 +29,7 @@ class Clause(Stored, frozen=True):
     if_: If = field(default=ALWAYS, name="if")  # its conditions
     do: tuple[Op, ...] = ()  # its operations, in order
     may: bool = False  # an offer; otherwise it happens
-    usual: bool = False  # the offer is taken unless it is declined
+    usual: bool = False  # the offer is taken unless it is declined; with no offer, its question starts on
     cost: dict[str, Small] = {}  # by counter, "cp" and "ap" among them
     limit: Limit = Limit()  # how often
     label: str = field(default="", name="while")  # it holds only once `apply` has put it in force

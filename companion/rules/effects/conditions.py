@@ -9,7 +9,7 @@ from companion.rules.building.force import Stored
 
 Words = str | tuple[str, ...]
 Amount = int | str  # 2, "D3+2", or the name of a value or a counter
-Side = Literal["", "self", "friend", "other-friend", "enemy", "other", "any"]
+Side = Literal["", "self", "friend", "other-friend", "enemy", "other", "any", "unit", "engaged", "charged"]
 
 
 class Worded(Stored, frozen=True):
@@ -36,7 +36,7 @@ _LISTS = frozenset(
         "under",
         "rule",
     )
-) | {"action", "in_force", "actions", "rules", "stats", "of"}
+) | {"action", "in_force", "actions", "rules", "stats", "of", "with_", "kin", "denies"}
 
 
 def each(words: Words) -> tuple[str, ...]:
@@ -65,6 +65,8 @@ class Who(Worded, frozen=True):
     has: dict[str, int] = {}  # at least this many of each counter
     under: Words = ()  # a rule that was applied to it: "ID" or "ID/LABEL"
     rule: Words = ()  # on its datacard
+    with_: Words = field(default=(), name="with")  # a rule or gear that it has now, by name
+    kin: Words = ()  # in its army's name, its own or a keyword
     carries: WeaponIs | None = None  # on its datacard
     used: WeaponIs | None = None  # in this activation or turn
     ever_used: WeaponIs | None = None  # in this battle

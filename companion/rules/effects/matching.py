@@ -46,8 +46,10 @@ def about(held: Held, moment: Moment) -> Moment | None:
             return None
         return replace(moment, subject=Party(held.owner)) if held.owner and side != "enemy" else moment
     piece, who = moment.subject.piece, condition.subject
+    if held.part is not None and held.part != (moment.subject.part or "") and piece is held.owner:
+        return None
     if who and who.side:
-        fits = on_side(held, piece, who.side)
+        fits = on_side(held, moment, piece, who.side)
     elif held.owner:
         fits = piece is held.owner
     else:
@@ -55,9 +57,12 @@ def about(held: Held, moment: Moment) -> Moment | None:
     return moment if fits and (who is None or is_kind(piece.unit, who)) else None
 
 
-def on_side(held: Held, piece: Piece, side: str, subject: Piece | None = None) -> bool:
+def on_side(held: Held, moment: Moment, piece: Piece, side: str, subject: Piece | None = None) -> bool:
     """A rule of the whole team has no owner, and its subject stands in for one."""
-    itself = piece is (held.owner or subject)
+    owner = held.owner or subject
+    itself = piece is owner
+    if side in moment.words.sides:
+        return moment.words.related(moment.table, owner, piece, side) if owner else piece.seat == held.seat
     if side in ("friend", "other-friend"):
         return piece.seat == held.seat and not (itself and side == "other-friend")
     if side == "enemy":
@@ -80,7 +85,7 @@ def _only_kind(who: Who) -> bool:
     changing = (
         who.side or who.is_ or who.role or who.did or who.did_twice or who.only_did or who.has or who.under
     )
-    return not (changing or who.carries or who.used or who.ever_used or who.not_)
+    return not (changing or who.with_ or who.kin or who.carries or who.used or who.ever_used or who.not_)
 
 
 def holds(held: Held, moment: Moment) -> bool:
@@ -212,7 +217,7 @@ def _as_keyed(moment: Moment, party: Party, who: Who, doubts: list[tuple[str, bo
 def _who(held: Held, moment: Moment, party: Party, who: Who, doubts: Doubts = None) -> str:
     words, table, piece = moment.words, moment.table, party.piece
     subject = moment.subject.piece if moment.subject else None
-    if not on_side(held, piece, who.side, subject) or not is_kind(piece.unit, who):
+    if not on_side(held, moment, piece, who.side, subject) or not is_kind(piece.unit, who):
         return tr("not for this model")
     if doubts is not None:
         who = _as_keyed(moment, party, who, doubts)
@@ -230,6 +235,10 @@ def _who(held: Held, moment: Moment, party: Party, who: Who, doubts: Doubts = No
         if held_by(held, moment, party, name) < least:
             return tr("needs {n} {counter}", n=least, counter=counter_of(words, table, held.seat, name).name)
     if who.under and not _under(held, moment, piece.id, who.under):
+        return tr("not for this model")
+    if who.with_ and not any(words.has_rule(table, party, name) for name in who.with_):
+        return tr("only with {action}", action="/".join(who.with_))
+    if who.kin and not any(words.is_kin(table, piece, name) for name in who.kin):
         return tr("not for this model")
     carried = (words.armed(table, piece, weapon) for weapon in piece.unit.weapons)
     if who.carries and not any(weapon_fits(moment, armed, who.carries) for armed in carried):
@@ -327,7 +336,7 @@ def _named(held: Held, moment: Moment, term: Term) -> int:
     owner = _party(moment, held.owner) if held.owner else None
     party = {"other": moment.other, "owner": owner, "picked": moment.picked}.get(role, moment.subject)
     if what in words.figures:
-        return words.figure(table, party.piece, what) if party else 0
+        return words.figure_of(table, party, what) if party else 0
     return held_by(held, moment, party, what)
 
 
@@ -336,7 +345,8 @@ def _ask(held: Held, moment: Moment, question: str) -> bool:
     play, subject = moment.play, moment.subject
     if play is None:
         moment.questions.append(question)
-        return question == moment.assumed
+        moment.answers[question] = moment.words.told(subject, question, held.clause.usual)
+        return question == moment.assumed or moment.answers[question]
     names = team_of(moment.words, moment.table, held.seat).questions
     if question not in names:
         first = next((c.if_.ask for c in held.book.clauses if c.if_.ask), "")
@@ -345,14 +355,15 @@ def _ask(held: Held, moment: Moment, question: str) -> bool:
         )
     foreign = f"@{held.seat}" * bool(subject is None or subject.piece.seat != held.seat)
     key = stored.ASK.of(moment.key, names[question] + foreign)
+    usual = held.clause.usual and not held.clause.may
     if any(control.key == key for section in play.sections for control in section.controls):
-        return bool(play.answers.get(key))
+        return bool(play.answers.get(key, usual))
     two_sided = subject and moment.other and moment.other.weapon and subject.weapon
     label = (
         f"{moment.table.seats[subject.piece.seat].name}: {question}" if two_sided and subject else question
     )
     play.needs_a_look = True
-    return play.toggle(key, label, hint=f"{held.book.name}: {held.book.rule.told}")
+    return play.toggle(key, label, usual, hint=f"{held.book.name}: {held.book.rule.told}")
 
 
 def _sole(held: Held, moment: Moment, question: str) -> bool:

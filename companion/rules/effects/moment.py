@@ -27,6 +27,7 @@ class Party(Struct, eq=False):
     own: list[Book] = []  # those of them that are its pack's
     treated: dict[str, int] = {}  # counters that it only counts as having
     states: dict[str, bool] = {}  # that stay as they were when the attack began
+    part: str | None = None  # of a unit that has several; none for all of it
 
 
 class Held(Struct, frozen=True):
@@ -37,6 +38,7 @@ class Held(Struct, frozen=True):
     seat: int
     owner: Piece | None = None  # none for a rule of the whole team
     bearer: int = -1  # the seat that it was applied to
+    part: str | None = None  # the only part of its bearer that it was applied to
 
     @property
     def clause(self) -> Clause:
@@ -75,6 +77,7 @@ class Moment(Struct, eq=False):
     loose: bool = False  # its values are not known yet, so conditions on them are taken to hold
     assumed: str = ""  # the question that is taken as answered yes where none can be asked
     questions: list[str] = []  # those that could not be asked
+    answers: dict[str, bool] = {}  # and what was taken for each
     rows: dict[str, Row] | None = None  # by rule, where the rolls of several openings share one
     handler: "Callable[[Run, Op], bool] | None" = None  # for operations on the dice in hand
 

@@ -106,6 +106,34 @@ class Damage(Operation, frozen=True):
     most: Amount | None = None
 
 
+class Hits(Operation, frozen=True):
+    """Hits that need no roll, saved as usual but for what it `denies`. With no `strength` each is a wound."""
+
+    amount: Amount = 1
+    strength: Amount = 0
+    ap: int = 0
+    rules: Words = ()
+    denies: Words = ()  # of "armour", "ward" and "regeneration"
+    on: On = "subject"
+    around: bool = False  # on each unit that it touches, and any other that the players name
+    template: str = ""  # in place of `amount`: the players count who is under it
+
+
+class Test(Operation, frozen=True):
+    """A test on a `stat`, then `then` or `else`. It sets `failed`: by how much, or for how many models."""
+
+    __test__ = False
+
+    stat: str = "Ld"
+    by: int = 0
+    kind: Literal["", "panic", "rally"] = ""  # with all that the game makes of it
+    own: bool = False  # on nobody else's Leadership
+    each: bool = False  # a die for each model
+    on: On = "subject"
+    then: "tuple[Op, ...]" = ()
+    otherwise: "tuple[Op, ...]" = field(default=(), name="else")
+
+
 class Heal(Operation, frozen=True):
     """Gives back lost wounds. The value `healed` is how many."""
 
@@ -207,10 +235,11 @@ class End(Operation, frozen=True):
 
 
 class Roll(Operation, frozen=True):
-    """Rolls, and goes on with `then` on `least` or more. It sets the values `roll` and `highest`."""
+    """Rolls, and goes on with `then` on `least` or more. It sets `roll`, `highest` and `passed`."""
 
     dice: Amount = "D6"
     least: Amount = 0
+    times: Amount | None = None  # that many D6 in place of `dice`, of which `passed` reach `least`
     then: "tuple[Op, ...]" = ()
     otherwise: "tuple[Op, ...]" = field(default=(), name="else")
 
@@ -278,7 +307,7 @@ class Through(Operation, frozen=True):
 
 Op = (
     Modify | Gain | Lose | Ignore | Right | Grant | Cost | Twice | Forbid | Treat
-    | Damage | Heal | Count | Apply | Cancel | Set | Free | Become | Spawn | Revive
+    | Damage | Hits | Test | Heal | Count | Apply | Cancel | Set | Free | Become | Spawn | Revive
     | Dice | Redirect | Prevent | End | Roll | Pick | Each | Choose | When | OnTable | ByHand | Through
 )  # fmt: skip
 
@@ -292,7 +321,7 @@ def word_for(kind: type[Operation]) -> str:
 
 def inside(op: Op) -> tuple[Op, ...]:
     """The operations that this one leads to."""
-    if isinstance(op, Roll | When):
+    if isinstance(op, Roll | When | Test):
         return op.then + op.otherwise
     if isinstance(op, Pick | Each | Spawn):
         return op.then

@@ -7,6 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from companion.rules.building.force import Rule
+from companion.rules.effects.amounts import needs_parameter, parameter_of, with_parameter
 from companion.rules.effects.clauses import USED, Book, Clause, Counter, Limit, status_of
 from companion.rules.effects.operations import Apply, ByHand, walk
 from companion.rules.effects.vocabulary import Vocabulary
@@ -31,6 +32,8 @@ def written(words: Vocabulary, rule: Rule) -> tuple[tuple[Clause, ...], tuple[Co
     clauses, counters = (rule.clauses, rule.counters) if rule.clauses or not rule.effect else words.lift(rule)
     if not (clauses or counters):
         return (), ()
+    if needs_parameter(rule.clauses):
+        clauses = with_parameter(clauses, parameter_of(rule.name) or "1")
     return _clauses().decode(msgspec.json.encode(clauses)), msgspec.convert(counters, tuple[Counter, ...])
 
 
@@ -45,7 +48,10 @@ def _read(words: Vocabulary, rule: Rule) -> Book:
     except msgspec.ValidationError:
         # A saved battle is not checked the way a pack is.
         clauses, counters = (), ()
-    if rule.effect and not rule.clauses:
+    numbered = needs_parameter(rule.clauses)
+    if numbered and not parameter_of(rule.name):
+        clauses = (Clause(do=(ByHand(tr("Its name lacks the figure in brackets.")),)),)
+    elif numbered or (rule.effect and not rule.clauses):
         clauses = _honoured(words, rule, clauses)
     status, left = status_of(clauses)
     if rule.disputed and clauses:

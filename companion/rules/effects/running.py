@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from msgspec import Struct
+from msgspec import Struct, json
 from msgspec.structs import replace
 
 from companion.rules.effects import counters, stored, uses
 from companion.rules.effects import operations as ops
 from companion.rules.effects.amounts import terms
-from companion.rules.effects.clauses import USED
+from companion.rules.effects.clauses import USED, Clause
 from companion.rules.effects.conditions import Amount
 from companion.rules.effects.matching import among, number, why_not
 from companion.rules.effects.moment import Boon, Held, Moment, Party
@@ -16,10 +16,10 @@ from companion.rules.effects.reading import label_of
 from companion.rules.effects.sources import seat_of, whole_team
 from companion.rules.effects.standing import changed
 from companion.rules.playing.names import Datum, Offered
-from companion.rules.playing.play import Play
+from companion.rules.playing.play import Play, faces_from
 from companion.rules.playing.table import Effect, Piece, Seat, Value
-from companion.rules.showing.panel import Option
-from companion.rules.words import slug, tr
+from companion.rules.showing.panel import Band, Option
+from companion.rules.words import plural, slug, tr
 
 
 class Run(Struct):
@@ -114,15 +114,18 @@ class Run(Struct):
                 moment.outcome["prevent"] = self.name
             case ops.Redirect() if piece := self.piece(op.on):
                 moment.outcome["redirect"] = piece.id
+            case ops.Roll() if op.times is not None:
+                self._roll_each(op, op.times)
             case ops.Roll():
                 faces = self._faces(op.dice, "")
                 moment.values["roll"] = number(self.held, moment, op.dice, list(map(sum, faces)))
                 moment.values["highest"] = max((face for some in faces for face in some), default=0)
                 passed = moment.values["roll"] >= number(self.held, moment, op.least)
-                self._branch("y" if passed else "n", op.then if passed else op.otherwise)
+                moment.values["passed"] = int(passed)
+                self.branch("y" if passed else "n", op.then if passed else op.otherwise)
             case ops.When():
                 passed = not why_not(self.held, moment, op.if_)
-                self._branch("y" if passed else "n", op.then if passed else op.otherwise)
+                self.branch("y" if passed else "n", op.then if passed else op.otherwise)
             case ops.Pick():
                 self._pick(op)
             case ops.Each():
@@ -139,7 +142,31 @@ class Run(Struct):
             case _:
                 moment.words.carry_out(self, op)
 
-    def _branch(self, name: str, do: Sequence[ops.Op]) -> None:
+    def _roll_each(self, op: ops.Roll, times: Amount) -> None:
+        dice, least = min(99, self.number(times, part="n")), number(self.held, self.moment, op.least)
+        bands = [Band(tr("of {n} or more", n=least), faces_from(least))] if least else []
+        detail = plural(dice, "{n} die, {score}+", "{n} dice, {score}+", score=least) if least else ""
+        key, faces = stored.ROLLED.of(self.at, self.path, "each"), list[int]()
+        if dice > 0:
+            faces = self.play.roll(key, self.name, dice, bands, seat=self.held.seat, detail=detail).faces
+        passed = sum(face >= least for face in faces)
+        self.moment.values |= {"roll": sum(faces), "highest": max(faces, default=0), "passed": passed}
+        self.branch("y" if passed else "n", op.then if passed else op.otherwise)
+
+    def _frozen(self, do: Sequence[ops.Op]) -> str:
+        """Operations with their dice rolled and the window's values put in, if they have any of either."""
+        changes = [op for op in do if isinstance(op, ops.Modify)]
+        amounts = [amount for op in changes for amount in (op.by, op.to or 0)]
+        if not any(term.dice or term.name in self.moment.values for each in amounts for term in terms(each)):
+            return ""
+        known = {each: self.number(each, part=f"{n}.") for n, each in enumerate(dict.fromkeys(amounts))}
+        done = (
+            replace(op, by=known[op.by], to=op.to and known[op.to]) if isinstance(op, ops.Modify) else op
+            for op in do
+        )
+        return json.encode(Clause(do=tuple(done))).decode()
+
+    def branch(self, name: str, do: Sequence[ops.Op]) -> None:
         replace(self, path=f"{self.path}{name}").all(do)
 
     def _modify(self, op: ops.Modify) -> None:
@@ -171,10 +198,17 @@ class Run(Struct):
             data[stored.LABEL] = label
         if int(bearer.id[0]) != held.seat:
             data[stored.SEAT] = held.seat
+        party = self.party(op.on) if isinstance(bearer, Piece) else None
+        if party and party.part is not None and (party.part or party.piece.unit.size == 1):
+            data[stored.PART] = party.part
+        if frozen := self._frozen(op.do):
+            data[stored.CLAUSE] = frozen
+        bearers = [bearer.id, *(each.id for each in (words.along_with(table, party) if party else ()))]
         if not op.stacks:
             table.end_effects(
                 lambda e: (
-                    (e.on, seat_of(e), e.until) == (bearer.id, held.seat, op.until)
+                    e.on in bearers
+                    and (seat_of(e), e.until) == (held.seat, op.until)
                     and (e.data.get(stored.RULE), e.data.get(stored.LABEL))
                     == (book.id, data.get(stored.LABEL))
                 )
@@ -182,7 +216,8 @@ class Run(Struct):
         if op.until.startswith("owner") and (owner := self.piece("owner")):
             data[stored.OWNER] = owner.id
         effect = Effect(op.badge or book.name, bearer.id, op.until, data=data)
-        table.begin_effect(effect)
+        for each in bearers:
+            table.begin_effect(replace(effect, on=each))
         if op.badge or op.option or op.on in ("picked", "other", "enemy-team"):
             who = words.named(table, bearer) if isinstance(bearer, Piece) else bearer.name
             self.play.say(tr("{who} is under {rule}.", who=who, rule=effect.name))
@@ -234,7 +269,7 @@ class Run(Struct):
             name = play.select(key, op.question or self.name, options)
         if ways[name].once:
             player.set(marks[name], True)
-        self._branch(f"/{name}", ways[name].then)
+        self.branch(f"/{name}", ways[name].then)
 
 
 def another(play: Play, key: Offered, label: str, detail: str, seat: int, hotkey: str = "T") -> bool:

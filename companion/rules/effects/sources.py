@@ -41,7 +41,7 @@ class Carried:
 
     def __init__(self, team: "Team", unit: Unit) -> None:
         self.unit = unit
-        self.books = tuple(team.learn(rule) for rule in unit.rules)
+        self.books = tuple(team.learn(rule) for rule in team.words.rules_of(unit))
         weapons = [team.learn(rule) for rule in unit.glossary]
         self.own = team.index(self.books)
         self.wide = {
@@ -63,7 +63,7 @@ class Team:
         self.questions: dict[str, str] = {}  # the name under which each is answered
         self._lasting: dict[tuple[Book, str], Index] = {}
         self._carried: dict[int, Carried] = {}
-        every = [self.learn(rule) for rule in self.force.rules]
+        every = [self.learn(rule) for rule in words.rules_of_force(self.force)]
         spare = [self.learn(rule) for rule in self.force.glossary]
         self.books = tuple(
             book
@@ -83,6 +83,11 @@ class Team:
         for counter in book.counters:
             self.counters.setdefault(counter.id, counter)
         return book
+
+    def find(self, rule_id: str) -> Book | None:
+        if rule_id not in self.by_id and (rule := self.words.own_rule(rule_id)):
+            return read(self.words, rule)
+        return self.by_id.get(rule_id)
 
     def _here(self, clause: Clause) -> bool:
         return all(self._house.get(name) == value for name, value in clause.if_.house.items())
@@ -177,16 +182,15 @@ class _InForce:
         self.applied: dict[str, list[Held]] = {}
         for effect in table.effects():
             rule, seat = effect.data.get(stored.RULE), seat_of(effect)
-            if isinstance(rule, str):
-                book, label = self.teams[seat].by_id.get(rule), str(effect.data.get(stored.LABEL, USED))
+            if isinstance(rule, str) and stored.CLAUSE not in effect.data:
+                book, label = self.teams[seat].find(rule), str(effect.data.get(stored.LABEL, USED))
             else:
-                book, label = (
-                    by_hand(effect.name, effect.stat, effect.amount, effect.data.get(stored.CLAUSE)),
-                    "",
-                )
-            bearer = table.find(effect.on)
+                stat = words.renamed.get(effect.stat, effect.stat)
+                book, label = by_hand(effect.name, stat, effect.amount, effect.data.get(stored.CLAUSE)), ""
+            bearer, part = table.find(effect.on), effect.data.get(stored.PART)
+            part = part if isinstance(part, str) else None
             for topic, entries in self.teams[seat].lasting(book, label).items() if book else ():
-                held = (Held(each, n, seat, bearer, int(effect.on[0])) for each, n in entries)
+                held = (Held(each, n, seat, bearer, int(effect.on[0]), part) for each, n in entries)
                 self.applied.setdefault(topic, []).extend(held)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from msgspec.structs import replace
 
+from companion.rules.effects.amounts import terms
 from companion.rules.effects.conditions import If
 from companion.rules.effects.matching import about, holds, number, several
 from companion.rules.effects.moment import Boon, Held, Moment
@@ -47,6 +48,8 @@ def of_topic(words: Vocabulary, op: Op, topic: str) -> bool:
 
 def worked_out(held: Held, moment: Moment, op: Op) -> Op:
     if isinstance(op, Modify) and (isinstance(op.by, str) or isinstance(op.to, str)):
+        if any(term.dice for amount in (op.by, op.to or 0) for term in terms(amount)):
+            return op
         to = None if op.to is None else number(held, moment, op.to)
         return replace(op, by=number(held, moment, op.by), to=to)
     return op

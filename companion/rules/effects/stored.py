@@ -18,6 +18,7 @@ RULE = declare(Datum, "rule", str)  # the id of the rule in force
 LABEL = declare(Datum, "while", str)
 SEAT = declare(Datum, "seat", int)  # whose rule it is, if not the bearer's
 OWNER = declare(Datum, "by", str)  # the piece that put it in force
+PART = declare(Datum, "part", str)  # of a unit, if it is not on all of it
 CLAUSE = declare(Datum, "clause", str)  # as JSON, for a modifier made at the table
 TOKEN = declare(Datum, "token", int)  # in format 1, the seat that gave it
 

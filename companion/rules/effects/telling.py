@@ -82,10 +82,17 @@ def _traits(who: Who) -> Iterable[str]:
         "enemy": tr("is an enemy"),
         "other": tr("is somebody else"),
         "any": tr("is anybody"),
+        "unit": tr("is in the owner's unit"),
+        "engaged": tr("is engaged with the owner"),
+        "charged": tr("was charged by the owner"),
     }
     found = [
         sides.get(who.side, ""),
-        *(tr("is {kind}", kind=_either(kind)) for kind in (who.keyword, who.datacard, who.role) if kind),
+        *(
+            tr("is {kind}", kind=_either(kind))
+            for kind in (who.keyword, who.datacard, who.role, who.kin)
+            if kind
+        ),
         tr("is {kind}", kind=listed(map(_plain, who.is_))) * bool(who.is_),
         tr("has done {action}", action=_either(who.did)) * bool(who.did),
         tr("has done {action} twice", action=_either(who.did_twice)) * bool(who.did_twice),
@@ -93,6 +100,7 @@ def _traits(who: Who) -> Iterable[str]:
         *(tr("has {n} {counter}", n=n, counter=name) for name, n in who.has.items()),
         tr("is under {rule}", rule=_either(who.under)) * bool(who.under),
         tr("has the rule {rule}", rule=_either(who.rule)) * bool(who.rule),
+        tr("has {rule}", rule=_either(who.with_)) * bool(who.with_),
         tr("carries a weapon that {is_}", is_=listed(_weapon(who.carries))) if who.carries else "",
         *(tr("has used a weapon that {is_}", is_=listed(_weapon(w))) for w in (who.used, who.ever_used) if w),
         *(tr("is not one that {traits}", traits=listed(_traits(barred))) for barred in several(who.not_)),
@@ -160,6 +168,13 @@ def _asking(words: Vocabulary, op: ops.Op) -> str:
     otherwise = deeds(words, getattr(op, "otherwise", ()))
     then += tr(", or else {what}", what=otherwise) * bool(otherwise)
     match op:
+        case ops.Test():
+            text = tr("{who} takes a {test} test, and if it passes {then}")
+            return text.format(who=_whom(op.on), test=op.kind.capitalize() or op.stat, then=then)
+        case ops.Roll() if op.times is not None:
+            return tr(
+                "roll {dice} D6, and for those of {n} or more {then}", dice=op.times, n=op.least, then=then
+            )
         case ops.Roll():
             text = tr("roll {dice}, and on {n} or more {then}") if op.least else tr("roll {dice}, and {then}")
             return text.format(dice=op.dice, n=op.least, then=then)
@@ -186,6 +201,11 @@ def _acting(words: Vocabulary, op: ops.Op) -> str:
     match op:
         case ops.Damage():
             return tr("{who} takes {n} damage", who=who, n=op.amount)
+        case ops.Hits():
+            who = tr("everybody around {who}", who=who) if op.around else who
+            text = tr("{who} takes {n} hits at Strength {s}") if op.strength else tr("{who} takes {n} wounds")
+            more = [*[f"AP -{op.ap}"] * bool(op.ap), *op.rules, *(tr("no {save}", save=s) for s in op.denies)]
+            return ", ".join((text.format(who=who, n=op.template or op.amount, s=op.strength), *more))
         case ops.Heal():
             return tr("{who} regains {n} wounds", who=who, n=op.amount)
         case ops.Count():

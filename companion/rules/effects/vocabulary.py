@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
-from companion.rules.building.force import Rule, Weapon
+from companion.rules.building.force import Force, Rule, Unit, Weapon
 from companion.rules.effects.clauses import STANDING, Clause, Counter
 from companion.rules.effects.operations import Forbid, Ignore, Modify, Op, Operation, Right
 from companion.rules.playing.names import Count, House
@@ -46,6 +46,7 @@ class Word(Struct, frozen=True):
     late: bool = False  # an offer of this right waits for the moment at which it is of use
     in_odds: bool = True
     roles: tuple[str, ...] = ()  # the only ones for which it is read
+    rolled: bool = False  # dice in a standing change are left for the game to roll
 
 
 class Vocabulary(ABC):
@@ -67,6 +68,10 @@ class Vocabulary(ABC):
     quick: Mapping[str, Sequence[Op]] = {}  # by heading, what a modifier made at the table can give
     guessed_period = ""  # in light play it may have ended unseen
     dormant: Sequence[str] = ("option",)  # kinds of rule that do nothing until another brings them
+    gainable: Sequence[str] = ("weapon",)  # kinds of a pack's rule that `gain` may name
+    sides: Sequence[str] = ()  # beside those of every game, judged by `related`
+    knows_kin: bool = False  # whether a condition may say `with` and `kin`
+    renamed: Mapping[str, str] = {}  # stats as a modifier made at the table names them
 
     def words_of(self, op: Op) -> list[Word]:
         """None for an operation that the game does not honour as a standing one."""
@@ -98,6 +103,21 @@ class Vocabulary(ABC):
     def implied(self, rule: Rule, clauses: Sequence[Clause]) -> Sequence[Clause]:
         """With what the rule's kind implies, such as a ploy's cost."""
         return clauses
+
+    def refusal(self, clause: Clause) -> str:
+        """Why the game does not honour a clause whose every word it knows."""
+        return ""
+
+    def rules_of(self, unit: Unit) -> Sequence[Rule]:
+        """With those that it has by name alone."""
+        return unit.rules
+
+    def rules_of_force(self, force: Force) -> Sequence[Rule]:
+        return force.rules
+
+    def own_rule(self, rule_id: str) -> Rule | None:
+        """One that the game brings, which no force need carry."""
+        return None
 
     @abstractmethod
     def known(self, name: str) -> frozenset[str]:
@@ -140,6 +160,26 @@ class Vocabulary(ABC):
 
     def figure(self, table: Table, piece: Piece, name: str) -> int:
         raise NotImplementedError
+
+    def figure_of(self, table: Table, party: "Party", name: str) -> int:
+        return self.figure(table, party.piece, name)
+
+    def related(self, table: Table, owner: Piece, piece: Piece, side: str) -> bool:
+        raise NotImplementedError
+
+    def has_rule(self, table: Table, party: "Party", name: str) -> bool:
+        raise NotImplementedError
+
+    def is_kin(self, table: Table, piece: Piece, name: str) -> bool:
+        raise NotImplementedError
+
+    def along_with(self, table: Table, party: "Party") -> Sequence[Piece]:
+        """Who else bears what is applied to it."""
+        return ()
+
+    def told(self, party: "Party | None", question: str, usual: bool) -> bool:
+        """What the players have said already, where a question cannot be put."""
+        return False
 
     def chosen(self, table: Table, seat: int) -> Sequence[Piece]:
         return table.pieces(seat)

@@ -297,7 +297,7 @@ class Regiment:
         game, troop, piece = self.game, self.troop, self.piece
         lost, first_round = piece.words(stored.LOST_RULES), not piece.marks.get(stored.ROUNDS)
         plain = as_printed(game.book, troop, part, game.mount_rules, lost, self.charged, first_round)
-        effects = [e for e in self.table.effects(self.id) if e.data.get(stored.PART, part) == part]
+        effects = [e for e in self.table.effects(self.id) if e.data.get("part", part) == part]
         effects += (*game.states(self, part), *plain.effects)
         stats = dict(plain.stats) if effects else plain.stats
         for label in stats.keys() & {effect.stat for effect in effects} if effects else ():

@@ -8,7 +8,6 @@ from typing import Any
 from companion.rules.playing.names import (
     Choice,
     Count,
-    Datum,
     Dice,
     Flag,
     Names,
@@ -32,7 +31,6 @@ class Luck(Record):
     caused: int
 
 
-PART = declare(Datum, "part", str)  # of the unit, if the effect is not on all of it
 USUAL_WIDTH = declare(Trait, "width")
 
 # Marks

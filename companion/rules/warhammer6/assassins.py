@@ -85,7 +85,7 @@ def black_lotus(play: Play, target: Target, wounds: int) -> None:
     if target.part or target.unit.single:
         for label in _WITHERED:
             play.table.begin_effect(
-                Effect(name, target.unit.id, "battle", label, -wounds, {ranked.PART: target.part})
+                Effect(name, target.unit.id, "battle", label, -wounds, {"part": target.part})
             )
         play.say(
             tr("Black Lotus: {target} loses {n} from every stat but Movement.", target=target.name, n=wounds)
@@ -114,7 +114,7 @@ def drink(play: Play) -> None:
     problem = why_not_drink(unit)
     unit.piece.set(stored.DRUNK, True)
     play.table.end_effects(lambda effect: (effect.on, effect.name) == (unit.id, name))
-    play.table.begin_effect(Effect(name, unit.id, "turn", "S", 3, {ranked.PART: ""}))
+    play.table.begin_effect(Effect(name, unit.id, "turn", "S", 3, {"part": ""}))
     play.label = name
     play.say(tr("{unit} drinks the Potion: +3 Strength for this turn.", unit=unit.name))
     if problem:
