@@ -274,6 +274,7 @@ class Play:
         `kept` dice are shown first and not rolled. `into` adds the dice to an earlier row, as for a re-roll;
         the row that is returned then holds only the new ones, and is not shown itself.
         """
+        dice = int(dice)  # a rule may give a condition for "one if so"
         row = Row(label, seat, detail) if into else self.row(label, seat, detail)
         row.dice.extend(kept)
         typed = [int(face) for face in str(self.answers.get(key) or "")[:dice]]

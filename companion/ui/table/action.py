@@ -69,7 +69,7 @@ class ActionViews:
         if room.width < 520:
             cancel = replace(cancel, label="", icon="x", size=17, name=leave, tip=leave)
         first = self._play.sections[0] if self._play.sections else Section(())
-        sizes = (18, 16) if self._now else (21, 19, 17, 16) if room.low else (26, 23, 20, 18)
+        sizes = (18, 16) if self._now else (21, 19, 17, 16, 15) if room.low else (26, 23, 20, 18)
         title = Text("title", _title(first, room.inside - cancel.needs - 8, sizes), grow=1)
         return row("heading", title, cancel, pad=(room.pad[0], 0))
 
@@ -203,10 +203,14 @@ class ActionViews:
             runs = (
                 *then(name, roll.detail, "  "),
                 came_to,
-                *([Run(f"\n{roll.note}", 13, c.quiet)] * bool(roll.note)),
+                *([Run(("  " if room.low else "\n") + roll.note, 13, c.quiet)] * bool(roll.note)),
             )
             label, summary = Text("label", runs, width=words), None
-        faces = [view for tally in roll.tallies for view in self._tally(tally, size)]
+        if roll.tallies and not (roll.summary or roll.note):
+            summary = None
+        faces: list[View] = [
+            row(f"count:{n}", *self._tally(tally, size), gap=2) for n, tally in enumerate(roll.tallies)
+        ]
         faces += self._dice(roll, dice, size, left, live)
         return row(
             key,

@@ -179,7 +179,7 @@ def offers(
     heading = (
         tr("Optional, and available now") if play.prompt else tr("Optional. Enter goes on without them.")
     )
-    lines = text("heading", heading, 14, c.quiet), flow("offered", shown)
+    lines = text("about", heading, 14, c.quiet), flow("offered", shown)
     return column("offers", *lines, gap=3, pad=(room.pad[0], 7), fill=c.panel)
 
 

@@ -61,7 +61,7 @@ KEYS = (
     Key("", "offer", r".*\.command\..*", passes_on=True),
 )
 # A player's rules take their letters from these alone, so that no key can spend both players' CP.
-OWN = ("QYFHAZ", "PUIJNML")
+OWN = ("QFYHAZ", "PIUJNML")
 _SPARE = "NHJMLFYIEGVOZAUPQ"
 
 _AT_TABLE = {key.letters: key for key in KEYS if key.kind in ("button", "table")}
@@ -97,14 +97,17 @@ class _Wish(NamedTuple):
     listed: bool
 
 
-def _wish(kind: str, key: str, name: str, label: str, seat: int | None = None, within: str = "") -> _Wish:
-    name = _FURTHER_TARGET.sub("", name)
+@lru_cache(4096)
+def _wish(
+    kind: str, key: str, label: str, seat: int | None = None, within: str = "", first: int = 0
+) -> _Wish:
+    name = _FURTHER_TARGET.sub("", key)
     listed = _listed(kind, name)
     if seat is None:
         initials = "".join(word[0] for word in label.upper().split() if len(word) > 2)
         rest = "".join(letter for letter in initials if letter in _SPARE) + _SPARE
     else:
-        rest = OWN[seat]
+        rest = OWN[seat][first:]
     meaning: Hashable = (kind, name, seat) if listed else (kind, within, name, seat)
     if listed and listed.passes_on:
         meaning = listed if listed.letters else (listed, seat)
@@ -121,7 +124,7 @@ def _options(play: Play, prompt: Prompt, digits: dict[str, str]) -> Iterator[_Wi
         elif (seat := players.get((option.id, option.label))) is not None:
             yield _Wish(f"option:{option.id}", ("player", seat), OWN[seat], True)
         else:
-            yield _wish("option", option.id, option.id, option.label, within=prompt.key)
+            yield _wish("option", option.id, option.label, within=prompt.key)
 
 
 class Letters:
@@ -134,7 +137,7 @@ class Letters:
         """By "control:KEY", "offer:KEY" or "option:ID", for these sections and offers, best offer first."""
         dealt: dict[str, str] = {}
         wishes = [
-            _wish("control", control.key, control.key, control.label)
+            _wish("control", control.key, control.label)
             for n in sections
             for control in play.sections[n].controls
             if control.kind != "text"
@@ -144,7 +147,9 @@ class Letters:
         latest = {wish.meaning: wish for wish in wishes}
         made = {offer.key: n for n, offer in enumerate(play.offers)}
         able = [offer for offer in offers if not offer.why_not and (offer.listed or offer.taken)]
-        wanted = {o.key: _wish("offer", o.key, o.key, o.label, o.seat) for o in able}
+        # Where no model acts, each player's first letter is kept for naming them, as for initiative.
+        first = int("piece" not in play.args)
+        wanted = {o.key: _wish("offer", o.key, o.label, o.seat, first=first) for o in able}
         last = {wanted[key].meaning: wanted[key] for key in sorted(wanted, key=made.__getitem__)}
         latest |= {wish.meaning: last[wish.meaning] for wish in wanted.values()}
         for wish in sorted(latest.values(), key=lambda wish: not wish.listed):

@@ -308,7 +308,7 @@ class TableScreen(Page):
         elif controls.die:
             hint = tr("Type its new face, or R to re-roll it")
         elif play:
-            hint = _hint(play)
+            hint = "" if room.low and play.uses_depth else _hint(play)
         else:
             hint = tr("Arrows or a number select · W sets wounds · ? shows every key")
         ink = c.warning if controls.notice else c.accent_text if typing or controls.die else c.quiet

@@ -61,10 +61,15 @@ class SideColumn:
 def _head(controls: Controls, seat: int, side: Side, width: int, acting: bool) -> Box:
     c, player = theme.colours(), controls.battle.table.seats[seat].name
     about = tr("{player}: rules and score", player=player)
+    counters = [_counter(controls, gauge, f"{seat}:{gauge.label}", player) for gauge in side.counters]
+    # A smaller name is better than a line more of counters.
+    spare = width - 70 - sum(chip.needs for chips in counters for chip in chips)
+    sizes = [size for size in (23, 19, 16) if width_of(Run(player, size, "", True)) <= spare]
+    size = max(sizes, default=23 if width_of(Run(player, 23, "", True)) < width - 110 else 16)
     name = Chip(
         f"seat:{seat}",
         do(controls.show_seat, seat),
-        (Run(player, 23 if width_of(Run(player, 23, "", True)) < width - 110 else 16, "", True),),
+        (Run(player, size, "", True),),
         icon="play" if acting else "chevron-down",
         colour=c.seats[seat],
         size=14,
@@ -76,7 +81,6 @@ def _head(controls: Controls, seat: int, side: Side, width: int, acting: bool) -
     lock = Chip(
         f"lock:{seat}", do(controls.begin, hand_over(seat)), icon="lock", name=secrets, tip=secrets, width=36
     )
-    counters = [_counter(controls, gauge, f"{seat}:{gauge.label}", player) for gauge in side.counters]
     # Those with no room beside the name go under it.
     beside: list[View] = []
     under: list[View] = []

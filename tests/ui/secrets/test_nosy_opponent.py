@@ -172,7 +172,6 @@ def test_without_a_pin_a_restart_between_the_seals_costs_no_visit(tmp_path):
 
 def test_the_envelope_of_a_rematch_has_the_same_pin(player):
     player.window.run("end")
-    player.settle().press("Enter")
     player.settle().defaults()
     if player.play:
         player.press("Enter")
