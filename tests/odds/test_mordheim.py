@@ -50,6 +50,9 @@ def random_attack(chance, dice):
             parryable=chance.random() < 0.8,
             column=chance.choice(("normal", "concussion", "hard-to-kill")),
             injury_bonus=chance.choice((0, 0, 1)),
+            critical_on=chance.choice((5, 6, 6, 7)),
+            critical_bonus=chance.choice((0, 0, 1)),
+            damage=chance.choice((1, 1, 2)) if dice == (1,) else 1,
         )
 
     state = chance.choice(("standing", "standing", "standing", "knocked-down", "stunned"))
@@ -62,6 +65,9 @@ def random_attack(chance, dice):
         state=state,
         finishes=state == "knocked-down" and chance.random() < 0.5,
         helmet=chance.random() < 0.5,
+        helmet_on=chance.choice((3, 4)),
+        no_pain=chance.random() < 0.2,
+        jumps_up=chance.random() < 0.2,
     )
 
 
@@ -88,8 +94,13 @@ def test_the_solver_matches_a_walk_through_the_real_dice(table, striking, runs):
         attacks.append(replace(attack, blows=blows, ward=7, helmet=False, parries=1, wounds_left=2))
     for attack in attacks:
         striking(attack)
+        # A walk takes the order of dice not to count, so it throws each weapon's apart.
         walked = walk(
-            table, STRIKE, {}, ended, lambda key, parry=attack.parries: not (parry and "hit" in key)
+            table,
+            STRIKE,
+            {"hit.0": ""},
+            ended,
+            lambda key, parry=attack.parries: not (parry and "hit" in key),
         )
         assert likely(endings(attack)) == close(walked), attack
         assert sum(walked.values()) == pytest.approx(1)

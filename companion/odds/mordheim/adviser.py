@@ -23,7 +23,7 @@ from companion.odds.adviser import (
 from companion.odds.chances import Floats, gather, mean
 from companion.odds.mordheim.attack import Ending, Ways, endings
 from companion.odds.so_far import throws
-from companion.rules.mordheim import setups, states
+from companion.rules.mordheim import setups, states, stats
 from companion.rules.mordheim.attack import SEVERITY, Attack, Progress
 from companion.rules.mordheim.blows import ATTACK, PROGRESS, STEM, TARGET
 from companion.rules.mordheim.states import KNOCKED_DOWN, OUT, STUNNED, state_name
@@ -68,7 +68,7 @@ class MordheimOdds(Adviser):
     def weapons(self, table: Table, piece: Piece, kind: Kind) -> Sequence[Option]:
         if states.state(piece) not in states.ON_TABLE:
             return ()
-        ways = states.ways_to_fight(piece) if kind == "melee" else setups.usual_missiles(piece)
+        ways = stats.ways_to_fight(table, piece) if kind == "melee" else stats.missiles(table, piece)
         return [Option(way.id, way.name) for way in ways]
 
     def in_reach(self, piece: Piece) -> bool:
@@ -88,15 +88,15 @@ class MordheimOdds(Adviser):
         if matchup.kind == "melee":
             how = setups.usual_melee(table, attacker, target)
             hands = next(
-                (way for way in states.ways_to_fight(attacker) if way.id == matchup.weapon), how.hands
+                (way for way in stats.ways_to_fight(table, attacker) if way.id == matchup.weapon), how.hands
             )
             how = replace(how, charged=True, first_round=True) if matchup.has("charged") else how
-            attack = setups.melee_setup(table, attacker, target, replace(how, hands=hands)).attack
+            attack = setups.foreseen(table, attacker, target, replace(how, hands=hands))
         else:
-            missiles = setups.usual_missiles(attacker)
+            missiles = stats.missiles(table, attacker)
             arm = next((each for each in missiles if each.id == matchup.weapon), missiles[0])
             shot = setups.Shot(arm, matchup.has("cover"), matchup.has("long"), matchup.has("moved"))
-            attack = setups.shot_setup(table, attacker, target, shot).attack
+            attack = setups.foreseen(table, attacker, target, shot)
         return _forecast(attack, _from_the_start(attack))
 
     def between_profiles(self, game_id: str, asked: Profiles) -> Forecast:

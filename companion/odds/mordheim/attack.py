@@ -185,9 +185,8 @@ class _Sequence:
     def critical(self, wounds: _Wounds) -> Ways[_Wounds]:
         if wounds.critical_blow is None:
             return {wounds: 1.0}
-        return _each(
-            replace(wounds, critical=charts.critical(face)) for face in self.thrown("critical").die(0)
-        )
+        bonus, faces = self.attack.blows[wounds.critical_blow].critical_bonus, self.thrown("critical").die(0)
+        return _each(replace(wounds, critical=charts.critical(face + bonus)) for face in faces)
 
     def saved(self, ways: Ways[_Wounds], step: str, scores: Sequence[int]) -> Ways[_Wounds]:
         def failing(key: str, dice: int, score: int) -> Ways[int]:
@@ -222,7 +221,8 @@ class _Sequence:
         ]
 
         def ended(result: str) -> Ways[Ending]:
-            helmet = map(charts.after_helmet, self.thrown("helmet").die(0))
+            result = charts.as_felt(attack, result)
+            helmet = (charts.after_helmet(attack, face) for face in self.thrown("helmet").die(0))
             results = helmet if charts.rolls_helmet(attack, result) else [result]
             return _each(
                 Ending(len(unsaved), charts.final_state(attack, len(unsaved), each)) for each in results

@@ -7,7 +7,7 @@ from companion.rules.building.characteristics import LABELS
 from companion.rules.building.force import Rule
 from companion.rules.errors import CompanionError
 from companion.rules.mordheim import injuries, roster, states, stored
-from companion.rules.mordheim.injuries import Result, lasting, sitting_out
+from companion.rules.mordheim.injuries import Result, lasting, right, sitting_out
 from companion.rules.mordheim.roster import DEAD, GONE, LEFT, LIVES, RETIRED, SOLD
 from companion.rules.mordheim.warrior import warrior
 from companion.rules.playing.play import Play
@@ -27,7 +27,7 @@ def aftermath(play: Play) -> None:
         for mark in (stored.FATE, stored.INJURIES, stored.ROBBED, stored.EARNED):
             piece.set(mark, None)
     for piece in states.in_state(table, seat.index, states.OUT):
-        if not piece.word(stored.FATE):
+        if not (piece.word(stored.FATE) or piece.flag(stored.ADDED)):
             _casualty(play, piece)
     pieces = [piece for piece in table.pieces(seat.index) if not piece.flag(stored.ADDED)]
     gone = [piece.name for piece in pieces if piece.word(stored.FATE) in GONE]
@@ -44,6 +44,8 @@ def _casualty(play: Play, piece: Piece) -> None:
         piece.set(stored.FATE, DEAD)
         outcome = told = tr("Dead in the cave-in")
         play.note(tr("He was buried in the cave-in, so there is no roll."))
+    elif piece.flag(stored.SPARED_ROLL):
+        outcome = told = tr("Recovers")
     else:
         enemies = [Option(enemy.id, enemy.name) for enemy in table.pieces(1 - piece.seat)]
         options = [Option(_NOBODY, tr("nobody")), *enemies]
@@ -120,7 +122,9 @@ class _Hero:
                 if self._die(key, tr(result.name), tr("for good on a 1")) > 1:
                     return self._gain(sitting_out(lasting(result), 1))
                 if result.id == "arm":
-                    return self._gain(lasting(result, tr("One one-handed weapon only."), one_handed=True))
+                    return self._gain(
+                        lasting(result, tr("One one-handed weapon only."), "", right("one-hand"))
+                    )
                 return self._gain(lasting(result, tr("Never runs, but may charge."), "Cannot run"))
             case "madness":
                 if self._die(key, tr(result.name), tr("Frenzy on 4+")) <= 3:
@@ -130,7 +134,7 @@ class _Hero:
                 piece.set(stored.FATE, RETIRED)
                 return tr("his other eye, so he retires")
             case "old":
-                return self._gain(lasting(result, absent_on=1))
+                return self._gain(lasting(result, "", "", right("doubtful")))
             case "deep":
                 games = self.play.d3(stored.FATE_DIE.of(piece.id, key), tr("Battles missed"), piece.seat)
                 return self._gain(sitting_out(lasting(result), games))
@@ -163,7 +167,14 @@ class _Hero:
             word = f"{force.name} {culprit.unit.nickname or culprit.unit.name}"
         else:
             hated = word = (force.source.name if face == 6 else "") or force.name
-        return self._gain(lasting(result, tr("Hates {whom}.", whom=hated), "Hatred", hates=[word]))
+        return self._gain(
+            lasting(
+                result,
+                tr("Hates {whom}.", whom=hated),
+                "Hatred",
+                {"op": "gain", "rules": [f"Hatred ({word})"]},
+            )
+        )
 
     def _captured(self, key: str) -> str:
         captor = self.play.table.seats[1 - self.piece.seat]
@@ -200,7 +211,7 @@ class _Hero:
 
 def experience(play: Play) -> None:
     table = play.table
-    staying = [piece for piece in table.pieces() if piece.word(stored.FATE) not in GONE]
+    staying = [piece for piece in table.pieces() if roster.fate(piece) not in GONE]
     if not staying:
         raise CompanionError(tr("Nobody is left to gain experience."))
     piece = play.pick(stored.WHO, tr("Who has gained experience?"), staying)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.rules.building.force import Rule, Weapon
 from companion.rules.mordheim.glossary import rule_id
@@ -36,6 +37,10 @@ class Arm(Struct, frozen=True):
     bonus: int = 0
     rules: frozenset[str] = frozenset()
     printed: tuple[str, ...] = ()
+    weapon: Weapon | None = None  # as a clause sees it
+
+    def is_like(self, other: "Arm | None") -> bool:
+        return other is not None and replace(self, weapon=None) == replace(other, weapon=None)
 
 
 class Hands(Struct, frozen=True):
@@ -44,6 +49,7 @@ class Hands(Struct, frozen=True):
     main: Arm
     second: Arm | None = None
     guard: Guard = ""
+    extra: tuple[Arm, ...] = ()  # in a tail or a further arm
 
     @property
     def id(self) -> str:
@@ -56,7 +62,11 @@ class Hands(Struct, frozen=True):
 
     @property
     def arms(self) -> tuple[Arm, ...]:
-        return (self.main, self.second) if self.second else (self.main,)
+        return (self.main, self.second, *self.extra) if self.second else (self.main, *self.extra)
+
+    @property
+    def pistols(self) -> bool:
+        return any(arm.ranged for arm in self.arms)
 
     def has(self, rule: str) -> bool:
         return any(rule in arm.rules for arm in self.arms)
@@ -79,6 +89,7 @@ def read_arm(weapon: Weapon, glossary: Sequence[Rule] = ()) -> Arm:
     rules |= set(_IMPLIED.get(slug(weapon.name), ()))
     if slug(weapon.name).startswith(("brace-of", "pair-of")):
         rules.discard("prepare-shot")
+        rules |= {"brace"} if weapon.kind == "ranged" else set()
     return Arm(
         slug(weapon.name) or weapon.id,
         weapon.name,
@@ -87,18 +98,31 @@ def read_arm(weapon: Weapon, glossary: Sequence[Rule] = ()) -> Arm:
         (figure or 0) if relative else 0,
         frozenset(rules - {""}),
         weapon.rules,
+        weapon,
     )
 
 
+def read_arms(weapons: Sequence[Weapon], glossary: Sequence[Rule]) -> list[Arm]:
+    """Two pistols of one kind are a brace."""
+    arms = [read_arm(weapon, glossary) for weapon in weapons]
+    return [
+        replace(arm, rules=arm.rules - {"prepare-shot"} | {"brace"})
+        if "hand-to-hand" in arm.rules and sum(map(arm.is_like, arms)) > 1
+        else arm
+        for arm in arms
+    ]
+
+
 def unarmed(beast: bool) -> list[Hands]:
-    fist = Arm("fist", tr("Fist"), False, None, -1, frozenset(_IMPLIED["fist"]), ("One attack", "Weak blow"))
-    natural = Arm("natural", tr("Natural weapons"))
+    fist = read_arm(Weapon("fist", "Fist", "melee", {"S": "S-1"}, ("One attack", "Weak blow")))
+    fist = replace(fist, name=tr("Fist"))
+    natural = Arm("natural", tr("Natural weapons"), weapon=Weapon("natural", "Natural weapons", "melee"))
     return [Hands(natural), Hands(fist)] if beast else [Hands(fist), Hands(natural)]
 
 
 def holdings(arms: Sequence[Arm], guards: Sequence[Guard], one_handed: bool = False) -> list[Hands]:
     """Every legal way to hold these weapons, the likeliest first."""
-    melee = [arm for arm in arms if not arm.ranged]
+    melee = [arm for arm in arms if not (arm.ranged or "extra-attack" in arm.rules)]
     melee.sort(key=lambda arm: ("weak-blow" in arm.rules, -arm.bonus, "pair" not in arm.rules))
     if bound := [arm for arm in melee if "cumbersome" in arm.rules]:
         return [Hands(bound[0])]
@@ -115,4 +139,20 @@ def holdings(arms: Sequence[Arm], guards: Sequence[Guard], one_handed: bool = Fa
             others = (*pistols, *melee[:place], *melee[place + 1 :])
             pairs += [Hands(main, other) for other in others if not other.rules & _MAIN_HAND_ONLY]
         found += [*pairs, Hands(main)]
-    return list({hands.id: hands for hands in found}.values())
+    found += [Hands(arm) for arm in pistols if "brace" in arm.rules and melee]
+    return distinct(found)
+
+
+def distinct(ways: Sequence[Hands]) -> list[Hands]:
+    return list({hands.id: hands for hands in ways}.values())
+
+
+def with_another_hand(hands: Hands, arms: Sequence[Arm], guards: Sequence[Guard]) -> list[Hands]:
+    """It takes a one-handed weapon, a shield or a buckler that his hands have left over."""
+    left = [arm for arm in arms if not (arm.ranged or arm.rules & {*_MAIN_HAND_ONLY, "extra-attack"})]
+    for held in hands.arms:
+        if held in left:
+            left.remove(held)
+    found = [replace(hands, extra=(*hands.extra, arm)) for arm in left]
+    found += [replace(hands, guard=guard) for guard in guards if not hands.guard]
+    return found or [hands]

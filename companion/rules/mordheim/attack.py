@@ -36,6 +36,9 @@ class Blow(Struct, frozen=True):
     parryable: bool = True
     column: Column = "normal"
     injury_bonus: int = 0
+    damage: int = 1  # the Wounds that each unsaved wound takes
+    critical_on: int = 6
+    critical_bonus: int = 0
 
 
 class Attack(Struct, frozen=True):
@@ -47,6 +50,9 @@ class Attack(Struct, frozen=True):
     state: str = STANDING  # one of SEVERITY
     finishes: bool = False  # a downed target in close combat: no Injury roll
     helmet: bool = False
+    helmet_on: int = HELMET
+    no_pain: bool = False  # stunned becomes knocked down
+    jumps_up: bool = False  # a roll of knocked down is ignored
     left_out: tuple[str, ...] = ()
 
 
@@ -127,7 +133,7 @@ def parries(best: int, face: int) -> bool:
 
 def is_critical(blow: Blow, wound_face: int) -> bool:
     """Only the first counts, in the order of the blows, and only while `Attack.critical` holds."""
-    return wound_face == 6 and blow.wound < 6
+    return wound_face >= max(blow.critical_on, blow.wound) and blow.wound < 6
 
 
 def critical(face: int) -> Critical:
@@ -157,8 +163,15 @@ def rolls_helmet(attack: Attack, result: str) -> bool:
     return attack.helmet and result == STUNNED and attack.state != STUNNED
 
 
-def after_helmet(face: int) -> str:
-    return KNOCKED_DOWN if face >= HELMET else STUNNED
+def after_helmet(attack: Attack, face: int) -> str:
+    return KNOCKED_DOWN if face >= attack.helmet_on else STUNNED
+
+
+def as_felt(attack: Attack, result: str) -> str:
+    """The worst Injury roll, before any helmet. He cannot jump up from what was a stun."""
+    if result == STUNNED and attack.no_pain:
+        return KNOCKED_DOWN
+    return STANDING if result == KNOCKED_DOWN and attack.jumps_up else result
 
 
 def final_state(attack: Attack, unsaved: int, result: str) -> str:
@@ -172,9 +185,9 @@ def unsaved_wounds(attack: Attack, progress: Progress) -> list[Wound]:
     wounds = [
         Wound(blow.column, blow.injury_bonus)
         for blow, count in zip(attack.blows, progress.wounds, strict=True)
-        for _ in range(count)
+        for _ in range(count * blow.damage)
     ]
     if progress.critical and progress.critical_blow is not None:
         blow, hit = attack.blows[progress.critical_blow], progress.critical
-        wounds += [Wound(blow.column, blow.injury_bonus + hit.injury_bonus)] * hit.wounds
+        wounds += [Wound(blow.column, blow.injury_bonus + hit.injury_bonus)] * (hit.wounds * blow.damage)
     return wounds

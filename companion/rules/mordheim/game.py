@@ -1,18 +1,18 @@
 """Mordheim as the rest of the app sees it."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
 from companion.rules.building.characteristics import LABELS
 from companion.rules.building.force import Force, Unit
+from companion.rules.effects import counters
 from companion.rules.game import Game
 from companion.rules.mordheim import (
     aftermath,
     by_hand,
     combat,
-    effects,
     glossary,
     light,
     nerve,
@@ -22,14 +22,16 @@ from companion.rules.mordheim import (
     scatter,
     screen,
     states,
+    stats,
     stored,
     teams,
     tunnel,
     turn,
+    using,
 )
 from companion.rules.mordheim.datacard import datacard
 from companion.rules.mordheim.marker import TunnelSecrets
-from companion.rules.mordheim.warrior import warrior
+from companion.rules.mordheim.vocabulary import WORDS
 from companion.rules.playing import hatches
 from companion.rules.playing.light import is_light
 from companion.rules.playing.play import Call, Play
@@ -56,6 +58,10 @@ class Mordheim(Game):
     actions = {
         "fight": light.lightly("fight", combat.fight),
         "shoot": light.lightly("shoot", combat.shoot),
+        "cast": light.lightly("cast", using.cast),
+        "use": using.use,
+        "hide": by_hand.hide,
+        counters.SET_COUNTER: partial(counters.set_by_hand, WORDS),
         "hits": combat.hits,
         "fall": combat.fall,
         "injury-roll": combat.injury_roll,
@@ -89,7 +95,7 @@ class Mordheim(Game):
     modifiable = ("Hit", "Wound", "Save", "Injury", *LABELS)
     points_name = "gc"
     secrets = TunnelSecrets()
-    vocabulary = effects.Ability
+    words = WORDS
 
     def start(self, table: Table) -> None:
         _check_emergence(table.house_rule(stored.EMERGENCE))
@@ -105,17 +111,16 @@ class Mordheim(Game):
         return pieces[0]
 
     def muster(self, table: Table, piece: Piece) -> None:
-        abilities = [ability for _, ability in warrior(piece.unit).abilities]
-        piece.set(stored.WOUNDS, states.stat(table, piece, "W").value)
+        piece.set(stored.WOUNDS, stats.stat(table, piece, "W").value)
         piece.set(stored.ADDED, table.has(stored.TURN) or None)
         if table.count(stored.TURN):
             return
-        if any(ability.misses for ability in abilities):
+        if stats.most(table, piece, "absent"):
             piece.set(stored.STATE, states.ABSENT)
             return
         if teams.tunnels(piece.unit):
             piece.set(stored.STATE, states.UNDERGROUND)
-        piece.set(stored.DOUBTFUL, any(ability.absent_on for ability in abilities) or None)
+        piece.set(stored.DOUBTFUL, stats.most(table, piece, "doubtful") > 0 or None)
 
     def due(self, table: Table) -> Call | None:
         return turn.due(table)
@@ -153,7 +158,7 @@ class Mordheim(Game):
         return {tr("Warriors left"): (first, second)}
 
     def card(self, force: Force, unit: Unit, table: Table | None = None, piece: Piece | None = None) -> Card:
-        return datacard(self.plain_card(force, unit), unit, table, piece)
+        return datacard(self.plain_card(force, unit), force, unit, table, piece)
 
     def recognise(self, name: str) -> Tag | None:
         return glossary.recognise(name)
@@ -173,9 +178,6 @@ class Mordheim(Game):
 
     def review(self, force: Force) -> tuple[list[str], list[str]]:
         return teams.review(force)
-
-    def effect_examples(self) -> Mapping[str, dict[str, Any]]:
-        return effects.examples()
 
     def carry_over(self, table: Table, seat: int, saved: Force) -> Force:
         return roster.carry_over(table, seat, saved)

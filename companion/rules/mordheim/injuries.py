@@ -55,22 +55,34 @@ def look_up(score: int) -> Result:
     return next(result for result in TABLE if result.lowest <= score <= result.highest)
 
 
-def lasting(result: Result, text: str = "", counts_as: str = "", **effect: Any) -> Rule:
+def lasting(result: Result, text: str = "", counts_as: str = "", *do: dict[str, Any]) -> Rule:
     """Its id is the same in every language, so that a second lost eye is known for one."""
     if result.lowers:
-        effect["stats"] = {result.lowers: -1}
+        do = (_step(result.lowers, -1),)
     name, counts_as = tr(result.name), counts_as or result.gives
-    return Rule(f"injury-{result.id}", name, text or tr(result.text), INJURY, counts_as, effect)
+    return Rule(f"injury-{result.id}", name, text or tr(result.text), INJURY, counts_as, clauses=_always(*do))
+
+
+def right(name: str, n: int = 1) -> dict[str, Any]:
+    return {"op": "right", "to": name, "n": n}
+
+
+def _step(label: str, by: int) -> dict[str, Any]:
+    return {"op": "modify", "stat": label, "by": by}
+
+
+def _always(*do: dict[str, Any]) -> tuple[dict[str, Any], ...]:
+    return ({"do": list(do)},) if do else ()
 
 
 def sitting_out(rule: Rule, games: int) -> Rule:
     text = plural(games, "Misses the next battle.", "Misses the next {n} battles.")
-    return Rule(rule.id, rule.name, text, INJURY, effect={"misses": games})
+    return Rule(rule.id, rule.name, text, INJURY, clauses=_always(right("absent", games)))
 
 
 def advance(label: str) -> Rule:
     name = tr("Advance: +1 {stat}", stat=label)
-    return Rule(f"advance-{slug(label)}", name, "", ADVANCE, effect={"stats": {label: 1}})
+    return Rule(f"advance-{slug(label)}", name, "", ADVANCE, clauses=_always(_step(label, 1)))
 
 
 def skill(name: str) -> Rule:

@@ -3,14 +3,14 @@
 from msgspec.structs import replace
 
 from companion.rules.mordheim import screen, states, stored
-from companion.rules.mordheim.turn import NEXT_TURN, THIS_TURN
+from companion.rules.mordheim.turn import move_effects_on
 from companion.rules.playing.light import is_light
 from companion.rules.playing.play import Action, Play
 from companion.rules.playing.table import Piece, Table
 from companion.rules.showing.views import Banner, Button
 from companion.rules.words import tr
 
-_ATTACKS = ("fight", "shoot", "charge")
+_ATTACKS = ("fight", "shoot", "charge", "cast")
 
 
 def lightly(name: str, action: Action) -> Action:
@@ -27,7 +27,11 @@ def lightly(name: str, action: Action) -> Action:
 
 def _catch_up(table: Table, piece: Piece, action: str) -> None:
     """Whatever would rule the attack out has passed, since the players are making it."""
-    done = (stored.STRUCK, stored.SHOT, *(stored.CHARGED, stored.FELL_SHORT) * (action != "fight"))
+    done = (
+        stored.STRUCK,
+        stored.SHOT,
+        *(stored.CHARGED, stored.FELL_SHORT, stored.CAST) * (action != "fight"),
+    )
     acting = states.acting(table)
     if acting is None:
         _begin_turn(table, piece.seat)
@@ -36,7 +40,8 @@ def _catch_up(table: Table, piece: Piece, action: str) -> None:
     if action != "fight":
         if states.acting(table) != piece.seat:
             _begin_turn(table, piece.seat)
-        states.disengage(table, piece)
+        if action != "cast":
+            states.disengage(table, piece)
     piece.set(stored.STUPID, None)
     if states.state(piece) in (*states.DOWN, states.FLEEING):
         states.set_state(table, piece, states.STANDING)
@@ -47,8 +52,7 @@ def _begin_turn(table: Table, seat: int) -> None:
     table.set(stored.ACTING, seat)
     table.set(stored.STEPS, None)
     table.seats[seat].add(stored.TURNS)
-    theirs = {str(seat), *(piece.id for piece in table.pieces(seat))}
-    table.end_effects(lambda e: e.until == THIS_TURN or (e.until == NEXT_TURN and e.on in theirs))
+    move_effects_on(table, seat)
 
 
 def banner(full: Banner) -> Banner:

@@ -3,44 +3,27 @@
 from msgspec.structs import replace
 
 from companion.rules.building.characteristics import LABELS
-from companion.rules.mordheim import combat, order, setups, states, stored
+from companion.rules.effects import firing
+from companion.rules.effects.moment import Party
+from companion.rules.mordheim import combat, order, setups, states, stats, stored
 from companion.rules.mordheim.blows import Blows, one_free_hit
-from companion.rules.mordheim.states import FLEEING, KNOCKED_DOWN, ON_TABLE, STANDING, stat, this_turn
+from companion.rules.mordheim.states import FLEEING, KNOCKED_DOWN, ON_TABLE, STANDING, this_turn
+from companion.rules.mordheim.stats import stat
+from companion.rules.mordheim.testing import Test, excused
+from companion.rules.mordheim.vocabulary import moment_of
 from companion.rules.mordheim.warrior import warrior
+from companion.rules.mordheim.windows import ATTACK
 from companion.rules.playing import stored as common
 from companion.rules.playing.derived import Derived
 from companion.rules.playing.names import Dice, Family
 from companion.rules.playing.play import Play
 from companion.rules.playing.table import Piece, Table
-from companion.rules.showing.panel import Option, Row
+from companion.rules.showing.panel import Option
 from companion.rules.words import listed, tr
 
 
-def _verdict(row: Row, passed: bool) -> bool:
-    row.summary = tr("Passed") if passed else tr("Failed")
-    for die in row.dice:
-        die.look = "hit" if passed else "miss"
-    return passed
-
-
-def _roll_under(play: Play, key: Dice, label: str, seat: int, leadership: Derived) -> tuple[bool, str]:
-    """Whether the test is passed, and its dice for the log."""
-    most = play.figure(stored.LD.of(key), tr("Leadership"), leadership, most=12)
-    row = play.roll(key, label, 2, seat=seat, detail=tr("{n} or less", n=most))
-    row.note = tr("{total} against Ld {n}", total=sum(row.faces), n=most)
-    dice = tr("{a}+{b} against Ld {n}", a=row.faces[0], b=row.faces[1], n=most)
-    return _verdict(row, sum(row.faces) <= most), dice
-
-
-def _test(play: Play, piece: Piece, test: Family[Dice], label: str) -> tuple[bool, str]:
-    table, key = play.table, test.of(piece.id)
-    leadership = stat(table, piece, "Ld")
-    for leader in states.in_state(table, piece.seat, STANDING):
-        if warrior(leader.unit).leader and (better := stat(table, leader, "Ld").value) > leadership.value:
-            if play.toggle(stored.LEADER.of(key), tr('Leader within 6" (Ld {n})', n=better), hotkey="L"):
-                leadership = leadership.becomes(better, leader.name)
-            break
-    return _roll_under(play, key, label, piece.seat, leadership)
+def _test(play: Play, piece: Piece, kind: str, key: Family[Dice], label: str) -> tuple[bool, str]:
+    return Test(play, piece, kind, key.of(piece.id)).leadership(label)
 
 
 def _tell(play: Play, outcome: str, piece: Piece, dice: str = "", detail: str = "", far: str = "") -> None:
@@ -58,16 +41,18 @@ def plain_test(play: Play) -> None:
     options = [Option(label, label) for label in dict.fromkeys(("Ld", "I", *LABELS))]
     label = play.select(common.MODIFIER_STAT, tr("On"), options, hotkey="S")
     if label == "Ld":
-        passed, dice = _test(play, piece, stored.TEST_OF, tr("Leadership"))
+        passed, dice = _test(play, piece, "leadership", stored.TEST_OF, tr("Leadership"))
     else:
         value = stat(play.table, piece, label)
-        claws = next((arm for arm in warrior(piece.unit).arms if "climb" in arm.rules), None)
-        if claws and label == "I" and play.toggle(stored.CLIMBING, tr("Climbing"), hotkey="C"):
+        climbing = label == "I" and play.toggle(stored.CLIMBING, tr("Climbing"), hotkey="C")
+        held = [
+            stats.rearmed(arm, stats.holding(play.table, piece, arm, "", ATTACK))
+            for arm in stats.arms(play.table, piece)
+        ]
+        if claws := climbing and next((arm for arm in held if "climb" in arm.rules), None):
             value = value.plus(1, claws.name)
-        most = min(5, play.figure(stored.VALUE, label, value, most=12))
-        row = play.roll(stored.DIE, tr("Test"), 1, seat=piece.seat, detail=tr("{n} or less", n=most))
-        passed = _verdict(row, row.faces[0] <= most)
-        dice = tr("{face} against {stat}", face=row.faces[0], stat=label)
+        test = Test(play, piece, "climb" if climbing else "characteristic", stored.DIE)
+        passed, dice = test.characteristic(label, tr("Test"), value)
     _tell(play, tr("{name} passes the test") if passed else tr("{name} fails the test"), piece, dice)
 
 
@@ -102,7 +87,7 @@ def rout(play: Play) -> None:
     else:
         play.note(tr("{name} leads the test.", name=tester.name))
         play.involved.append(tester.id)
-        passed, why = _roll_under(play, stored.ROUT, tr("Rout test"), seat.index, stat(table, tester, "Ld"))
+        passed, why = Test(play, tester, "rout", stored.ROUT).leadership(tr("Rout test"), lent=False)
     if passed:
         play.say(tr("{player}'s warband holds ({why}).", player=seat.name, why=why))
         play.conclude(tr("The warband holds"))
@@ -117,7 +102,7 @@ def rout(play: Play) -> None:
     play.conclude(tr("The warband routs"), tr("The battle ends, and {player} wins.", player=winner.name))
 
 
-def why_not_charge(table: Table, piece: Piece) -> str:
+def why_not_charge(table: Table, piece: Piece, action: str = "charge") -> str:
     reasons = {
         stored.STOOD: tr("{name} has just stood up.", name=piece.name),
         stored.RALLIED: tr("{name} rallied this turn.", name=piece.name),
@@ -129,12 +114,26 @@ def why_not_charge(table: Table, piece: Piece) -> str:
     engaged = any(states.state(foe) == STANDING for foe in states.foes(table, piece))
     done = next((reason for mark, reason in reasons.items() if this_turn(table, piece, mark)), "")
     held = tr("{name} is in close combat.", name=piece.name) if engaged else ""
-    return combat.out_of_turn(table, piece) or combat.why_not_act(piece) or done or held
+    return (
+        combat.out_of_turn(table, piece)
+        or combat.why_not_act(piece)
+        or done
+        or held
+        or stats.forbidden(table, piece, action)
+    )
 
 
-def _fears(piece: Piece, enemy: Piece) -> bool:
-    calm = warrior(piece.unit).fearless or states.frenzied(piece)
-    return "fear" in warrior(enemy.unit).rules and not calm
+def _fears(table: Table, piece: Piece, enemy: Piece) -> bool:
+    return stats.has(table, enemy, "fear") and not (
+        stats.fearless(table, piece) or stats.frenzied(table, piece)
+    )
+
+
+def _held_off(play: Play, piece: Piece, target: Piece) -> str:
+    """The rule that stops this charge, if any does."""
+    firing.fire(moment_of(play.table, piece, play, "charge.", Party(target)), "charge")
+    moment = firing.fire(moment_of(play.table, target, play, "charged.", Party(piece)), "charged")
+    return moment.outcome.get("prevent", "")
 
 
 def charge(play: Play) -> None:
@@ -142,15 +141,28 @@ def charge(play: Play) -> None:
     target = combat.pick_enemy(play, tr("Who does {name} charge?", name=piece.name))
     play.section(tr("{a} charges {b}"), a=piece, b=target)
     move = stat(table, piece, "M").value
-    play.note(tr('He reaches {n}". If an enemy intercepts him, click that enemy instead.', n=2 * move))
+    play.note(
+        tr(
+            'He reaches {n}". If an enemy intercepts him, click that enemy instead.',
+            n=stats.reach(table, piece),
+        )
+    )
     if why_not := why_not_charge(table, piece):
         play.warn(why_not)
+    if target.flag(stored.HIDDEN):
+        play.warn(tr("{name} is hidden, and cannot be shot or charged.", name=target.name))
     short = play.toggle(stored.SHORT, tr("Out of reach"), hotkey="O")
     states.disengage(table, piece)
-    dice = ""
-    if _fears(piece, target):
+    dice, was = "", states.state(piece)
+    piece.set(stored.HIDDEN, None)
+    rule = _held_off(play, piece, target)
+    if rule or states.state(piece) != was or states.state(target) not in ON_TABLE:
+        states.mark_turn(table, piece, stored.FELL_SHORT)
+        _tell(play, tr("{name} cannot charge"), piece, rule, tr("He stays put and cannot shoot."))
+        return
+    if _fears(table, piece, target):
         play.note(tr("{name} causes Fear: he must pass a test to charge.", name=target.name))
-        passed, dice = _test(play, piece, stored.FEAR_OF, tr("Fear"))
+        passed, dice = _test(play, piece, "fear", stored.FEAR_OF, tr("Fear"))
         if not passed:
             states.mark_turn(table, piece, stored.FELL_SHORT)
             _tell(play, tr("{name} dares not charge"), piece, dice, tr("He stays put and cannot shoot."))
@@ -160,16 +172,16 @@ def charge(play: Play) -> None:
         _tell(play, tr("{name} falls short"), piece, dice, tr('He moves {n}" and cannot shoot.', n=move))
         return
     states.engage(table, piece, target)
-    states.mark_turn(table, piece, stored.CHARGED)
+    states.did(table, piece, "charge", stored.CHARGED)
     play.say(tr("{a} charges {b}.", a=piece.name, b=target.name))
     if dice:
         play.say(tr("He passes his Fear test ({dice}).", dice=dice))
     first = order.yet_to_strike(table, piece)[:1]
     detail = tr("{name} will strike first.", name=first[0].name) if first else ""
     play.conclude(tr("They are in close combat"), detail)
-    if _fears(target, piece) and states.state(target) == STANDING:
+    if _fears(table, target, piece) and states.state(target) == STANDING:
         play.note(tr("{a} causes Fear, so {b} takes a test.", a=piece.name, b=target.name))
-        passed, dice = _test(play, target, stored.FEAR_OF, tr("Fear"))
+        passed, dice = _test(play, target, "fear", stored.FEAR_OF, tr("Fear"))
         states.mark_turn(table, target, stored.AFRAID, not passed)
         play.label = tr("{a} charges {b}", a=piece.name, b=target.name)
         outcome = tr("{name} masters his fear") if passed else tr("{name} hits only on 6s this round")
@@ -186,7 +198,8 @@ def outnumbered(table: Table, seat: int) -> list[Piece]:
         piece
         for piece in states.in_state(table, seat, STANDING)
         if len(_upright_foes(table, piece)) > 1
-        and not (states.frenzied(piece) or this_turn(table, piece, stored.ALONE))
+        and not (stats.frenzied(table, piece) or this_turn(table, piece, stored.ALONE))
+        and not (stats.has(table, piece, "immune-to-psychology") or excused(table, piece, "all-alone"))
     ]
 
 
@@ -221,9 +234,11 @@ def _stand_alone(play: Play, piece: Piece) -> None:
     table = play.table
     states.mark_turn(table, piece, stored.ALONE)
     # A leader near enough to lend his Leadership would be a friend within 6".
-    passed, dice = _roll_under(
-        play, stored.ALONE_DICE.of(piece.id), tr("All Alone"), piece.seat, stat(table, piece, "Ld")
-    )
+    if stats.has(table, piece, "immune-to-psychology"):
+        passed, dice = True, tr("Immune to Psychology")
+    else:
+        test = Test(play, piece, "all-alone", stored.ALONE_DICE.of(piece.id))
+        passed, dice = test.leadership(tr("All Alone"), lent=False)
     _tell(play, tr("{name} stands his ground") if passed else tr("{name} breaks from combat"), piece, dice)
     if passed:
         return
@@ -232,17 +247,20 @@ def _stand_alone(play: Play, piece: Piece) -> None:
             break
         key = f"{piece.id}.{foe.id}."
         play.section(tr("{a} has a free hit at {b}"), a=foe, b=piece)
-        setup = setups.melee_setup(table, foe, piece, setups.usual_melee(table, foe, piece))
+        how = setups.usual_melee(table, foe, piece)
+        own = setups.striker(table, foe, piece, how, play, key)
+        setup = setups.melee_setup(own, setups.attacked(own, how.hands.main, piece, key), how)
         aim = replace(setup.aims[0], dice=Derived(1, 1))
-        attack = combat.show(play, key, foe, piece, setups.Setup(one_free_hit(setup.attack), (aim,)))
+        setup = replace(setup, attack=one_free_hit(setup.attack), aims=(aim,))
+        attack = combat.show(play, key, setup)
         opening = tr("{a} has a free hit at {b}", a=foe.name, b=piece.name)
-        Blows(play, key, foe, piece, attack, "melee").strike(opening)
+        Blows(play, key, foe, piece, attack, "melee", setup).strike(opening)
     if states.state(piece) == STANDING:
         play.section(tr("{a} flees"), a=piece)
-        _flee(play, piece)
+        flee(play, piece)
 
 
-def _flee(play: Play, piece: Piece, dice: str = "") -> None:
+def flee(play: Play, piece: Piece, dice: str = "") -> None:
     gone = play.toggle(stored.EDGE.of(piece.id), tr("Reaches the edge"), hotkey="E")
     row = play.roll(stored.FLEE.of(piece.id), tr("Flees"), 2, seat=piece.seat, detail=tr("inches"))
     row.summary = f'{sum(row.faces)}"'
@@ -258,27 +276,28 @@ def rally(play: Play, piece: Piece) -> None:
     if not play.toggle(
         stored.CORNERED.of(piece.id), tr("The nearest model is an enemy"), hotkey="N", hint=hint
     ):
-        passed, dice = _test(play, piece, stored.RALLY_OF, tr("Rally"))
+        passed, dice = _test(play, piece, "rally", stored.RALLY_OF, tr("Rally"))
     if passed:
         states.set_state(play.table, piece, STANDING)
         states.mark_turn(play.table, piece, stored.RALLIED)
         _tell(play, tr("{name} rallies"), piece, dice, tr("He cannot move or shoot this turn."))
     else:
-        _flee(play, piece, dice)
+        flee(play, piece, dice)
 
 
 def dullards(table: Table, seat: int) -> list[Piece]:
     awake = states.in_state(table, seat, STANDING, KNOCKED_DOWN)
-    return [piece for piece in awake if "stupidity" in warrior(piece.unit).rules]
+    wits = {"stupidity", "immune-to-psychology"}
+    return [piece for piece in awake if stats.rules(table, piece) & wits == {"stupidity"}]
 
 
 def stupidity(play: Play, piece: Piece) -> None:
     play.section(tr("Stupidity test for {a}"), a=piece)
-    excuse = next((a.spared for _, a in warrior(piece.unit).abilities if a.spared), tr("Skip the test"))
-    if play.toggle(stored.SPARED.of(piece.id), excuse, hotkey="K"):
+    test = Test(play, piece, "stupidity", stored.STUPIDITY_OF.of(piece.id))
+    if test.spared_by or play.toggle(stored.SPARED.of(piece.id), tr("Skip the test"), hotkey="K"):
         _tell(play, tr("{name} takes no Stupidity test"), piece)
         return
-    passed, dice = _test(play, piece, stored.STUPIDITY_OF, tr("Stupidity"))
+    passed, dice = test.leadership(tr("Stupidity"))
     if passed:
         _tell(play, tr("{name} keeps his wits"), piece, dice)
         return

@@ -3,7 +3,10 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from companion.rules.mordheim import states, stored
+from msgspec.structs import replace
+
+from companion.rules.effects.operations import Gain
+from companion.rules.mordheim import states, stats, stored, windows
 from companion.rules.mordheim.states import STANDING, this_turn
 from companion.rules.playing.play import Play
 from companion.rules.playing.table import Piece, Table
@@ -21,7 +24,9 @@ def combat(table: Table, piece: Piece) -> list[Piece]:
 
 
 def _place(table: Table, piece: Piece) -> tuple[int, str]:
-    hands = states.ways_to_fight(piece)[0]
+    hands = stats.ways_to_fight(table, piece)[0]
+    boons = stats.holding(table, piece, hands.main, windows.FIGHTING, windows.ATTACK)
+    hands = replace(hands, main=stats.rearmed(hands.main, boons))
     if this_turn(table, piece, stored.STOOD):
         return _JUST_UP, tr("just stood up")
     if hands.has("strike-last"):
@@ -29,13 +34,16 @@ def _place(table: Table, piece: Piece) -> tuple[int, str]:
     if this_turn(table, piece, stored.CHARGED):
         return _FIRST, tr("charged")
     if hands.has("strike-first") and states.first_round(table, piece):
-        return _FIRST, hands.main.name
+        gifts = (boon.name for boon in boons if "strike-first" in stats.named([boon], Gain))
+        return _FIRST, next(gifts, hands.main.name)
     return _USUAL, ""
 
 
 def rank(table: Table, piece: Piece) -> tuple[int, int]:
     """The lower strikes earlier. Equals roll off."""
-    return _place(table, piece)[0], -states.stat(table, piece, "I", ["melee"]).value
+    main = stats.ways_to_fight(table, piece)[0].main
+    boons = stats.holding(table, piece, main, windows.FIGHTING, windows.PROFILE)
+    return _place(table, piece)[0], -stats.stat(table, piece, "I", boons).value
 
 
 def reason(table: Table, piece: Piece) -> str:
@@ -52,6 +60,19 @@ def yet_to_strike(table: Table, piece: Piece) -> list[Piece]:
         and not (this_turn(table, each, stored.STRUCK) or each.flag(stored.STUPID))
     ]
     return sorted(waiting, key=lambda each: (rank(table, each), _rolled_place(table, each)))
+
+
+def unfought(table: Table) -> list[list[Piece]]:
+    """The combats in which somebody could strike this turn, and nobody has."""
+    found: list[list[Piece]] = []
+    for piece in table.pieces():
+        if piece.words(stored.FOES) and not any(piece in each for each in found):
+            found.append(combat(table, piece))
+    return [
+        each
+        for each in found
+        if not any(this_turn(table, piece, stored.STRUCK) for piece in each) and yet_to_strike(table, each[0])
+    ]
 
 
 def _rolled_place(table: Table, piece: Piece) -> int:

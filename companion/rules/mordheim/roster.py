@@ -11,8 +11,11 @@ import msgspec
 from msgspec.structs import replace
 
 from companion.rules.building.force import Force, Rule, Unit
+from companion.rules.effects.clauses import operations
+from companion.rules.effects.operations import Right
+from companion.rules.effects.reading import read
 from companion.rules.mordheim import injuries, states, stored
-from companion.rules.mordheim.warrior import ability_of
+from companion.rules.mordheim.vocabulary import WORDS
 from companion.rules.playing.names import Words
 from companion.rules.playing.table import Piece, Table
 from companion.rules.words import number_in, tr
@@ -44,8 +47,15 @@ def experience(unit: Unit) -> int:
     return number_in(unit.traits.get(stored.EXPERIENCE, "")) or 0
 
 
+def fate(piece: Piece) -> str:
+    """Some casualties have no roll to make."""
+    known = DEAD if piece.flag(stored.BURIED) else LIVES if piece.flag(stored.SPARED_ROLL) else ""
+    return piece.word(stored.FATE) or known
+
+
 def unrolled(table: Table, seat: int) -> list[Piece]:
-    return [piece for piece in states.in_state(table, seat, states.OUT) if not piece.word(stored.FATE)]
+    fallen = states.in_state(table, seat, states.OUT)
+    return [piece for piece in fallen if not (fate(piece) or piece.flag(stored.ADDED))]
 
 
 def carry_over(table: Table, seat: int, saved: Force) -> Force:
@@ -66,7 +76,7 @@ def _after(unit: Unit, fielded: list[Piece]) -> Iterator[Unit]:
     """A group parts where its members came out of the battle differently."""
     if any(piece.word(stored.FATE) == LEFT for piece in fielded):
         return
-    models = [_marked(unit, piece) for piece in fielded if piece.word(stored.FATE) not in GONE]
+    models = [_marked(unit, piece) for piece in fielded if fate(piece) not in GONE]
     hired_since = unit.size - len(fielded)
     if hired_since > 0:
         models += (models[-1:] or [unit]) * hired_since
@@ -87,10 +97,11 @@ def _marked(unit: Unit, piece: Piece) -> Unit:
 
 def _rested(rule: Rule, piece: Piece) -> Rule | None:
     """One battle nearer to being fit."""
-    ability = ability_of(rule)
-    if not (ability and ability.misses) or states.state(piece) != states.ABSENT:
+    done = operations(read(WORDS, rule).clauses)
+    misses = max((op.n for op in done if isinstance(op, Right) and op.to == "absent"), default=0)
+    if not misses or states.state(piece) != states.ABSENT:
         return rule
-    return injuries.sitting_out(rule, ability.misses - 1) if ability.misses > 1 else None
+    return injuries.sitting_out(rule, misses - 1) if misses > 1 else None
 
 
 def _unused(stem: str, taken: set[str]) -> str:

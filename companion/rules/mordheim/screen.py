@@ -1,6 +1,18 @@
 """What the table screen shows between actions: the banner, the sides, the tiles and the buttons."""
 
-from companion.rules.mordheim import combat, nerve, order, roster, scatter, states, stored, tunnel
+from companion.rules.effects import counters, uses
+from companion.rules.mordheim import (
+    combat,
+    nerve,
+    order,
+    roster,
+    scatter,
+    states,
+    stats,
+    stored,
+    tunnel,
+    using,
+)
 from companion.rules.mordheim.glossary import recognise
 from companion.rules.mordheim.states import (
     ABSENT,
@@ -16,6 +28,7 @@ from companion.rules.mordheim.states import (
     state_name,
     this_turn,
 )
+from companion.rules.mordheim.vocabulary import WORDS
 from companion.rules.mordheim.warrior import warrior
 from companion.rules.playing import stored as common
 from companion.rules.playing.play import Call, call
@@ -35,6 +48,9 @@ LOOKS: dict[str, tuple[str, Tone]] = {
     FLED: ("footprints", "plain"),
     ABSENT: ("bandage", "plain"),
 }
+HIDING = later(
+    "Cannot be shot or charged, until he shoots, casts, is in view or within an enemy's I in inches."
+)
 # Marks that last a turn: a badge's words, icon and hint.
 _PASSING = {
     stored.STOOD: (
@@ -49,6 +65,7 @@ _PASSING = {
     stored.FELL_SHORT: (later("Failed charge"), "x", later("No shooting this turn.")),
     stored.RAN: (later("Ran"), "footprints", later("No shooting this turn.")),
     stored.STRUCK: (later("Struck"), "check", later("He has fought this turn.")),
+    stored.CAST: (later("Cast"), "sparkles", later("He has tried a spell this turn.")),
     stored.SHOT: (later("Shot"), "crosshair", later("He has shot this turn.")),
 }
 
@@ -80,7 +97,7 @@ def _reminders(table: Table, seat: int | None) -> tuple[Tag, ...]:
     for each in table.seats:
         if tunnel.team(table, each.index):
             found += [Tag(tr("{player} is tunnelling", player=each.name), _tunnel_hint(table, each.index))]
-    if seat is not None and any(map(states.frenzied, states.in_state(table, seat, STANDING))):
+    if seat is not None and any(stats.frenzied(table, p) for p in states.in_state(table, seat, STANDING)):
         found += filter(None, [recognise("Frenzy")])
     return tuple(found)
 
@@ -112,7 +129,7 @@ def side(table: Table, seat: int) -> Side:
             " ".join(warnings) or _tunnel_hint(table, seat),
         )
         badges.append(Badge(tr("Tunnelling"), icon, "warning" if warnings else "good", hint=hint))
-    return Side((), tuple(badges))
+    return Side(tuple(counters.gauges(WORDS, table, seat)), tuple(badges))
 
 
 def _becomes(piece: Piece, state: str) -> Call:
@@ -121,7 +138,7 @@ def _becomes(piece: Piece, state: str) -> Call:
 
 def tile(table: Table, piece: Piece) -> Tile:
     state, left = states.state(piece), states.wounds_left(piece)
-    most = max(left, states.stat(table, piece, "W").value)
+    most = max(left, stats.stat(table, piece, "W").value)
     tone: Tone = "plain" if left == most else "warning" if left else "bad"
     hint = tr("On 0 he fights on, and every further wound is an Injury roll.")
     gauge = Gauge(tr("Wounds"), left, most, call("set-wounds", piece=piece.id), tone, hint=hint)
@@ -149,6 +166,8 @@ def _badges(table: Table, piece: Piece, state: str) -> list[Badge]:
         if this_turn(table, piece, mark)
     ]
     badges += [badge for badge in passing if badge.tone != "plain"]
+    if piece.flag(stored.HIDDEN):
+        badges.append(Badge(tr("Hidden"), "eye-off", "good", hint=tr(HIDING)))
     if piece.flag(stored.STUPID):
         badges.append(Badge(tr("Stupid"), "brain", "warning"))
     if foes := states.foes(table, piece):
@@ -157,7 +176,8 @@ def _badges(table: Table, piece: Piece, state: str) -> list[Badge]:
         )
     badges += [badge for badge in passing if badge.tone == "plain"]
     badges += [Badge(effect.name, "sparkles") for effect in table.effects(piece.id)]
-    if states.frenzied(piece):
+    badges += counters.badges(WORDS, table, piece)
+    if stats.frenzied(table, piece):
         badges.append(Badge(tr("Frenzy"), "flame"))
     fighter = warrior(piece.unit)
     if not badges:
@@ -169,7 +189,7 @@ def _badges(table: Table, piece: Piece, state: str) -> list[Badge]:
 
 def buttons(table: Table, piece: Piece) -> list[Button]:
     state = states.state(piece)
-    found = _deeds(table, piece) if state in ON_TABLE else []
+    found = [*_deeds(table, piece), *_rules(table, piece)] if state in ON_TABLE else []
     group = tr("State")
     keys = {STANDING: "U", KNOCKED_DOWN: "K", STUNNED: "T", OUT: "O", FLEEING: "E"}
     for each, key in keys.items():
@@ -185,11 +205,41 @@ def buttons(table: Table, piece: Piece) -> list[Button]:
                 group=group,
             )
         )
+    if state == STANDING:
+        hidden = piece.flag(stored.HIDDEN)
+        why_not = "" if hidden else _why_not_hide(table, piece)
+        made = call("hide", piece=piece.id)
+        found.append(
+            Button(tr("Hidden"), made, "D", why_not=why_not, hint=tr(HIDING), on=hidden, group=group)
+        )
     if state == FLEEING:
         found.append(Button(state_name(FLED), _becomes(piece, FLED), group=group))
     if state == STANDING and "tunnelling" in warrior(piece.unit).rules and not table.count(stored.TURN):
         found.append(Button(state_name(UNDERGROUND), _becomes(piece, UNDERGROUND), group=group))
-    return found + (_rolls(table, piece) if state in ON_TABLE else [])
+    return found + (_rolls(table, piece) if state in ON_TABLE else []) + counters.buttons(WORDS, table, piece)
+
+
+def _why_not_hide(table: Table, piece: Piece) -> str:
+    if piece.words(stored.FOES):
+        return tr("{name} is in close combat.", name=piece.name)
+    marks = (stored.RAN, stored.CHARGED, stored.FELL_SHORT, stored.SHOT, stored.CAST)
+    if any(this_turn(table, piece, mark) for mark in marks):
+        return tr("Not after running, charging, shooting or casting.")
+    return stats.forbidden(table, piece, "hide")
+
+
+def _rules(table: Table, piece: Piece) -> list[Button]:
+    return [
+        Button(
+            held.name,
+            using.call_for(held, piece),
+            detail=uses.price(held, moment),
+            why_not=using.why_not_use(held, moment, piece),
+            hint=held.book.rule.told,
+            group=tr("His rules"),
+        )
+        for held, moment in using.able(table, piece, *using.BUTTONS)
+    ]
 
 
 def _deeds(table: Table, piece: Piece) -> list[Button]:
@@ -201,8 +251,10 @@ def _deeds(table: Table, piece: Piece) -> list[Button]:
     engaged, why_not = bool(piece.words(stored.FOES)), combat.why_not_fight(table, piece)
     next_up = engaged and not why_not and not order.ahead_of(table, piece)
     found = [button(tr("Fight"), "fight", "F", "swords", why_not, next_up)]
-    if warrior(piece.unit).missiles:
+    if stats.missiles(table, piece):
         found.append(button(tr("Shoot"), "shoot", "S", "crosshair", combat.why_not_shoot(table, piece)))
+    if any(using.able(table, piece, using.CAST)):
+        found.append(button(tr("Cast"), "cast", "G", "sparkles", using.why_not_cast(table, piece)))
     found.append(button(tr("Charge"), "charge", "C", "zap", nerve.why_not_charge(table, piece)))
     if engaged:
         held = any(states.state(foe) == STANDING for foe in states.foes(table, piece))
@@ -210,8 +262,8 @@ def _deeds(table: Table, piece: Piece) -> list[Button]:
         if this_turn(table, piece, stored.STOOD):
             why_not = tr("He cannot leave in the turn that he stood up.")
         return [*found, button(tr("Leave combat"), "leave-combat", "V", "", why_not)]
-    lame = "cannot-run" in warrior(piece.unit).rules
-    why_not = tr("His injury stops him running.") if lame else nerve.why_not_charge(table, piece)
+    lame = stats.has(table, piece, "cannot-run")
+    why_not = tr("He cannot run.") if lame else nerve.why_not_charge(table, piece, "run")
     ran = this_turn(table, piece, stored.RAN)
     return [*found, button(tr("Run"), "run", "R", "footprints", "" if ran else why_not, ran)]
 
@@ -270,7 +322,7 @@ def score(table: Table) -> Score:
     gone = [
         tr("to roll")
         if roster.unrolled(table, n)
-        else str(sum(p.word(stored.FATE) in roster.GONE for p in own[n]))
+        else str(sum(roster.fate(p) in roster.GONE for p in own[n]))
         for n in (0, 1)
     ]
     lines = ((tr("Out of action"), out[0], out[1]), (tr("Lost for good"), gone[0], gone[1]))
@@ -295,7 +347,7 @@ def score(table: Table) -> Score:
 def _tally(table: Table, piece: Piece) -> tuple[str, ...]:
     took = sum(enemy.word(stored.TAKEN_BY) == piece.id for enemy in table.pieces(1 - piece.seat))
     by = table.find(piece.word(stored.TAKEN_BY))
-    fate = piece.word(stored.FATE)
+    fate = roster.fate(piece)
     hurt = fate == roster.LIVES and (piece.words(stored.INJURIES) or piece.flag(stored.ROBBED))
     away = {LOST: tr("Strayed"), FLED: tr("Fled"), ABSENT: tr("Absent")}.get(states.state(piece), "")
     told = tr("Hurt") if hurt else roster.fate_name(fate) or away

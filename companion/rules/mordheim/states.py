@@ -3,12 +3,7 @@
 A mark that lasts a turn holds that turn's number, so nothing has to clear it.
 """
 
-from collections.abc import Collection
-
 from companion.rules.mordheim import stored
-from companion.rules.mordheim.arms import Arm, Hands
-from companion.rules.mordheim.warrior import warrior
-from companion.rules.playing.derived import Derived
 from companion.rules.playing.names import Count
 from companion.rules.playing.table import Piece, Table
 from companion.rules.words import tr
@@ -16,6 +11,7 @@ from companion.rules.words import tr
 STANDING, FLEEING, KNOCKED_DOWN, STUNNED, OUT = "standing", "fleeing", "knocked-down", "stunned", "out"
 UNDERGROUND, LOST, FLED, ABSENT = "underground", "lost", "fled", "absent"
 
+THIS_SHOOTING = "shooting"  # the duration of what ends as this turn's Shooting phase begins
 DOWN = (KNOCKED_DOWN, STUNNED)
 ON_TABLE = (STANDING, FLEEING, *DOWN)
 
@@ -78,28 +74,33 @@ def mark_turn(table: Table, piece: Piece, mark: Count, on: bool = True) -> None:
     piece.set(mark, table.count(stored.TURN) if on else None)
 
 
-def stat(
-    table: Table, piece: Piece, label: str, moments: Collection[str] = (), arm: Arm | None = None
-) -> Derived:
-    return warrior(piece.unit).stat(label, table.effects(piece.id), moments, arm)
+def did(table: Table, piece: Piece, action: str, mark: Count, on: bool = True) -> None:
+    """For the game, and for the clauses that ask what he has done."""
+    mark_turn(table, piece, mark, on)
+    others = tuple(each for each in piece.words(stored.TURN_DONE) if each != action)
+    piece.set(stored.TURN_DONE, (*others, action) if on else others or None)
+    if on:
+        piece.set(stored.HIDDEN, None)
 
 
 def wounds_left(piece: Piece) -> int:
     return 0 if state(piece) == OUT else piece.count(stored.WOUNDS)
 
 
-def frenzied(piece: Piece) -> bool:
-    return "frenzy" in warrior(piece.unit).rules and not piece.flag(stored.CALMED)
-
-
 def set_state(table: Table, piece: Piece, new: str) -> None:
-    piece.set(stored.STATE, new)
-    if new in DOWN and frenzied(piece):
+    from companion.rules.mordheim.stats import frenzied
+
+    if new in DOWN and frenzied(table, piece):
         piece.set(stored.CALMED, True)
+    piece.set(stored.STATE, new)
+    mark_turn(table, piece, stored.WENT_OUT, new == OUT)
     if new != STANDING:
         piece.set(stored.STOOD, None)
+        piece.set(stored.HIDDEN, None)
+    if new in (*DOWN, OUT):
+        table.end_effects(lambda effect: effect.on == piece.id and effect.until == "down")
     if new != OUT:
-        for mark in (stored.TAKEN_BY, stored.BURIED, stored.FATE):
+        for mark in (stored.TAKEN_BY, stored.BURIED, stored.SPARED_ROLL, stored.FATE):
             piece.set(mark, None)
     if new not in (STANDING, *DOWN):
         disengage(table, piece)
@@ -111,9 +112,12 @@ def foes(table: Table, piece: Piece) -> list[Piece]:
 
 
 def engage(table: Table, first: Piece, second: Piece) -> None:
+    if first.seat == second.seat:
+        return
     for piece, foe in ((first, second), (second, first)):
         if not piece.words(stored.FOES):
             mark_turn(table, piece, stored.ENGAGED)
+        piece.set(stored.HIDDEN, None)
         piece.set(stored.FOES, tuple(dict.fromkeys((*piece.words(stored.FOES), foe.id))))
 
 
@@ -128,10 +132,3 @@ def disengage(table: Table, piece: Piece) -> None:
 
 def first_round(table: Table, piece: Piece) -> bool:
     return not piece.words(stored.FOES) or this_turn(table, piece, stored.ENGAGED)
-
-
-def ways_to_fight(piece: Piece) -> list[Hands]:
-    """The way that he last chose comes first. A pistol counts once a combat."""
-    ways = warrior(piece.unit).hands
-    usable = [h for h in ways if not (h.has("hand-to-hand") and h.second and piece.flag(stored.PISTOL_USED))]
-    return sorted(usable or ways, key=lambda hands: hands.id != piece.word(stored.HANDS))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from companion.rules.building.force import Force, Unit
 from companion.rules.errors import CompanionError
-from companion.rules.mordheim import scatter
+from companion.rules.mordheim import scatter, stats
 from companion.rules.mordheim.warrior import warrior
 from companion.rules.words import listed, slug, tr
 
@@ -34,7 +34,7 @@ def _of_unit(force: Force, unit: Unit, unbalanced: bool) -> list[str]:
     sends = next((kind for race, kind in _DIGGERS.items() if race in known), None)
     if "gutter-runner" in own:
         sends = "gutter-runner"
-    wounds = warrior(unit).stat("W").value
+    wounds = stats.stat(*stats.alone(force, unit), "W").value
     beast = "large" in warrior(unit).rules or "monster" in own or "squig" in own
     found = []
     if "fanatic" in own:

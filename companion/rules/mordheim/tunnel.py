@@ -331,7 +331,7 @@ def _engage(play: Play, seat: Seat, enemy: Piece) -> None:
     fit = play.figure(stored.FIT, tr("Models that fit against him"), len(pieces), least=1, most=len(pieces))
     for piece in _bring_up(table, seat, stored.EMERGED)[:fit]:
         states.engage(table, piece, enemy)
-        states.mark_turn(table, piece, stored.CHARGED)
+        states.did(table, piece, "charge", stored.CHARGED)
     play.select_next = pieces[0].id
     names = listed(piece.name for piece in pieces[:fit])
     play.say(tr("Up under {enemy}, and counting as charging: {names}.", enemy=enemy.name, names=names))

@@ -5,17 +5,22 @@ The table's mark "steps" holds what is left of the start of this turn. A step wi
 
 from collections.abc import Callable
 
-from companion.rules.mordheim import nerve, states, stored, tunnel
+from msgspec.structs import replace
+
+from companion.rules.effects import firing, uses
+from companion.rules.effects.standing import degree
+from companion.rules.mordheim import nerve, states, stats, stored, tunnel
 from companion.rules.mordheim.states import FLEEING, KNOCKED_DOWN, STANDING, STUNNED
-from companion.rules.mordheim.warrior import warrior
+from companion.rules.mordheim.vocabulary import WORDS, moment_of
 from companion.rules.playing import stored as common
 from companion.rules.playing.play import Action, Call, Play, call
-from companion.rules.playing.table import Piece, Table
+from companion.rules.playing.table import Effect, Piece, Table
 from companion.rules.showing.panel import Option
 from companion.rules.words import listed, tr
 
 STEPS = ("dig", "rout", "stupidity", "recovery", "rally")
 THIS_TURN, NEXT_TURN = "turn", "next-turn"
+_NEARER = {"next-turn-end": THIS_TURN, "next-shooting": states.THIS_SHOOTING}
 _NEEDED: dict[str, Callable[[Table, int], object]] = {
     "dig": tunnel.must_roll,
     "rout": nerve.must_test_rout,
@@ -44,14 +49,15 @@ def next_turn(play: Play) -> None:
     if ending is None:
         options = [Option(seat.id, seat.name) for seat in table.seats]
         index = int(play.choose(stored.FIRST, tr("Who takes the first turn?"), options, "0"))
+        _for_each(play, "start", None, states.UNDERGROUND)
     else:
         if "recovery" in table.words(stored.STEPS):
             _recover(play, ending)
         for piece in nerve.outnumbered(table, ending):
             if states.state(piece) == STANDING:
                 nerve.all_alone_if_due(play, piece)
+        _for_each(play, "turn-end", ending)
         index = 1 - ending
-    play.at_once = not any(section.rows for section in play.sections)
     seat = table.seats[index]
     table.add(stored.TURN)
     table.set(stored.ACTING, index)
@@ -62,12 +68,34 @@ def next_turn(play: Play) -> None:
     own = table.pieces(index)
     for piece in own:
         piece.set(stored.STUPID, None)
-    theirs = {seat.id, *(piece.id for piece in own)}
-    ended = table.end_effects(lambda e: e.until == THIS_TURN or (e.until == NEXT_TURN and e.on in theirs))
-    if ended:
+    if ended := move_effects_on(table, index):
         play.say(tr("Ended: {names}.", names=listed(dict.fromkeys(effect.name for effect in ended))))
     play.select_next = next((piece.id for piece in own if states.state(piece) in states.ON_TABLE), "")
+    _for_each(play, "turn-start", index)
     go_on(play)
+    play.at_once = not (play.offers or any(section.rows or section.warnings for section in play.sections))
+    if play.sections and not (play.at_once or play.verdict):
+        play.conclude(tr("{player}'s turn {n} begins", player=seat.name, n=seat.count(stored.TURNS)))
+
+
+def move_effects_on(table: Table, seat: int) -> list[Effect]:
+    """As this player's turn begins. Returns those that end."""
+    uses.end_period(WORDS, table, THIS_TURN)
+    theirs, over = {str(seat), *(piece.id for piece in table.pieces(seat))}, (THIS_TURN, states.THIS_SHOOTING)
+    ended = table.end_effects(lambda e: e.until in over or (e.until == NEXT_TURN and e.on in theirs))
+    for effect in table.end_effects(lambda e: e.until in _NEARER and e.on in theirs):
+        table.begin_effect(replace(effect, until=_NEARER[effect.until]))
+    return ended
+
+
+def _for_each(play: Play, window: str, seat: int | None, *also: str) -> None:
+    for piece in states.in_state(play.table, seat, *states.ON_TABLE, *also):
+        moment = moment_of(play.table, piece, play, f"{window}.{play.table.count(stored.TURN)}.{piece.id}.")
+        if found := next(firing.candidates(moment, window), None):
+            section = play.section("{who}: {rule}", who=piece, rule=found[0].book.name)
+            firing.fire(moment, window)
+            if section is play.current and not (section.rows or section.controls or play.offers):
+                play.sections.pop()
 
 
 def go_on(play: Play) -> None:
@@ -115,6 +143,8 @@ def rally(play: Play) -> None:
 
 
 def _recover(play: Play, seat: int) -> None:
+    _for_each(play, "recovery", seat)
+    _for_each(play, "enemy-recovery", 1 - seat)
     for piece in states.in_state(play.table, seat, KNOCKED_DOWN, STUNNED):
         if states.state(piece) == STUNNED:
             states.set_state(play.table, piece, KNOCKED_DOWN)
@@ -135,12 +165,14 @@ def old_wounds(play: Play) -> None:
         play.section(tr("Is {a} fit to fight?"), a=piece)
         faces = []
         fit = True
-        for n, (name, ability) in enumerate(warrior(piece.unit).abilities):
-            if ability.absent_on and fit:
-                faces.append(
-                    play.die(stored.ABSENCE.of(piece.id, n), name, piece.seat, f"{ability.absent_on + 1}+")
-                )
-                fit = faces[-1] > ability.absent_on
+        written = [rule for rule in piece.unit.rules if rule.written]
+        for boon in stats.rights(play.table, piece, "doubtful"):
+            rule = boon.held.book.rule
+            n = written.index(rule) if rule in written else rule.id
+            if fit:
+                (most,) = degree([boon], "doubtful")
+                faces.append(play.die(stored.ABSENCE.of(piece.id, n), boon.name, piece.seat, f"{most + 1}+"))
+                fit = faces[-1] > most
         if not fit:
             states.set_state(play.table, piece, states.ABSENT)
         outcome = tr("{name} is fit to fight") if fit else tr("{name} misses this battle")

@@ -1,17 +1,23 @@
 """A unit as the rules read it. Imports are untidy, so nothing here insists on a stat or a spelling."""
 
-from collections.abc import Collection, Iterable
-from contextlib import suppress
+from collections.abc import Sequence
 
-import msgspec
+from msgspec.structs import replace
 
-from companion.rules.building.force import Rule, Unit
+from companion.rules.building.force import Unit
 from companion.rules.mordheim import stored
-from companion.rules.mordheim.arms import Arm, Guard, Hands, holdings, read_arm, unarmed
-from companion.rules.mordheim.effects import Ability
+from companion.rules.mordheim.arms import (
+    Arm,
+    Guard,
+    Hands,
+    distinct,
+    holdings,
+    read_arms,
+    unarmed,
+    with_another_hand,
+)
 from companion.rules.mordheim.glossary import rule_id
 from companion.rules.playing.derived import Derived, printed
-from companion.rules.playing.table import Effect
 from companion.rules.spelling import closest
 from companion.rules.words import number_in, slug, tr
 
@@ -34,33 +40,35 @@ def gear_id(name: str) -> str:
 
 
 class Warrior:
+    """As his roster has him. `stats` adds what his rules and the battle make of it."""
+
     def __init__(self, unit: Unit) -> None:
         self.unit = unit
         self.stats = {slug(label): number_in(value) for label, value in unit.stats.items()}
         self.keywords = {slug(word) for word in unit.keywords}
         self.gear = {gear_id(name) for name in unit.gear}
         self.rules = {rule_id(rule.counts_as or rule.name) for rule in unit.rules} - {""}
-        self.abilities = [(rule.name, ability) for rule in unit.rules if (ability := ability_of(rule))]
-        self.arms = [read_arm(weapon, unit.glossary) for weapon in unit.weapons]
+        self.arms = read_arms(unit.weapons, unit.glossary)
         self.leader = "leader" in self.rules or "leader" in self.keywords
         self.hero = self.leader or bool(self.keywords & {"hero", "heroes"})
-        self.helmet = "helmet" in self.gear or "avoid-stun" in self.rules
-        self.hates = tuple(word for _, ability in self.abilities for word in ability.hates)
-        self.hands = self._hands()
+        self.weighed_down = {"heavy-armour", "shield"} <= self.gear
+        self.hands = self.holdings()
 
-    def _hands(self) -> list[Hands]:
-        one_handed = any(ability.one_handed for _, ability in self.abilities)
+    def holdings(
+        self, granted: Sequence[Arm] = (), one_hand: bool = False, spare_hands: int = 0
+    ) -> list[Hands]:
         beast = not self.hero and (
             "large" in self.rules
             or self.stats.get("bs") == 0
             or (self.stats.get("a") or 1) > 1
             or bool(self.keywords & {"animal", "animals"})
         )
-        return holdings(self.arms, [g for g in _GUARDS if g in self.gear], one_handed) or unarmed(beast)
-
-    @property
-    def missiles(self) -> list[Arm]:
-        return list({arm.id: arm for arm in self.arms if arm.ranged}.values())
+        arms, guards = [*self.arms, *granted], [guard for guard in _GUARDS if guard in self.gear]
+        ways = holdings(arms, guards, one_hand) or unarmed(beast or "unarmed" in self.keywords)
+        for _ in range(min(spare_hands, 3)):
+            ways = distinct([more for way in ways for more in with_another_hand(way, arms, guards)])
+        extra = tuple(arm for arm in arms if "extra-attack" in arm.rules and not arm.ranged)
+        return [replace(way, extra=way.extra + extra) for way in ways] if extra else ways
 
     @property
     def armour(self) -> int:
@@ -68,49 +76,9 @@ class Warrior:
         stated = self.stats.get("sv") or number_in(self.unit.traits.get(stored.SAVE, "")) or NO_SAVE
         return min(stated, *(ARMOUR.get(item, NO_SAVE) for item in (*self.gear, "")))
 
-    def armour_save(self, shield: bool, effects: Iterable[Effect] = (), moment: str = "") -> Derived:
-        """Before the blow's Strength."""
-        save = printed(self.armour - shield)
-        for name, ability in self.active([moment]):
-            save = save.plus(-ability.save, name)
-        return save.under(effects, "Save")
-
-    @property
-    def fearless(self) -> bool:
-        return bool(self.rules & {"fear", "immune-to-fear"})
-
-    def active(self, moments: Collection[str] = (), arm: Arm | None = None) -> list[tuple[str, Ability]]:
-        """The abilities that hold at these moments with this weapon, his own and the weapon's, by name."""
-        named = {slug(name) for name in arm.printed} if arm else set()
-        own = [(r.name, a) for r in self.unit.glossary if slug(r.name) in named and (a := ability_of(r))]
-        return [
-            (name, ability)
-            for name, ability in (*self.abilities, *own)
-            if (ability.when == "always" or ability.when in moments)
-            and (not ability.weapon or (arm is not None and slug(ability.weapon) in arm.id))
-        ]
-
-    def stat(
-        self,
-        label: str,
-        effects: Iterable[Effect] = (),
-        moments: Collection[str] = (),
-        arm: Arm | None = None,
-    ) -> Derived:
-        given = self.stats.get(label.lower())
-        assumed = _ASSUMED[label]
-        number = Derived(assumed, assumed, (tr("assumed"),)) if given is None else printed(given)
-        for name, ability in self.active(moments, arm):
-            number = number.plus(next((n for key, n in ability.stats.items() if key == label), 0), name)
-        if label == "M" and {"heavy-armour", "shield"} <= self.gear and "used-to-armour" not in self.rules:
-            number = number.plus(-1, tr("heavy armour and shield"))
-        return number.under(effects, label).within(int(label == "W"), 99 if label in ("W", "A", "M") else 10)
-
-
-def ability_of(rule: Rule) -> Ability | None:
-    with suppress(msgspec.ValidationError):
-        return msgspec.convert(rule.effect, Ability) if rule.effect else None
-    return None
+    def printed(self, label: str) -> Derived:
+        given, assumed = self.stats.get(label.lower()), _ASSUMED[label]
+        return Derived(assumed, assumed, (tr("assumed"),)) if given is None else printed(given)
 
 
 _read: dict[int, Warrior] = {}

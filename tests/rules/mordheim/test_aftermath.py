@@ -231,5 +231,5 @@ def test_nothing_is_carried_until_the_casualties_are_rolled_for():
 
 def test_a_model_added_in_mid_battle_is_on_no_roster():
     scene = Scene(HERO, ENEMY).begin("add-model", seat=0, unit=msgspec.to_builtins(HERO.units[0]))
-    make(scene, "out", "0.2").begin("end").say("draw").begin("aftermath", seat=0).dice("11").apply()
+    make(scene, "out", "0.2").begin("end").say("draw")
     assert carried(scene, 0, HERO) == HERO

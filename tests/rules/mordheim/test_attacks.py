@@ -80,7 +80,7 @@ def test_a_flail_tires_after_the_first_round():
     assert "Wound 4+" in figures(scene.begin("fight", piece="0.1").defaults())
 
 
-def test_two_weapons_roll_apart():
+def test_two_weapons_are_thrown_together_and_wound_apart():
     scene = fight("warrior axe", "warrior light-armour")
     assert figures(scene) == [
         "Axe × 1",
@@ -92,7 +92,7 @@ def test_two_weapons_roll_apart():
         "Wound 4+",
         "Save 5+",
     ]
-    scene.dice("3", "4", "4", "5").apply()
+    scene.dice("34", "4", "5").apply()
     assert scene.log[-1].endswith("(to hit, axe 3; to hit, dagger 4; to wound, dagger 4; armour, dagger 5).")
 
 
@@ -104,12 +104,12 @@ def test_two_weapons_share_a_row_and_each_die_is_named():
         ]
 
     scene = fight("warrior axe", "warrior")
-    assert (asks(scene), rows(scene)) == ("To hit, Axe", [("To hit", [("Axe", None), ("Dagger", None)], "")])
-    assert rows(scene.dice("4", "5", "2")) == [
+    assert (asks(scene), rows(scene)) == ("To hit", [("To hit", [("Axe", None), ("Dagger", None)], "")])
+    assert rows(scene.dice("45", "2")) == [
         ("To hit", [("Axe", 4), ("Dagger", 5)], "2 hits"),
         ("To wound", [("Axe", 2), ("Dagger", None)], ""),
     ]
-    assert asks(scene.set("hit.1", "1")) is None
+    assert asks(scene.set("hit-all", "41")) is None
 
 
 def test_two_weapons_by_counts():
@@ -124,8 +124,8 @@ def test_two_weapons_by_counts():
 
 
 def test_both_weapons_are_thrown_before_their_misses_are_re_rolled():
-    scene = fight("clansman axe", "night-goblin").dice("1")
-    assert (asks(scene), asks(scene.dice("5"))) == ("To hit, Dagger", "Re-roll misses, Axe")
+    scene = fight("clansman axe", "night-goblin").dice("15")
+    assert asks(scene) == "Re-roll misses, Axe"
     assert asks(scene.dice("1")) == "To wound, Dagger"
 
 
@@ -149,7 +149,7 @@ def test_attacks(attacker, attacks):
 
 
 def test_a_pistol_gives_its_attack_once_a_combat():
-    scene = end_turn(fight("captain sword pistol", "warrior").dice("1", "1").apply())
+    scene = end_turn(fight("captain sword pistol", "warrior").dice("11"))
     assert "Dagger × 1" in figures(scene.begin("fight", piece="0.1").defaults())
 
 
@@ -160,7 +160,7 @@ def test_attacks_can_be_split():
 
 
 def test_a_parry_must_beat_the_best_hit_and_cancels_that_one():
-    scene = fight("warrior axe", "warrior sword").dice("5", "4")
+    scene = fight("warrior axe", "warrior sword").dice("54")
     assert scene.play.sections[0].rows[-1].detail == "beat the 5"
     scene.dice("6")
     assert scene.play.sections[0].rows[-1].dice[0].caption == "Dagger"
@@ -326,9 +326,10 @@ def test_the_players_can_say_that_an_enemy_is_hated():
 
 
 def test_a_swordsman_re_rolls_his_sword_on_a_charge():
-    scene = fight("swordsman sword", "warrior").dice("1", "1")
-    assert asks(scene) is None
-    assert scene.take("Charged").dice("1").play.verdict.headline == "A miss"
+    assert fight("swordsman sword", "warrior").dice("11").play is None
+    assert (
+        fight("swordsman sword", "warrior").take("Charged").dice("11", "1").play.verdict.headline == "A miss"
+    )
 
 
 def test_shooting_modifiers_show_their_working():

@@ -169,7 +169,7 @@ def test_failing_to_charge_a_fear_causer():
     scene = battle("marksman bow", "rat-ogre").begin("charge", piece="0.1").say("1.1").dice("44").apply()
     assert badges(scene, "0.1") == ["Failed charge"]
     dimmed = [button.label for button in GAME.buttons(scene.table, scene["0.1"]) if button.why_not]
-    assert dimmed == ["Shoot", "Charge", "Run"]
+    assert dimmed == ["Shoot", "Charge", "Run", "Hidden"]
 
 
 def test_charged_by_a_fear_causer_he_hits_only_on_6s_that_round():

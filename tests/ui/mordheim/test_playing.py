@@ -94,13 +94,13 @@ def test_a_plain_attack_keeps_to_its_budget(sit_down, key, attacker, dice, state
     assert player.inputs <= budget
 
 
-def test_the_demos_warriors_pay_one_input_for_each_die_of_their_second_weapon(sit_down):
+def test_a_miss_with_a_club_and_the_free_dagger_takes_five_inputs(sit_down):
     player = sit_down(tunnelling().dice("1").apply())
-    player.tile("0.4").keys("f").tile("1.5").keys("2 1").press("Enter")
-    assert (spent(player), player.play) == (5 + 1, None)
-    # The Warrior is selected for his reply.
-    player.keys("f").press("Enter").keys("1 3").press("Enter")
+    player.tile("0.4").keys("f").tile("1.5").keys("2 1")
     assert (spent(player), player.play) == (5, None)
+    # The Warrior is selected for his reply.
+    player.keys("f").press("Enter").keys("1 3")
+    assert (spent(player), player.play) == (4, None)
     player.tile("0.5").keys("f").tile("1.6").keys("4 5 4 2 3").press("Enter")
     assert (spent(player), state_of(player, "1.6")) == (9, "stunned")
 

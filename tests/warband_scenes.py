@@ -1,0 +1,230 @@
+"""Mordheim scenes as short data. docs/testing.md explains how one is written.
+
+mighty-blow | captain sword +mighty-blow v warrior | a1 fights b1 ?; = shows Wound 3+
+"""
+
+import re
+import shlex
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from companion.forces.packs import built_in, built_in_paths
+from companion.rules.building.force import Rule
+from companion.rules.building.recruit import by_id, force_of, recruit
+from companion.rules.mordheim import GAME, states
+from companion.rules.playing.hatches import HATCHES
+from companion.rules.playing.play import call, run
+from companion.rules.playing.table import Seat, Table
+from companion.rules.words import slug
+
+FOLDER = Path(__file__).parent / "rules" / "mordheim" / "scenes"
+PACKS = [key for key, path in built_in_paths().items() if path.parent.name == "mordheim"]
+_MODEL = re.compile(r"([ab])([0-9]+)")
+_VERBS = {"fights": "fight", "shoots": "shoot", "charges": "charge", "casts": "cast", "tests": "test"}
+_VERBS |= {"falls": "fall", "runs": "run", "hides": "hide", "orders": "strike-order", "takes": "hits"}
+
+
+class Told(NamedTuple):
+    pack: str
+    rules: tuple[str, ...]  # the ids of those that it shows
+    cast: str
+    steps: str
+
+
+@cache
+def scenes_of(pack_id):
+    path = FOLDER / f"{pack_id}.txt"
+    text = re.sub(r"\n[ \t]+", " ", path.read_text(encoding="utf-8")) if path.exists() else ""
+    lines = [line.split("|") for line in text.splitlines() if line.strip() and not line.startswith("#")]
+    return [Told(pack_id, tuple(rules.split()), cast.strip(), steps.strip()) for rules, cast, steps in lines]
+
+
+def _without(pack, rule_id):
+    """The rule can still be named, but does nothing."""
+
+    def idle(rule):
+        name = rule.name if rule.kind == "weapon" else "Nothing"
+        return replace(rule, name=name, clauses=(), counts_as="")
+
+    return replace(pack, rules=tuple(idle(rule) if rule.id == rule_id else rule for rule in pack.rules))
+
+
+def _force(first, cast, removed):
+    """ "captain sword +dodge, warrior x2": datacards of this pack or any other, choices, further rules."""
+    units, packs = [], []
+    for entry in cast.split(","):
+        name, *words = entry.split()
+        pack = next(
+            p for p in map(built_in, (first, "mercenaries", *PACKS)) if name in [c.id for c in p.datacards]
+        )
+        packs.append(pack := _without(pack, removed) if removed else pack)
+        size = next((int(word[1:]) for word in words if re.fullmatch("x[0-9]+", word)), None)
+        choices = [word for word in words if not re.fullmatch(r"x[0-9]+|\+.*", word)] or None
+        unit = recruit(pack, by_id(pack.datacards, name, "datacard"), choices, size, units)
+        known = {rule.id: rule for rule in pack.rules}
+        more = (known.get(word[1:]) or Rule(word[1:], word[1:]) for word in words if word[0] == "+")
+        units.append(replace(unit, rules=(*unit.rules, *more)))
+    return force_of(packs[0], "band", packs[0].name), units
+
+
+class Stage:
+    """Side a's first turn has begun, unless the first step is "begin"."""
+
+    def __init__(self, told, removed=""):
+        sides = [_force(told.pack, cast, removed) for cast in told.cast.split(" v ")]
+        self.table = Table(GAME.id, (Seat(n, "AB"[n], sides[n][0]) for n in (0, 1)))
+        for seat, (_, units) in enumerate(sides):
+            for unit in units:
+                GAME.enlist(self.table, seat, unit)
+        GAME.start(self.table)
+        self.play, self.log = None, []
+        if not told.steps.startswith("begin"):
+            self.table.marks |= {"turn": 1, "acting": 0}
+            self.table.seats[0].set("turns", 1)
+
+    def perform(self, steps):
+        for step in steps.split(";"):
+            words = shlex.split(step.replace("'", "’").replace('"', "”"))
+            try:
+                self._check(words[1:]) if words[0] == "=" else self._step(*words)
+            except AssertionError as failure:
+                raise AssertionError(f"{step.strip()}: {failure}\n" + "\n".join(self.log[-8:])) from None
+        return self
+
+    def _id(self, word):
+        found = _MODEL.fullmatch(word)
+        return f"{'ab'.index(found[1])}.{found[2]}" if found else None
+
+    def _step(self, who, *words):
+        if who in ("next", "begin"):
+            return self._do(call("next-turn"), [">0"] * (who == "begin") + list(words))
+        if who == "due":
+            due = GAME.due(self.table)
+            assert due, "nothing is due"
+            return self._do(due, words)
+        verb, *rest = words
+        piece = self._id(who)
+        if piece is None:
+            return self._do(call(verb, seat="ab".index(who)), rest)
+        if verb == "uses":
+            buttons = GAME.buttons(self.table, self.table.piece(piece))
+            found = [button for button in buttons if button.call.args.get("rule") == rest[0]]
+            assert found, "no such button"
+            self._do(found[0].call, rest[1:])
+        elif verb == "is":
+            self._do(call("set-state", piece=piece, state=rest[0]), rest[1:])
+        elif verb == "wounds":
+            self._do(call("set-wounds", piece=piece, value=int(rest[0])), rest[1:])
+        else:
+            action = _VERBS.get(verb, verb)
+            if action == "cast":
+                labels = [button.label for button in GAME.buttons(self.table, self.table.piece(piece))]
+                assert "Cast" in labels, "he has no spell"
+            self._do(call(action, piece=piece), rest)
+
+    def _do(self, made, tokens):
+        """Tokens are taken in order. A last "?" stops at the next question, and applies nothing."""
+        action = GAME.actions.get(made.action) or HATCHES[made.action]
+        answers = {"depth": "faces"}
+        labels = [token for token in tokens if token[0] in "+-" or "=" in token]
+        tokens = [token for token in tokens if token not in labels]
+        while True:
+            play = self.play = run(action, self.table, made.args, answers)
+            if taken := next((label for label in labels if self._take(label, answers)), None):
+                labels.remove(taken)
+            elif play.prompt and tokens != ["?"]:
+                self._answer(play.prompt, tokens, answers)
+            else:
+                break
+        assert not labels, f"{labels} not among {[each.label for each in (*play.offers, *self._controls())]}"
+        assert tokens in ([], ["?"]), f"{tokens} left over"
+        if not tokens:
+            self.table = play.table
+            self.log += play.lines
+
+    def _controls(self):
+        return [control for section in self.play.sections for control in section.controls]
+
+    def _take(self, token, answers):
+        """ "+Label" takes, "-Label" declines, and "with=option" or "on=I" selects."""
+        if "=" in token:
+            name, wanted = token.split("=")
+            keys = {"with": ("hands", "missile"), "on": ("stat",)}.get(name, (name,))
+            for control in self._controls():
+                if control.key in keys and wanted in [option.id for option in control.options]:
+                    answers[control.key] = wanted
+                    return True
+            return False
+        toggles = [control for control in self._controls() if control.kind == "toggle"]
+        for each in (*toggles, *(offer for offer in self.play.offers if not offer.why_not)):
+            if slug(token) in slug(each.label) and each.key not in answers:
+                answers[each.key] = token[0] == "+"
+                return True
+        return False
+
+    def _answer(self, prompt, tokens, answers):
+        asked, word = f"{prompt.question} (next: {tokens[:1]})", "".join(tokens[:1])
+        if prompt.kind == "faces":
+            assert word.isdigit() and len(word) == prompt.dice, asked
+            answers[prompt.roll_key] = tokens.pop(0)
+        elif prompt.kind == "count":
+            assert word.isdigit(), asked
+            answers[prompt.key] = int(tokens.pop(0))
+        else:
+            given = self._id(word) if prompt.kind == "piece" else word[1:] * word.startswith(">")
+            options = [option.id for option in prompt.options]
+            fitting = [each for each in options if given and given in (each, each.partition(".")[0])]
+            assert fitting or (prompt.default and not given), f"{asked}, among {options}"
+            answers[prompt.key] = fitting[0] if fitting else prompt.default
+            del tokens[: bool(given)]
+
+    def _check(self, words):
+        found, what = self._seen(*words[words[0] == "no" :])
+        assert found != (words[0] == "no"), f"found {what}"
+
+    def _seen(self, who, *rest):
+        """Whether it is so, and what was there to see."""
+        play, sections = self.play, self.play.sections if self.play else ()
+        if who == "shows":
+            figures = [f"{figure.label} {figure.text}" for each in sections for figure in each.figures]
+            return " ".join(rest) in figures, figures
+        texts = {
+            "log": lambda: self.log,
+            "asks": lambda: [play.prompt.question] if play.prompt else [],
+            "note": lambda: [line for section in sections for line in section.notes],
+            "warning": lambda: [line for section in sections for line in section.warnings],
+            "offer": lambda: [offer.label for offer in play.offers if not offer.why_not],
+            "toggle": lambda: [f"{control.label} {control.hint}" for control in self._controls()],
+            "due": lambda: [due.action] if (due := GAME.due(self.table)) else [],
+            "score": lambda: [" ".join(line) for line in GAME.score(self.table).lines],
+        }
+        if who in texts:
+            return any(slug(" ".join(rest)) in slug(text) for text in texts[who]()), texts[who]()
+        piece = self.table.find(self._id(who))
+        return self._of_piece(piece, *rest) if piece else (False, "nobody")
+
+    def _of_piece(self, piece, what, *rest):
+        table, wanted = self.table, " ".join(rest)
+        if not rest:
+            return states.state(piece) == what, states.state(piece)
+        if what == "wounds":
+            return states.wounds_left(piece) == int(wanted), states.wounds_left(piece)
+        if what == "can":
+            able = [button.label for button in GAME.buttons(table, piece) if not button.why_not]
+            return slug(wanted) in map(slug, able), able
+        if what == "is":
+            badges = [badge.text for badge in GAME.tile(table, piece).badges]
+            return slug(wanted) in map(slug, badges), badges
+        if what == "by":
+            return piece.word("taken_by") == self._id(wanted), piece.word("taken_by")
+        card = GAME.card(table.seats[piece.seat].force, piece.unit, table, piece)
+        line = card.profiles[0] if len(rest) == 1 else next(w for w in card.weapons if slug(w.name) == what)
+        stats = {stat.label: stat.value.rstrip('"+') for stat in line.stats}
+        return stats.get(what if len(rest) == 1 else rest[0]) == rest[-1], stats
+
+
+def perform(told, removed=""):
+    return Stage(told, removed).perform(told.steps)
