@@ -71,7 +71,7 @@ def desk(tmp_path, monkeypatch):
 
 
 def test_no_example_is_left_out():
-    assert {language for _, language, _ in BLOCKS} <= {"", "sh", "python", "toml", "json"}
+    assert {language for _, language, _ in BLOCKS} <= {"", "sh", "python", "toml", "json", "text"}
     assert [line for line in LINES if not line.startswith(("companion ", "pybabel ", *ELSEWHERE))] == []
     assert {page for page, language, _ in BLOCKS if language == "json"} == {
         "formats.md",
@@ -120,6 +120,11 @@ def test_a_translation_is_made_by_the_commands_given(desk):
         )
     assert "{first} against {second}" in (desk / "de.po").read_text(encoding="utf-8")
     assert (desk / "de.mo").is_file()
+
+
+def test_the_scene_that_is_shown_is_one_that_is_played():
+    played = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("tests/rules/*/scenes/*.txt"))
+    assert [line for text in blocks("text") for line in text.splitlines() if line not in played] == []
 
 
 def test_the_script_gives_a_chance():

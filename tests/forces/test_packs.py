@@ -4,6 +4,8 @@ import random
 import re
 import unicodedata
 
+from unittest.mock import patch
+
 import pytest
 
 from companion.forces.checks import check_force, check_pack
@@ -189,10 +191,10 @@ def test_a_shipped_pack_is_parsed_once_and_then_kept_until_it_changes(tmp_path):
 
     kept = tmp_path / "cache" / "blades-of-khaine.pack"
     assert launch() == launch() == built_in("blades-of-khaine")
-    marked = kept.read_bytes().replace(b'"Blades of Khaine"', b'"As kept"')
-    kept.write_bytes(marked)
-    assert launch().name == "As kept"
-    for spoilt in (b"0" + marked, marked[:-9]):
+    with patch("companion.forces.packs.built_in", side_effect=AssertionError("parsed again")):
+        assert launch().name == "Blades of Khaine"
+    whole = kept.read_bytes()
+    for spoilt in (b"0" + whole, whole[:-9], whole.replace(b"Blades of Khaine", b"Blades of Chaine")):
         kept.write_bytes(spoilt)
         assert launch() == built_in("blades-of-khaine")
 
