@@ -9,7 +9,7 @@ from msgspec.structs import fields
 
 from companion.rules.effects import operations as ops
 from companion.rules.effects.clauses import Clause, Counter, Limit
-from companion.rules.effects.conditions import If, WeaponIs, Who
+from companion.rules.effects.conditions import If, MarkerIs, WeaponIs, Who
 from companion.rules.games import GAMES, game
 
 PAGE = Path(__file__).parents[1] / "docs" / "clauses.md"
@@ -54,11 +54,12 @@ def _game(game_id):
         "Roles": words.roles,
         "States for `is`": words.states,
         "States for `set`": words.settable,
+        "States of a marker": words.marker_states,
         "Figures of a model": words.figures,
         "Actions": words.actions,
         "Periods": words.periods,
         "Durations": words.durations,
-        "Counters and values": [*words.purse, *words.table_values, "friends", "enemies"],
+        "Counters and values": [*words.purse, *words.table_values, *words.values, "friends", "enemies"],
     }
     return [
         f"## {GAMES[game_id].name}\n",
@@ -79,6 +80,7 @@ def page():
         "`if`": If,
         "A model: `subject`, `other`, `owner`, `picked`, `anyone`, `among`": Who,
         "A weapon": WeaponIs,
+        "An objective marker": MarkerIs,
     }
     operations = [
         (f"`{ops.word_for(op)}`", _code(field.encode_name for field in fields(op)), op.__doc__)

@@ -11,7 +11,9 @@ from companion.battle.battle import Battle, Clock
 from companion.battle.envelope import Lock, first_envelope
 from companion.battle.events import Header
 from companion.battle.savefile import SaveFile, read_only
+from companion.forces.packs import built_in, without_includes
 from companion.rules.building.force import Force
+from companion.rules.building.pack import Pack
 from companion.rules.errors import CompanionError
 from companion.rules.games import GAMES, game
 from companion.rules.playing.table import Seat, Table, Value
@@ -28,6 +30,7 @@ def new_battle(
     demo: bool = False,
     locks: Sequence[Lock | None] = (None, None),
     clock: Clock = time.time,
+    missions: Pack | None = None,
 ) -> Battle:
     """With no path the battle is kept in memory."""
     if forces[0].game != forces[1].game:
@@ -36,6 +39,9 @@ def new_battle(
             tr("One force is for {first} and the other for {second}.", first=first, second=second)
         )
     rules = game(forces[0].game)
+    if shipped := GAMES[rules.id].missions:
+        offered = without_includes(missions or built_in(shipped))
+        forces = [replace(f, missions=offered.rules, data=f.data | offered.data) for f in forces]
     agreed = {rule.id: rule.default for rule in rules.house_rules()} | dict(house_rules or {})
     parts = [rules.secrets.split(force, agreed) for force in forces]
     # An import's notes may speak of hidden models. The units are kept as pieces.

@@ -18,6 +18,7 @@ class Listing(Struct, frozen=True):
     package: str  # imported on first use, so that a launch pays for one game only
     demo: tuple[str, str]  # two ready forces
     demo_name: str
+    missions: str = ""  # the pack of those that a battle has, unless the players bring another
 
 
 GAMES = {
@@ -26,6 +27,7 @@ GAMES = {
         "kill_team",
         ("blades-of-khaine/dire-avengers", "blades-of-khaine/mixed"),
         later("Dire Avengers against a mixed shrine"),
+        "approved-ops-2025",
     ),
     "warhammer-6": Listing(
         "Warhammer 6th edition",

@@ -161,3 +161,4 @@ class Force(Stored, frozen=True):
     budget: int = 0  # the points that its player builds to, in place of the pack's limit
     glossary: tuple[Rule, ...] = ()  # weapon rules and actions that its rules give, or whose tokens they use
     reserves: tuple[Unit, ...] = ()  # datacards that its models can become or bring on
+    missions: tuple[Rule, ...] = ()  # those on offer in a battle; a saved force has none

@@ -10,13 +10,13 @@ from companion.rules.effects import operations as ops
 from companion.rules.effects.amounts import terms
 from companion.rules.effects.choices import SIDES
 from companion.rules.effects.clauses import STANDING, USED, Clause, Counter
-from companion.rules.effects.conditions import Amount, If, WeaponIs, Who
+from companion.rules.effects.conditions import Amount, If, MarkerIs, WeaponIs, Who
 from companion.rules.effects.matching import several
 from companion.rules.effects.reading import read
 from companion.rules.effects.vocabulary import ACTION, ASK, OTHER, ROLE, SUBJECT, WEAPON, Vocabulary, Window
 from companion.rules.words import slug, tr
 
-PICKED = "picked"
+PICKED, MARKER = "picked", "marker"
 _KNOWN = {
     SUBJECT: "subject",
     OTHER: "other",
@@ -25,6 +25,7 @@ _KNOWN = {
     ACTION: "action",
     ASK: "ask",
     PICKED: "picked",
+    MARKER: "marker",
 }
 
 
@@ -120,7 +121,7 @@ class _Check:
             if isinstance(op, ops.Through):
                 self._through(op)
             elif isinstance(op, ops.NOTES):
-                self.knows = frozenset(_KNOWN) - {PICKED, ACTION}
+                self.knows = frozenset(_KNOWN) - {PICKED, MARKER, ACTION}
                 self._if(clause.if_)
             else:
                 self._standing(op, clause.if_)
@@ -167,6 +168,8 @@ class _Check:
             before = self.knows
             if isinstance(op, ops.Pick | ops.Each | ops.Spawn):
                 self.knows |= {PICKED}
+            if isinstance(op, ops.Marker | ops.Markers):
+                self.knows |= {MARKER}
             self._do(window, ops.inside(op))
             self.knows = before
 
@@ -174,8 +177,10 @@ class _Check:
         words, on = self.words, getattr(op, "on", "team")
         if isinstance(op, ops.Count | ops.Treat):
             self._counter(op.counter)
+            if self._holder(op.counter) == MARKER:
+                self._knows(MARKER)
         teams = isinstance(op, ops.Apply | ops.Cancel | ops.Set) or (
-            isinstance(op, ops.Count) and self._is_teams(op.counter)
+            isinstance(op, ops.Count) and self._holder(op.counter) != "piece"
         )
         if on in (OTHER, PICKED) or (on in (SUBJECT, "owner") and not teams):
             self._knows(SUBJECT if on == "owner" else on)
@@ -212,6 +217,12 @@ class _Check:
                 _unless(as_rolled or not op.shows, tr("“shows” is for dice as they are rolled."))
             case ops.Heal():
                 self.values.add("healed")
+            case ops.Score():
+                self._amount(op.vp, dice=False)
+                self.values.add("gained")
+            case ops.Marker() | ops.Markers():
+                self._marker(op.among)
+                self.values |= {"yours", "theirs"} if not op.then else set()
             case ops.Roll():
                 self.values |= {"roll", "highest", "passed"}
             case ops.Test():
@@ -270,6 +281,7 @@ class _Check:
             self._who(who)
         self._weapon(c.weapon)
         self._weapon(c.other_weapon)
+        self._marker(c.marker)
         self._actions(c.action)
         self._rules(c.in_force)
         for name, bound in (*c.least.items(), *c.most.items()):
@@ -303,6 +315,17 @@ class _Check:
         for barred in several(who.not_):
             self._who(barred)
 
+    def _marker(self, marker: MarkerIs | None) -> None:
+        if marker is None:
+            return
+        _unless(self.words.marker_states, tr("this game has no objective markers."))
+        for state in marker.is_:
+            _one_of(state, self.words.marker_states, tr("state"))
+        for name in marker.has:
+            self._counter(name)
+        for barred in several(marker.not_):
+            self._marker(barred)
+
     def _weapon(self, weapon: WeaponIs | None) -> None:
         for name in weapon.having if weapon else ():
             if not self.words.known(name):
@@ -320,9 +343,9 @@ class _Check:
             if self.names:
                 _one_of(name.partition("/")[0], self.names.rules, tr("rule"))
 
-    def _is_teams(self, counter: str) -> bool:
+    def _holder(self, counter: str) -> str:
         found = (self.names.counters if self.names else self.words.purse).get(counter)
-        return found.on == "team" if found else self.names is None
+        return found.on if found else "piece" if self.names else "team"
 
     def _counter(self, name: str) -> None:
         if self.names:
@@ -336,11 +359,19 @@ class _Check:
             _unless(dice or not term.dice, tr("no dice are rolled for “{text}” here.", text=amount))
             role, _, name = term.name.rpartition(".")
             _unless(not name or name != self.itself, tr("{stat} cannot depend on itself.", stat=name))
-            if role:
+            if role == "enemy":
+                _unless(self._holder(name) == "team", tr("“enemy” is for a team's counter."))
+            elif role:
                 _one_of(role, (SUBJECT, OTHER, "owner", PICKED), tr("model"))
                 self._knows(SUBJECT if role == "owner" else role)
             if name and self.names:
-                general = (*self.values, *self.words.table_values, "friends", "enemies") * (not role)
+                general = (
+                    *self.values,
+                    *self.words.table_values,
+                    *self.words.values,
+                    "friends",
+                    "enemies",
+                ) * (not role)
                 _one_of(name, [*general, *self.words.figures, *self.names.counters], tr("value"))
 
 

@@ -44,11 +44,12 @@ class Counter(Stored, frozen=True):
 
     id: str  # as clauses name it
     name: str  # as players see it
-    on: Literal["piece", "team"] = "piece"  # "piece" or "team"
+    on: Literal["piece", "team", "marker"] = "piece"  # "piece", "team" or "marker"
     most: Small = 99  # that one holder can have
     until: str = "battle"  # the period at whose end it is cleared
     hostile: bool = False  # it is put on enemies
     shown: bool = True  # as a badge or a gauge
+    shared: bool = False  # on a marker, it belongs to neither player
 
 
 class Book(Struct, frozen=True, eq=False):

@@ -73,6 +73,12 @@ class Who(Worded, frozen=True):
     not_: "Who | tuple[Who, ...]" = field(default=(), name="not")  # what it must not be
 
 
+class MarkerIs(Worded, frozen=True):
+    is_: Words = field(default=(), name="is")  # all of these states
+    has: dict[str, int] = {}  # at least this many of each counter
+    not_: "MarkerIs | tuple[MarkerIs, ...]" = field(default=(), name="not")  # what it must not be
+
+
 class If(Worded, frozen=True):
     subject: Who | None = None  # whom the window is about
     other: Who | None = None  # its enemy in an attack, or whoever harmed it
@@ -80,6 +86,7 @@ class If(Worded, frozen=True):
     picked: Who | None = None  # inside `pick` or `each`
     weapon: WeaponIs | None = None  # the subject's
     other_weapon: WeaponIs | None = None  # its enemy's
+    marker: MarkerIs | None = None  # inside `marker` or `markers`, that one; elsewhere, any
     action: Words = ()  # that the window is about
     least: dict[str, Amount] = {}  # values that must be this or more
     most: dict[str, Amount] = {}  # values that must be this or less

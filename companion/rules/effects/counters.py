@@ -1,7 +1,9 @@
 """Tokens, resources and markers. Each player's are kept apart, so mirror matches work."""
 
+from companion.rules.building.force import Rule
 from companion.rules.effects import stored
 from companion.rules.effects.clauses import Counter
+from companion.rules.effects.reading import read
 from companion.rules.effects.sources import team_of, whole_team
 from companion.rules.effects.vocabulary import Vocabulary
 from companion.rules.playing.names import Count, Mark
@@ -42,12 +44,29 @@ def set_count(words: Vocabulary, table: Table, seat: int, counter: Counter, on: 
     return n
 
 
-def clear(words: Vocabulary, table: Table, period: str) -> None:
+def clear(words: Vocabulary, table: Table, period: str, only: Rule | None = None) -> None:
     for seat in table.seats:
         for counter in whole_team(words, table, seat.index).counters.values():
-            if counter.until == period:
+            if counter.until == period and (only is None or counter in read(words, only).counters):
                 for on in (seat, *table.pieces()):
                     on.set(_mark(words, seat.index, counter), None)
+                for marker in words.markers(table) if counter.on == "marker" else ():
+                    table.set(on_marker(marker, seat.index, counter), None)
+
+
+def on_marker(marker: str, seat: int, counter: Counter) -> Count:
+    return stored.ON_MARKER.of(marker, "" if counter.shared else seat, counter.id)
+
+
+def marker_state(table: Table, seat: int, counter: Counter, n: int) -> str:
+    text = counter.name + f" ×{n}" * (counter.most > 1)
+    return text if counter.shared else f"{text} ({table.seats[seat].name})"
+
+
+def shown(words: Vocabulary, table: Table, seat: int, on: str) -> list[Counter]:
+    """Those that players can see and set. Equipment that was left at home brings none."""
+    team = whole_team(words, table, seat)
+    return [c for c in team.counters.values() if c.on == on and c.shown and c.id not in team.left_home]
 
 
 def told(words: Vocabulary, table: Table, counter: Counter, on: Marked, seat: int, n: int) -> str:
@@ -75,8 +94,7 @@ def gauges(words: Vocabulary, table: Table, seat: int) -> list[Gauge]:
             counter.most,
             call(SET_COUNTER, seat=seat, counter=counter.id),
         )
-        for counter in whole_team(words, table, seat).counters.values()
-        if counter.on == "team" and counter.shown
+        for counter in shown(words, table, seat, "team")
     ]
 
 
@@ -109,7 +127,7 @@ def buttons(words: Vocabulary, table: Table, piece: Piece) -> list[Button]:
             group=tr("Tokens"),
         )
         for seat in (0, 1)
-        for counter in whole_team(words, table, seat).counters.values()
-        if counter.on == "piece" and counter.shown and counter.hostile == (seat != piece.seat)
+        for counter in shown(words, table, seat, "piece")
+        if counter.hostile == (seat != piece.seat)
         if (n := count(words, table, seat, counter, piece)) < counter.most
     ]

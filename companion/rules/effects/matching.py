@@ -10,8 +10,8 @@ from companion.rules.building.force import Unit
 from companion.rules.effects import stored
 from companion.rules.effects.amounts import Term, terms
 from companion.rules.effects.clauses import USED
-from companion.rules.effects.conditions import ALWAYS, Amount, If, WeaponIs, Who, Words, each
-from companion.rules.effects.counters import count, counter_of
+from companion.rules.effects.conditions import ALWAYS, Amount, If, MarkerIs, WeaponIs, Who, Words, each
+from companion.rules.effects.counters import count, counter_of, on_marker
 from companion.rules.effects.moment import Held, Moment, Party
 from companion.rules.effects.sources import seat_of, team_of
 from companion.rules.playing.light import is_light
@@ -163,6 +163,11 @@ def _why_not(held: Held, moment: Moment, condition: If, asking: bool, doubts: Do
         return no
     if c.anyone and len(among(held, moment, c.anyone)) < c.how_many:
         return no
+    if c.marker and not any(
+        marker_fits(moment, held.seat, marker, c.marker)
+        for marker in ([moment.marker] if moment.marker else moment.words.markers(moment.table))
+    ):
+        return tr("no marker is right for it")
     if c.in_force and not _under(held, moment, str(held.seat), c.in_force):
         return no
     for barred in several(c.not_):
@@ -293,6 +298,17 @@ def weapon_fits(moment: Moment, party: Party, wanted: WeaponIs) -> bool:
     return not any(weapon_fits(moment, party, barred) for barred in several(wanted.not_))
 
 
+def marker_fits(moment: Moment, seat: int, marker: str, wanted: MarkerIs) -> bool:
+    """What the app knows is looked at first, since who controls a marker has to be asked."""
+    words, table = moment.words, moment.table
+    for name, least in wanted.has.items():
+        if table.count(on_marker(marker, seat, counter_of(words, table, seat, name))) < least:
+            return False
+    if any(marker_fits(moment, seat, marker, barred) for barred in several(wanted.not_)):
+        return False
+    return all(words.marker_is(moment, seat, marker, state) for state in wanted.is_)
+
+
 def among(held: Held, moment: Moment, who: Who) -> list[Piece]:
     """Casualties are left out unless the filter asks for a state that they are in."""
     return [
@@ -308,6 +324,8 @@ def held_by(held: Held, moment: Moment, party: Party | None, name: str) -> int:
     counter = counter_of(words, table, held.seat, name)
     if counter.on == "team":
         return count(words, table, held.seat, counter, table.seats[held.seat])
+    if counter.on == "marker":
+        return table.count(on_marker(moment.marker, held.seat, counter))
     if party is None:
         return 0
     return count(words, table, held.seat, counter, party.piece) + party.treated.get(f"{held.seat}.{name}", 0)
@@ -330,9 +348,13 @@ def _named(held: Held, moment: Moment, term: Term) -> int:
         return moment.values[name]
     if name in words.table_values:
         return table.count(Count(Mark(name)))
+    if name in words.values:
+        return words.value(held, moment, name)
     if name in ("friends", "enemies"):
         return sum(map(words.alive, table.pieces(held.seat ^ (name == "enemies"))))
     role, _, what = name.rpartition(".")
+    if role == "enemy":
+        return held_by(replace(held, seat=1 - held.seat), moment, None, what)
     owner = _party(moment, held.owner) if held.owner else None
     party = {"other": moment.other, "owner": owner, "picked": moment.picked}.get(role, moment.subject)
     if what in words.figures:
@@ -359,9 +381,9 @@ def _ask(held: Held, moment: Moment, question: str) -> bool:
     if any(control.key == key for section in play.sections for control in section.controls):
         return bool(play.answers.get(key, usual))
     two_sided = subject and moment.other and moment.other.weapon and subject.weapon
-    label = (
-        f"{moment.table.seats[subject.piece.seat].name}: {question}" if two_sided and subject else question
-    )
+    whose = subject.piece.seat if two_sided and subject else moment.seat
+    label = question if whose is None else f"{moment.table.seats[whose].name}: {question}"
+    label += f" ({moment.picked.piece.name})" if moment.picked else ""
     play.needs_a_look = True
     return play.toggle(key, label, usual, hint=f"{held.book.name}: {held.book.rule.told}")
 

@@ -73,6 +73,7 @@ class Moment(Struct, eq=False):
     action: str = ""
     values: dict[str, int] = {}
     picked: Party | None = None
+    marker: str = ""  # the objective marker in hand
     optional: bool = False  # even what must happen is only offered
     loose: bool = False  # its values are not known yet, so conditions on them are taken to hold
     assumed: str = ""  # the question that is taken as answered yes where none can be asked

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import field
 
 from companion.rules.building.force import Stored
-from companion.rules.effects.conditions import Amount, If, Who, Worded, Words
+from companion.rules.effects.conditions import Amount, If, MarkerIs, Who, Worded, Words
 
 On = Literal["subject", "other", "owner", "picked", "team", "enemy-team"]
 InAttack = Literal["subject", "other"]
@@ -263,6 +263,32 @@ class Each(Operation, frozen=True):
     then: "tuple[Op, ...]"
 
 
+class Marker(Operation, frozen=True):
+    """The player picks an objective marker, and `then` follows. An `optional` one waits for no answer."""
+
+    among: MarkerIs = MarkerIs()
+    then: "tuple[Op, ...]" = ()
+    question: str = ""
+    optional: bool = False
+    by_enemy: bool = False
+    secret: bool = False
+
+
+class Markers(Operation, frozen=True):
+    """`then` follows for each objective marker that fits. With none, it counts `yours` and `theirs`."""
+
+    among: MarkerIs = MarkerIs()
+    then: "tuple[Op, ...]" = ()
+
+
+class Score(Operation, frozen=True):
+    """Scores victory points, up to `most` in one turn. The value `gained` is how many."""
+
+    vp: Amount
+    why: str
+    most: int | None = None
+
+
 class Way(Stored, frozen=True):
     name: str
     then: "tuple[Op, ...]" = ()
@@ -309,9 +335,10 @@ Op = (
     Modify | Gain | Lose | Ignore | Right | Grant | Cost | Twice | Forbid | Treat
     | Damage | Hits | Test | Heal | Count | Apply | Cancel | Set | Free | Become | Spawn | Revive
     | Dice | Redirect | Prevent | End | Roll | Pick | Each | Choose | When | OnTable | ByHand | Through
+    | Marker | Markers | Score
 )  # fmt: skip
 
-ASKING = (Roll, Pick, Each, Choose, When)
+ASKING = (Roll, Pick, Each, Choose, When, Marker, Markers)
 NOTES = (OnTable, ByHand, Through)
 
 
@@ -323,7 +350,7 @@ def inside(op: Op) -> tuple[Op, ...]:
     """The operations that this one leads to."""
     if isinstance(op, Roll | When | Test):
         return op.then + op.otherwise
-    if isinstance(op, Pick | Each | Spawn):
+    if isinstance(op, Pick | Each | Spawn | Marker | Markers):
         return op.then
     if isinstance(op, Choose):
         return tuple(each for way in op.ways for each in way.then)

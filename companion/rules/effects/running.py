@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from companion.rules.effects import counters, stored, uses
 from companion.rules.effects import operations as ops
 from companion.rules.effects.amounts import terms
-from companion.rules.effects.clauses import USED, Clause
+from companion.rules.effects.clauses import USED, Clause, Counter
 from companion.rules.effects.conditions import Amount
-from companion.rules.effects.matching import among, number, why_not
+from companion.rules.effects.matching import among, marker_fits, number, why_not
 from companion.rules.effects.moment import Boon, Held, Moment, Party
 from companion.rules.effects.reading import label_of
 from companion.rules.effects.sources import seat_of, whole_team
@@ -133,6 +133,14 @@ class Run(Struct):
                     self.with_picked(piece, op.then)
             case ops.Choose():
                 self._choose(op)
+            case ops.Marker():
+                self._pick_marker(op)
+            case ops.Markers() if op.then:
+                for marker in self._markers(op, self.held.seat):
+                    self._with_marker(marker, op.then)
+            case ops.Markers():
+                yours, theirs = (len(self._markers(op, self.held.seat ^ n)) for n in (0, 1))
+                moment.values |= {"yours": yours, "theirs": theirs}
             case ops.OnTable():
                 self.play.say(f"{self.name}: {op.text}")
                 self.play.note(op.text)
@@ -180,6 +188,9 @@ class Run(Struct):
     def _count(self, op: ops.Count) -> None:
         words, table, seat = self.moment.words, self.moment.table, self.held.seat ^ (op.on == "enemy-team")
         counter = counters.counter_of(words, table, seat, op.counter)
+        if counter.on == "marker":
+            self._count_on_marker(op, seat, counter)
+            return
         on = table.seats[seat] if counter.on == "team" else self.piece(op.on)
         if on is None:
             return
@@ -187,6 +198,42 @@ class Run(Struct):
         wanted = had + self.number(op.by) if op.to is None else self.number(op.to)
         if (now := counters.set_count(words, table, seat, counter, on, wanted)) != had and counter.shown:
             self.play.say(f"{self.name}: {counters.told(words, table, counter, on, seat, now)}")
+
+    def _count_on_marker(self, op: ops.Count, seat: int, counter: Counter) -> None:
+        table, marker = self.moment.table, self.moment.marker
+        had = table.count(mark := counters.on_marker(marker, seat, counter))
+        now = max(0, min(counter.most, had + self.number(op.by) if op.to is None else self.number(op.to)))
+        table.set(mark, now or None)
+        if now != had and counter.shown:
+            state = counters.marker_state(table, seat, counter, now or had)
+            told = {"marker": self.moment.words.markers(table)[marker], "state": state}
+            self.play.say(
+                "{marker}: {state}.".format(**told) if now else tr("{marker} loses {state}.", **told)
+            )
+
+    def _markers(self, op: ops.Marker | ops.Markers, seat: int) -> dict[str, str]:
+        every = self.moment.words.markers(self.moment.table)
+        return {key: name for key, name in every.items() if marker_fits(self.moment, seat, key, op.among)}
+
+    def _with_marker(self, marker: str, do: Sequence[ops.Op]) -> None:
+        replace(self, moment=replace(self.moment, marker=marker), path=f"{self.path}/{marker}").all(do)
+
+    def _pick_marker(self, op: ops.Marker) -> None:
+        play, seat, key = self.play, self.held.seat ^ op.by_enemy, stored.MARKER.of(self.at, self.path)
+        options = [Option(*each) for each in self._markers(op, self.held.seat).items()]
+        player, other = (self.moment.table.seats[seat ^ n].name for n in (0, 1))
+        question = f"{player}, {self.name}: {op.question or tr('which marker?')}"
+        if op.optional:
+            play.needs_a_look |= bool(options)
+            marker = play.select(key, question, [Option("none", tr("None")), *options])
+        elif options:
+            question += " " + tr("{player} looks away.", player=other) if op.secret else ""
+            marker = play.choose(key, question, options, seat=seat, secret=op.secret)
+        else:
+            marker = "none"
+            play.warn(tr("{rule}: no marker is right for it.", rule=self.name))
+        if marker != "none":
+            self._with_marker(marker, op.then)
 
     def _apply(self, op: ops.Apply) -> None:
         held, words, table = self.held, self.moment.words, self.moment.table
@@ -266,7 +313,8 @@ class Run(Struct):
             name = play.choose(key, question, options, seat=held.seat ^ op.by_enemy)
         else:
             play.needs_a_look |= len(options) > 1
-            name = play.select(key, op.question or self.name, options)
+            whose = f"{player.name}: " * (self.moment.seat is not None)
+            name = play.select(key, whose + (op.question or self.name), options)
         if ways[name].once:
             player.set(marks[name], True)
         self.branch(f"/{name}", ways[name].then)

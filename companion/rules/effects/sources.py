@@ -64,6 +64,7 @@ class Team:
         self._lasting: dict[tuple[Book, str], Index] = {}
         self._carried: dict[int, Carried] = {}
         every = [self.learn(rule) for rule in words.rules_of_force(self.force)]
+        every += [self.learn(rule) for rule in self.force.missions if words.in_play(seat, rule)]
         spare = [self.learn(rule) for rule in self.force.glossary]
         self.books = tuple(
             book
@@ -72,6 +73,7 @@ class Team:
             and words.in_play(seat, book.rule)
             and (not book.clauses or any(map(self._here, book.clauses)))
         )
+        self.left_home = {c.id for book in every if not words.in_play(seat, book.rule) for c in book.counters}
         self.own = self.index(self.books)
         self.team = self.index([*self.books, *spare], team=True)
         for unit in self.force.reserves:

@@ -9,6 +9,7 @@ declare = Names()
 
 # Marks. Those that start with a period's name are cleared when it ends.
 COUNTER = declare.family(Count, "counter.{seat}.{counter}")
+ON_MARKER = declare.family(Count, "marker.{marker}.{seat}.{counter}")  # on the table; no seat if shared
 USES = declare.family(Count, "{period}.use.{rule}")
 GROUP_USED = declare.family(Flag, "activation.use.{group}")
 WAY_TAKEN = declare.family(Flag, "battle.way.{rule}.{way}")
@@ -30,4 +31,5 @@ ROLLED = declare.family(Dice, "{at}do.{path}:{term}")
 PICKED = declare.family(Choice, "{at}do.{path}.pick.{n}")
 ANOTHER = declare.family(Offered, "{at}do.{path}.more.{n}")
 NOBODY = declare.family(Offered, "{at}do.{path}.nobody")
+MARKER = declare.family(Choice, "{at}do.{path}.marker")
 WAY = declare.family(Choice, "{at}do.{path}.way")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from companion.rules.effects import operations as ops
 from companion.rules.effects.clauses import Clause
-from companion.rules.effects.conditions import Amount, If, WeaponIs, Who, Words, each
+from companion.rules.effects.conditions import Amount, If, MarkerIs, WeaponIs, Who, Words, each
 from companion.rules.effects.matching import several
 from companion.rules.effects.vocabulary import Vocabulary
 from companion.rules.words import listed, tr
@@ -61,6 +61,8 @@ def _conditions(c: If) -> Iterator[str]:
     for name, weapon in ((tr("its weapon"), c.weapon), (tr("its enemy's weapon"), c.other_weapon)):
         if weapon:
             yield f"{name} {listed(_weapon(weapon))}"
+    if c.marker:
+        yield tr("a marker {traits}", traits=_marker(c.marker))
     yield from [tr("the action is {action}", action=_either(c.action))] * bool(c.action)
     yield from (tr("{name} is {n} or more", name=name, n=n) for name, n in c.least.items())
     yield from (tr("{name} is {n} or less", name=name, n=n) for name, n in c.most.items())
@@ -106,6 +108,15 @@ def _traits(who: Who) -> Iterable[str]:
         *(tr("is not one that {traits}", traits=listed(_traits(barred))) for barred in several(who.not_)),
     ]
     return filter(None, found)
+
+
+def _marker(marker: MarkerIs) -> str:
+    found = [
+        *(tr("is {kind}", kind=_plain(state)) for state in marker.is_),
+        *(tr("has {n} {counter}", n=n, counter=name) for name, n in marker.has.items()),
+        *(tr("is not one that {traits}", traits=_marker(barred)) for barred in several(marker.not_)),
+    ]
+    return listed(found) or tr("is in play")
 
 
 def _weapon(weapon: WeaponIs) -> Iterable[str]:
@@ -187,6 +198,12 @@ def _asking(words: Vocabulary, op: ops.Op) -> str:
             )
         case ops.Each():
             return tr("for each that {traits}, {then}", traits=listed(_traits(op.among)), then=then)
+        case ops.Marker():
+            return tr("pick a marker that {traits}, and {then}", traits=_marker(op.among), then=then)
+        case ops.Markers() if op.then:
+            return tr("for each marker that {traits}, {then}", traits=_marker(op.among), then=then)
+        case ops.Markers():
+            return tr("count each marker that {traits}", traits=_marker(op.among))
         case ops.Choose():
             return tr(
                 "choose {ways}", ways=tr(" or ").join(f"{w.name} ({deeds(words, w.then)})" for w in op.ways)
@@ -231,6 +248,8 @@ def _acting(words: Vocabulary, op: ops.Op) -> str:
         case ops.Dice():
             dice = tr("each {face}", face=op.face) if op.face else f"{op.n} {op.was or tr('new')}"
             return tr("for {who}, {dice} becomes {grade}", who=who, dice=dice, grade=op.shows or op.to)
+        case ops.Score():
+            return tr("score {n} VP", n=op.vp)
         case ops.Redirect():
             return tr("{who} becomes the target", who=who)
         case ops.End():

@@ -13,7 +13,7 @@ from companion.rules.playing.names import Count, House
 from companion.rules.playing.table import Piece, Seat, Table
 
 if TYPE_CHECKING:
-    from companion.rules.effects.moment import Party
+    from companion.rules.effects.moment import Held, Moment, Party
     from companion.rules.effects.running import Run
 
 # What a window or a word can know, and so what a condition may look at.
@@ -64,6 +64,8 @@ class Vocabulary(ABC):
     durations: Sequence[str] = ()
     purse: Mapping[str, Counter] = {}  # the game's own counters, each kept in the mark of its id
     table_values: Sequence[Count] = ()  # marks of the table that any clause may read
+    values: Sequence[str] = ()  # further figures that any clause may read, from `value`
+    marker_states: Sequence[str] = ()  # none in a game without objective markers
     house: Sequence[House] = ()  # the house rules that a condition may ask about
     quick: Mapping[str, Sequence[Op]] = {}  # by heading, what a modifier made at the table can give
     guessed_period = ""  # in light play it may have ended unseen
@@ -180,6 +182,16 @@ class Vocabulary(ABC):
     def told(self, party: "Party | None", question: str, usual: bool) -> bool:
         """What the players have said already, where a question cannot be put."""
         return False
+
+    def value(self, held: "Held", moment: "Moment", name: str) -> int:
+        raise NotImplementedError
+
+    def markers(self, table: Table) -> dict[str, str]:
+        """The names of the objective markers, by id."""
+        return {}
+
+    def marker_is(self, moment: "Moment", seat: int, marker: str, state: str) -> bool:
+        raise NotImplementedError
 
     def chosen(self, table: Table, seat: int) -> Sequence[Piece]:
         return table.pieces(seat)

@@ -1,13 +1,15 @@
 """What the selected operative can do, and each player's panel of rules."""
 
+from msgspec.structs import replace
+
 from companion.rules.effects import counters, uses
 from companion.rules.effects import operations as ops
 from companion.rules.effects import stored as effects
 from companion.rules.effects.clauses import Book
-from companion.rules.effects.matching import is_kind
+from companion.rules.effects.matching import is_kind, why_not
 from companion.rules.effects.moment import Held
 from companion.rules.effects.sources import team_of
-from companion.rules.kill_team import score, stored
+from companion.rules.kill_team import missions, score, stored
 from companion.rules.kill_team.activation import (
     MOVES,
     active,
@@ -20,7 +22,7 @@ from companion.rules.kill_team.activation import (
 from companion.rules.kill_team.arms import has_weapon
 from companion.rules.kill_team.operative import action_name, weapon_rules, wounds
 from companion.rules.kill_team.ploys import Use, by_operative, by_player, first_use, why_not_now
-from companion.rules.kill_team.vocabulary import WORDS, moment_of
+from companion.rules.kill_team.vocabulary import OP_OF_KIND, WORDS, moment_of
 from companion.rules.playing.light import is_light
 from companion.rules.playing.play import call
 from companion.rules.playing.table import Piece, Table
@@ -68,7 +70,12 @@ def piece_buttons(table: Table, piece: Piece) -> list[Button]:
     able = [*(by_operative(table, piece) if firefight else ()), *by_player(table, piece.seat)]
     for use in able:
         window, foreign = use.held.clause.on, use.held.seat != piece.seat
-        if use.piece is piece and (window != "counteraction" or how == "counteract" or is_light(table)):
+        if use.held.book.rule.kind in OP_OF_KIND:
+            # An op has a clause for each price of an action. Only those that it allows now are shown.
+            if use.piece is piece and not why_not(use.held, use.moment, use.held.clause.if_, asking=False):
+                label = use.held.clause.title or use.held.name
+                buttons.append(replace(rule_button(use, tr("Mission")), label=label))
+        elif use.piece is piece and (window != "counteraction" or how == "counteract" or is_light(table)):
             heading = (
                 tr("{player}'s rules", player=table.seats[use.held.seat].name) if foreign else tr("Rules")
             )
@@ -149,21 +156,24 @@ def kind_name(kind: str) -> str:
         "equipment": tr("Equipment"),
         "supply": tr("Equipment"),
         "killzone": tr("Killzone"),
+        "crit-op": tr("Ops"),
+        "tac-op": tr("Ops"),
     }.get(kind, tr("Team rules"))
 
 
 def seat_buttons(table: Table, seat: int) -> list[Button]:
     player, buttons = table.seats[seat], []
     group = " · ".join(filter(None, (tr("Score"), player.word(stored.TAC_OP))))
-    for op in ("crit", "tac"):
-        name, now = score.op_names()[op], player.count(stored.SCORED[op])
+    buttons += missions.seat_buttons(table, seat, group)
+    for op, name in score.op_names().items():
+        now = score.points(table, seat)[op]
         for step in (1, -1):
             if 0 <= now + step <= score.OP_CAP:
                 scores = call("op", seat=seat, op=op, value=now + step)
                 buttons.append(Button(f"{name} {step:+}", scores, group=group))
     units = [piece.unit for piece in table.pieces(seat)]
     for book in team_of(WORDS, table, seat).books:
-        use = first_use(table, seat, book)
+        use = None if book.rule.kind in OP_OF_KIND else first_use(table, seat, book)
         who = use.held.clause.if_.subject if use else None
         if who is None or who.side in ("enemy", "any") or any(is_kind(unit, who) for unit in units):
             keyword = " or ".join(who.keyword).title() if who and book.rule.kind == "technique" else ""

@@ -125,7 +125,10 @@ class Choices(SecretRules):
                 units = [unit for unit in units if unit not in secret.units or unit in _taken(secret)]
             elif secret.kind == EQUIPMENT:
                 equipment += _words(secret, "taken")
-        return replace(force, units=tuple(units), equipment=tuple(equipment))
+        player = private.table.seats[private.seat]
+        own = {secret.data.get("op") for secret in private.held if secret.kind == TAC_OP}
+        ops = (r for r in force.missions if r.id in player.words(stored.OPS_IN_PLAY) or r.name in own)
+        return replace(force, units=tuple(units), equipment=tuple(equipment), rules=(*force.rules, *ops))
 
     def reveal(self, play: Play, seat: int, secret: Secret) -> None:
         player = play.table.seats[seat]
@@ -135,7 +138,11 @@ class Choices(SecretRules):
         elif secret.kind == EQUIPMENT:
             player.set(stored.EQUIPMENT, _words(secret, "taken"))
         elif secret.kind in (TAC_OP, PRIMARY_OP) and secret.data.get("op"):
-            player.set(stored.TAC_OP if secret.kind == TAC_OP else stored.PRIMARY, str(secret.data["op"]))
+            mark, op = stored.TAC_OP if secret.kind == TAC_OP else stored.PRIMARY, str(secret.data["op"])
+            if player.word(mark, op) != op:
+                told = {"player": player.name, "said": player.word(mark), "sealed": op}
+                play.say(tr("{player} named {said} aloud, but had sealed {sealed}.", **told))
+            player.set(mark, player.word(mark, op))
         super().reveal(play, seat, secret)
 
 
@@ -232,17 +239,22 @@ def _equipment(private: Private, secret: Secret) -> Form:
     )
 
 
-def _tac_op(private: Private, secret: Secret) -> Form:
-    force, op = private.table.seats[private.seat].force, secret.data.get("op")
-    allowed, by_archetype = archetypes(force, _team(private)), force.data.get("tac_ops")
-    options = tuple(
+def tac_ops(force: Force, units: Sequence[Unit]) -> tuple[Option, ...]:
+    """Those of the team's archetypes, or all for a team whose archetypes are not known."""
+    allowed, by_archetype = archetypes(force, units), force.data.get("tac_ops")
+    return tuple(
         Option(str(name), str(name), archetype)
         for archetype, names in (by_archetype.items() if isinstance(by_archetype, dict) else ())
         if archetype in allowed or not set(allowed) & set(by_archetype or ())
         for name in names
     )
+
+
+def _tac_op(private: Private, secret: Secret) -> Form:
+    force, op = private.table.seats[private.seat].force, secret.data.get("op")
+    options, texts = tac_ops(force, _team(private)), {rule.name: rule.text for rule in force.missions}
     field = Field("one" if options else "text", "op", tr("Your tac op"), options)
-    status = (tr("Reveal it when its own card says so."),)
+    status = (texts.get(str(op)) or tr("Reveal it when its own card says so."),)
     return Form(
         tr("Tac op: {name}", name=op or tr("none")),
         (field,),

@@ -8,11 +8,11 @@ from companion.rules.effects import operations as ops
 from companion.rules.effects.firing import fire
 from companion.rules.effects.moment import Party
 from companion.rules.effects.running import Run
-from companion.rules.kill_team import stored
+from companion.rules.kill_team import score, stored
 from companion.rules.kill_team.activation import MOVES, active, count_as_done, end_activation, inches
 from companion.rules.kill_team.harm import Harm, change, inflict, stun
 from companion.rules.kill_team.operative import action_name, named, starting_wounds, wounds
-from companion.rules.kill_team.vocabulary import moment_of
+from companion.rules.kill_team.vocabulary import OP_OF_KIND, moment_of
 from companion.rules.playing.table import Effect, Piece
 from companion.rules.showing.panel import Option
 from companion.rules.words import tr
@@ -21,6 +21,10 @@ from companion.rules.words import tr
 def carry_out(run: Run, op: ops.Op) -> None:
     if isinstance(op, ops.Spawn):
         _spawn(run, op)
+    elif isinstance(op, ops.Score):
+        which, why = OP_OF_KIND.get(run.held.book.rule.kind, "crit"), f"{run.name}: {op.why}"
+        gained = score.gain(run.play, run.held.seat, which, run.number(op.vp), why, op.most)
+        run.moment.values["gained"] = gained
     elif isinstance(op, ops.Set) and op.state == "smoke":
         run.play.table.begin_effect(
             Effect(run.name, str(run.held.seat), "ready-step", data={stored.SMOKE: True})
@@ -102,6 +106,8 @@ def _set(run: Run, state: str, party: Party) -> None:
         )
     elif state == "on-guard":
         piece.set(stored.GUARD, True)
+    elif state in ("carrying", "empty-handed"):
+        piece.set(stored.CARRYING, state == "carrying" or None)
     elif state == "stunned":
         stun(play, piece)
     elif state == "counted-as-killed":

@@ -10,8 +10,11 @@ from companion.rules.kill_team import (
     actions,
     buttons,
     datacard,
+    ending,
     initiative,
     light,
+    missions,
+    objectives,
     score,
     screen,
     stored,
@@ -27,7 +30,7 @@ from companion.rules.kill_team.vocabulary import WORDS
 from companion.rules.kill_team.weapon_rules import number_fault, read_rules
 from companion.rules.playing import stored as common
 from companion.rules.playing.light import is_light
-from companion.rules.playing.play import Call
+from companion.rules.playing.play import Call, call
 from companion.rules.playing.table import Piece, Table
 from companion.rules.showing.card import Card, Token
 from companion.rules.showing.panel import Option, Tag
@@ -54,7 +57,11 @@ class KillTeam(Game):
         "op": score.set_op,
         "primary": score.name_primary,
         "next": initiative.next_turning_point,
-        "end": initiative.end_battle,
+        "end": ending.end,
+        "crit-op": missions.choose_crit_op,
+        "tac-op": missions.name_tac_op,
+        "catch-up": missions.catch_up,
+        "objective": partial(objectives.set_by_hand, WORDS),
         "pass": turning_point.pass_turn,
     }
     stat_labels = ("APL", "Move", "Save", "Wounds")
@@ -75,8 +82,12 @@ class KillTeam(Game):
         piece.set(stored.ORDER, "conceal")
 
     def due(self, table: Table) -> Call | None:
+        if (late := missions.newly_revealed(table)) is not None:
+            return call("catch-up", seat=late)
         if table.flag(common.OVER):
             return None
+        if table.word(stored.STEP) == "scored":
+            return call("next")
         if (chooser := next_to_choose(table)) is not None:
             return hand_over(chooser)
         for seat in (0, 1):

@@ -86,6 +86,10 @@ class Harm(Struct):
         if fell and self.counted_before:
             fire(self._moment(self.lost), "incapacitated", lambda held: held.seat != piece.seat)
         elif fell or (piece.flag(stored.COUNTS_AS_KILLED) and not self.counted_before):
+            table = self.play.table
+            killer = by.piece.id if by and by.piece.seat != piece.seat else ""
+            death = f"{table.count(stored.TURNING_POINT)}|{piece.id}|{killer}"
+            table.set(stored.DEATHS, (*table.words(stored.DEATHS), death))
             # One that only counts as killed sets off its enemy's rules now, and its own when it really falls.
             moment = fire(
                 self._moment(self.lost), "incapacitated", lambda held: not fell and held.seat == piece.seat

@@ -1,12 +1,16 @@
 """Victory points, and the closing screen."""
 
+from collections.abc import Iterable, Sequence
+from itertools import pairwise, product
+from typing import NamedTuple
+
 from companion.rules.kill_team import stored
 from companion.rules.kill_team.operative import chosen, wounds
 from companion.rules.kill_team.stats import has_right
 from companion.rules.playing import stored as common
 from companion.rules.playing.play import Play, call
 from companion.rules.playing.secrets import SEALED, SETTLED
-from companion.rules.playing.table import Table
+from companion.rules.playing.table import Seat, Table
 from companion.rules.showing.panel import Option
 from companion.rules.showing.views import Button, Score
 from companion.rules.words import tr
@@ -26,14 +30,16 @@ def kills_needed(size: int, grade: int) -> int:
 
 def kills(table: Table, seat: int) -> int:
     fallen = (p for p in table.pieces(1 - seat) if not wounds(p) or p.flag(stored.COUNTS_AS_KILLED))
-    return sum(piece.id not in _expendable(table) for piece in fallen)
+    return sum(piece.id not in expendable(table) for piece in fallen)
 
 
 def team_size(table: Table, seat: int) -> int:
-    return sum(piece.id not in _expendable(table) for piece in chosen(table, seat))
+    fixed = table.seats[seat].force.data.get("kill_op_size")
+    counted = sum(piece.id not in expendable(table) for piece in chosen(table, seat))
+    return fixed if isinstance(fixed, int) and fixed > 0 else counted
 
 
-def _expendable(table: Table) -> set[str]:
+def expendable(table: Table) -> set[str]:
     if "expendable" not in table.line_up:
         table.line_up["expendable"] = {p.id for p in table.pieces() if has_right(table, p, "expendable")}
     found: set[str] = table.line_up["expendable"]
@@ -51,7 +57,7 @@ def points(table: Table, seat: int) -> dict[str, int]:
     lead = over and grade > kill_grade(table, 1 - seat)
     ops = {
         "crit": player.count(stored.SCORED["crit"]),
-        "kill": grade + lead,
+        "kill": max(0, min(OP_CAP, grade + lead + player.count(stored.KILL_OP_BY_HAND))),
         "tac": player.count(stored.SCORED["tac"]),
     }
     return ops | {"primary": (ops.get(player.word(stored.PRIMARY), 0) + 1) // 2 if over else 0}
@@ -61,17 +67,76 @@ def total(table: Table, seat: int) -> int:
     return sum(points(table, seat).values())
 
 
+class Entry(NamedTuple):
+    op: str
+    turning_point: int
+    vp: int
+    why: str
+
+
+def entries(player: Seat, op: str) -> list[Entry]:
+    split = (entry.split("|", 3) for entry in player.words(stored.VP))
+    return [Entry(op, int(when), int(vp), why) for which, when, vp, why in split if which == op]
+
+
+def scored_now(table: Table, seat: int, op: str) -> int:
+    now = table.count(stored.TURNING_POINT)
+    return sum(entry.vp for entry in entries(table.seats[seat], op) if entry.turning_point == now)
+
+
+def _enter(table: Table, seat: int, op: str, vp: int, why: str) -> None:
+    player = table.seats[seat]
+    player.add(stored.SCORED.get(op, stored.KILL_OP_BY_HAND), vp)
+    player.set(stored.VP, (*player.words(stored.VP), f"{op}|{table.count(stored.TURNING_POINT)}|{vp}|{why}"))
+
+
+def gain(play: Play, seat: int, op: str, wanted: int, why: str, most: int | None) -> int:
+    """Returns what the caps leave of it."""
+    table, player = play.table, play.table.seats[seat]
+    room = OP_CAP - player.count(stored.SCORED[op])
+    vp = max(0, min(wanted, room, room if most is None else most - scored_now(table, seat, op)))
+    if wanted > 0:
+        told = {"player": player.name, "n": vp, "why": why}
+        capped = tr("{player} scores {n} VP, at the cap. {why}.", **told)
+        play.say(tr("{player} scores {n} VP. {why}.", **told) if vp == wanted else capped)
+        play.note(play.lines[-1])
+    if vp:
+        _enter(table, seat, op, vp, why)
+    return vp
+
+
+def set_to(play: Play, seat: int, op: str, wanted: int) -> None:
+    table, wanted = play.table, max(0, min(OP_CAP, wanted))
+    if change := wanted - points(table, seat)[op]:
+        _enter(table, seat, op, change, tr("Set by hand"))
+    play.say(tr("{player}: {op} at {n} VP.", player=table.seats[seat].name, op=op_names()[op], n=wanted))
+
+
 def set_op(play: Play) -> None:
-    op, player = play.args["op"], play.seat
-    player.set(stored.SCORED[op], max(0, min(OP_CAP, int(play.args["value"]))))
-    play.say(
-        tr(
-            "{player}: {op} at {n} VP.",
-            player=player.name,
-            op=op_names()[op],
-            n=player.count(stored.SCORED[op]),
-        )
-    )
+    set_to(play, play.seat.index, play.args["op"], int(play.args["value"]))
+
+
+def show_scores(play: Play, seats: Sequence[int], ops: Iterable[str]) -> None:
+    """Each op's VP so far, which the players may set."""
+    for seat, op in product(seats, ops):
+        now, label = points(play.table, seat)[op], f"{play.table.seats[seat].name}: {op_names()[op]}"
+        if (wanted := play.figure(stored.VP_SET.of(seat, op), label, now, most=OP_CAP, seat=seat)) != now:
+            set_to(play, seat, op, wanted)
+
+
+def standings(table: Table) -> str:
+    return ", ".join(f"{seat.name} {total(table, seat.index)}" for seat in table.seats)
+
+
+def by_turning_point(table: Table, seat: int, op: str) -> list[int]:
+    """What 1.0.0 scored has no turning point, and falls to the last."""
+    player, past = table.seats[seat], range(1, table.count(stored.TURNING_POINT))
+    if op == "kill":
+        so_far = [0, *(player.count(stored.KILL_OP_AFTER.of(n)) for n in past)]
+        earlier = [after - before for before, after in pairwise(so_far)]
+    else:
+        earlier = [sum(e.vp for e in entries(player, op) if max(1, e.turning_point) == n) for n in past]
+    return [*earlier, points(table, seat)[op] - sum(earlier)]
 
 
 def name_primary(play: Play) -> None:

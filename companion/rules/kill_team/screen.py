@@ -5,7 +5,7 @@ from collections import Counter
 from companion.rules.effects import counters as tokens
 from companion.rules.effects import stored as effects
 from companion.rules.effects.sources import seat_of, whole_team
-from companion.rules.kill_team import score, stored
+from companion.rules.kill_team import initiative_cards, missions, objectives, score, stored
 from companion.rules.kill_team.activation import active, ap_left, order_name, ready, whose_turn
 from companion.rules.kill_team.buttons import rule_button
 from companion.rules.kill_team.choices import unsealed
@@ -35,7 +35,9 @@ def banner(table: Table) -> Banner:
     if not number:
         begin = Button(tr("Begin turning point 1"), call("next"), "N", icon="play", on=True)
         roll = Button(tr("Roll for initiative"), call("next", roll=True), icon="dices")
-        return Banner(tr("Set-up"), tr("All deploy on Conceal"), None, (begin, roll, *_secrets(table)))
+        return Banner(
+            tr("Set-up"), tr("All deploy on Conceal"), None, (begin, roll, *_ops(table), *_secrets(table))
+        )
     title, turn = tr("Turning point {n}", n=number), whose_turn(table)
     if number < TURNING_POINTS:
         onward = Button(tr("Next turning point"), call("next"), "N", icon="chevron-right", on=turn is None)
@@ -43,20 +45,22 @@ def banner(table: Table) -> Banner:
         onward = Button(tr("End the battle"), call("end"), "N", icon="trophy", on=turn is None)
     if table.word(stored.STEP) == "gambit":
         return _gambit(table, title, onward)
-    reminders = _reminders(table)
+    reminders, ops = _reminders(table), _ops(table)
     if turn is None:
-        return Banner(title, tr("Everyone is expended"), None, (onward,), reminders)
+        return Banner(title, tr("Everyone is expended"), None, (onward, *ops), reminders)
     player, acting = table.seats[turn].name, active(table)
     if acting:
         ends = call("expend", piece=acting.id, onward=True)
         step = Button(tr("End activation"), ends, "E", icon="check", on=not ap_left(table, acting))
-        return Banner(title, tr("{player} acts", player=player), turn, (step, onward), reminders)
+        return Banner(title, tr("{player} acts", player=player), turn, (step, onward, *ops), reminders)
     if ready(table, turn):
-        return Banner(title, tr("Firefight · {player} to act", player=player), turn, (onward,), reminders)
+        return Banner(
+            title, tr("Firefight · {player} to act", player=player), turn, (onward, *ops), reminders
+        )
     step = Button(
         tr("Pass"), call("pass", seat=turn), "E", hint=tr("Or pick an operative and its one action.")
     )
-    return Banner(title, tr("{player} may counteract", player=player), turn, (step, onward), reminders)
+    return Banner(title, tr("{player} may counteract", player=player), turn, (step, onward, *ops), reminders)
 
 
 def _gambit(table: Table, title: str, onward: Button) -> Banner:
@@ -65,10 +69,24 @@ def _gambit(table: Table, title: str, onward: Button) -> Banner:
     buttons = [Button(tr("Pass"), call("pass", seat=turn), "E", hint=hint, on=True), onward]
     group = tr("{player}'s gambits", player=table.seats[turn].name)
     buttons += [rule_button(use, group) for use in by_player(table, turn, ("gambit",))]
+    buttons += _ops(table)
     if table.count(stored.TURNING_POINT) == 1:
         buttons += _secrets(table)
     detail = tr("Gambit · {player} to choose", player=table.seats[turn].name)
     return Banner(title, detail, turn, tuple(buttons))
+
+
+def _ops(table: Table) -> list[Button]:
+    if table.count(stored.TURNING_POINT) > 1 and table.word(stored.CRIT_OP):
+        return objectives.buttons(WORDS, table)
+    if table.count(stored.TURNING_POINT) or not table.seats[0].force.missions:
+        return []
+    chosen = missions.op_named(table, 0, table.word(stored.CRIT_OP))
+    hint = (
+        chosen.text if chosen else tr("The app then keeps the score. Otherwise the ops are plain counters.")
+    )
+    label = tr("Crit op: {name}", name=chosen.name) if chosen else tr("Choose the crit op")
+    return [Button(label, call("crit-op"), "M", hint=hint, icon="flag", on=not chosen, group=tr("Mission"))]
 
 
 def _secrets(table: Table) -> list[Button]:
@@ -114,11 +132,13 @@ def side(table: Table, seat: int) -> Side:
             badges.append(Badge(text, "check", "good", hint=tr("An op scores 6 VP at most.")))
     if table.count(stored.INITIATIVE, -1) == seat:
         badges.append(Badge("", "crown", hint=tr("{player} has initiative.", player=player.name)))
+    if held := initiative_cards.names(player):
+        badges.append(Badge(", ".join(held), "dices", hint=tr("Initiative cards, offered after the roll.")))
     texts = {book.name: book.rule.told for book in whole_team(WORDS, table, seat).by_id.values()}
     for name in dict.fromkeys(effect.name for effect in table.effects(player.id)):
         badges.append(Badge(name, "sparkles", "good", hint=texts.get(name, "")))
     scores = tuple(
-        Gauge(name, points[op], score.OP_CAP, call("op", seat=seat, op=op) if op in stored.SCORED else None)
+        Gauge(name, points[op], score.OP_CAP, call("op", seat=seat, op=op))
         for op, name in score.op_names().items()
     )
     return Side((*counters, *tokens.gauges(WORDS, table, seat)), tuple(badges), scores)

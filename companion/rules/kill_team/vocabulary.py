@@ -10,12 +10,12 @@ from msgspec.structs import replace
 from companion.rules.building.force import Rule, Weapon
 from companion.rules.effects import operations as ops
 from companion.rules.effects.clauses import STANDING, USED, Clause, Counter, Limit
-from companion.rules.effects.moment import Moment, Party
+from companion.rules.effects.moment import Held, Moment, Party
 from companion.rules.effects.reading import read
 from companion.rules.effects.running import Run
 from companion.rules.effects.sources import team_of
 from companion.rules.effects.vocabulary import Vocabulary
-from companion.rules.kill_team import operative, stored, windows
+from companion.rules.kill_team import objectives, operative, stored, windows
 from companion.rules.kill_team.operative import injured, starting_wounds, wounds
 from companion.rules.kill_team.weapon_rules import read_rules
 from companion.rules.playing.light import guesses_turns
@@ -24,6 +24,7 @@ from companion.rules.playing.table import Piece, Seat, Table
 from companion.rules.words import later, slug
 
 MOST_CP = 99
+OP_OF_KIND = {"crit-op": "crit", "tac-op": "tac"}
 _EACH_TURNING_POINT = Limit("turning-point")
 _HANDY_RULES = (
     *("Balanced", "Ceaseless", "Relentless", "Punishing", "Rending", "Severe", "Accurate 1", "Lethal 5+"),
@@ -42,13 +43,14 @@ class KillTeamWords(Vocabulary):
     states = (
         *("ready", "expended", "engage", "conceal", "wounded", "injured", "standing", "incapacitated"),
         *("active", "counteracting", "following", "on-guard", "has-shot", "carrying", "first-player"),
-        *("in-cover", "obscured", "further-target", "assisted", "counted-as-killed"),
+        *("in-cover", "obscured", "further-target", "assisted", "counted-as-killed", "expendable"),
     )
     settable = (
         *("engage", "conceal", "ready", "expended", "on-guard", "stunned", "incapacitated"),
         *("counted-as-killed", "keeps-turn", "passes-turn", "strikes-again", "smoke"),
+        *("carrying", "empty-handed"),
     )
-    figures = ("APL", "Move", "Save", "Wounds", "wounds", "lost")
+    figures = ("APL", "Move", "Save", "Wounds", "wounds", "lost", "suffered")
     actions = ("reposition", "dash", "charge", "fall-back", "shoot", "fight", "pick-up", "place", "mission")
     periods = {
         "sequence": later("used in this attack"),
@@ -63,6 +65,8 @@ class KillTeamWords(Vocabulary):
     )
     purse = {"cp": Counter("cp", "CP", "team", MOST_CP)}
     table_values = (stored.TURNING_POINT,)
+    values = ("initiative", "scored", "late")
+    marker_states = ("centre", "own", "enemys", "controlled", "contested", "enemy-contested")
     house = (stored.KILLZONE,)
     guessed_period = "turning-point"
     quick = {
@@ -107,9 +111,11 @@ class KillTeamWords(Vocabulary):
         return bool(read_rules(name))
 
     def setting(self, seat: Seat) -> Hashable:
-        return seat.marks.get(stored.EQUIPMENT)
+        return seat.marks.get(stored.EQUIPMENT), seat.marks.get(stored.OPS_IN_PLAY)
 
     def in_play(self, seat: Seat, rule: Rule) -> bool:
+        if rule.kind in OP_OF_KIND:
+            return rule.id in seat.words(stored.OPS_IN_PLAY)
         return rule.kind != "equipment" or rule.id in operative.equipment_of(seat)
 
     def first_seat(self, table: Table) -> int:
@@ -135,6 +141,10 @@ class KillTeamWords(Vocabulary):
             case "active" | "counteracting":
                 acts = table.word(stored.ACTIVE) == piece.id
                 return acts and piece.flag(stored.EXPENDED) == (state == "counteracting")
+            case "expendable":
+                from companion.rules.kill_team.score import expendable
+
+                return piece.id in expendable(table)
             case "first-player":
                 return table.count(stored.INITIATIVE) == piece.seat
         return state in _FLAGS and piece.flag(_FLAGS[state])
@@ -172,9 +182,27 @@ class KillTeamWords(Vocabulary):
 
         if name == "APL":
             return apl(table, piece).value
+        if name == "suffered":
+            return piece.count(stored.TAKEN)
         if name in ("wounds", "lost"):
             return wounds(piece) if name == "wounds" else starting_wounds(piece.unit) - wounds(piece)
         return operative.stat_of(piece.unit, name, 0)
+
+    def value(self, held: Held, moment: Moment, name: str) -> int:
+        from companion.rules.kill_team.score import scored_now
+
+        table = moment.table
+        if name == "scored":
+            return scored_now(table, held.seat, OP_OF_KIND.get(held.book.rule.kind, ""))
+        if name == "late":
+            return table.flag(stored.CATCHING_UP)
+        return table.count(stored.INITIATIVE) == held.seat
+
+    def markers(self, table: Table) -> dict[str, str]:
+        return objectives.names(table)
+
+    def marker_is(self, moment: Moment, seat: int, marker: str, state: str) -> bool:
+        return objectives.is_in(moment, seat, marker, state)
 
     def chosen(self, table: Table, seat: int) -> Sequence[Piece]:
         return operative.chosen(table, seat)

@@ -21,7 +21,7 @@ FACES = ("ones", "twos", "threes", "fours", "fives", "sixes")
 _POOL = ("criticals", "normals", "fails")
 _ANYWHERE = (
     *(ops.Damage, ops.Heal, ops.Count, ops.Apply, ops.Cancel, ops.Set),
-    *(ops.Free, ops.Become, ops.Spawn, ops.Revive, ops.End),
+    *(ops.Free, ops.Become, ops.Spawn, ops.Revive, ops.End, ops.Score),
 )
 _TEAM, _OPERATIVE = frozenset((ASK,)), frozenset((SUBJECT, ASK))
 _SHOT, _ATTACKING, _FIGHTING = ("shot",), ("shooting", "fighting", "retaliating"), ("fighting", "retaliating")
@@ -51,6 +51,8 @@ WINDOWS = {
     "gambit": _button(later("As a gambit"), _TEAM),
     "any-time": _button(later("At any time"), _TEAM),
     "turning-point-end": _window(later("At the end of the turning point"), _TEAM),
+    "battle-end": _window(later("At the end of the battle"), _TEAM),
+    "op-begins": _window(later("When its op is chosen or revealed"), _TEAM),
     "activation-start": _window(later("When it is activated")),
     "activation": _button(later("During its activation")),
     "counteraction": _button(later("As it counteracts")),

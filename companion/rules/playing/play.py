@@ -220,12 +220,13 @@ class Play:
         options: Sequence[Option],
         default: str = "",
         seat: int | None = None,
+        secret: bool = False,
     ) -> str:
-        """Enter takes the default. A choice with one option is not asked."""
+        """Enter takes the default. A choice with one option is not asked, and a secret one is never shown."""
         chosen = options[0].id if len(options) == 1 else self._chosen(key, options)
         if chosen is None:
             self._wait(Prompt("choice", key, question, seat, options=tuple(options), default=default or None))
-        if len(options) > 1:
+        if len(options) > 1 and not secret:
             self.steps.append(Step(key, question, next(o.label for o in options if o.id == chosen), True))
         return chosen
 

@@ -80,8 +80,12 @@ class Banner(Struct, frozen=True):
     title: str  # "Turning point 2"
     detail: str = ""  # "Firefight · Ann to act"
     acting: int | None = None
-    buttons: tuple[Button, ...] = ()  # the first two stand in the top bar, the rest under the datacard
+    buttons: tuple[Button, ...] = ()  # under the datacard, but for the `steps` in the top bar
     reminders: tuple[Tag, ...] = ()  # the rules that matter now
+
+    @property
+    def steps(self) -> tuple[Button, ...]:
+        return self.buttons[: 1 if self.buttons[1:] and self.buttons[1].group else 2]
 
 
 class Chart(Struct, frozen=True):

@@ -36,7 +36,7 @@ def bar(
     ]
     if hotkeys is not None:
         hotkeys |= {"L": commands["log"], "H": commands["rules"], "P": commands["print"]}
-    steps = [button_chip(controls, button, hotkeys, 15 if low else 17) for button in banner.buttons[:2]]
+    steps = [button_chip(controls, button, hotkeys, 15 if low else 17) for button in banner.steps]
     # The action has the next step meanwhile.
     steps = [replace(step, on=step.on and not battle.play, height=height) for step in steps]
     heading = Run(banner.title, 26, "", True), Run(f"   {banner.detail}", 17, c.quiet)

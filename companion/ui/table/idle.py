@@ -89,7 +89,7 @@ def actions(
 ) -> Box | None:
     c, size = theme.colours(), 15 if room.low else 16
     groups = _groups(buttons)
-    for name, more in _groups(banner.buttons[2:]).items():
+    for name, more in _groups(banner.buttons[len(banner.steps) :]).items():
         groups.setdefault(name or tr("Turn"), []).extend(more)
     lines = {
         name: [_owned(controls, button, button_chip(controls, button, hotkeys, size)) for button in members]

@@ -23,7 +23,9 @@ from tests.random_player import finish, step
 from tests.scenes import Scene
 from tests.team_scenes import GAME, Stage, Told, perform, scenes_of, without
 
-PACKS = [key for key, path in built_in_paths().items() if path.parent.name == "kill-team"]
+PACKS = [
+    key for key, path in built_in_paths().items() if path.parent.name == "kill-team" and "-ops-" not in key
+]
 TEAMS = [key for key in PACKS if not key.startswith("kill-team-")]
 
 
