@@ -57,6 +57,7 @@ def _game(game_id):
         "States of a marker": words.marker_states,
         "Figures of a model": words.figures,
         "Actions": words.actions,
+        "Tags": words.tags,
         "Periods": words.periods,
         "Durations": words.durations,
         "Counters and values": [*words.purse, *words.table_values, *words.values, "friends", "enemies"],

@@ -132,6 +132,8 @@ class Stage:
     def _step(self, words):
         if words[0] == "next":
             return self._do(call("next"), [*words[1:], ">0"], patient=True)
+        if words[0] == "end":
+            return self._do(call("end"), words[1:])
         who, verb, *rest = words
         args = self._who(who)
         if verb in ("shoots", "fights"):
@@ -146,6 +148,8 @@ class Stage:
             self._do(call("wounds", value=int(rest[0]), **args), rest[1:])
         elif verb in ("conceal", "engage"):
             self.table.piece(args["piece"]).set("order", verb)
+        elif verb == "order":
+            self._do(call("order", **args), rest)
         else:
             counter = counters.counter_of(WORDS, self.table, 0, verb)
             seat = args.get("seat", 0)
@@ -283,6 +287,8 @@ class Stage:
         if what == "is":
             badges = [badge.text for badge in GAME.tile(table, piece).badges]
             return slug(wanted) in map(slug, (*badges, piece.unit.datacard)), badges
+        if what == "spent":
+            return piece.count("activation.ap") == int(wanted), piece.count("activation.ap")
         if what == "ap":
             return ap_left(table, piece) == int(wanted), ap_left(table, piece)
         if what in counters.whole_team(WORDS, table, 0).counters:

@@ -101,6 +101,8 @@ def _count(limit: Limit, force: Force) -> float:
     if limit.counts == "equipment":
         return len(force.equipment)
     among = {slug(word) for word in limit.among}
+    if limit.counts == "kinds":
+        return len(among & {name for unit in force.units for name in _names(unit)})
     return sum(
         {"units": 1, "models": unit.size, "points": unit.points}[limit.counts]
         * limit.weights.get(unit.datacard, 1)

@@ -70,7 +70,7 @@ class Limit(Stored, frozen=True):
 
     name: str
     among: tuple[str, ...] = ()
-    counts: Literal["units", "models", "points", "equipment"] = "units"
+    counts: Literal["units", "models", "points", "equipment", "kinds"] = "units"
     least: int = 0
     most: int | None = None
     # By datacard id: those that count as more, or less, than one. For equipment, the further picks it brings.

@@ -35,7 +35,9 @@ def parameter_of(name: str) -> str:
 def with_parameter(value: Any, parameter: str) -> Any:
     """Clauses as they are stored, with a figure wherever they say X."""
     if isinstance(value, dict):
-        return {key: each if key in _PROSE else with_parameter(each, parameter) for key, each in value.items()}
+        return {
+            key: each if key in _PROSE else with_parameter(each, parameter) for key, each in value.items()
+        }
     if isinstance(value, list | tuple):
         return [with_parameter(each, parameter) for each in value]
     if not isinstance(value, str) or not _X.search(value):

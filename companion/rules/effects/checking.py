@@ -95,6 +95,8 @@ class _Check:
     def whole(self) -> None:
         words, clause = self.words, self.clause
         _one_of(clause.on, [STANDING, *words.windows], tr("window"))
+        for tag in clause.tags:
+            _one_of(tag, words.tags, tr("tag"))
         if clause.limit.per not in ("", "none"):
             _one_of(clause.limit.per, words.periods, tr("period"))
         _unless(not (why := words.refusal(clause)), why)
@@ -215,6 +217,8 @@ class _Check:
                 self._amount(op.shows, dice=True)
                 as_rolled = self.clause.on == "rolled"
                 _unless(as_rolled or not op.shows, tr("“shows” is for dice as they are rolled."))
+                _unless(as_rolled or not op.reroll, tr("“reroll” is for dice as they are rolled."))
+                _unless(not as_rolled or op.on == SUBJECT, tr("as they are rolled, dice are the subject's."))
             case ops.Heal():
                 self.values.add("healed")
             case ops.Score():
@@ -224,7 +228,7 @@ class _Check:
                 self._marker(op.among)
                 self.values |= {"yours", "theirs"} if not op.then else set()
             case ops.Roll():
-                self.values |= {"roll", "highest", "passed"}
+                self.values |= {"roll", "highest", "passed", "pairs"}
             case ops.Test():
                 _one_of(op.stat, [name for name in words.figures if name in words.stats], tr("stat"))
                 self.values.add("failed")
@@ -258,9 +262,12 @@ class _Check:
                 if op.weapon and names:
                     _one_of(op.weapon, names.weapons, tr("weapon"))
             case ops.Cost():
-                self._actions(op.of, *{rule.kind for rule in names.rules.values()} if names else ())
-            case ops.Twice() | ops.Forbid():
+                kinds = {rule.kind for rule in names.rules.values()} if names else ()
+                self._actions(op.of, *kinds)
+            case ops.Twice():
                 self._actions(op.actions)
+            case ops.Forbid():
+                self._actions(op.actions, *words.tags)
 
     def _weapon_rule(self, name: str) -> None:
         if self.names:
@@ -282,7 +289,7 @@ class _Check:
         self._weapon(c.weapon)
         self._weapon(c.other_weapon)
         self._marker(c.marker)
-        self._actions(c.action)
+        self._actions(c.action, *self.words.tags)
         self._rules(c.in_force)
         for name, bound in (*c.least.items(), *c.most.items()):
             self._amount(name, dice=False)

@@ -36,6 +36,7 @@ class Clause(Stored, frozen=True):
     team: bool = False  # it is the player's, though a datacard or a weapon brings it
     provided: str = ""  # a position for the players to judge, shown on the offer
     counts_as: str = field(default="", name="as")  # the action whose restrictions it shares
+    tags: tuple[str, ...] = ()  # what other rules may call it, as they would an action: "psychic"
     title: str = ""  # after the rule's name, where a rule has several offers
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from msgspec.structs import replace
+
 from companion.rules.effects import operations as ops
 from companion.rules.effects import stored, uses
 from companion.rules.effects.matching import about, holds, provisos, why_not
@@ -62,10 +64,14 @@ def attempt(held: Held, moment: Moment) -> bool:
     return True
 
 
-def take(held: Held, moment: Moment, quietly: bool = False) -> None:
-    uses.spend(held, moment, quietly)
+def take(held: Held, moment: Moment, quietly: bool = False) -> bool:
+    """False if an enemy's rule stops it."""
+    paid, path = uses.spend(held, moment, quietly), _tag(held, moment) + moment.step
+    if not (quietly or moment.words.goes_ahead(held, replace(moment, key=f"{moment.key}{path}."), paid)):
+        return False
     moment.fired.append(held)
-    Run(held, moment, moment.key, _tag(held, moment) + moment.step).all(held.clause.do)
+    Run(held, moment, moment.key, path).all(held.clause.do)
+    return True
 
 
 def _tag(held: Held, moment: Moment) -> str:

@@ -48,6 +48,8 @@ def about(held: Held, moment: Moment) -> Moment | None:
     piece, who = moment.subject.piece, condition.subject
     if held.part is not None and held.part != (moment.subject.part or "") and piece is held.owner:
         return None
+    if held.clause.tags and not moment.words.reaches(moment.table, held, piece):
+        return None
     if who and who.side:
         fits = on_side(held, moment, piece, who.side)
     elif held.owner:
@@ -140,7 +142,7 @@ def _any_way(held: Held, moment: Moment, ways: Sequence[If], asking: bool, doubt
 
 def _why_not(held: Held, moment: Moment, condition: If, asking: bool, doubts: Doubts) -> str:
     c, no = condition, tr("its conditions are not met")
-    if c.action and moment.action not in c.action:
+    if c.action and moment.action not in c.action and set(moment.tags).isdisjoint(c.action):
         return tr("only with {action}", action=_either(moment, c.action))
     if any(moment.table.house_rule(House(name)) != value for name, value in c.house.items()):
         return no
@@ -316,6 +318,7 @@ def among(held: Held, moment: Moment, who: Who) -> list[Piece]:
         for piece in moment.table.pieces()
         if (moment.words.alive(piece) or "incapacitated" in who.is_)
         and not _who(held, moment, _party(moment, piece), who)
+        and (not held.clause.tags or moment.words.reaches(moment.table, held, piece))
     ]
 
 

@@ -71,6 +71,7 @@ class Moment(Struct, eq=False):
     step: str = ""  # ends it, in a window that opens more than once
     seat: int | None = None  # whose window it is, if it has no subject
     action: str = ""
+    tags: tuple[str, ...] = ()  # the action's
     values: dict[str, int] = {}
     picked: Party | None = None
     marker: str = ""  # the objective marker in hand

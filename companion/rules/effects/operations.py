@@ -213,6 +213,7 @@ class Dice(Operation, frozen=True):
     was: Grade | None = field(default=None, name="from")
     face: int = 0
     shows: Amount = 0  # in place of `to`, as they are rolled: the face that they are turned to
+    reroll: bool = False  # in place of `to`, as they are rolled; all of them unless `from` or `face` says
     n: Amount = 1
     on: InAttack = "subject"
 
@@ -224,7 +225,9 @@ class Redirect(Operation, frozen=True):
 
 
 class Prevent(Operation, frozen=True):
-    """What the window announces does not happen."""
+    """What the window announces does not happen. With `refund`, what was paid for it comes back."""
+
+    refund: bool = False
 
 
 class End(Operation, frozen=True):
@@ -235,7 +238,7 @@ class End(Operation, frozen=True):
 
 
 class Roll(Operation, frozen=True):
-    """Rolls, and goes on with `then` on `least` or more. It sets `roll`, `highest` and `passed`."""
+    """Rolls, and goes on with `then` on `least` or more. It sets `roll`, `highest`, `passed` and `pairs`."""
 
     dice: Amount = "D6"
     least: Amount = 0

@@ -1,5 +1,6 @@
 """Carrying out a clause's operations."""
 
+from collections import Counter as Counted
 from collections.abc import Sequence
 
 from msgspec import Struct, json
@@ -111,7 +112,7 @@ class Run(Struct):
                     moment.table, self.held.seat, op.rules or self.held.book.id, bearer.id if bearer else ""
                 )
             case ops.Prevent():
-                moment.outcome["prevent"] = self.name
+                moment.outcome |= {"prevent": self.name, "refund": self.name * op.refund}
             case ops.Redirect() if piece := self.piece(op.on):
                 moment.outcome["redirect"] = piece.id
             case ops.Roll() if op.times is not None:
@@ -120,6 +121,7 @@ class Run(Struct):
                 faces = self._faces(op.dice, "")
                 moment.values["roll"] = number(self.held, moment, op.dice, list(map(sum, faces)))
                 moment.values["highest"] = max((face for some in faces for face in some), default=0)
+                moment.values["pairs"] = (Counted(faces[0]) & Counted(faces[1])).total() if faces[1:] else 0
                 passed = moment.values["roll"] >= number(self.held, moment, op.least)
                 moment.values["passed"] = int(passed)
                 self.branch("y" if passed else "n", op.then if passed else op.otherwise)

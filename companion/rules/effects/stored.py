@@ -12,6 +12,7 @@ COUNTER = declare.family(Count, "counter.{seat}.{counter}")
 ON_MARKER = declare.family(Count, "marker.{marker}.{seat}.{counter}")  # on the table; no seat if shared
 USES = declare.family(Count, "{period}.use.{rule}")
 GROUP_USED = declare.family(Flag, "activation.use.{group}")
+SURCHARGE = declare.family(Count, "battle.dearer.{rule}")  # on its next use
 WAY_TAKEN = declare.family(Flag, "battle.way.{rule}.{way}")
 
 # The data of effects

@@ -247,6 +247,8 @@ def _acting(words: Vocabulary, op: ops.Op) -> str:
             return tr("{who} returns on {n} wounds", who=who, n=op.wounds)
         case ops.Dice():
             dice = tr("each {face}", face=op.face) if op.face else f"{op.n} {op.was or tr('new')}"
+            if op.reroll:
+                return tr("it re-rolls {dice}", dice=dice if op.face or op.was else tr("all its dice"))
             return tr("for {who}, {dice} becomes {grade}", who=who, dice=dice, grade=op.shows or op.to)
         case ops.Score():
             return tr("score {n} VP", n=op.vp)

@@ -92,8 +92,9 @@ def _bill(held: Held, moment: Moment) -> tuple[dict[str, int], list[Boon]]:
     payer = moment.subject if moment.subject and moment.subject.piece.seat == held.seat else None
     view = replace(moment, subject=payer, seat=held.seat)
     boons = [b for b in discounts(view, held.book.id, held.book.rule.kind) if b.held.seat == held.seat]
+    dearer = moment.table.seats[held.seat].count(stored.SURCHARGE.of(held.book.id))
     return {
-        name: discounted(n, boons) if name in moment.words.purse else n for name, n in cost.items()
+        name: discounted(n, boons) + dearer if name in moment.words.purse else n for name, n in cost.items()
     }, boons
 
 
@@ -163,9 +164,10 @@ def _pay(held: Held, moment: Moment, cost: dict[str, int], sign: int) -> list[st
     return paid
 
 
-def spend(held: Held, moment: Moment, quietly: bool = False) -> None:
-    """Pay for a clause and count it."""
+def spend(held: Held, moment: Moment, quietly: bool = False) -> int:
+    """Pay for a clause and count it. Returns its price in the game's own currency."""
     cost, boons = _bill(held, moment)
+    moment.table.seats[held.seat].set(stored.SURCHARGE.of(held.book.id), None)
     paid = ", ".join(_pay(held, moment, cost, 1))
     for boon in boons:
         if boon.held.clause.limit.per:
@@ -181,6 +183,7 @@ def spend(held: Held, moment: Moment, quietly: bool = False) -> None:
         moment.play.say(
             tr("{who} uses {rule} for {cost}.", **told) if paid else tr("{who} uses {rule}.", **told)
         )
+    return sum(cost.get(name, 0) for name in moment.words.purse)
 
 
 def take_back(held: Held, moment: Moment) -> None:

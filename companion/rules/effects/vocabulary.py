@@ -60,6 +60,7 @@ class Vocabulary(ABC):
     settable: Sequence[str] = ()  # by `set`
     figures: Sequence[str] = ()  # of a model, as in "subject.Wounds"
     actions: Sequence[str] = ()
+    tags: Sequence[str] = ()
     periods: Mapping[str, str] = {}  # for limits and counters, with what a spent rule says
     durations: Sequence[str] = ()
     purse: Mapping[str, Counter] = {}  # the game's own counters, each kept in the mark of its id
@@ -193,6 +194,10 @@ class Vocabulary(ABC):
     def marker_is(self, moment: "Moment", seat: int, marker: str, state: str) -> bool:
         raise NotImplementedError
 
+    def reaches(self, table: Table, held: "Held", piece: Piece) -> bool:
+        """Whether a clause with tags can touch it."""
+        return True
+
     def chosen(self, table: Table, seat: int) -> Sequence[Piece]:
         return table.pieces(seat)
 
@@ -207,6 +212,10 @@ class Vocabulary(ABC):
         return action
 
     # Changing the table
+
+    def goes_ahead(self, held: "Held", moment: "Moment", paid: int) -> bool:
+        """A rule has been paid for. Its enemy's rules may answer it."""
+        return True
 
     def carry_out(self, run: "Run", op: Op) -> None:
         """The operations whose meaning is the game's: damage, healing, states, dice and the like."""

@@ -6,8 +6,10 @@ from companion.rules.kill_team.activation import (
     MOVES,
     Changes,
     active,
-    end_activation,
+    called_off,
+    end_own_activation,
     finish,
+    give_order,
     inches,
     order_name,
     other_distances,
@@ -30,6 +32,8 @@ def act(play: Play) -> None:
     piece, action = play.piece, play.args["which"]
     play.at_once = True
     perform(play, piece, action, needs_engage=action == "charge")
+    if called_off(play, piece):
+        return
     if action in MOVES:
         tell_move(play, piece, action)
     else:
@@ -60,6 +64,8 @@ def tell_move(play: Play, piece: Piece, move: str, changes: Changes = ()) -> Non
 def activate(play: Play) -> None:
     play.at_once = True
     take_turn(play, play.piece)
+    if called_off(play, play.piece):
+        return
     play.label = tr("{piece} activates", piece=play.piece.name)
     wind_up(play)
 
@@ -70,11 +76,13 @@ def expend(play: Play) -> None:
     play.at_once = True
     if not piece.flag(stored.EXPENDED) or active(table) is piece:
         take_turn(play, piece)
-        end_activation(play)
+        if called_off(play, piece):
+            return
+        end_own_activation(play)
     play.label = tr("{piece} is expended", piece=named(table, piece))
     play.say(f"{play.label}.")
     wind_up(play)
-    if play.args.get("onward") and (seat := whose_turn(table)) is not None:
+    if play.args.get("onward") and not active(table) and (seat := whose_turn(table)) is not None:
         play.select_next = next((each.id for each in ready(table, seat)), "")
 
 
@@ -85,7 +93,8 @@ def make_ready(play: Play) -> None:
 
 def change_order(play: Play) -> None:
     piece = play.piece
-    piece.set(stored.ORDER, "engage" if piece.word(stored.ORDER) == "conceal" else "conceal")
+    order = "engage" if piece.word(stored.ORDER) == "conceal" else "conceal"
+    give_order(play.table, piece, order, for_good=piece.flag(stored.EXPENDED))
     piece.set(stored.GUARD, None)
     if active(play.table) is piece:
         piece.set(stored.ACTIVATION_ORDER, True)

@@ -6,10 +6,11 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from companion.rules.building.force import Weapon
 from companion.rules.effects import firing, uses
 from companion.rules.effects import operations as ops
 from companion.rules.effects import stored as effects
-from companion.rules.effects.moment import Held
+from companion.rules.effects.moment import Held, Moment, Party
 from companion.rules.effects.standing import standing as in_force
 from companion.rules.kill_team import stored, windows
 from companion.rules.kill_team.operative import action_name, injured, named, standing, wounds
@@ -46,6 +47,20 @@ def order_is_settled(table: Table, piece: Piece) -> bool:
     )
 
 
+def give_order(table: Table, piece: Piece, order: str, for_good: bool = False) -> None:
+    """An order that is given `for_good` is no part of its next activation."""
+    piece.set(
+        stored.ORDER_BEFORE, None if for_good else piece.word(stored.ORDER_BEFORE, piece.word(stored.ORDER))
+    )
+    piece.set(stored.ORDER, order)
+
+
+def is_acting(table: Table, piece: Piece) -> bool:
+    return table.word(stored.ACTIVE) == piece.id or (
+        piece.id in table.words(stored.TOGETHER) and piece.flag(stored.ACTIVATION_BEGUN)
+    )
+
+
 def active(table: Table) -> Piece | None:
     return table.find(table.word(stored.ACTIVE))
 
@@ -69,7 +84,7 @@ def footing(table: Table, piece: Piece, action: str = "") -> Footing:
     if action and free_action(piece, action) and table.word(stored.ACTIVE) != piece.id:
         return "free"
     if not piece.flag(stored.EXPENDED):
-        return "active" if table.word(stored.ACTIVE) == piece.id else "ready"
+        return "active" if is_acting(table, piece) else "ready"
     acting = active(table)
     interrupts = (acting and acting.seat != piece.seat) or why_not_counteract(table, piece)
     return (
@@ -87,6 +102,8 @@ def why_not_counteract(table: Table, piece: Piece) -> str:
     begun = active(table) is piece and not piece.words(stored.ACTIVATION_PAID)
     if piece.flag(stored.TURNING_POINT_COUNTERACTED) and not begun:
         return tr("It has had its counteraction this turning point.")
+    if rule := has_right(table, piece, "never-counteracts"):
+        return tr("{rule}: it cannot do this.", rule=rule)
     if piece.word(stored.ORDER) == "conceal" and not has_right(table, piece, "counteract-concealed"):
         return tr("It cannot counteract on a Conceal order.")
     return ""
@@ -99,13 +116,18 @@ def may_counteract(table: Table, seat: int) -> list[Piece]:
 
 
 def cost_of(
-    table: Table, piece: Piece, action: str, printed: int | None = None, play: Play | None = None
+    table: Table,
+    piece: Piece,
+    action: str,
+    printed: int | None = None,
+    play: Play | None = None,
+    weapon: Weapon | None = None,
 ) -> int:
     """With `play`, a discount that has a limit is used up."""
     cost = (2 if action == "fall-back" else 1) if printed is None else printed
     if (free := free_action(piece, action)) and (cost <= 1 or free != "any"):
         return 0
-    moment = moment_of(table, piece, play)
+    moment = replace(moment_of(table, piece, play), subject=WORDS.armed(table, piece, weapon))
     discounts = uses.discounts(moment, action)
     for boon in discounts if play else ():
         if boon.held.clause.limit.per:
@@ -128,7 +150,9 @@ def inches(
     far = (
         changed(DASH, "Dash")
         if move == "dash"
-        else stat + changed(CHARGE_BONUS, "Charge") * (move == "charge")
+        else stat
+        + changed(CHARGE_BONUS, "Charge") * (move == "charge")
+        + changed(0, "Reposition") * (move == "reposition")
     )
     return max(0, min(far, COUNTERACTION_MOVE) if counteracts else far)
 
@@ -146,9 +170,12 @@ def needs_engage_for(table: Table, piece: Piece, action: str) -> bool:
     return not (action in ("charge", "shoot") and has_right(table, piece, f"{action}-concealed"))
 
 
-def _barred_by_rule(table: Table, piece: Piece, action: str) -> str:
-    for boon in in_force(moment_of(table, piece), windows.ACTIONS):
-        if isinstance(boon.op, ops.Forbid) and (action in boon.op.actions) != boon.op.but:
+def barred_by_rule(table: Table, piece: Piece, *names: str) -> str:
+    moment = Moment(
+        WORDS, table, Party(piece, states={"counteracting": footing(table, piece, names[0]) == "counteract"})
+    )
+    for boon in in_force(moment, windows.ACTIONS):
+        if isinstance(boon.op, ops.Forbid) and set(names).isdisjoint(boon.op.actions) == boon.op.but:
             return tr("{rule}: it cannot do this.", rule=boon.name)
     return ""
 
@@ -172,16 +199,22 @@ def repeats(table: Table, piece: Piece, action: str, more: Sequence[ops.Op] = ()
 
 
 def why_not_action(
-    table: Table, piece: Piece, action: str, cost: int | None = None, needs_engage: bool = False
+    table: Table,
+    piece: Piece,
+    action: str,
+    cost: int | None = None,
+    needs_engage: bool = False,
+    tags: tuple[str, ...] = (),
+    weapon: Weapon | None = None,
 ) -> str:
     how, done = footing(table, piece, action), piece.words(stored.ACTIVATION_DONE)
-    cost = cost_of(table, piece, action, cost)
+    cost = cost_of(table, piece, action, cost, weapon=weapon)
     needs_engage = needs_engage and needs_engage_for(table, piece, action)
     if how == "free":
         return tr("Not while on a Conceal order.") * (needs_engage and piece.word(stored.ORDER) == "conceal")
     if not wounds(piece):
         return tr("It is incapacitated.")
-    if barred_by := _barred_by_rule(table, piece, action):
+    if barred_by := barred_by_rule(table, piece, action, *tags):
         return barred_by
     if is_light(table):
         rule = has_right(table, piece, "only-conceal") if needs_engage else ""
@@ -221,9 +254,14 @@ def take_turn(play: Play, piece: Piece, engage: bool = False, skip: str = "") ->
         return
     if not table.count(stored.TURNING_POINT):
         begin_turning_point(play, None if is_light(table) else piece.seat)
-    end_activation(play)
-    for each in table.pieces():
-        each.set(stored.FREE_ACTIONS, None)
+    if piece.id not in table.words(stored.TOGETHER):
+        end_activation(play)
+        for each in table.pieces():
+            each.set(stored.FREE_ACTIONS, None)
+    elif piece.flag(stored.ACTIVATION_BEGUN):
+        table.set(stored.ACTIVE, piece.id)
+        return
+    piece.set(stored.ACTIVATION_BEGUN, True)
     piece.set(stored.ACTIVATION_FOLLOWS, table.count(stored.KEEPS_TURN, -1) == piece.seat or None)
     table.set(stored.KEEPS_TURN, None)
     table.set(stored.STEP, "firefight")
@@ -235,28 +273,89 @@ def take_turn(play: Play, piece: Piece, engage: bool = False, skip: str = "") ->
         play.say(tr("{piece} counteracts.", piece=named(table, piece)))
         return
     if engage or has_right(table, piece, "only-engage"):
-        piece.set(stored.ORDER, "engage")
+        give_order(table, piece, "engage")
     play.say(tr("{piece} activates on {order}.", piece=named(table, piece), order=order_name(piece)))
+    moment = moment_of(table, piece, play, f"start.{piece.id}.")
+    if _stopped(moment, "activation-start"):
+        table.set(stored.ACTIVE, None)
+        piece.set(stored.ORDER, piece.word(stored.ORDER_BEFORE, piece.word(stored.ORDER)))
+        piece.set(stored.ACTIVATION_BEGUN, None)
+        play.say(tr("{piece} stays ready.", piece=named(table, piece)))
+        return
     for effect in table.end_effects(
         lambda e: e.on == piece.id and e.until in ("until-activated", "next-activation")
     ):
         if effect.until == "next-activation":
             table.begin_effect(replace(effect, until="activation"))
     table.end_effects(lambda e: e.until == "owner-activated" and e.data.get(effects.OWNER) == piece.id)
-    moment = moment_of(table, piece, play, f"start.{piece.id}.")
-    firing.fire(moment, "activation-start", lambda held: held.book.id == skip and held.clause.may)
+    firing.fire(moment, "activation-start", lambda h: _stops(h) or (h.book.id == skip and h.clause.may))
+
+
+def _stops(held: Held) -> bool:
+    return any(isinstance(op, ops.Prevent) for op in ops.walk(held.clause.do))
+
+
+def _stopped(moment: Moment, window: str) -> bool:
+    """The rules that can stop what is starting have their say before any other."""
+    assert moment.play and moment.subject
+    offers = len(moment.play.offers)
+    rule = firing.fire(moment, window, lambda held: not _stops(held)).outcome.get("prevent")
+    moment.play.needs_a_look |= any(not offer.why_not for offer in moment.play.offers[offers:])
+    moment.subject.piece.set(stored.ACTION_STOPPED, rule)
+    return bool(rule)
+
+
+def called_off(play: Play, piece: Piece) -> bool:
+    """Whether a rule has stopped the action that it was starting. If so, that is the end of it."""
+    if rule := piece.word(stored.ACTION_STOPPED):
+        play.label = tr("{rule} stops {piece}", rule=rule, piece=named(play.table, piece))
+        play.say(f"{play.label}.")
+        play.conclude(play.label)
+        wind_up(play)
+    return bool(rule)
+
+
+def join(play: Play, piece: Piece) -> None:
+    """Its activation may now be played in turns with the one that is open."""
+    table = play.table
+    if (acting := active(table)) and acting is not piece and not piece.flag(stored.EXPENDED):
+        table.set(stored.TOGETHER, tuple(dict.fromkeys((*table.words(stored.TOGETHER), acting.id, piece.id))))
+        play.say(tr("{piece} may act before {other} is done.", piece=named(table, piece), other=acting.name))
+
+
+def end_own_activation(play: Play) -> None:
+    """Any other that is open beside it goes on."""
+    table, piece = play.table, active(play.table)
+    others = [p for p in ready(table) if p.id in table.words(stored.TOGETHER) and p is not piece]
+    if piece is None or not others:
+        end_activation(play)
+        return
+    _expend(play, piece)
+    table.end_effects(lambda effect: effect.until == "activation" and effect.on == piece.id)
+    table.set(stored.TOGETHER, tuple(other.id for other in others))
+    take_turn(play, others[0])
+    play.select_next = others[0].id
+
+
+def _expend(play: Play, piece: Piece) -> None:
+    counteracts = piece.flag(stored.EXPENDED)
+    moment = moment_of(play.table, piece, play, f"end.{piece.id}.")
+    firing.fire(moment, "counteraction-end" if counteracts else "activation-end")
+    if not counteracts:
+        _count_down(play)
+    piece.set(stored.EXPENDED, True)
+    piece.set(stored.ORDER_BEFORE, None)
 
 
 def end_activation(play: Play) -> None:
     table, piece = play.table, active(play.table)
-    if piece and not piece.flag(stored.EXPENDED):
-        firing.fire(moment_of(table, piece, play, f"end.{piece.id}."), "activation-end")
+    for each in table.pieces():
+        if each is piece or (each.id in table.words(stored.TOGETHER) and not each.flag(stored.EXPENDED)):
+            _expend(play, each)
+    table.set(stored.TOGETHER, None)
     uses.end_period(WORDS, table, "activation")
     if piece is None:
         return
-    if not piece.flag(stored.EXPENDED):
-        _count_down(play)
-    piece.set(stored.EXPENDED, True)
     table.set(stored.ACTIVE, None)
     table.end_effects(lambda effect: effect.until == "activation")
     other = 1 - piece.seat
@@ -274,7 +373,13 @@ def _count_down(play: Play) -> None:
 
 
 def perform(
-    play: Play, piece: Piece, action: str, cost: int | None = None, needs_engage: bool = False
+    play: Play,
+    piece: Piece,
+    action: str,
+    cost: int | None = None,
+    needs_engage: bool = False,
+    tags: tuple[str, ...] = (),
+    weapon: Weapon | None = None,
 ) -> None:
     """Start an action and pay for it. One that breaks a rule is pointed out, and goes ahead."""
     if is_light(play.table):
@@ -285,7 +390,7 @@ def perform(
     needs_engage = needs_engage and needs_engage_for(table, piece, action)
     if how == "active" and action in ("shoot", "fight"):
         offer_help(play, piece, action)
-    if problem := why_not_action(table, piece, action, cost, needs_engage):
+    if problem := why_not_action(table, piece, action, cost, needs_engage, tags, weapon):
         play.warn(problem)
     price = cost_of(table, piece, action, cost)
     if (free := free_action(piece, action)) and not price and how != "ready":
@@ -293,7 +398,7 @@ def perform(
         left.remove(free)
         piece.set(stored.FREE_ACTIONS, tuple(left) or None)
         count_as_done(table, piece, action)
-        _begun(play, piece, action)
+        _begun(play, piece, action, tags, 0)
         return
     if how == "guard":
         piece.set(stored.TURNING_POINT_COUNTERACTED, True)
@@ -303,24 +408,30 @@ def perform(
     if how == "ready" and not is_light(table) and _out_of_turn(table, piece):
         play.note(tr("It was {player}'s turn to activate.", player=table.seats[1 - piece.seat].name))
     take_turn(play, piece, needs_engage)
+    if piece.has(stored.ACTION_STOPPED):
+        return
     if not wounds(piece) and not problem:
         play.warn(tr("It is incapacitated as it activates."))
     # An order that nobody has named yet follows from the first action that needs one.
     if needs_engage and how == "active" and piece.word(stored.ORDER) == "conceal" and not problem:
-        piece.set(stored.ORDER, "engage")
+        give_order(table, piece, "engage")
         play.say(tr("{piece} is on Engage.", piece=named(table, piece)))
     piece.set(stored.GUARD, None)
     if how == "ready" and action in ("shoot", "fight"):
         offer_help(play, piece, action)
-    piece.add(stored.ACTIVATION_AP, cost_of(table, piece, action, cost, play))
+    piece.add(stored.ACTIVATION_AP, price := cost_of(table, piece, action, cost, play, weapon))
     piece.set(stored.ACTIVATION_PAID, (*piece.words(stored.ACTIVATION_PAID), action))
     count_as_done(table, piece, action)
-    _begun(play, piece, action)
+    _begun(play, piece, action, tags, price)
 
 
-def _begun(play: Play, piece: Piece, action: str) -> None:
+def _begun(play: Play, piece: Piece, action: str, tags: tuple[str, ...], paid: int) -> None:
     piece.set(stored.ACTION_DEALT_BEFORE, piece.count(stored.DEALT))
-    firing.fire(replace(moment_of(play.table, piece, play, "begun."), action=action), "action-start")
+    moment = replace(moment_of(play.table, piece, play, "begun."), action=action, tags=tags)
+    if not _stopped(moment, "action-start"):
+        firing.fire(moment, "action-start", _stops)
+    elif moment.outcome["refund"]:
+        piece.add(stored.ACTIVATION_AP, -paid)
 
 
 def finish(play: Play, piece: Piece, action: str) -> None:
@@ -358,6 +469,8 @@ def _in_attack(op: ops.Op) -> bool:
 
 
 def _out_of_turn(table: Table, piece: Piece) -> bool:
+    if piece.id in table.words(stored.TOGETHER):
+        return False
     if acting := active(table):
         due = 1 - acting.seat
     else:
@@ -391,7 +504,8 @@ def wind_up(play: Play, counteraction_begun: bool = False) -> None:
             or acting.flag(stored.ACTIVATION_OVER)
             or (spent and not acting.words(stored.FREE_ACTIONS))
         ):
-            end_activation(play)
+            end_own_activation(play)
+            uses.end_period(WORDS, table, "action")
     if play.needs_a_look and play.lines and not play.verdict:
         play.current.title = play.current.title or (Span(play.label or play.lines[0].rstrip(".")),)
         play.conclude(play.lines[-1])

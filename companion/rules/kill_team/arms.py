@@ -22,8 +22,14 @@ def grants(table: Table, piece: Piece) -> dict[str, Boon]:
     """By the id of the weapon or action. Of two that give the same, the one with more uses left."""
     moment = moment_of(table, piece)
     found = [boon for boon in standing(moment, windows.GRANTS) if isinstance(boon.op, Grant)]
-    found.sort(key=lambda boon: left if (left := uses.uses_left(boon.held, moment)) is not None else 100)
+    found.sort(key=lambda boon: _plenty(boon.held, moment))
     return {boon.op.weapon or boon.op.lent: boon for boon in found if isinstance(boon.op, Grant)}
+
+
+def _plenty(held: Held, moment: Moment) -> tuple[bool, bool, int]:
+    """What comes back next turning point is used before what is gone for the battle."""
+    left = uses.uses_left(held, moment)
+    return left is None, bool(left) and held.clause.limit.per != uses.BATTLE, left or 0
 
 
 def _carried(table: Table, piece: Piece, kind: str) -> list[Weapon]:

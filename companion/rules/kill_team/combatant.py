@@ -18,7 +18,7 @@ from companion.rules.kill_team import stored
 from companion.rules.kill_team.dice import MOST_DAMAGE, MOST_DICE, Attack, Pool, Rerolls, attack_with
 from companion.rules.kill_team.operative import injured, own_rule, weapon_rules
 from companion.rules.kill_team.stats import Modifiers
-from companion.rules.kill_team.vocabulary import WORDS
+from companion.rules.kill_team.vocabulary import EVERY_RULE, WORDS
 from companion.rules.kill_team.weapon_rules import WeaponRule, read_rules
 from companion.rules.kill_team.windows import ATTACK
 from companion.rules.playing.derived import Derived
@@ -105,8 +105,7 @@ class Combatant:
             return found[0].name
         for held, moment in self.optional(name):
             if firing.wanted(held, moment, does, held.clause.usual):
-                firing.take(held, moment)
-                return held.book.name
+                return held.book.name * firing.take(held, moment)
         return ""
 
     def open(self) -> None:
@@ -119,7 +118,7 @@ class Combatant:
             word.roles and side.role not in word.roles for word in WORDS.words_of(op) if word.topic == ATTACK
         ):
             return False
-        if isinstance(op, ops.Lose):
+        if isinstance(op, ops.Lose) and EVERY_RULE not in op.rules:
             return any(
                 not side.party.having.isdisjoint(WORDS.known(name) or {slug(name)}) for name in op.rules
             )
@@ -135,6 +134,12 @@ class Combatant:
         gained = [name for op in changes if isinstance(op, ops.Gain) for name in op.rules]
         names = [name for op in changes if isinstance(op, ops.Lose) for name in op.rules]
         lost = {each for name in names for each in WORDS.known(name) or (slug(name),)}
+        if EVERY_RULE in lost:
+            lost |= {
+                *self._having,
+                *(rule.id for name in gained for rule in read_rules(name)),
+                *map(slug, gained),
+            }
         self.rules = [
             r for r in (*self.printed, *(r for n in gained for r in read_rules(n))) if r.id not in lost
         ]
@@ -172,6 +177,8 @@ class Combatant:
         def had(figure: int, stat: str) -> int:
             return max(0, now.on(figure, stat).value) if figure else 0
 
+        if sixes := self.has("only-sixes"):
+            attack = replace(attack, lethal=6, rending=False, severe=False)
         rerolls = replace(attack.rerolls, single=attack.rerolls.single + sum(self.degree("reroll")))
         return replace(
             attack,
@@ -180,9 +187,9 @@ class Combatant:
             piercing=had(attack.piercing, "Piercing"),
             piercing_crits=had(attack.piercing_crits, "Piercing"),
             devastating=had(attack.devastating, "Devastating"),
-            lethal=now.on(attack.lethal, "Critical Hit").within(2, 7).value,
+            lethal=now.on(attack.lethal, "Critical Hit").within(6 if sixes else 2, 7).value,
             shock=attack.shock or self.has("shock"),
-            accurate_critical=self.has("accurate-critical"),
+            accurate_critical=self.has("accurate-critical") and not sixes,
         )
 
     def _figure(

@@ -4,15 +4,27 @@ from msgspec.structs import replace
 
 from companion.rules.building.force import Unit
 from companion.rules.building.recruit import free_id
+from companion.rules.effects import counters, uses
 from companion.rules.effects import operations as ops
+from companion.rules.effects import stored as effects
 from companion.rules.effects.firing import fire
-from companion.rules.effects.moment import Party
+from companion.rules.effects.moment import Held, Moment, Party
 from companion.rules.effects.running import Run
-from companion.rules.kill_team import score, stored
-from companion.rules.kill_team.activation import MOVES, active, count_as_done, end_activation, inches
+from companion.rules.effects.sources import seat_of
+from companion.rules.effects.standing import standing
+from companion.rules.kill_team import score, stored, windows
+from companion.rules.kill_team.activation import (
+    MOVES,
+    active,
+    count_as_done,
+    end_activation,
+    give_order,
+    inches,
+    join,
+)
 from companion.rules.kill_team.harm import Harm, change, inflict, stun
 from companion.rules.kill_team.operative import action_name, named, starting_wounds, wounds
-from companion.rules.kill_team.vocabulary import OP_OF_KIND, moment_of
+from companion.rules.kill_team.vocabulary import OP_OF_KIND, WORDS, moment_of
 from companion.rules.playing.table import Effect, Piece
 from companion.rules.showing.panel import Option
 from companion.rules.words import tr
@@ -36,8 +48,34 @@ def carry_out(run: Run, op: ops.Op) -> None:
         end_activation(run.play)
         run.play.table.set(stored.TURN, 1 - run.held.seat)
         run.play.say(tr("{rule}: {player} skips an activation.", rule=run.name, player=_player(run)))
+    elif isinstance(op, ops.Set) and op.state == "dearer":
+        run.play.table.seats[1 - run.held.seat].set(effects.SURCHARGE.of(run.moment.action), 1)
+        run.play.say(tr("{rule}: that ploy costs 1 CP more the next time.", rule=run.name))
+    elif isinstance(op, ops.Set) and op.state == "tac-op-revealed":
+        run.play.table.seats[1 - run.held.seat].set(stored.MUST_REVEAL, True)
     elif party := run.party(getattr(op, "on", "subject")):
         _on_operative(run, op, party)
+
+
+def announce_ploy(held: Held, moment: Moment, paid: int) -> bool:
+    """False if a rule stops it. It still counts as used."""
+    values = {"times": uses.times_used(held, moment) - 1, "paid": paid}
+    values |= {
+        "firefight": held.book.rule.kind == "firefight-ploy",
+        "command": held.book.id == "command-re-roll",
+    }
+    used = replace(
+        moment_of(moment.table, None, moment.play, moment.key), seat=held.seat, action=held.book.id
+    )
+    if moment.play is None:
+        return True
+    offers = len(moment.play.offers)
+    outcome = fire(replace(used, values=values), "ploy").outcome
+    moment.play.needs_a_look |= any(not offer.why_not for offer in moment.play.offers[offers:])
+    if stopper := outcome.get("prevent"):
+        moment.table.seats[held.seat].add(stored.CP, paid * bool(outcome["refund"]))
+        moment.play.say(tr("{rule} stops {ploy}.", rule=stopper, ploy=held.book.name))
+    return not stopper
 
 
 def _player(run: Run) -> str:
@@ -47,6 +85,8 @@ def _player(run: Run) -> str:
 def _on_operative(run: Run, op: ops.Op, party: Party) -> None:
     play, piece = run.play, party.piece
     match op:
+        case _ if run.held.clause.tags and not WORDS.reaches(play.table, run.held, piece):
+            play.say(tr("{rule} does nothing to {piece}.", rule=run.name, piece=named(play.table, piece)))
         case ops.Damage() if wounds(piece):
             if (damage := run.number(op.amount, op.most)) > 0:
                 inflict(play, party, damage, run.name, _culprit(run), run.within)
@@ -58,7 +98,7 @@ def _on_operative(run: Run, op: ops.Op, party: Party) -> None:
             _free(run, op, piece)
         case ops.Become():
             _become(run, op, piece)
-        case ops.Revive() if not wounds(piece):
+        case ops.Revive() if not (wounds(piece) or piece.flag(stored.BANISHED)):
             _revive(run, op, piece)
         case ops.End() if op.what == "fight":
             piece.set(stored.ACTION_FIGHT_OVER, True)
@@ -92,7 +132,7 @@ def _set(run: Run, state: str, party: Party) -> None:
     play, piece = run.play, party.piece
     name = named(play.table, piece)
     if state in ("engage", "conceal"):
-        piece.set(stored.ORDER, state)
+        give_order(play.table, piece, state, for_good=active(play.table) is not piece)
         piece.set(stored.ACTIVATION_ORDER, True)
         piece.set(stored.GUARD, None)
         order = tr("Conceal") if state == "conceal" else tr("Engage")
@@ -108,6 +148,14 @@ def _set(run: Run, state: str, party: Party) -> None:
         piece.set(stored.GUARD, True)
     elif state in ("carrying", "empty-handed"):
         piece.set(stored.CARRYING, state == "carrying" or None)
+    elif state == "banished":
+        piece.set(stored.BANISHED, True)
+    elif state == "joins":
+        join(play, piece)
+    elif state == "apl-restored":
+        _restore_apl(run, piece)
+    elif state == "cleansed":
+        _cleanse(run, piece)
     elif state == "stunned":
         stun(play, piece)
     elif state == "counted-as-killed":
@@ -117,6 +165,35 @@ def _set(run: Run, state: str, party: Party) -> None:
         harm.write(wounds(piece))
         play.say(tr("{rule}: {piece} is incapacitated.", rule=run.name, piece=name))
         harm.follow()
+
+
+def _restore_apl(run: Run, piece: Piece) -> None:
+    table = run.play.table
+    boons = standing(moment_of(table, piece), windows.APL)
+    rules = {boon.held.book.id for boon in boons if isinstance(boon.op, ops.Modify)}
+    table.end_effects(lambda e: e.on == piece.id and (e.stat == "APL" or e.data.get(effects.RULE) in rules))
+    run.play.say(tr("{rule}: the changes to {piece}'s APL end.", rule=run.name, piece=named(table, piece)))
+
+
+def _cleanse(run: Run, piece: Piece) -> None:
+    """Of one effect or one kind of token that its enemy gave it."""
+    table, enemy = run.play.table, 1 - piece.seat
+    tokens = {
+        counter.name: counter
+        for counter in counters.shown(WORDS, table, enemy, "piece")
+        if counters.count(WORDS, table, enemy, counter, piece)
+    }
+    lasting = (
+        e.name for e in table.effects(piece.id) if seat_of(e) == enemy or (e.stat == "APL" and e.amount < 0)
+    )
+    if not (options := [Option(name, name) for name in dict.fromkeys((*tokens, *lasting))]):
+        return
+    name = run.play.choose(stored.CLEANSED.of(run.within), tr("Which one ends?"), options, seat=piece.seat)
+    if name in tokens:
+        counters.set_count(WORDS, table, enemy, tokens[name], piece, 0)
+    else:
+        table.end_effects(lambda effect: (effect.on, effect.name) == (piece.id, name))
+    run.play.say(tr("{name} ends on {piece}.", name=name, piece=named(table, piece)))
 
 
 def _free(run: Run, op: ops.Free, piece: Piece) -> None:
@@ -188,5 +265,6 @@ def _revive(run: Run, op: ops.Revive, piece: Piece) -> None:
     for mark in [mark for mark in piece.marks if mark.startswith("counter.")]:
         del piece.marks[mark]
     piece.set(stored.WOUNDS, back)
+    piece.set(stored.ACTION_FALLEN, None)
     piece.set(stored.EXPENDED, None)
     run.play.say(tr("{rule}: {piece} returns on {n}.", rule=run.name, piece=named(table, piece), n=back))

@@ -61,6 +61,12 @@ class Exchange:
                 self._step(
                     n, stored.FIRST_BLOCK.of(n), [move for move in self._moves(n) if move.cancels.size], True
                 )
+            if (
+                self.hands[n].dice
+                and not melee.is_over(*self.hands)
+                and side.uses_rule("first-die", tr("go first"))
+            ):
+                self._step(n, stored.FIRST_BLOCK.of(f"{n}.any"), self._moves(n))
         turn = self._setup.first
         while not melee.is_over(*self.hands) and not self._ended:
             if self.hands[turn].dice:
@@ -213,6 +219,7 @@ class Exchange:
             "strikes": self._strikes[n],
             "critical_strikes": self._criticals[n],
             "resolved": self._resolved[n],
+            "hit": self.fighters[n].attack.hit,
         }
         values |= {"criticals": mine.criticals, "normals": mine.normals}
         values |= {"their_criticals": theirs.criticals, "their_normals": theirs.normals}

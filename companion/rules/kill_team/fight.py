@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from companion.rules.building.force import Weapon
 from companion.rules.kill_team import arms, stored
-from companion.rules.kill_team.activation import finish, perform, wind_up
+from companion.rules.kill_team.activation import called_off, finish, perform, wind_up
 from companion.rules.kill_team.combatant import SIDES, Combatant, end_sequence, gather, redirected
 from companion.rules.kill_team.dice import Pool, most_damage
 from companion.rules.kill_team.exchange import Exchange
@@ -14,6 +14,7 @@ from companion.rules.kill_team.facts import ODDS, Fight, Underway, record
 from companion.rules.kill_team.harm import Harm, change, stun
 from companion.rules.kill_team.melee import Fighter
 from companion.rules.kill_team.operative import named, standing, starting_wounds, wounds
+from companion.rules.kill_team.stats import has_right
 from companion.rules.kill_team.throw import accurate_dice, attack_throw, quieten
 from companion.rules.playing.play import Play
 from companion.rules.playing.table import Piece
@@ -49,7 +50,9 @@ def _fight(play: Play) -> None:
     play.section(tr("{a} fights {b}"), a=piece, b=aimed or "…")
     weapon = arms.pick_weapon(play, piece, "melee", stored.WEAPON, "W")
     problem = arms.why_not_weapon(table, piece, weapon) if weapon else ""
-    perform(play, piece, "fight")
+    perform(play, piece, "fight", weapon=weapon)
+    if called_off(play, piece):
+        return
     granted = arms.granted_weapon(arms.arming(table, piece, "fighting", play), "melee", not weapon)
     weapon = granted or weapon or arms.stand_in(play, piece, ranged=False)
     arms.use_weapon(play, piece, weapon, "" if granted else problem)
@@ -120,7 +123,7 @@ def _square_up(attacker: Combatant, enemy: Piece) -> tuple[Sides, list[Fighter],
 
 def _reply(play: Play, enemy: Piece) -> Weapon:
     barred = any(effect.data.get(stored.NO_DICE) for effect in play.table.effects(enemy.id))
-    if not barred:
+    if not (barred or has_right(play.table, enemy, "never-retaliates")):
         moment = arms.arming(play.table, enemy, "retaliating", play, "their.")
         kind = "ranged" if arms.retaliates_with_gun(moment) else "melee"
         weapon = arms.pick_weapon(play, enemy, kind, stored.THEIR_WEAPON, "E")
@@ -213,9 +216,12 @@ def _roll(sides: Sides, setup: Fight, facts: Underway, kept: list[int], harms: l
     for n in (0, 1) if sides[0].piece.seat == play.table.count(stored.INITIATIVE) else (1, 0):
         throws[n].reroll()
     rolled = [Pool(throw.roll.criticals, throw.roll.normals + throw.roll.kept) for throw in throws]
-    retained = [throws[n].retain(setup.sides[n].attack, theirs=rolled[1 - n]) for n in (0, 1)]
+    retained = [
+        throws[n].retain(setup.sides[n].attack, False, rolled[1 - n], throws[1 - n].shown)[1] for n in (0, 1)
+    ]
+    pools = [throws[n].suffer(retained[n], throws[1 - n]) for n in (0, 1)]
     for side, throw in zip(sides, throws, strict=True):
         weapon = side.weapon.name if side.weapon else ""
         told = throw.told if throw.told == throw.row.summary else f"{throw.told} ({throw.row.summary})"
         play.say(f"{named(play.table, side.piece)}, {weapon}: {told}.")
-    return Exchange(sides, throws, setup, facts, [pool for _, pool in retained], harms)
+    return Exchange(sides, throws, setup, facts, pools, harms)

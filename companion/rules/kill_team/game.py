@@ -86,6 +86,9 @@ class KillTeam(Game):
             return call("catch-up", seat=late)
         if table.flag(common.OVER):
             return None
+        for player in table.seats:
+            if player.flag(stored.MUST_REVEAL) and player.force.missions and not player.word(stored.TAC_OP):
+                return call("tac-op", seat=player.index)
         if table.word(stored.STEP) == "scored":
             return call("next")
         if (chooser := next_to_choose(table)) is not None:

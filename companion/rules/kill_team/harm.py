@@ -83,6 +83,9 @@ class Harm(Struct):
         fell = was_standing and not wounds(piece)
         if self.lost > 0 and not self.by_hand:
             fire(self._moment(self.lost), "damaged")
+        if piece.flag(stored.ACTION_FALLEN):
+            return
+        piece.set(stored.ACTION_FALLEN, fell or None)
         if fell and self.counted_before:
             fire(self._moment(self.lost), "incapacitated", lambda held: held.seat != piece.seat)
         elif fell or (piece.flag(stored.COUNTS_AS_KILLED) and not self.counted_before):

@@ -18,8 +18,11 @@ from companion.rules.kill_team.actions import tell_move
 from companion.rules.kill_team.activation import (
     MOVES,
     active,
+    called_off,
+    cost_of,
     finish,
     footing,
+    give_order,
     inches,
     order_is_settled,
     perform,
@@ -168,7 +171,7 @@ def _why_not_for(use: Use, piece: Piece) -> str:
         return problems[0] if all(problems) else ""
     if clause.on == "action":
         engage = bool(clause.if_.subject and "engage" in clause.if_.subject.is_)
-        return why_not_action(table, piece, _action_id(use.held), clause.cost["ap"], engage)
+        return why_not_action(table, piece, _action_id(use.held), clause.cost["ap"], engage, clause.tags)
     return ""
 
 
@@ -274,6 +277,8 @@ def _carry_out(play: Play, use: Use) -> None:
             light.catch_up(play, piece)
     if piece and clause.on in BY_OPERATIVE:
         action = _start(play, use, piece)
+        if called_off(play, piece):
+            return
         moment.action = action or moment.action
         moment.subject = moment.subject and replace(moment.subject, states={})
     if (
@@ -286,6 +291,10 @@ def _carry_out(play: Play, use: Use) -> None:
         )
     said = len(play.lines) + 1
     firing.take(held, moment)
+    if piece and clause.on == "action-start" and moment.outcome.get("prevent"):
+        refund = cost_of(table, piece, moment.action) * bool(moment.outcome["refund"])
+        piece.set(stored.ACTIVATION_AP, max(0, piece.count(stored.ACTIVATION_AP) - refund))
+        play.say(tr("{piece}'s {action} is taken back.", piece=piece.name, action=action_name(moment.action)))
     if use.grant:
         uses.tally(use.grant, moment)
     if held.book.status == "not-applied" and not held.book.left:
@@ -312,9 +321,9 @@ def _start(play: Play, use: Use, piece: Piece) -> str:
         use.moment.action = play.choose(stored.MOVE, tr("Which move?"), options, usual, piece.seat)
         action = "" if use.moment.action in piece.words(stored.ACTIVATION_DONE) else use.moment.action
     for order in states:
-        piece.set(stored.ORDER, order)
+        give_order(table, piece, order)
     if action:
-        perform(play, piece, action, clause.cost.get("ap"), action == "charge")
+        perform(play, piece, action, clause.cost.get("ap"), action == "charge", clause.tags)
     elif clause.on == "counteraction" or not (
         piece.flag(stored.EXPENDED) or (clause.on == "kill" and active(table))
     ):

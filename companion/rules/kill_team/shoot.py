@@ -9,14 +9,14 @@ from companion.rules.effects.moment import Party
 from companion.rules.effects.running import another
 from companion.rules.effects.standing import right
 from companion.rules.kill_team import arms, dice, stored
-from companion.rules.kill_team.activation import finish, perform, wind_up
+from companion.rules.kill_team.activation import called_off, finish, perform, wind_up
 from companion.rules.kill_team.combatant import SIDES, Combatant, end_sequence, gather, redirected
 from companion.rules.kill_team.dice import MOST_DAMAGE, MOST_DICE, Attack, Defence, Pool
 from companion.rules.kill_team.facts import ODDS, Shot, Underway, record
 from companion.rules.kill_team.harm import Harm, change, inflict, stun
 from companion.rules.kill_team.operative import named, standing, starting_wounds, weapon_rules, wounds
 from companion.rules.kill_team.sight import Sight, ask_sight, judged, under_rules
-from companion.rules.kill_team.stats import apl
+from companion.rules.kill_team.stats import apl, has_right, on_card
 from companion.rules.kill_team.throw import Throw, accurate_dice, attack_throw, hits_in, quieten, saves_in
 from companion.rules.kill_team.weapon_rules import WeaponRule
 from companion.rules.playing.play import Play
@@ -27,15 +27,20 @@ from companion.rules.words import listed, tr
 
 def shoot(play: Play) -> None:
     table, piece = play.table, play.piece
-    enemies = standing(table, 1 - piece.seat)
-    aimed = next((enemy for enemy in enemies if enemy.id == play.answers.get(stored.TARGET)), None)
+    enemies, aimed = standing(table, 1 - piece.seat), table.find(str(play.answers.get(stored.TARGET)))
     play.section(tr("{a} shoots {b}"), a=piece, b=aimed or "…")
-    weapon = _take_up(play, piece)
+    if (weapon := _take_up(play, piece)) is None:
+        return
     if not enemies:
         play.conclude(tr("There is nobody left to shoot."))
         wind_up(play)
         return
-    target = play.pick(stored.TARGET, tr("Who is the target?"), enemies, seat=piece.seat)
+    aims = on_card(table, piece, weapon, "shooting").boons
+    if right(aims, "targets-friends"):
+        enemies = [each for each in standing(table) if each is not piece]
+    target = piece
+    if not right(aims, "self-target"):
+        target = play.pick(stored.TARGET, tr("Who is the target?"), enemies, seat=piece.seat)
     shooter = Combatant(play, piece, "shooting", weapon)
     shots = [AtTarget(shooter, redirected(shooter, target, "shot"), None)]
     shots[0].resolve()
@@ -59,11 +64,13 @@ def shoot(play: Play) -> None:
     _conclude(play, shots, after)
 
 
-def _take_up(play: Play, piece: Piece) -> Weapon:
+def _take_up(play: Play, piece: Piece) -> Weapon | None:
     weapon = arms.pick_weapon(play, piece, "ranged", stored.WEAPON, "W")
     silent = weapon and any(rule.id == "silent" for rule in weapon_rules(piece.unit, weapon)[0])
     problem = arms.why_not_weapon(play.table, piece, weapon) if weapon else ""
-    perform(play, piece, "shoot", needs_engage=not silent)
+    perform(play, piece, "shoot", needs_engage=not silent, weapon=weapon)
+    if called_off(play, piece):
+        return None
     unarmed = (
         not any(each.kind == "ranged" for each in piece.unit.weapons) and stored.WEAPON not in play.answers
     )
@@ -92,7 +99,8 @@ def _further_target(shots: list["AtTarget"]) -> Piece | None:
     else:
         return None
     done = {shot.target.piece.id for shot in shots}
-    among = [p for p in standing(play.table, None if blast else 1 - shooter.piece.seat) if p.id not in done]
+    side = None if blast or shooter.has("targets-friends") else 1 - shooter.piece.seat
+    among = [p for p in standing(play.table, side) if p.id not in done]
     label, seat = tr("{rule}: another target", rule=name), shooter.piece.seat
     if not among or not another(play, stored.MORE.of(len(shots)), label, who, seat):
         return None
@@ -134,7 +142,9 @@ class AtTarget:
         self.before = wounds(piece)
         self._first_offer = len(play.offers) if primary else 0
         blasted = primary is not None and _rule(primary.shooter, "blast") is not None
-        self.sight: Sight = primary.sight if primary and blasted else ask_sight(shooter)
+        self.sight: Sight = primary.sight if primary and blasted else Sight(False, False, 0, False)
+        if not blasted and piece is not shooter.piece:
+            self.sight = ask_sight(shooter)
         seen = {
             "in-cover": self.sight.cover,
             "obscured": self.sight.obscured,
@@ -261,7 +271,7 @@ class AtTarget:
         self.attack, self.hits = throw.retain(self.attack, self.defence.obscured)
         self.told = tr(": attack {dice}", dice=throw.told)
         self.facts.setup = self.shot()
-        through = self._defend() if self.hits.size else Pool()
+        through = self._defend(throw) if self.hits.size else Pool()
         attack, ignored = self.attack, self.defence.ignore_normal
         parts = [f"Devastating {attack.devastating}"] * (self.hits.criticals if attack.devastating else 0)
         each = [(True, attack.critical)] * through.criticals + [(False, attack.normal)] * (
@@ -288,7 +298,7 @@ class AtTarget:
         if self.damage != total:
             self.working = tr("set by hand")
 
-    def _defend(self) -> Pool:
+    def _defend(self, attack_roll: Throw) -> Pool:
         play, target, attack = self.play, self.target, self.attack
         if self.hits.criticals and attack.piercing_crits > attack.piercing:
             self.defence = replace(
@@ -316,20 +326,21 @@ class AtTarget:
             self.defence = replace(defence, keep_fail=True)
             throw.keep_fail(rescue)
         kept = dice.saves_kept(self.defence, throw.roll, cover)
-        saves = self.saves = throw.facts.pool = throw.keep(kept, self.hits)
+        saves = self.saves = throw.facts.pool = throw.keep(kept, self.hits, attack_roll.shown)
         self.told += tr("; defence {dice}", dice=throw.told)
-        through = self._allocate(saves)
-        stopped = Pool(self.hits.criticals - through.criticals, self.hits.normals - through.normals)
+        hits = attack_roll.suffer(self.hits, throw)
+        through = self._allocate(hits, saves)
+        stopped = Pool(hits.criticals - through.criticals, hits.normals - through.normals)
         throw.row.summary = saves_in(saves)
         throw.row.note = tr("stopping {hits}", hits=hits_in(stopped)) if saves.size else ""
         return through
 
-    def _allocate(self, saves: Pool) -> Pool:
+    def _allocate(self, hits: Pool, saves: Pool) -> Pool:
         """The least damage, unless the defender wants otherwise."""
-        attack, ways = self.attack, dice.allocations(self.hits, saves)
+        attack, ways = self.attack, dice.allocations(hits, saves)
         ignore = tr("ignore {n} damage", n=attack.normal)
         shielded = any(way.normals for way in ways) and bool(self.target.uses_rule("ignore-normal", ignore))
-        best = through = dice.allocate(attack, self.hits, saves, shielded)
+        best = through = dice.allocate(attack, hits, saves, shielded)
         for way in ways:
             label = tr("Let {hits} through instead", hits=hits_in(way))
             damage = dice.damage_of(attack, way, shielded) + attack.devastating * self.hits.criticals
@@ -344,10 +355,11 @@ class AtTarget:
         play, shooter = self.play, self.shooter
         rule = next((rule for rule in shooter.rules if rule.reach), None)
         struck = [self.target.piece.id]
+        spared = [p.id for p in standing(play.table) if rule and has_right(play.table, p, "no-splash")]
         while (
             rule
             and self.hits.criticals
-            and (among := [p for p in standing(play.table) if p.id not in struck])
+            and (among := [p for p in standing(play.table) if p.id not in (*struck, *spared)])
         ):
             key, damage = stored.SPLASH.of(self.key, len(struck)), rule.x * self.hits.criticals
             label, detail = tr("{rule}: someone near", rule=rule.name), tr("{n} damage", n=damage)

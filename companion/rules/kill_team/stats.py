@@ -74,9 +74,9 @@ def apl(table: Table, piece: Piece) -> Derived:
     return modifiers(moment_of(table, piece), windows.APL).apl(piece.unit)
 
 
-def on_card(table: Table, piece: Piece, weapon: Weapon | None = None) -> Modifiers:
+def on_card(table: Table, piece: Piece, weapon: Weapon | None = None, role: str = "") -> Modifiers:
     """What holds against any enemy."""
-    return modifiers(Moment(WORDS, table, WORDS.armed(table, piece, weapon)), windows.ATTACK)
+    return modifiers(Moment(WORDS, table, WORDS.armed(table, piece, weapon, role)), windows.ATTACK)
 
 
 def has_right(table: Table, piece: Piece, name: str) -> str:

@@ -77,6 +77,9 @@ class Throw:
         self.tempted = False  # a miss can still be re-rolled
         self.forced: dict[int, int] = {}  # dice whose grade a rule has set, which cannot be re-rolled
         self._locked: set[int] = set()
+        self.against: list[
+            tuple[ops.Dice, int, str]
+        ] = []  # what its rules do to the enemy's dice, and how often
 
     def throw(self, label: str, detail: str, count: int) -> None:
         play, kept = self.play, self.kept
@@ -137,6 +140,9 @@ class Throw:
         if not isinstance(op, ops.Dice):
             return False
         grades = {n: self.grade(face) for n, face in enumerate(self.first) if n not in self.forced}
+        if op.reroll:
+            self._force_again(run, op, grades)
+            return True
         able = [
             n
             for n, grade in grades.items()
@@ -150,16 +156,50 @@ class Throw:
             self.live[n].look, self.live[n].caption = _LOOKS[self.forced[n]], self.names[self.forced[n]]
         return True
 
-    def keep(self, pool: Pool, theirs: Pool) -> Pool:
+    def _force_again(self, run: Run, op: ops.Dice, grades: dict[int, int]) -> None:
+        able = [
+            n
+            for n, grade in grades.items()
+            if n not in self._locked
+            and op.face in (0, self.first[n])
+            and GRADES.get(op.was or "", grade) == grade
+        ]
+        if able := able[: run.number(op.n)] if op.was else able:
+            self._locked.update(able)
+            for n in able:
+                self.facts.faces[n], self.facts.rerolled[n] = None, True
+            self._roll_again(_Wish(run.held.book.id, tuple(able)))
+
+    def suffer(self, pool: Pool, enemy: "Throw") -> Pool:
+        """What the enemy's rules make of the successes that it kept."""
+        held = [0, pool.normals, pool.criticals]
+        for op, most, rule in enemy.against:
+            was = self.grade(op.face) if op.face else GRADES[op.was or "fail"]
+            for _ in range(min(held[was], self.shown.count(op.face) if op.face else most)):
+                held[was] -= 1
+                held[GRADES[op.to]] += op.to != "fail"
+                look = "spent" if op.to == "fail" else _LOOKS[GRADES[op.to]]
+                self.restyle(_LOOKS[was], look, rule.split()[-1], unrolled=True)
+        return Pool(held[CRITICAL], held[NORMAL])
+
+    @property
+    def shown(self) -> list[int]:
+        """None where counts were entered."""
+        return [] if self.row.counted else [face or 0 for face in self.facts.faces]
+
+    def keep(self, pool: Pool, theirs: Pool, their_faces: Sequence[int] = ()) -> Pool:
         """The rules that act on the dice once the re-rolls are over."""
         rolled = len(self.first) + self.kept.size
         held = [max(0, rolled - pool.size), pool.normals, pool.criticals]
-        faces = [] if self.row.counted else [face or 0 for face in self.facts.faces]
+        faces = self.shown
         failed = sorted(face for n, face in enumerate(faces) if self.forced.get(n, self.grade(face)) == FAIL)
 
         def regrade(run: Run, op: ops.Op) -> bool:
             if not isinstance(op, ops.Dice):
                 return False
+            if op.on == "other":
+                self.against.append((op, run.number(op.n), run.name))
+                return True
             was = self.grade(op.face) if op.face else GRADES.get(op.was or "")
             n = faces.count(op.face) if op.face else max(0, run.number(op.n))
             for _ in range(n if was is None else min(n, held[was])):
@@ -172,9 +212,17 @@ class Throw:
             return True
 
         values = self._values(pool, held[FAIL]) | {"failed_total": sum(failed[: held[FAIL]])}
+        values |= {f"their_{name}": list(their_faces).count(face) for face, name in enumerate(FACES, 1)}
+        for rule in (
+            firing.candidates(replace(self.side.moment(), loose=True), "retain") if self.row.counted else ()
+        ):
+            if any(name in repr(rule[0].clause) for name in FACES):
+                self.play.note(tr("{rule} needs the faces of the dice.", rule=rule[0].name))
         self.side.fire(
             "retain", "", regrade, their_criticals=theirs.criticals, their_normals=theirs.normals, **values
         )
+        if faces and self.side.has("only-sixes") and (over := held[CRITICAL] - faces.count(6)) > 0:
+            held[CRITICAL], held[NORMAL] = held[CRITICAL] - over, held[NORMAL] + over
         return Pool(held[CRITICAL], held[NORMAL])
 
     @property
@@ -197,7 +245,7 @@ class Throw:
         able = self.first and (self.rerolls != _NO_REROLLS or self._payer(payers))
         hostile = foe.piece.seat != self.side.piece.seat
         if not self.defends and foe.has("no-rerolled-ones"):
-            self._locked = {n for n, face in enumerate(self.first) if face == 1}
+            self._locked |= {n for n, face in enumerate(self.first) if face == 1}
         bar = "no-defence-rerolls" if self.defends else "no-rerolls"
         if able and hostile and foe.uses_rule(bar, tr("no enemy re-rolls")):
             self.facts.left = Rerolls()
@@ -318,7 +366,7 @@ class Throw:
             listed=listed,
         )
         if taken and bill:
-            firing.take(bill.payer[0], replace(bill.payer[1], step=f".{wish.name}"))
+            return firing.take(bill.payer[0], replace(bill.payer[1], step=f".{wish.name}"))
         return taken
 
     def _rule_name(self, source: str) -> str:
@@ -357,7 +405,9 @@ class Throw:
         self.restyle("miss", "hit", rule.split()[-1])
         self.restyle("miss", "spent", tr("discarded"))
 
-    def retain(self, attack: Attack, obscured: bool = False, theirs: Pool = _NO_DICE) -> tuple[Attack, Pool]:
+    def retain(
+        self, attack: Attack, obscured: bool = False, theirs: Pool = _NO_DICE, their_faces: Sequence[int] = ()
+    ) -> tuple[Attack, Pool]:
         """Returns the attack too, since a rule taken now becomes part of it."""
         roll, rescue = self.roll, ""
         if "keep-fail" in dice.retain(replace(attack, keep_fail=True), roll, obscured=obscured)[1]:
@@ -381,9 +431,13 @@ class Throw:
         if obscured:
             for _ in range(roll.criticals):
                 self.restyle("critical", "hit", self.names[NORMAL])
-            self.restyle("hit", "spent", tr("obscured"), unrolled=True)
-            notes.append(tr("obscured: no criticals, one hit fewer"))
-        pool = self.keep(pool, theirs)
+            if self.side.has("obscured-no-discard"):
+                pool = Pool(0, roll.criticals + roll.normals + roll.kept + ("keep-fail" in used))
+                notes.append(tr("obscured: no criticals"))
+            else:
+                self.restyle("hit", "spent", tr("obscured"), unrolled=True)
+                notes.append(tr("obscured: no criticals, one hit fewer"))
+        pool = self.keep(pool, theirs, their_faces)
         pool = self.facts.pool = Pool(0, pool.size) if obscured else pool
         self.row.summary, self.row.note = hits_in(pool), ", ".join(notes)
         return attack, pool

@@ -13,7 +13,8 @@ from companion.rules.effects.clauses import STANDING, USED, Clause, Counter, Lim
 from companion.rules.effects.moment import Held, Moment, Party
 from companion.rules.effects.reading import read
 from companion.rules.effects.running import Run
-from companion.rules.effects.sources import team_of
+from companion.rules.effects.sources import sources, team_of
+from companion.rules.effects.standing import gathered, right
 from companion.rules.effects.vocabulary import Vocabulary
 from companion.rules.kill_team import objectives, operative, stored, windows
 from companion.rules.kill_team.operative import injured, starting_wounds, wounds
@@ -24,6 +25,7 @@ from companion.rules.playing.table import Piece, Seat, Table
 from companion.rules.words import later, slug
 
 MOST_CP = 99
+EVERY_RULE = "all"  # for `lose`
 OP_OF_KIND = {"crit-op": "crit", "tac-op": "tac"}
 _EACH_TURNING_POINT = Limit("turning-point")
 _HANDY_RULES = (
@@ -44,14 +46,17 @@ class KillTeamWords(Vocabulary):
         *("ready", "expended", "engage", "conceal", "wounded", "injured", "standing", "incapacitated"),
         *("active", "counteracting", "following", "on-guard", "has-shot", "carrying", "first-player"),
         *("in-cover", "obscured", "further-target", "assisted", "counted-as-killed", "expendable"),
+        *("broke-cover", "banished"),
     )
     settable = (
         *("engage", "conceal", "ready", "expended", "on-guard", "stunned", "incapacitated"),
         *("counted-as-killed", "keeps-turn", "passes-turn", "strikes-again", "smoke"),
-        *("carrying", "empty-handed"),
+        *("carrying", "empty-handed", "banished", "joins", "apl-restored", "cleansed", "dearer"),
+        "tac-op-revealed",
     )
     figures = ("APL", "Move", "Save", "Wounds", "wounds", "lost", "suffered")
     actions = ("reposition", "dash", "charge", "fall-back", "shoot", "fight", "pick-up", "place", "mission")
+    tags = ("psychic",)
     periods = {
         "sequence": later("used in this attack"),
         "action": later("used in this action"),
@@ -102,7 +107,7 @@ class KillTeamWords(Vocabulary):
         return [_button(clause) for clause in clauses]
 
     def known(self, name: str) -> frozenset[str]:
-        if slug(name) == "area-devastating":
+        if slug(name) in ("area-devastating", EVERY_RULE):
             return frozenset((slug(name),))
         found = frozenset(rule.id for rule in read_rules(name) or read_rules(f"{name} 1"))
         return found | {"piercing-crits"} if "piercing" in found else found
@@ -137,7 +142,10 @@ class KillTeamWords(Vocabulary):
             case "wounded":
                 return wounds(piece) < starting_wounds(piece.unit)
             case "injured":
-                return injured(piece)
+                return injured(piece) and not _by_nature(table, piece, "not-injured")
+            case "broke-cover":
+                now = table.word(stored.ACTIVE) == piece.id and piece.word(stored.ORDER) == "engage"
+                return now and piece.word(stored.ORDER_BEFORE) == "conceal"
             case "active" | "counteracting":
                 acts = table.word(stored.ACTIVE) == piece.id
                 return acts and piece.flag(stored.EXPENDED) == (state == "counteracting")
@@ -218,13 +226,32 @@ class KillTeamWords(Vocabulary):
     def action_name(self, action: str) -> str:
         return operative.action_name(action)
 
+    def reaches(self, table: Table, held: Held, piece: Piece) -> bool:
+        return piece.seat == held.seat or not _by_nature(table, piece, "psychic-immune")
+
+    def goes_ahead(self, held: Held, moment: Moment, paid: int) -> bool:
+        from companion.rules.kill_team.deeds import announce_ploy
+
+        return (
+            "cp" not in held.clause.cost
+            or not held.book.rule.kind.endswith("ploy")
+            or announce_ploy(held, moment, paid)
+        )
+
     def carry_out(self, run: Run, op: ops.Op) -> None:
         from companion.rules.kill_team.deeds import carry_out
 
         carry_out(run, op)
 
 
+def _by_nature(table: Table, piece: Piece, name: str) -> bool:
+    moment = Moment(WORDS, table, Party(piece, states={"injured": injured(piece)}))
+    plain = [held for held in sources(moment, windows.NATURE) if not held.clause.tags]
+    return bool(plain and right(gathered(moment, plain, windows.NATURE), name))
+
+
 _FLAGS = {
+    "banished": stored.BANISHED,
     "following": stored.ACTIVATION_FOLLOWS,
     "on-guard": stored.GUARD,
     "has-shot": stored.HAS_SHOT,

@@ -17,6 +17,8 @@ from companion.rules.words import later
 # Topics: what the game is working out when it asks for the standing clauses.
 ATTACK, APL, MOVE, ACTIONS, GRANTS, WEAPONS = "attacks", "apl", "moves", "actions", "grants", "weapons"
 
+NATURE = "nature"  # what other conditions rest on, and so must rest on none of them
+
 FACES = ("ones", "twos", "threes", "fours", "fives", "sixes")
 _POOL = ("criticals", "normals", "fails")
 _ANYWHERE = (
@@ -51,15 +53,19 @@ WINDOWS = {
     "gambit": _button(later("As a gambit"), _TEAM),
     "any-time": _button(later("At any time"), _TEAM),
     "turning-point-end": _window(later("At the end of the turning point"), _TEAM),
+    "ploy": _window(
+        later("When a ploy is used"), _TEAM, (ops.Prevent,), ("times", "paid", "firefight", "command")
+    ),
     "battle-end": _window(later("At the end of the battle"), _TEAM),
     "op-begins": _window(later("When its op is chosen or revealed"), _TEAM),
-    "activation-start": _window(later("When it is activated")),
+    "activation-start": _window(later("When it is activated"), also=(ops.Prevent,)),
     "activation": _button(later("During its activation")),
     "counteraction": _button(later("As it counteracts")),
+    "counteraction-end": _window(later("When its counteraction ends")),
     "activation-end": _window(later("When its activation ends")),
     "action": _button(later("As an action"), costs=("ap",)),
     "move": _button(later("During a move"), _OPERATIVE | {ACTION}, (MOVE,)),
-    "action-start": _window(later("When it starts an action"), _OPERATIVE | {ACTION}),
+    "action-start": _window(later("When it starts an action"), _OPERATIVE | {ACTION}, (ops.Prevent,)),
     "action-end": _window(later("After an action"), _OPERATIVE | {ACTION}, values=("dealt",)),
     "arm": _window(later("When it picks its weapon"), _OPERATIVE | {"role"}, topics=(GRANTS,)),
     "targeted": _window(later("When it is picked as the target"), IN_ATTACK, (ops.Redirect,)),
@@ -69,13 +75,13 @@ WINDOWS = {
         later("When it keeps its dice"),
         IN_ATTACK,
         (ops.Dice,),
-        (*_POOL, *FACES, "failed_total", "their_criticals", "their_normals"),
+        (*_POOL, *FACES, "failed_total", "their_criticals", "their_normals", *(f"their_{f}" for f in FACES)),
     ),
     "strike": _window(
         later("As it strikes"),
         IN_ATTACK,
         (ops.Dice,),
-        ("strikes", "critical_strikes", "resolved", *_POOL[:2], "their_criticals", "their_normals"),
+        ("strikes", "critical_strikes", "resolved", *_POOL[:2], "their_criticals", "their_normals", "hit"),
         ("amount", "critical"),
     ),
     "struck": _window(
@@ -111,6 +117,7 @@ STATS = {
     "APL": Word("APL", APL, AT_REST),
     "Move": Word("Move", MOVE, _MOVING),
     "Charge": Word(later("the inches that a Charge adds"), MOVE, _MOVING),
+    "Reposition": Word(later("the inches that a Reposition adds"), MOVE, _MOVING),
     "Dash": Word(later("the inches of a Dash"), MOVE, _MOVING),
     "Atk": Word("Atk", ATTACK, roles=_ATTACKING),
     "Hit": Word("Hit", ATTACK, lower_is_better=True, roles=_ATTACKING),
@@ -156,6 +163,13 @@ RIGHTS = {
     "unseen": _right(later("be no valid target on Conceal and in cover"), _SHOT),
     "saves-on-apl": _right(later("make the target save on its APL or less"), ("shooting",)),
     "targets": _right(later("shoot at up to {n} targets"), ("shooting",)),
+    "targets-friends": _right(later("pick a friend as a target"), ("shooting",)),
+    "self-target": _right(later("be its own first target"), ("shooting",), in_odds=False),
+    "only-sixes": _right(later("keep only sixes as criticals"), _ATTACKING),
+    "obscured-no-discard": _right(
+        later("discard no hit at an obscured target"), ("shooting",), in_odds=False
+    ),
+    "first-die": _right(later("strike or block once before the first die"), _FIGHTING, True, False),
     "no-retaliation": _right(later("give up retaliating in this activation"), ("shooting",)),
     "assisted": _right(later("count {n} more assists"), _FIGHTING),
     "unassisted": _right(later("have no assists"), _FIGHTING),
@@ -171,6 +185,11 @@ RIGHTS = {
     "charge-concealed": Word(later("Charge on Conceal"), ACTIONS, AT_REST),
     "shoot-concealed": Word(later("Shoot on Conceal with any weapon"), ACTIONS, AT_REST),
     "counteract-concealed": Word(later("counteract on Conceal"), ACTIONS, AT_REST),
+    "never-counteracts": Word(later("never counteract"), ACTIONS, AT_REST),
+    "never-retaliates": Word(later("never retaliate"), ACTIONS, AT_REST),
+    "no-splash": Word(later("be spared the Devastating of a shot at somebody else"), ACTIONS, AT_REST),
+    "psychic-immune": Word(later("be untouched by an enemy's psychic rules"), NATURE, AT_REST),
+    "not-injured": Word(later("count as not injured for other rules"), NATURE, AT_REST),
     "mixed-moves": Word(later("make one move after another that bars it"), ACTIONS, AT_REST),
     "only-conceal": Word(later("never have an Engage order"), ACTIONS, AT_REST),
     "only-engage": Word(later("never have a Conceal order"), ACTIONS, AT_REST),
@@ -182,7 +201,7 @@ STANDING: dict[type[ops.Operation], Word] = {
     ops.Lose: Word("", ATTACK, roles=_ATTACKING),
     ops.Ignore: Word("", ATTACK),
     ops.Grant: Word("", GRANTS, AT_REST),
-    ops.Cost: Word("", PRICES, _OPERATIVE),
+    ops.Cost: Word("", PRICES, _OPERATIVE | {WEAPON}),
     ops.Twice: Word("", ACTIONS, AT_REST),
     ops.Forbid: Word("", ACTIONS, AT_REST),
 }

@@ -170,7 +170,7 @@ def test_command_re_roll_is_only_paid_for_when_entering_counts():
 def test_rune_of_prophecy():
     scene = Firefight(AVENGERS).begin("next").take("Rune of Prophecy").dice("3", "5", "6")
     assert scene.play.prompt.seat == 0
-    assert scene.select("Rune of Prophecy", "take-it-away").play.prompt.seat == 1
+    assert scene.select("Ann: Rune of Prophecy", "take-it-away").play.prompt.seat == 1
     assert not scene.say("1").begin("next").available
 
 
