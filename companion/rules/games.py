@@ -19,6 +19,7 @@ class Listing(Struct, frozen=True):
     demo: tuple[str, str]  # two ready forces
     demo_name: str
     missions: str = ""  # the pack of those that a battle has, unless the players bring another
+    demo_secret: str = later("Anything that you agree to keep secret can be sealed as a note.")
 
 
 GAMES = {
@@ -28,12 +29,14 @@ GAMES = {
         ("blades-of-khaine/dire-avengers", "blades-of-khaine/mixed"),
         later("Dire Avengers against a mixed shrine"),
         "approved-ops-2025",
+        demo_secret=later("Each player picks a tac op that the other must not see."),
     ),
     "warhammer-6": Listing(
         "Warhammer 6th edition",
         "warhammer6",
         ("dark-elves/raiders", "empire/muster"),
         later("Dark Elves against the Empire"),
+        demo_secret=later("The Dark Elves have Assassins to hide before the battle."),
     ),
     "old-world": Listing(
         "The Old World",
@@ -42,7 +45,11 @@ GAMES = {
         later("Vampire Counts against the Empire"),
     ),
     "mordheim": Listing(
-        "Mordheim", "mordheim", ("skaven/eshin", "mercenaries/company"), later("Skaven against Mercenaries")
+        "Mordheim",
+        "mordheim",
+        ("skaven/eshin", "mercenaries/company"),
+        later("Skaven against Mercenaries"),
+        demo_secret=later("The Skaven mark in secret where their tunnel will come up."),
     ),
 }
 

@@ -56,8 +56,10 @@ def _menus() -> dict[str, list[tuple[str, str, str] | None]]:
             ("full-screen", tr("Full screen"), "F11"),
         ],
         tr("&Help"): [
+            ("palette", tr("Find…"), "Ctrl+K"),
             ("keys", tr("Keys"), ""),
             ("rules", tr("Rules"), "F1"),
+            ("guide", tr("Show the guide in the demos"), ""),
             ("about", tr("About"), ""),
         ],
     }

@@ -127,8 +127,9 @@ class SeatPicker(QFrame):
         source = " · ".join(filter(None, (force.source.name, date)))
         # Judged without its hidden models, or this note could give one away.
         public = replace(force, units=tuple(unit for unit in force.units if not unit.hidden))
-        if problems(self._library.pack_of(force), public):
-            return source, tr("This force may break a limit: the builder says which. It can still be played.")
+        if broken := problems(self._library.pack_of(force), public):
+            more = tr("The builder lists {n} more.", n=len(broken) - 1) if broken[1:] else ""
+            return source, " ".join(filter(None, (broken[0], more, tr("It can still be played."))))
         return source, ""
 
 

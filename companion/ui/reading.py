@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QTextBrowser, QWidget
 from companion.battle import report
 from companion.battle.battle import Battle
 from companion.battle.seals import seal_summary
+from companion.rules import lookup
 from companion.rules.showing.views import Topic
 from companion.rules.words import slug, tr
 from companion.ui import forms, theme
@@ -68,20 +69,7 @@ class ReferenceWindow(_Reader):
         self.search = QLineEdit(placeholderText=tr("Search the rules"), clearButtonEnabled=True)
         self.search.setAccessibleName(tr("Search the rules"))
         super().__init__(parent, tr("Rules"), self.search)
-        self._topics = list(battle.game.reference())
-        known = {slug(topic.name) for topic in self._topics}
-        for seat in battle.table.seats:
-            carried = [
-                r
-                for piece in battle.table.pieces(seat.index)
-                for r in (*piece.unit.rules, *piece.unit.glossary)
-            ]
-            for rule in (*seat.force.rules, *carried):
-                if slug(rule.name) not in known and rule.text:
-                    known.add(slug(rule.name))
-                    self._topics.append(
-                        Topic(rule.name, rule.text, seat.force.source.name or seat.force.name)
-                    )
+        self._topics = lookup.topics(battle.game, battle.table)
         self.search.textChanged.connect(self._show)
         self._show("")
 

@@ -38,6 +38,7 @@ class Tools:
             "rules": self.rules,
             "house-rules": self.house_rules,
             "odds-window": self.odds,
+            "palette": self.palette,
             "keys": self.keys,
             "about": self.about,
         }
@@ -140,6 +141,12 @@ class Tools:
 
         battle = self._window.battle
         OddsWindow(self._window, self._window.library, battle.table if battle else None).open()
+
+    def palette(self) -> None:
+        from companion.ui.palette import Palette
+        from companion.ui.palette_entries import entries
+
+        Palette(self._window, entries(self._window)).open()
 
     def keys(self) -> None:
         from companion.ui.reading import KeysWindow

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from companion.battle.battle import Battle
 from companion.battle.savefile import is_battle
@@ -34,6 +34,7 @@ from companion.ui.table.screen import TableScreen
 from companion.ui.tools import Tools
 
 if TYPE_CHECKING:
+    from companion.ui.guide import Guide
     from companion.ui.new_battle import NewBattle, Setup
     from companion.ui.secrets.hand_over import HandOver
 
@@ -43,6 +44,11 @@ _WATCH = 5000  # ms between looks at the battle's file
 class Latest(Struct, frozen=True):
     resume: str = ""  # the path of the last battle that was not a demo
     open: str = ""  # set while a battle is open, so a crash leaves it set
+
+
+class Taught(Struct, frozen=True):
+    dismissed: bool = False
+    games: tuple[str, ...] = ()  # those whose guide was followed to its end
 
 
 def _asks(battle: Battle) -> bool:
@@ -59,6 +65,7 @@ class MainWindow(QMainWindow):
         self.battle: Battle | None = None
         self.table: TableScreen | None = None
         self.private: HandOver | None = None
+        self.guide: Guide | None = None
         self._setting_up: NewBattle | None = None
         self._asked: tuple[int, Call] | None = None  # the hand-over last shown unasked
         self._was_over = False
@@ -77,6 +84,7 @@ class MainWindow(QMainWindow):
             "secrets-0": partial(self.begin, hand_over(0)),
             "secrets-1": partial(self.begin, hand_over(1)),
             "end": partial(self.begin, call("end")),
+            "guide": self._recall_guide,
             "theme": self._switch_theme,
             "zoom-in": partial(self._zoom, 1),
             "zoom-out": partial(self._zoom, -1),
@@ -87,7 +95,10 @@ class MainWindow(QMainWindow):
         self.commands = {name: partial(self.run, name) for name in self._does}
         self.menu = add_menus(self, self.run)
         self._stack = QStackedWidget()
-        self.setCentralWidget(self._stack)
+        self.setCentralWidget(QWidget())
+        self._column = QVBoxLayout(self.centralWidget(), spacing=0)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.addWidget(self._stack, 1)
         self.setWindowTitle(tr("Tabletop Companion"))
         self.setAcceptDrops(True)
         self.setMinimumSize(zooming.LEAST)
@@ -117,11 +128,13 @@ class MainWindow(QMainWindow):
         for name, action in self.menu.items():
             needs_battle = name in NEED_A_BATTLE and not self.battle
             action.setEnabled(name == "quit" or not (self.private or needs_battle))
+        self._follow_guide()
 
     def _discard(self, page: QWidget) -> None:
         if page is self._setting_up:
             self._setting_up = None
-        self._stack.removeWidget(page)
+        if self._stack.indexOf(page) >= 0:
+            self._stack.removeWidget(page)
         page.hide()
         # PySide can hold on to a deleted screen's wrapper, and with it the whole battle.
         held = vars(page)
@@ -184,6 +197,7 @@ class MainWindow(QMainWindow):
             self.private = HandOver(self.battle, self.library, wanted.args["seat"], wanted.args["reason"])
             known = {piece.id for piece in self.battle.table.pieces()}
             self.private.finished.connect(partial(self._handed_back, wanted, known))
+            self.private.changed.connect(self._follow_guide)
             self._show(self.private)
             self.private.setFocus()
 
@@ -226,8 +240,10 @@ class MainWindow(QMainWindow):
         self.table.hand_over.connect(self._hand_over)
         self.table.add_model.connect(self._tools.add_model)
         self.table.played.connect(self.route)
+        self.table.played.connect(self._follow_guide)
         self._stop_asking()
         self.route()
+        self._start_guide()
         self._pass_on_notice(battle)
         self.table.played.connect(self._watch_file)
         watch = QTimer(self.table, interval=_WATCH)
@@ -285,6 +301,7 @@ class MainWindow(QMainWindow):
             self._play_afresh(self.shelf.rematch(battle, self.library))
 
     def _put_away(self, remember: bool = True) -> None:
+        self._stop_guide()
         if self.private:
             private, self.private = self.private, None
             private.leave()
@@ -341,6 +358,47 @@ class MainWindow(QMainWindow):
         if self.battle:
             self.begin(call("house-rule", rule=common.LIGHT, value=not is_light(self.battle.table)))
 
+    # The guide
+
+    def _start_guide(self) -> None:
+        battle, taught = self.battle, self.settings.get("guide", Taught)
+        if (
+            battle
+            and battle.header.demo
+            and not (self.guide or taught.dismissed or battle.header.game in taught.games)
+        ):
+            from companion.ui.guide import Guide
+
+            self.guide = Guide(self, battle, self._close_guide)
+            self._column.addWidget(self.guide)
+            self.guide.follow()
+
+    def _follow_guide(self) -> None:
+        if self.guide:
+            self.guide.follow()
+
+    def _stop_guide(self) -> None:
+        if guide := self.guide:
+            self.guide = None
+            guide.stop()
+            self._discard(guide)
+
+    def _close_guide(self, for_good: bool) -> None:
+        games = (
+            *self.settings.get("guide", Taught).games,
+            *([self.battle.header.game] if self.battle else []),
+        )
+        self._stop_guide()
+        if self.page:
+            self.page.setFocus()
+        self.settings.put("guide", Taught(for_good, games))
+
+    def _recall_guide(self) -> None:
+        self.settings.put("guide", Taught())
+        self._start_guide()
+        if not self.guide:
+            tell(self, tr("The guide will show in the next demo that you open from the home screen."))
+
     # Appearance
 
     def _switch_theme(self) -> None:
@@ -363,6 +421,7 @@ class MainWindow(QMainWindow):
             self.route()
         elif isinstance(self.page, Page):
             self.page.redraw()
+        self._follow_guide()
 
     # Events
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from companion.rules.effects import firing, uses
 from companion.rules.effects import operations as ops
+from companion.rules.effects.at_hand import terms
 from companion.rules.effects.clauses import Book
 from companion.rules.effects.conditions import each
 from companion.rules.effects.matching import about, is_kind, why_not
@@ -66,7 +67,7 @@ class Use(Struct, frozen=True):
 
     @property
     def price(self) -> str:
-        prices = (uses.price(held, self.moment) for held in (self.held, self.grant) if held)
+        prices = (terms(held, self.moment) for held in (self.held, self.grant) if held)
         return ", ".join(filter(None, prices))
 
 

@@ -24,6 +24,7 @@ class HandOver(QWidget):
     """Shows one `page` at a time, and destroys each as it goes."""
 
     finished = Signal()
+    changed = Signal()  # the page, or something on it
 
     def __init__(self, battle: Battle, library: Library, seat: int, reason: str = "") -> None:
         super().__init__()
@@ -106,6 +107,7 @@ class HandOver(QWidget):
         page.show()
         self.setFocusProxy(page)
         page.setFocus()
+        self.changed.emit()
 
     def _show_cover(self, notice: str = "") -> None:
         cover = Cover(self.battle, self.library, self.seat, self.reason, notice)
@@ -117,6 +119,7 @@ class HandOver(QWidget):
     def _show_private(self, opened: Opened) -> None:
         view = PrivateView(opened, self.library)
         view.shut.connect(self._show_outcome)
+        view.changed.connect(self.changed)
         view.went_on.connect(self._show_private)
         self._show(view)
         if not opened.aloud:

@@ -25,6 +25,7 @@ _SIDE_WIDTH, _CARD_WIDTH, _TWO_LANES = 250, 640, 1330
 
 class PrivateView(QWidget):
     shut = Signal(object)  # an Outcome
+    changed = Signal()
     went_on = Signal(object)  # the same Opened, with other rounds to choose for
 
     def __init__(self, opened: Opened, library: Library) -> None:
@@ -76,6 +77,11 @@ class PrivateView(QWidget):
             )
         elif self.primary:
             self.primary.click()
+
+    def unanswered(self) -> QWidget | None:
+        """The first field that a secret still waits for."""
+        waiting = (card for card in self.cards.values() if self._unfinished and card.problems.text())
+        return next(filter(None, (card.blank_field() for card in waiting)), None)
 
     def _side(self) -> QWidget:
         opened = self.opened
@@ -140,6 +146,7 @@ class PrivateView(QWidget):
             self._laid_out = laid_out
             for first, second in pairwise(parts.tab_stops(layout)):
                 QWidget.setTabOrder(first, second)
+        self.changed.emit()
 
     def _add_card(self, secret: Secret, form: Form) -> None:
         # What a game put there from the start could not be added back.

@@ -73,6 +73,12 @@ class SecretCard(QWidget):
         if self.remove:
             self.remove.setAccessibleName(tr("Remove: {title}", title=secret.title))
 
+    def blank_field(self) -> QWidget | None:
+        blank = (
+            v for v in self._views.values() if v.edit and v.value is None and v.field.kind in ("one", "point")
+        )
+        return next(blank, None)
+
     def focus_first_field(self) -> None:
         if first := next(parts.tab_stops(self._fields), None):
             first.setFocus()

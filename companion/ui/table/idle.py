@@ -6,13 +6,14 @@ from msgspec.structs import replace
 
 from companion.battle.battle import Battle
 from companion.rules.playing import stored as common
+from companion.rules.playing.light import is_light
 from companion.rules.playing.play import call
 from companion.rules.playing.table import Piece
 from companion.rules.showing.views import HAND_OVER, Banner, Button
 from companion.rules.words import tr
-from companion.ui import theme
+from companion.ui import at_hand, theme
 from companion.ui.kit.base import View, do
-from companion.ui.kit.boxes import Box, column, flow, row
+from companion.ui.kit.boxes import Box, column, flow, row, space
 from companion.ui.kit.chips import Chip
 from companion.ui.kit.text import Run, Text, text, width_of
 from companion.ui.table.controls import Controls
@@ -79,6 +80,10 @@ def due_now(controls: Controls, hotkeys: Hotkeys, room: Room) -> Box | None:
     else:
         label = battle.title_of(due)
     hotkeys["Enter"] = do(controls.begin, due)
+    if is_light(battle.table):
+        return row(
+            "due-now", Chip("due", hotkeys["Enter"], label, tr("Enter"), tr("optional"), size=15), space()
+        )
     chip = Chip("due", hotkeys["Enter"], label, tr("Enter"), on=True, height=34)
     parts = text("heading", tr("Due now"), 19, bold=True), flow("what", [chip], grow=1)
     return row("due-now", *parts, gap=14, pad=(room.pad[0], 8), fill=c.panel, edge=c.accent_text)
@@ -95,6 +100,8 @@ def actions(
         name: [_owned(controls, button, button_chip(controls, button, hotkeys, size)) for button in members]
         for name, members in groups.items()
     }
+    if offered := at_hand.chips(controls, buttons):
+        lines[tr("Offered")] = offered
     if banner.reminders:
         lines.setdefault(tr("Now"), []).extend(tag_chips(controls, banner.reminders, "reminder", 15))
     indent = min(room.width // 6, max((width_of(Run(name, 14)) + 2 for name in lines if name), default=0))
