@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from companion.battle.battle import Battle
 from companion.battle.envelope import has_pin
-from companion.battle.opened import came_locked, declare, start_afresh, unlock
-from companion.battle.seals import binding, seal_summary
+from companion.battle.opened import Outcome, came_locked, declare, start_afresh, unlock
+from companion.battle.seals import binding, seal_summary, settled
 from companion.forces.library import Library
 from companion.rules.errors import CompanionError
 from companion.rules.playing.play import call
@@ -20,6 +20,14 @@ from companion.ui.secrets import parts
 
 def displays() -> int:
     return len(QGuiApplication.screens())
+
+
+def _both_bare(battle: Battle) -> bool:
+    """At the end nothing is chosen and all is shown, so friends with no PINs need no visit."""
+    try:
+        return not any(settled(battle, seat) or has_pin(battle.file.envelope(seat)) for seat in (0, 1))
+    except CompanionError:
+        return False
 
 
 def _pin_field(name: str) -> tuple[QLineEdit, QWidget]:
@@ -35,6 +43,7 @@ def _pin_field(name: str) -> tuple[QLineEdit, QWidget]:
 class Cover(QWidget):
     opened = Signal(object)  # an Opened
     left = Signal()
+    settled = Signal(object)  # an Outcome
     replaced = Signal()  # the envelope is another one
 
     def __init__(self, battle: Battle, library: Library, seat: int, reason: str, notice: str = "") -> None:
@@ -69,6 +78,7 @@ class Cover(QWidget):
         )
         self.afresh = parts.button(tr("Forgot it: start with an empty envelope"), self._start_afresh)
         inherited = self._locked and reason != END and came_locked(battle, seat)
+        self.both = parts.button(tr("Show both envelopes now"), self._settle_both, "eye")
         self.back = parts.button(tr("Not now"), self.left.emit)
         why = battle.game.secrets.purpose(battle.table, seat, reason)
         self.setLayout(
@@ -91,6 +101,7 @@ class Cover(QWidget):
                 self.consent,
                 self.message,
                 self.open,
+                self.both,
                 parts.centred(
                     tr("{keys} opens them. Esc hides them at once.", keys=keys.hint("Ctrl+Enter")), "quiet"
                 ),
@@ -100,6 +111,7 @@ class Cover(QWidget):
             )
         )
         self.consent.hide()
+        self.both.setHidden(reason != END or not _both_bare(battle))
         self.afresh.setHidden(not inherited)
         if inherited and not notice:
             notice = tr("It has the PIN that {player} used in the last battle.", player=owner.name)
@@ -172,6 +184,13 @@ class Cover(QWidget):
             for field in (self.again, self.pin):
                 field.setText("")  # unlike clear(), this empties the field's own undo history
         self.opened.emit(opened)
+
+    def _settle_both(self) -> None:
+        with forms.telling(self):
+            first, second = (unlock(self._battle, self._library, n, reason=END).settle() for n in (0, 1))
+            self.settled.emit(
+                Outcome(shown=(*first.shown, *second.shown), lines=(*first.lines, *second.lines))
+            )
 
     def _start_afresh(self) -> None:
         with forms.telling(self):

@@ -113,6 +113,7 @@ class HandOver(QWidget):
         cover = Cover(self.battle, self.library, self.seat, self.reason, notice)
         cover.opened.connect(self._show_private)
         cover.replaced.connect(self._show_cover)
+        cover.settled.connect(self._show_outcome)
         cover.left.connect(self.finished)
         self._show(cover)
 

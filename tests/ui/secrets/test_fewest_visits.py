@@ -62,3 +62,31 @@ def test_the_reveal_has_the_loadouts_and_the_enemy_team_shows_while_equipment_is
     choosing = words(player.press("Ctrl+Enter", "Ctrl+Enter"))
     assert "Ann fields Dire Avenger Exarch (Shuriken pistol, Diresword)" in choosing
     assert "Dire Avenger Exarch (Shuriken pistol and diresword)" in words(player.press("Ctrl+Enter"))
+
+
+def test_at_the_end_one_press_shows_both_envelopes(sit_down):
+    scene = Scene(*GAMES["kill-team"].demo).begin("next").say("0")
+    for seat, op in enumerate(("kill", "crit")):
+        Look(scene, seat).edit("primary-op", op=op).seal()
+    player = sit_down(scene).press("Ctrl+K").keys("concede").press("Enter", "Enter")
+    shown = words(player.click("Show both envelopes now"))
+    assert "Primary op: Kill op" in shown
+    assert "Primary op: Crit op" in shown
+    assert player.click("Continue").window.private is None
+    assert all(seat.flag("settled") for seat in player.table.seats)
+
+
+def test_one_pin_is_enough_to_keep_both_envelopes_shut_at_the_end(sit_down):
+    scene = Scene(*GAMES["kill-team"].demo)
+    Look(scene, 1, pin="1234").seal()
+    player = sit_down(scene).press("Ctrl+K").keys("concede").press("Enter", "Enter")
+    assert page(player).both.isHidden()
+
+
+@pytest.mark.parametrize(("game", "needed"), [("warhammer-6", 2), ("old-world", 1), ("mordheim", 1)])
+def test_a_secret_deployment_takes_one_visit_each_at_most(sit_down, game, needed):
+    player = sit_down(Scene(*GAMES[game].demo)).press("Ctrl+1")
+    while player.window.private:
+        assert not re.search(CODE, words(player.click("Open my secrets").click("Seal")))
+        player.click("Continue")
+    assert (visits(player), player.battle.due()) == (needed, None)
