@@ -140,7 +140,7 @@ def price(held: Held, moment: Moment) -> str:
         parts.append(tr("unless {used}", used=tr(moment.words.periods[limit.per])))
     elif limit.per == BATTLE and limit.uses == 1 and not limit.id:
         parts.append(tr("once a battle"))
-    elif left is not None and (most_uses(held, moment) > 1 or limit.id):
+    elif left is not None and (most_uses(held, moment) > 1 or (limit.id and limit.per != ACTIVATION)):
         parts.append(plural(left, "{n} use left", "{n} uses left"))
     return ", ".join(parts)
 

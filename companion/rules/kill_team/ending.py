@@ -16,6 +16,7 @@ def end_turning_point(play: Play) -> None:
     waiting = sum(not p.flag(stored.EXPENDED) and p.id != table.word(stored.ACTIVE) for p in standing(table))
     if waiting and not is_light(table):
         play.warn(plural(waiting, "{n} operative is still ready.", "{n} operatives are still ready."))
+    play.spreads = True
     end_activation(play)
     for_both_players(play, "turning-point-end")
     _note_kill_op(play)

@@ -106,6 +106,7 @@ def catch_up(play: Play) -> None:
         raise CompanionError(tr("That rule is not in this battle."))
     play.label = tr("{player}'s tac op: {name}", player=player.name, name=rule.name)
     play.section(play.label)
+    play.spreads = True
     play.note(rule.text)
     play.say(tr("{rule} is in play for {player}.", rule=rule.name, player=player.name))
     player.set(stored.OPS_IN_PLAY, (*player.words(stored.OPS_IN_PLAY), rule.id))

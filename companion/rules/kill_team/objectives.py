@@ -44,9 +44,8 @@ def _control(moment: Moment, marker: str) -> str:
         options.append(Option(_LEVEL, tr("Level")))
     elif last.endswith(_LEVEL):
         last = last[:-1] or _NOBODY
-    label = names(table)[marker]
     play.needs_a_look = True
-    held = play.select(key, tr("{marker}, held by", marker=label), options, last)
+    held = play.select(key, names(table)[marker], options, last)
     table.set(stored.CONTROL.of(now, marker), held)
     return held
 

@@ -123,13 +123,17 @@ def side(table: Table, seat: int) -> Side:
     badges = []
     for op, name in score.op_names().items():
         text = f"{name} {points[op]}"
+        why = "".join(
+            tr("Turning point {n}: {vp:+}. {why}.", n=e.turning_point, vp=e.vp, why=e.why) + "\n"
+            for e in score.entries(player, op)
+        )
         if op == "kill":
-            badges.append(Badge(text, "skull", hint=_next_grade(table, seat)))
+            badges.append(Badge(text, "skull", hint=why + _next_grade(table, seat)))
         elif points[op] < score.OP_CAP:
             more = call("op", seat=seat, op=op, value=points[op] + 1)
-            badges.append(Badge(text, "plus", "plain", more, tr("Click to score 1 VP.")))
+            badges.append(Badge(text, "plus", "plain", more, why + tr("Click to score 1 VP.")))
         else:
-            badges.append(Badge(text, "check", "good", hint=tr("An op scores 6 VP at most.")))
+            badges.append(Badge(text, "check", "good", hint=why + tr("An op scores 6 VP at most.")))
     if table.count(stored.INITIATIVE, -1) == seat:
         badges.append(Badge("", "crown", hint=tr("{player} has initiative.", player=player.name)))
     if held := initiative_cards.names(player):

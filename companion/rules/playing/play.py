@@ -69,6 +69,7 @@ class Play:
         self.steps: list[Step] = []
         self.select_next = ""  # the id of the piece to select afterwards
         self.uses_depth = False
+        self.spreads = False  # it has no dice, and so room to show every option of its selects
         self.at_once = False  # apply at the last answer, without waiting for Enter
         self.needs_a_look = False  # a rule has put a question that an action applied at once would pass over
 

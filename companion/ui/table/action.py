@@ -116,13 +116,14 @@ class ActionViews:
             return [Chip(f"section:{n}", unfold, runs, icon="chevron-right", size=14, shape="strip")]
         size = 15 if room.low else 17
         figures = [self._figure(figure, size) for figure in section.figures]
-        toggles = [
-            self._control(each, size - (size > 15)) for each in section.controls if each.kind != "text"
-        ]
+        spread = [each for each in section.controls if each.kind == "select" and self._play.spreads]
+        plain = (each for each in section.controls if each.kind != "text" and each not in spread)
+        toggles = [self._control(each, size - (size > 15)) for each in plain]
         head = column(
             f"head:{n}",
             Text("name", _title(section, room.inside, (19, 17))) if titled and section.title else None,
             flow("figures", figures + tag_chips(self._controls, section.tags, f"tag:{n}", size), leading=0),
+            *(self._spread(control, size - 2) for control in spread),
             flow("toggles", toggles, gap=room.gap, leading=room.gap),
             *(self._field(control) for control in section.controls if control.kind == "text"),
             *(text("left", line, size - 1, c.warning) for line in left_over(section.tags)),
@@ -149,6 +150,25 @@ class ActionViews:
         label = text("label", control.label, 17, theme.colours().quiet)
         field = Insert("field", self._inserts.line(control), FINGER, grow=1)
         return row(f"field:{control.key}", label, field, gap=10)
+
+    def _spread(self, control: Control, size: int) -> Box:
+        key, controls = f"control:{control.key}", self._controls
+        steps = Chip(
+            key,
+            do(controls.step, control),
+            control.label,
+            self._letters.get(key, ""),
+            size=size,
+            shape="flat",
+        )
+        chips = [
+            Chip(
+                f"{key}:{o.id}", do(controls.answer, control.key, o.id), o.label, size=size, on=on, checked=on
+            )
+            for o in control.options
+            for on in [o.id == control.value]
+        ]
+        return flow(f"spread:{control.key}", [steps, *chips], gap=self._room.gap, leading=0)
 
     def _figure(self, figure: Figure, size: int) -> Chip:
         c = theme.colours()
