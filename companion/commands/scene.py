@@ -55,9 +55,11 @@ def _ways(book: Book) -> list[str]:
 
 
 def _named(actor: Actor, seat: int) -> dict[str, Wish]:
-    """A token comes before the rule of its name, and a rule before a choice of the same."""
+    """A token comes before the rule of its name, and a rule before a choice or a pool of the same."""
     books = _books(actor)
-    found = {way: Wish(seat, book, way) for book in books for way in _ways(book)}
+    pools = ((b, c) for b in books for c in b.counters if c.shown and c.on == "team")
+    found = {slug(pool.name): Wish(seat, book, counter=pool.id) for book, pool in pools}
+    found |= {way: Wish(seat, book, way) for book in books for way in _ways(book)}
     own_last = sorted(books, key=lambda book: (book.rule.kind == "equipment", book.rule in actor.unit.rules))
     found |= {key: Wish(seat, book) for book in own_last for key in (book.id, slug(book.name))}
     tokens = {
