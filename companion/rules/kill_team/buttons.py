@@ -19,7 +19,7 @@ from companion.rules.kill_team.activation import (
     other_distances,
     why_not_action,
 )
-from companion.rules.kill_team.arms import has_weapon
+from companion.rules.kill_team.arms import has_weapon, weapons_of
 from companion.rules.kill_team.operative import action_name, weapon_rules, wounds
 from companion.rules.kill_team.ploys import Use, by_operative, by_player, first_use, why_not_now
 from companion.rules.kill_team.vocabulary import OP_OF_KIND, WORDS, moment_of
@@ -87,7 +87,7 @@ def piece_buttons(table: Table, piece: Piece) -> list[Button]:
 
 def _action(table: Table, piece: Piece, action: str, group: str) -> Button:
     cost, attack = cost_of(table, piece, action), action in ("shoot", "fight")
-    guns = (weapon for weapon in piece.unit.weapons if weapon.kind == "ranged")
+    guns = weapons_of(table, piece, "ranged") if action == "shoot" else []
     loud = action == "shoot" and all(r.id != "silent" for w in guns for r in weapon_rules(piece.unit, w)[0])
     why_not = why_not_action(table, piece, action, None, loud or action == "charge")
     if attack and not has_weapon(table, piece, "ranged" if action == "shoot" else "melee"):

@@ -114,9 +114,8 @@ class Combatant:
 
     def matters(self, op: ops.Op) -> bool:
         side = self if _on(op) == "subject" else self.foe
-        if any(
-            word.roles and side.role not in word.roles for word in WORDS.words_of(op) if word.topic == ATTACK
-        ):
+        words = [word for word in WORDS.words_of(op) if word.topic == ATTACK]
+        if words and all(word.roles and side.role not in word.roles for word in words):
             return False
         if isinstance(op, ops.Lose) and EVERY_RULE not in op.rules:
             return any(

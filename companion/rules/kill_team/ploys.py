@@ -185,7 +185,8 @@ def _moves(use: Use, piece: Piece) -> list[Option]:
     table, done = use.moment.table, piece.words(stored.ACTIVATION_DONE)
     counteracts = footing(table, piece) == "counteract"
     moves = sorted(each(use.held.clause.if_.action) or MOVES, key=lambda move: move not in done[-1:])
-    changes = [op for op in use.held.clause.do if isinstance(op, ops.Modify)]
+    # A distance that is rolled is not known until the rule is used.
+    changes = [op for op in use.held.clause.do if isinstance(op, ops.Modify) and isinstance(op.by, int)]
     return [
         Option(
             move,

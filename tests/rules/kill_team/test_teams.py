@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from companion.forces.packs import built_in, built_in_paths, parse_pack, without_includes
 from companion.rules.building.limits import problems
-from companion.rules.building.recruit import ready_force
+from companion.rules.building.recruit import options_of, ready_force
 from companion.rules.effects.clauses import operations
 from companion.rules.effects.operations import OnTable, Through
 from companion.rules.effects.reading import read
@@ -51,7 +51,7 @@ def test_its_pack_is_whole_and_its_roster_legal(team):
     holder = replace(force.units[0], glossary=tuple(r for r in pack.rules if slug(r.name) in named))
     printed = {name for weapon in pack.weapons for name in weapon.rules}
     assert [name for name in printed if not (read_rules(name) or own_rule(holder, name))] == []
-    kits = [kit for card in pack.datacards for group in card.options for kit in group.choices]
+    kits = [kit for card in pack.datacards for group in options_of(pack, card) for kit in group.choices]
     carried = {name for kit in (*pack.datacards, *kits) for name in kit.rules}
     lent = {word for rule in pack.rules for word in rule.mentions}
     assert carried <= {rule.id for rule in pack.rules}
@@ -105,7 +105,8 @@ def test_it_has_every_rule_that_the_community_lists(team, shared):
     listed = next(each for each in teams if slug(each["name"]) == team)
     ours = {slug(book.name): book for book in books(team)}
     names = [name.rpartition("]")[2] for group in listed["rules"].values() for name in group]
-    assert [name for name in names if not closest(slug(name), ours)] == []
+    respelt = built_in(team).data.get("sources", {}).get("names", {})
+    assert [name for name in names if slug(name) not in respelt and not closest(slug(name), ours)] == []
 
 
 def sound(table):
