@@ -75,7 +75,7 @@ def charge(scene, charger, target):
 
 def can_drink(scene):
     buttons = scene.battle.game.buttons(scene.table, scene[REVEALED])
-    return any(button.call.action == "potion" and not button.why_not for button in buttons)
+    return any(button.label == "Potion of Strength" and not button.why_not for button in buttons)
 
 
 def fight(scene, piece_id):

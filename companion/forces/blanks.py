@@ -7,13 +7,14 @@ from companion.rules.building.force import Weapon
 from companion.rules.building.pack import PACK_FORMAT, Datacard, Pack
 from companion.rules.building.recruit import free_id
 from companion.rules.games import GAMES, game
+from companion.rules.shelf import is_rule_pack
 from companion.rules.words import tr
 
 
 def blank_pack(pack_id: str, game_id: str, name: str, date: str) -> Pack:
     """With what every pack of its game shares, such as universal equipment and its limit."""
     packs = _shipped(game_id)
-    shared = tuple(pack.id for pack in packs if not pack.datacards)
+    shared = tuple(pack.id for pack in packs if not (pack.datacards or is_rule_pack(pack)))
     limits = [limit for pack in packs for limit in pack.limits if limit.counts == "equipment"][:1]
     pack = Pack(PACK_FORMAT, pack_id, game_id, name, date=date, limits=tuple(limits), includes=shared)
     return with_includes(pack)

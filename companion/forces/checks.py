@@ -9,6 +9,7 @@ from companion.rules.building.changes import at_version
 from companion.rules.building.force import Force, Rule
 from companion.rules.building.pack import Datacard, Kit, Options, Pack
 from companion.rules.building.recruit import ready_force
+from companion.rules.effects.amounts import with_parameter
 from companion.rules.effects.checking import Names, fault_among, names_in
 from companion.rules.effects.clauses import Clause, Counter
 from companion.rules.effects.reading import written
@@ -62,16 +63,12 @@ def check_force(force: Force) -> None:
         check_effect(force.game, rule)
 
 
-def old_effect(rules: Game) -> type[msgspec.Struct] | None:
-    return rules.words.format_1() if rules.words else rules.vocabulary
-
-
 def check_effect(game_id: str, rule: Rule, names: Names | None = None) -> None:
     """Without `names`, what its clauses name is taken to be there."""
     if rule.clauses or rule.counters:
         _check_clauses(game(game_id), rule, names)
     elif rule.effect:
-        _check_old_effect(game_id, rule)
+        _check_format_1(game_id, rule)
 
 
 def _check_clauses(rules: Game, rule: Rule, names: Names | None) -> None:
@@ -80,7 +77,8 @@ def _check_clauses(rules: Game, rule: Rule, names: Names | None) -> None:
     from companion.forces.faults import fault
 
     why = tr("it has both “effect” and “clauses”.") * bool(rule.effect)
-    for part, shape in ((rule.counters, tuple[Counter, ...]), (rule.clauses, tuple[Clause, ...])):
+    clauses = with_parameter(rule.clauses, "1")
+    for part, shape in ((rule.counters, tuple[Counter, ...]), (clauses, tuple[Clause, ...])):
         try:
             msgspec.convert(part, shape)
         except msgspec.ValidationError as error:
@@ -89,8 +87,9 @@ def _check_clauses(rules: Game, rule: Rule, names: Names | None) -> None:
         raise Fault(tr("The rule {rule} is not understood: {why}", rule=rule.name, why=why), rule.name)
 
 
-def _check_old_effect(game_id: str, rule: Rule) -> None:
-    if (vocabulary := old_effect(game(game_id))) is None:
+def _check_format_1(game_id: str, rule: Rule) -> None:
+    words = game(game_id).words
+    if (vocabulary := words.format_1() if words else None) is None:
         raise CompanionError(
             tr("{rule} has an effect, but this game's rules use “counts_as” instead.", rule=rule.name)
         )

@@ -12,7 +12,7 @@ import msgspec
 from msgspec import inspect as shape
 from msgspec.structs import replace
 
-from companion.forces.checks import Fault, old_effect
+from companion.forces.checks import Fault
 from companion.rules.building.force import Profile, Save, Weapon
 from companion.rules.building.pack import Change, Choice, Datacard, Options, Pack, ReadyForce
 from companion.rules.errors import CompanionError
@@ -202,7 +202,7 @@ def tidied(pack: Pack) -> Pack:
                 rule,
                 kind=slug(rule.kind),
                 effect=as_typed(rule.effect, old)
-                if rule.effect and (old := old_effect(rules))
+                if rule.effect and (old := rules.words and rules.words.format_1())
                 else rule.effect,
             )
             for rule in pack.rules

@@ -2,9 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.rules.building.figures import Columns
@@ -33,7 +31,6 @@ class Game(ABC):
     points_name: str = ""  # "pts" or "gc"
     depth: Depth = "faces"
     secrets: SecretRules = SecretRules()
-    vocabulary: type[Struct] | None = None  # what a rule's `effect` may say
     words: Vocabulary | None = None  # what a rule's clauses may say
 
     # The table
@@ -126,7 +123,7 @@ class Game(ABC):
         if self.words and rule and rule.written:
             book = read(self.words, rule)
             return Tag(name, text, book.status in ("applied", "table"), book.left, book.status)
-        return Tag(name, text, bool(rule and rule.effect) or bool(known and known.applied))
+        return replace(known, name=name, text=text) if known else Tag(name, text, False)
 
     def figures(self, force: Force, unit: Unit) -> Figures:
         """By default, what its card prints."""
@@ -205,10 +202,6 @@ class Game(ABC):
     def review(self, force: Force) -> tuple[list[str], list[str]]:
         """For the builder: what is illegal beyond the pack's limits, and what follows from the choices."""
         return [], []
-
-    def effect_examples(self) -> Mapping[str, dict[str, Any]]:
-        """For the editor: effects in the vocabulary to start from, by a plain description."""
-        return {}
 
     def carry_over(self, table: Table, seat: int, saved: Force) -> Force | None:
         """The saved force as this battle leaves it, or none if it leaves no mark."""

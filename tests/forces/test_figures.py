@@ -147,7 +147,7 @@ def test_dice_in_a_rule_are_read_whole_or_not_at_all():
     assert book.read("Armour Bane (2, Unicorn only)") == ("armour-bane", "2, Unicorn only")
     for name in ("Multiple Wounds (D66)", "Multiple Wounds (lots)", "Armour Bane (D3)", "9+ ward save"):
         assert not game("old-world").explain(name).applied, name
-    assert game("old-world").explain("Multiple Shots (D3)").text.endswith("plays it as 2.")
+    assert game("old-world").explain("Multiple Shots (D3)").applied
 
 
 def test_the_command_line_reads_or_refuses_a_number_in_a_rule(capsys):

@@ -3,6 +3,7 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
+from typing import get_args, get_type_hints
 
 import msgspec
 import pytest
@@ -11,6 +12,10 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
 from companion.forces import blanks
+from companion.rules.building.force import Role
+from companion.rules.building.pack import Limit
+from companion.rules.effects import choices
+from companion.rules.effects.operations import Op, word_for
 from companion.rules.games import GAMES, game
 from companion.rules.words import plural, tr, use_catalogue
 from companion.storage.languages import use_language
@@ -104,15 +109,22 @@ def translated(workshop, folder, home):
     use_language("de", home)
 
 
-def test_the_list_for_translators_covers_the_words_of_the_effect_editor(translated):
+def editor_words():
+    """The engine's own words. A game's states and stats are shown as its clauses spell them."""
+    found = [*choices.SIDES, *get_args(Role), *get_args(get_type_hints(Limit)["counts"])]
+    for kind in get_args(Op):
+        found.append(word_for(kind))
+        for field in msgspec.inspect.type_info(kind).fields:
+            types = getattr(field.type, "types", (field.type,))
+            found += [field.encode_name, *(word for each in types for word in getattr(each, "values", ()))]
     for game_id in GAMES:
-        (schema,) = msgspec.json.schema_components([game(game_id).vocabulary])[1:]
-        fields = [field for struct in schema.values() for field in struct["properties"].items()]
-        words = [*(name for name, _ in fields), *blanks.rule_kinds(game_id), *blanks.trait_names(game_id)]
-        words += [word for _, field in fields for word in field.get("items", field).get("enum", ())]
-        shown = [spoken(word) for word in map(str, words) if word.islower()]
-        shown += [tr(field["description"]) for _, field in fields if "description" in field]
-        assert not [text for text in shown if not text.startswith("¡")]
+        words = game(game_id).words
+        found += [*words.periods, *words.sides, *blanks.rule_kinds(game_id), *blanks.trait_names(game_id)]
+    return sorted(filter(None, set(found)))
+
+
+def test_the_list_for_translators_covers_the_words_of_the_rule_editor(translated):
+    assert [word for word in editor_words() if not spoken(word).startswith("¡")] == []
 
 
 def test_the_list_for_translators_covers_the_home_screen(translated, sit_down):

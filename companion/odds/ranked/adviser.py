@@ -35,10 +35,12 @@ from companion.rules.playing.table import Piece, Table
 from companion.rules.ranked import forecast as staging
 from companion.rules.ranked import stored
 from companion.rules.ranked.blows import BLOWS, Blows, Underway
-from companion.rules.ranked.nerve import LEADERSHIP, NERVE, Nerve
+from companion.rules.ranked.nerve import LEADERSHIP, NERVE
 from companion.rules.ranked.regiment import rules_for
 from companion.rules.ranked.result import outcome_name
 from companion.rules.ranked.round import Round
+from companion.rules.ranked.ruleset import Nerve, Throw
+from companion.rules.ranked.unapplied import bearing
 from companion.rules.showing.panel import Control, Option
 from companion.rules.words import tr
 
@@ -68,7 +70,6 @@ def _of_round(
     seat: int,
     so_far: Sequence[int] = (0, 0),
     rolling: Rolling | None = None,
-    asking: str = "",
 ) -> Forecast:
     round, played = starts[0][0], play_out(starts, rolling)
     enemy, odds = 1 - seat, played.results
@@ -89,29 +90,24 @@ def _of_round(
             Measure(tr("Mean Wounds dealt"), mean(theirs), False),
         ),
         (edge, tuple(-each for each in edge)),
-        (*_not_played(round, asking), *standard),
+        (*_not_played(round), *standard),
     )
 
 
-def _not_played(round: Round, asking: str) -> tuple[str, ...]:
-    """`asking` is the key of the question at the table."""
-    book = rules_for(round.table).book
-    units = [round[each] for party in round.company.values() for each in party]
-    alive = [unit for unit in units if not unit.gone]
-    # The Heart needs a template, and the Lotus is not tracked for one model of a regiment.
-    hardy = {1 - unit.seat for unit in alive if not unit.single and unit.troop.wounds > 1}
-    unplayed = {
-        "heart-of-woe": asking.startswith("heart.") or any(unit.has("heart-of-woe") for unit in alive),
-        "black-lotus": any(unit.seat in hardy and unit.fighter().has("black-lotus") for unit in alive),
-        "infested": asking.startswith("infested."),
-    }
-    unknown = [tag.name for unit in alive for tag in unit.troop.unknown]
-    return left_out([*unknown, *(book.name(rule) for rule, missing in unplayed.items() if missing)])
+def _not_played(round: Round) -> tuple[str, ...]:
+    alive = [unit for leader in round.company for unit in round.party(leader)]
+    tags = [tag for unit in alive for tag in unit.troop.unknown]
+    tags += [tag for unit in alive for part in ("", *unit.troop.mounts) for tag in unit.weapon(part).unknown]
+    found = sorted(
+        (each for side in (False, True) for each in bearing(tags, side, False)), key=lambda each: each[0]
+    )
+    return left_out([*(tag.name for _, tag in found), *round.unplayed()])
 
 
 def _of_break_test(play: Play, unit: Piece, test: Nerve) -> Forecast:
     rolls = throws(play, f"break.{unit.id}")
     game = rules_for(play.table)
+    test = replace(test, throw=Throw(test.throw.keep)) if ".again" in rolls else test
     chances = break_chances(game, test, thrown=rolls.get(".again") or rolls.get("", UNTHROWN))
     possible = dict.fromkeys(game.breaks(test, total) for total in range(2, 13))
     measures = [Measure(outcome_name(each), chances.get(each, 0.0)) for each in reversed(possible)]
@@ -196,8 +192,8 @@ class RankedOdds(Adviser):
     def _in_round(
         self, play: Play, starts: Sequence[tuple[Round, float]], rolling: Rolling | None = None
     ) -> Standing:
-        seat, asking = play.piece.seat, play.prompt.key if play.prompt else ""
-        forecast = _of_round(starts, seat, losses_in(play), rolling, asking)
+        seat = play.piece.seat
+        forecast = _of_round(starts, seat, losses_in(play), rolling)
         return Standing(forecast, seat, str(play.answers.get(stored.TARGET, "")))
 
     def luck(self, record: Mapping[str, Any]) -> Sequence[Luck]:

@@ -54,16 +54,24 @@ def casualties(lost: Floats, room: int, wounds: int) -> Floats:
     return gather((np.arange(len(lost)) + -room % wounds) // wounds, lost)
 
 
-def _faces(score: int, passed: str, failed: str, six: str = "") -> tuple[str, ...]:
-    return tuple(failed if face < score else six if face == 6 and six else passed for face in FACES)
+def _faces(score: int, passed: str, failed: str, six: str = "", keen: int = 6) -> tuple[str, ...]:
+    return tuple(failed if face < score else six if face >= keen and six else passed for face in FACES)
 
 
 def _route(batch: Sequence[Blows]) -> tuple[_Route, list[str]]:
     """The rolls, under the names that the sequence gives them, and the first for each of the blows."""
-    blows, route, starts = batch[0], {}, []
+    blows, route, starts = batch[0], _Route(), []
+
+    def roll(
+        step: str, onward: tuple[str, ...], again: tuple[int, ...], second: tuple[str, ...] = ()
+    ) -> None:
+        route[step] = tuple(f"{step}-again" if face in again else onward[face - 1] for face in FACES)
+        if again:
+            route[f"{step}-again"] = second or onward
+
     poisoned = "armour" if blows.poison == AUTOMATIC else "wound" if blows.poison == blows.wound else "poison"
     for n, each in enumerate(batch):
-        hit, again = f"hit{n or ''}", f"reroll{n or ''}"
+        hit, again, keen = f"hit{n or ''}", f"reroll{n or ''}", "" if each.poison is None else poisoned
         starts.append("wound" if each.hit == AUTOMATIC else hit)
         for step, score, miss in (
             (hit, each.hit, again if each.reroll else _STOPPED),
@@ -73,16 +81,19 @@ def _route(batch: Sequence[Blows]) -> tuple[_Route, list[str]]:
                 route[step] = _faces(6, f"{step}-on", miss)
                 route[f"{step}-on"] = _faces(score - 3, "wound", miss)
             else:
-                route[step] = _faces(score, "wound", miss, "" if each.poison is None else poisoned)
-    six = "armour6" if blows.sixes_matter else ""
-    if blows.poison:
-        route["poison"] = _faces(blows.poison, "armour", _STOPPED, six)
-    route["wound"] = _faces(blows.wound, "armour", _STOPPED, six)
-    route["armour"] = _faces(blows.armour, _STOPPED, "ward")
+                first, last = (_faces(score, "wound", to, keen, each.poisons_on) for to in (miss, _STOPPED))
+                roll(step, first, each.rerolled("hit", score) if step == hit else (), last)
+    six = "armour6" if blows.sixes_matter and blows.wound != AUTOMATIC else ""
+    for step, score in (*[("poison", blows.poison or 0)] * bool(blows.poison), ("wound", blows.wound)):
+        roll(step, _faces(score, "armour", _STOPPED, six, blows.slays_on), blows.rerolled("wound", score))
     still_special = replace(blows, six_armour=blows.armour).sixes_matter
-    route["armour6"] = _faces(blows.six_armour, _STOPPED, "ward6" if still_special else "ward")
-    route["ward"] = _faces(blows.ward, _STOPPED, _UNSAVED)
-    route["ward6"] = _faces(blows.ward, _STOPPED, _UNSAVED_SIX)
+    for step, save, score, failed in (
+        ("armour", "armour", blows.armour, "ward"),
+        ("armour6", "armour", blows.six_armour, "ward6" if still_special else "ward"),
+        ("ward", "ward", blows.ward, _UNSAVED),
+        ("ward6", "ward", blows.ward, _UNSAVED_SIX),
+    ):
+        roll(step, _faces(score, _STOPPED, failed), blows.rerolled(save, score))
     return route, starts
 
 

@@ -14,7 +14,7 @@ from companion.odds.waiting import check
 from companion.rules.playing import stored as common
 from companion.rules.playing.play import Action, Play, run
 from companion.rules.playing.table import Table, Value
-from companion.rules.ranked import stored
+from companion.rules.ranked import abilities, stored
 from companion.rules.ranked.blows import BLOWS, Underway
 from companion.rules.ranked.forecast import until_blows
 from companion.rules.ranked.nerve import LEADERSHIP
@@ -41,7 +41,7 @@ def death_throes(round: Round, fallen: str) -> Iterator[tuple[Round, list[int], 
     def throes(play: Play) -> None:
         twin = round.copy()
         twin.table, play.facts[ROUND] = play.table, (twin,)
-        round.rules.death_throes(play, twin[fallen])
+        abilities.death_throes(play, twin[fallen])
 
     for play, chance in _endings(throes, round.table, {}, {common.DEPTH: "damage"}, 1.0):
         yield rounds_in(play)[0], losses_in(play), chance
@@ -78,9 +78,13 @@ def _replies(play: Play, prompt: Prompt) -> list[tuple[_Answers, float]]:
         return []
     typed = tuple(play.rolls[prompt.roll_key][0].faces)
     rolls = [(*typed, *rest) for rest in product(FACES, repeat=prompt.dice - len(typed))]
-    if isinstance(needed := play.facts.get(LEADERSHIP), int):
-        passed = [rules_for(play.table).passes(sum(roll), needed) for roll in rolls]
-        rolls = [rolls[passed.index(each)] for each in passed]
+    if test := play.facts.get(LEADERSHIP):
+        needed, throw = test
+        # A rule may care by how much its own test is failed.
+        by = ".test" in prompt.roll_key
+        totals, passes = map(throw.total, rolls), rules_for(play.table).passes
+        failed = [0 if passes(total, needed) else total if by else 1 for total in totals]
+        rolls = [rolls[failed.index(each)] for each in failed]
     return [
         ({prompt.roll_key: "".join(map(str, roll))}, n / len(rolls)) for roll, n in Counter(rolls).items()
     ]

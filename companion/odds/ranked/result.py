@@ -10,28 +10,34 @@ from msgspec.structs import replace
 
 from companion.odds.so_far import UNTHROWN, Thrown
 from companion.rules.playing.table import Piece
-from companion.rules.ranked.game import RankedGame
-from companion.rules.ranked.nerve import Nerve, Outcome, has_banner
-from companion.rules.ranked.regiment import rules_for
+from companion.rules.ranked import windows
+from companion.rules.ranked.nerve import has_banner
+from companion.rules.ranked.regiment import Regiment, rules_for
+from companion.rules.ranked.result import steeled
 from companion.rules.ranked.round import Round
+from companion.rules.ranked.ruleset import Nerve, Outcome, Ruleset, Throw
 
 _ROUT = 1000  # a margin that no combat reaches
 _Tests = list[tuple[Nerve, bool]]  # each with whether it may be rolled again
 
 
 def break_chances(
-    game: RankedGame, test: Nerve, reroll: bool = False, thrown: Thrown = UNTHROWN
+    game: Ruleset[Regiment], test: Nerve, reroll: bool = False, thrown: Thrown = UNTHROWN
 ) -> dict[Outcome, float]:
     """A re-roll is taken when the unit would break."""
     if test.certain:
         return {test.certain: 1.0}
     chances: dict[Outcome, float] = defaultdict(float)
-    totals = [first + second for first, second in product(thrown.die(0), thrown.die(1))]
+    totals = [test.throw.total(faces) for faces in product(*map(thrown.die, range(test.throw.dice)))]
     for total in set(totals):
         chances[game.breaks(test, total)] += totals.count(total) / len(totals)
-    if reroll and (failed := chances.pop("breaks", 0.0)):
-        for outcome, chance in break_chances(game, test).items():
-            chances[outcome] += failed * chance
+    again = [o for o in chances if ((reroll or test.throw.again) if o == "breaks" else test.throw.doubt)]
+    share = sum(chances[outcome] for outcome in again)
+    for outcome in again:
+        del chances[outcome]
+    if share:
+        for outcome, chance in break_chances(game, replace(test, throw=Throw(test.throw.keep))).items():
+            chances[outcome] += share * chance
     return dict(chances)
 
 
@@ -39,7 +45,9 @@ _break_chances = lru_cache(maxsize=512)(break_chances)
 
 
 def lasting_effects(round: Round) -> Hashable:
-    return tuple([(effect.on, effect.stat, effect.amount) for effect in round.table.effects()])
+    return tuple(
+        [(effect.on, effect.stat, effect.amount, *effect.data.values()) for effect in round.table.effects()]
+    )
 
 
 def _pieces(round: Round, seat: int) -> list[Piece]:
@@ -117,7 +125,15 @@ class Results:
     def _tests(self, beaten: Round, winners: Round, loser: int, margin: int) -> _Tests:
         for piece in _pieces(winners, 1 - loser):
             beaten.table.piece(piece.id).marks = piece.marks
-        tests = [(beaten.rules.nerve(beaten, unit, margin), unit) for unit in beaten.standing(loser)]
+        tests = [
+            (
+                steeled(
+                    unit, beaten.rules.nerve(beaten, unit, margin), unit.boons(windows.TESTS, action="break")
+                ),
+                unit,
+            )
+            for unit in beaten.standing(loser)
+        ]
         found = [(test, not test.certain and has_banner(unit)) for test, unit in tests]
         self.rerolls |= any(again for _, again in found)
         return found

@@ -16,7 +16,6 @@ from companion.odds.ranked.result import Results, lasting_effects
 from companion.odds.so_far import FACES
 from companion.odds.waiting import check
 from companion.rules.errors import CompanionError
-from companion.rules.playing.play import Play
 from companion.rules.ranked import stored
 from companion.rules.ranked.blows import Blows, Toll
 from companion.rules.ranked.book import Amount
@@ -160,9 +159,8 @@ def _strike(way: _Way, chances: dict[Toll, float], onward: _Ways, aimed_at: str 
             continue
         after = round.copy()
         target = replace(usual, unit=after[usual.unit.id])
-        after.count_losses(strike, target, target.unit.lose(wounds, target.part))
+        after.wound(plan, target, wounds)
         after.overkill[seat] = overkill
-        after.rules.wounded(Play(after.table, {}, {}), after, plan, target, Toll(wounds))
         after.advance()
         lost = way.lost[0] + wounds * seat, way.lost[1] + wounds * (1 - seat)
         if not (target.unit.gone and target.unit.piece.words(stored.OWES)):

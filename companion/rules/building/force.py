@@ -4,6 +4,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from companion.rules.words import tr
+
 FORCE_FORMAT = 2
 
 
@@ -122,6 +124,15 @@ class Unit(Stored, frozen=True):
     @property
     def stats(self) -> dict[str, str]:
         return self.profiles[0].stats if self.profiles else {}
+
+    @property
+    def title(self) -> str:
+        """A character goes by what he rides too, which may be all that tells him from another."""
+        ridden = (part for part in self.profiles if part.role in ("chariot", "mount") and self.posts)
+        mount = min(ridden, key=lambda part: part.role, default=None)
+        if self.nickname or mount is None or mount.name.lower() in self.name.lower():
+            return self.nickname or self.name
+        return tr("{rider} on {mount}", rider=self.name, mount=mount.name)
 
     @property
     def labels(self) -> tuple[str, ...]:

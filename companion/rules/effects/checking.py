@@ -310,7 +310,8 @@ class _Check:
             _one_of(role, self.words.roles, tr("role"))
         for state in who.is_:
             _one_of(state, self.words.states, tr("state"))
-        for card in who.datacard if self.names else ():
+        # A pack of nothing but rules speaks of the datacards that a list will bring.
+        for card in who.datacard if self.names and self.names.datacards else ():
             _one_of(slug(card), self.names.datacards if self.names else (), tr("datacard"))
         for name in who.has:
             self._counter(name)

@@ -4,11 +4,9 @@ from companion.rules.ranked.book import Book, TroopType, weapon
 from companion.rules.words import tr
 
 
-def _applied() -> dict[str, str]:
+def _coded() -> dict[str, str]:
     return {
         "Armour Bane": tr("A natural 6 to wound worsens the armour save by that much more."),
-        "Armoured Hide": tr("Its armour is better by that much (unconfirmed)."),
-        "Bestial Fury": tr("Enemies score nothing for being in its flank or rear."),
         "Charge Bonus": tr(
             "Its Strength bonus and Armour Bane count only in a turn that its wielder charged."
         ),
@@ -23,11 +21,6 @@ def _applied() -> dict[str, str]:
             'May meet cavalry, a chariot or a monster that charges its front from afar: it moves D3+1", '
             "and both count as charging."
         ),
-        "Dark Vitality": tr(
-            "Unharmed by the death of the Master of the Dead. May march, except in a unit without this "
-            "rule. A Count or Thrall can cast in armour."
-        ),
-        "Extra Attacks": tr("Adds that many Attacks."),
         "Fear": tr(
             "An enemy of lower Unit Strength tests Leadership to charge it, and again to fight it without "
             "-1 to hit."
@@ -38,22 +31,12 @@ def _applied() -> dict[str, str]:
         "First Charge": tr(
             "If its first charge of the battle lands, the target has no rank bonus in that turn."
         ),
-        "Flaming Attacks": tr("A Flammable model cannot regenerate these wounds."),
-        "Flammable": tr("Cannot regenerate wounds from Flaming Attacks."),
-        "Frenzy": tr(
-            "+1 Attack when it charges or after following up. Passes Fear, Panic and Terror tests, must "
-            "charge and cannot hold back. Losing a round ends it."
+        "Flaming Attacks": tr(
+            "A Flammable model cannot regenerate these wounds. War beasts and swarms fear it."
         ),
         "Hatred": tr("Re-rolls misses against the hated enemy in the first round."),
-        "Horde": tr("Can count one more rank than its troop type allows."),
         "Immune to Psychology": tr(
             "Passes Fear, Panic and Terror tests, and never flees from a charge by choice."
-        ),
-        "Indomitable": tr("Loses that many fewer Wounds for being Unstable."),
-        "Infested": tr("When it dies, every unit touching it takes D6 hits at Strength 2, AP -1."),
-        "Invocation of Nehek": tr(
-            "In the Command step, if unengaged: pass a Leadership test to restore Wounds to an undead "
-            'unit within 12".'
         ),
         "Killing Blow": tr(
             "In combat, a natural 6 to wound slays infantry or cavalry outright. Only a ward save can "
@@ -61,14 +44,11 @@ def _applied() -> dict[str, str]:
         ),
         "Large Target": tr("Has no cover, and one more rank can shoot at it."),
         "Magic Weapon": tr("Its wielder's Poisoned Attacks do not work with it."),
+        "Magical Attacks": tr("Its attacks are magical, which some wards and rules care about."),
         "Massed Infantry": tr("+1 combat result if its side has the higher Unit Strength."),
         "Move Through Cover": tr("Terrain does not slow it, and it re-rolls 1s in Dangerous Terrain tests."),
         "Multiple Shots": tr("May shoot that many times, at -1 to hit."),
         "Multiple Wounds": tr("Each unsaved wound takes that many Wounds from one model."),
-        "Necromantic Undead": tr(
-            "Has Fear, Immune to Psychology, Unbreakable and Unstable. Marches only by flying, and never "
-            "mixes with the living."
-        ),
         "On the Charge": tr("Used only in a turn that its wielder charged."),
         "One Attack": tr("One of the model's attacks is made with this."),
         "Open Order": tr(
@@ -79,7 +59,6 @@ def _applied() -> dict[str, str]:
         "Poisoned Attacks": tr("A natural 6 to hit has +2 to wound, unless the attack needed 7 or more."),
         "Ponderous": tr("Shoots at -2 after moving, in place of -1."),
         "Press of Battle": tr("Fights two ranks deep, unless it charged or is deeper than it is wide."),
-        "Regeneration": tr("A lost Wound comes back on that roll, but still counts for the combat result."),
         "Requires Two Hands": tr("No shield can be used with it in close combat."),
         "Reserve Move": tr(
             "After all its side's shooting, may make a basic move unless it charged, marched or fled."
@@ -90,8 +69,6 @@ def _applied() -> dict[str, str]:
         "Skirmishers": tr(
             "May spread out: no rank bonus, no disrupting enemies, and -1 to shoot its small models."
         ),
-        "Slavering Charge": tr("+1 Strength in a turn that it charged."),
-        "Stomp Attacks": tr("After all other blows, that many automatic hits at its own Strength."),
         "Strike First": tr("Its Initiative counts as 10."),
         "Strike Last": tr("Its Initiative counts as 1, before any charge bonus."),
         "Stubborn": tr("May fall back in good order in place of its first Break test."),
@@ -100,27 +77,10 @@ def _applied() -> dict[str, str]:
             "Causes Fear. A unit that it charges flees unless it passes a Leadership test, and one that "
             "it beats has -1 Leadership."
         ),
-        "The Hunger": tr(
-            "After a Combat phase, each unsaved wound that it caused heals a Wound on a 5+ (one at most "
-            "for a Behemoth). It pursues only 1D6 unless it passes a Leadership test."
-        ),
         "Unbreakable": tr("Takes no Break test, and gives ground when beaten."),
-        "Undisciplined": tr("Cannot use the General's Leadership or the Battle Standard."),
         "Unstable": tr("When beaten, loses a Wound for each point of the margin, with no save of any kind."),
         "Vanguard": tr("May make a basic move after deployment, but then cannot charge in its first turn."),
         "Volley Fire": tr("If the unit stood still, half of each rear rank shoots as well."),
-        "Wailing Dirge": tr(
-            'In its Shooting phase, an enemy within 8" tests at -2 Leadership and takes a wound for each '
-            "point that it fails by. Only wards save."
-        ),
-        "Ward Save": tr("Rolled for a wound that armour did not stop. AP never changes it."),
-    }
-
-
-def _reminded() -> dict[str, str]:
-    return {
-        "Fly": tr("May move that far over units and terrain, except to pursue or follow up."),
-        "Scouts": tr("Deploy it yourselves. A unit that deployed as Scouts has no Vanguard move."),
     }
 
 
@@ -129,25 +89,9 @@ _WILD = ("Undisciplined",)
 _BANE, _TWO_HANDS = "Armour Bane (1)", "Requires Two Hands"
 
 BOOK = Book(
-    _applied,
-    _reminded,
-    aliases={
-        "Poison": "Poisoned Attacks",
-        "Poisoned": "Poisoned Attacks",
-        "Regen": "Regeneration",
-        "Stomp": "Stomp Attacks",
-        "Hunger": "The Hunger",
-        "Always Strikes First": "Strike First",
-        "Strikes First": "Strike First",
-        "Strikes Last": "Strike Last",
-        "Two-handed": _TWO_HANDS,
-        "Ward": "Ward Save",
-        "Flaming": "Flaming Attacks",
-    },
-    implies={
-        "necromantic-undead": ("Fear", "Immune to Psychology", "Unbreakable", "Unstable"),
-        "terror": ("Fear",),
-    },
+    _coded,
+    "old-world-rules",
+    implies={"terror": ("Fear",)},
     types=(
         TroopType("Regular infantry", "infantry", 1, 5, 2, 25, _FOOT, ("Infantry",)),
         TroopType("Heavy infantry", "infantry", 1, 4, 2, 25, _FOOT),
@@ -164,6 +108,7 @@ BOOK = Book(
         TroopType("War machine", "machine", 0, base=50),
     ),
     one_pool=True,
+    wounds_reach_champion=True,
     steed_gear=frozenset({"barding"}),
     weapons=(
         weapon("Hand weapon", "S", "-"),

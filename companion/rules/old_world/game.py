@@ -2,57 +2,46 @@
 
 from collections.abc import Sequence
 
-from companion.rules.building.force import Force
-from companion.rules.old_world import charts, fighting, movement, reference, stored, undead
+from companion.rules.effects.vocabulary import AT_REST, Word
+from companion.rules.old_world import attacks, charts, fighting, movement, reference, stored
 from companion.rules.old_world.book import BOOK
 from companion.rules.playing.hidden_models import HiddenModelRules
 from companion.rules.playing.names import Dice
 from companion.rules.playing.play import Play
-from companion.rules.playing.table import Effect, Table
-from companion.rules.ranked import nerve
+from companion.rules.playing.table import Table
+from companion.rules.ranked import nerve, windows
 from companion.rules.ranked import stored as ranked
+from companion.rules.ranked.book import BODY_ARMOUR
 from companion.rules.ranked.game import ACTIONS, RankedGame
 from companion.rules.ranked.regiment import Regiment
-from companion.rules.ranked.troops import Arm, troop_of
+from companion.rules.ranked.troops import Arm
+from companion.rules.ranked.vocabulary import RankedWords
 from companion.rules.showing.panel import Option
 from companion.rules.showing.views import Badge, Button, HouseRule, Topic
-from companion.rules.words import tr
+from companion.rules.words import later, tr
 
 
 class OldWorld(RankedGame):
     id = "old-world"
-    actions = {**ACTIONS, **movement.ACTIONS, **undead.ACTIONS}
+    actions = {**ACTIONS, **attacks.ACTIONS, **movement.ACTIONS}
     weapon_labels = ("R", "S", "AP")
     secrets = HiddenModelRules()
 
     book = BOOK
-    fighting = fighting.OldWorldFighting()
-    counts_reaction_shots = True
+    words = RankedWords(
+        BOOK,
+        (
+            *("Armour Bane (1)", "Poisoned Attacks", "Killing Blow", "Hatred", "Frenzy", "Strike First"),
+            *("Strike Last", "Flaming Attacks", "Magical Attacks", "Flammable", "Fear", "Stubborn"),
+        ),
+        more_stats=windows.STOMP_STAT,
+        more_rights={
+            "steadfast": Word(later("lose {n} fewer Wounds for being Unstable"), windows.NATURE, AT_REST)
+        },
+        more_states=("long-charge",),
+    )
     rally_phase = "strategy"
     narrowest = 1
-    wounds_reach_champion = True
-    banner_steadies = True
-    mount_rules = frozenset({"fear", "terror", "hatred", "dark-vitality", "stomp-attacks"})
-    phase_rules = {
-        "deployment": ("scouts", "vanguard", "open-order", "skirmishers"),
-        "strategy": ("invocation-of-nehek",),
-        "movement": (
-            *("frenzy", "necromantic-undead", "dark-vitality", "fly", "swiftstride", "move-through-cover"),
-            *("open-order", "first-charge", "terror"),
-        ),
-        "shooting": ("wailing-dirge", "reserve-move"),
-        "combat": (
-            *(
-                "fear",
-                "press-of-battle",
-                "poisoned-attacks",
-                "cleaving-blow",
-                "regeneration",
-                "stomp-attacks",
-            ),
-            *("massed-infantry", "unstable", "stubborn", "the-hunger"),
-        ),
-    }
 
     attack = staticmethod(charts.attack)
     armour = staticmethod(charts.armour)
@@ -61,15 +50,10 @@ class OldWorld(RankedGame):
 
     run = staticmethod(movement.run)
     formations = staticmethod(movement.formations)
-    why_not_march = staticmethod(movement.why_not_march)
     why_not_charge = staticmethod(movement.why_not_charge)
     last_call = staticmethod(movement.last_call)
-
-    fallen = staticmethod(undead.fallen)
-    restored = staticmethod(undead.restored)
-    turn_begins = staticmethod(undead.turn_begins)
-    phase_ends = staticmethod(undead.phase_ends)
-    card_notes = staticmethod(undead.card_notes)
+    rank_bonus = staticmethod(fighting.rank_bonus)
+    until_blows = staticmethod(attacks.until_blows)
 
     def house_rules(self) -> Sequence[HouseRule]:
         return [
@@ -105,6 +89,8 @@ class OldWorld(RankedGame):
         return 6 if (unit.piece.count(ranked.FELL_AT) if unit.gone else unit.strength) >= 5 else 0
 
     def panics(self, play: Play, key: Dice, unit: Regiment) -> str:
+        if not nerve.test(play, key, tr("Panic test"), unit, kind="panic", banner=True):
+            return ""
         if 2 * unit.models <= unit.starting:
             return nerve.take_flight(play, key, unit)
         inches = movement.fall_back(play, ranked.FLIGHT.of(key), unit)
@@ -114,38 +100,29 @@ class OldWorld(RankedGame):
             else tr('Falls back {n}"', n=inches)
         )
 
-    def rallies(self, play: Play, unit: Regiment) -> bool:
+    def rallies(self, play: Play, key: Dice, unit: Regiment) -> bool:
         nerve.ask_general(play, unit)
         figure = nerve.leadership(unit)
         if 4 * unit.models < unit.starting:
             figure = figure.becomes(2, tr("under a quarter left"))
         elif 2 * unit.models < unit.starting:
             figure = figure.plus(-1, tr("under half left"))
-        return not nerve.test(play, ranked.RALLY, tr("Rally test"), unit, figure=figure, banner=True)
+        return not nerve.test(play, key, tr("Rally test"), unit, kind="rally", figure=figure, banner=True)
 
     # Units
 
     def can_wield(self, unit: Regiment, arm: Arm) -> bool:
         return "on-the-charge" not in arm.rules or unit.charged
 
-    def states(self, unit: Regiment, part: str) -> list[Effect]:
-        effects = []
-        if (
-            unit.has("frenzy")
-            and part not in unit.troop.mounts
-            and (unit.charged or unit.did(ranked.FOLLOWED_UP))
-        ):
-            effects.append(Effect(BOOK.name("frenzy"), unit.id, stat="A", amount=1))
-        if unit.has("slavering-charge") and unit.charged:
-            effects.append(Effect(BOOK.name("slavering-charge"), unit.id, stat="S", amount=1))
-        if unit.did(stored.IN_TERRAIN) and not unit.has("move-through-cover"):
-            effects.append(Effect(tr("difficult terrain"), unit.id, stat="M", amount=-1))
-        return effects
+    def states(self, unit: Regiment) -> dict[str, tuple[str, int]]:
+        slowed = unit.did(stored.IN_TERRAIN) and not all(
+            each.has("move-through-cover") for each in unit.party
+        )
+        return {"M": (tr("difficult terrain"), -1)} if slowed else {}
 
     def why_not_join(self, character: Regiment, host: Regiment) -> str:
-        for rule in ("necromantic-undead", "unbreakable"):
-            if character.has(rule) != host.has(rule):
-                return tr("Models with and without {rule} cannot join each other.", rule=BOOK.name(rule))
+        if character.has("unbreakable") != host.has("unbreakable"):
+            return tr("Models with and without {rule} cannot join each other.", rule=BOOK.name("unbreakable"))
         if "monster" in (character.troop.kind.family, host.troop.kind.family):
             return tr("A monster neither joins nor is joined.")
         if host.troop.kind.id == "monstrous-infantry" != character.troop.kind.id:
@@ -153,20 +130,17 @@ class OldWorld(RankedGame):
         return ""
 
     def own_buttons(self, unit: Regiment) -> list[Button]:
-        return [] if unit.gone else [*undead.buttons(unit), *movement.buttons(unit)]
+        return [] if unit.gone else [*super().own_buttons(unit), *movement.buttons(unit)]
 
     def own_badges(self, unit: Regiment) -> list[Badge]:
-        return [*undead.badges(unit), *movement.badges(unit)]
+        return [*super().own_badges(unit), *movement.badges(unit)]
 
-    def review(self, force: Force) -> tuple[list[str], list[str]]:
-        problems, notes = super().review(force)
-        for troop in (troop_of(BOOK, unit) for unit in force.units):
-            if troop.general and "necromantic-undead" in troop.rules:
-                if troop.wizard:
-                    notes.append(tr("He is also the Master of the Dead, unless another Wizard is named."))
-                else:
-                    problems.append(tr("The General of an undead army must be a Wizard."))
-        return problems, notes
+    def card_notes(self, unit: Regiment) -> list[str]:
+        if not (unit.troop.wizard and unit.troop.gear & {*BODY_ARMOUR, "shield"}):
+            return []
+        if rule := unit.may("casts-in-armour"):
+            return [tr("Casts and dispels as usual in armour or with a shield, by {rule}.", rule=rule)]
+        return [tr("A Wizard in armour or with a shield needs a rule that lets him cast and dispel.")]
 
     # Turns
 
@@ -189,4 +163,4 @@ class OldWorld(RankedGame):
         ]
 
     def banner_buttons(self, table: Table) -> list[Button]:
-        return [*undead.banner_buttons(table), *movement.banner_buttons(table)]
+        return [*super().banner_buttons(table), *movement.banner_buttons(table)]

@@ -7,10 +7,10 @@ from companion.rules.playing.light import if_tracked
 from companion.rules.playing.names import Dice
 from companion.rules.playing.play import Action, Play, call
 from companion.rules.playing.table import Table
+from companion.rules.ranked import moments
 from companion.rules.ranked import stored as ranked
 from companion.rules.ranked.batch import Batch, told
 from companion.rules.ranked.blows import AUTOMATIC, Blows
-from companion.rules.ranked.book import NO_SAVE
 from companion.rules.ranked.regiment import Regiment, regiments
 from companion.rules.ranked.target import Target
 from companion.rules.ranked.turns import active, phase, reach, roll_off, turn, withdraw_offers
@@ -29,17 +29,6 @@ def formations(unit: Regiment) -> list[Option]:
 
 def in_combat_order(unit: Regiment) -> bool:
     return not unit.loose and unit.width >= unit.depth
-
-
-def why_not_march(unit: Regiment) -> str:
-    if any(
-        each.has("necromantic-undead") and not (each.has("dark-vitality") or each.has("fly"))
-        for each in unit.party
-    ):
-        return tr("Necromantic Undead cannot march without Dark Vitality, unless they fly.")
-    if any(each.has("necromantic-undead") and not unit.has("dark-vitality") for each in unit.characters):
-        return tr("Dark Vitality gives no march inside a unit that lacks it.")
-    return ""
 
 
 def _held_back(unit: Regiment) -> bool:
@@ -61,11 +50,12 @@ def basic_move(unit: Regiment) -> str:
 # Flight and pursuit
 
 
-def run(play: Play, key: Dice, label: str, unit: Regiment, dice: int = 2) -> int:
-    dice += _swift(play, key, unit)
+def run(play: Play, key: Dice, label: str, unit: Regiment, window: str = "flight") -> int:
+    dice = moments.dice_to_run(play, unit, window, 2) + _swift(play, key, unit)
     row = play.roll(key, label, dice, seat=unit.seat, detail=plural(dice, "{n} die", "{n} dice"))
-    row.summary = f'{sum(row.faces)}"'
-    return sum(row.faces)
+    inches = moments.inches_run(unit, window, sum(row.faces))
+    row.summary = f'{inches}"'
+    return inches
 
 
 def fall_back(play: Play, key: Dice, unit: Regiment) -> int:
@@ -75,7 +65,7 @@ def fall_back(play: Play, key: Dice, unit: Regiment) -> int:
     swift = _swift(play, key, unit)
     detail = tr("the higher of 2, plus the last") if swift else tr("the higher of 2 dice")
     row = play.roll(key, tr("Fall back"), 2 + swift, seat=unit.seat, detail=detail)
-    inches = max(row.faces[:2]) + sum(row.faces[2:])
+    inches = moments.inches_run(unit, "flight", max(row.faces[:2]) + sum(row.faces[2:]))
     row.summary = f'{inches}"'
     return inches
 
@@ -253,7 +243,7 @@ def _dangerous(play: Play, unit: Regiment, features: int) -> str:
             dice = row.faces.count(1)
             row.summary = tr("{n} failed", n=dice) if step is ranked.TEST else tr("{n} failed again", n=dice)
             story.append(row.summary + told(row))
-    regeneration = unit.fighter().figure("regeneration", 6) or NO_SAVE
+    regeneration = unit.fighter().regeneration.value
     batch = Batch(play, key, 1 - unit.seat, Target(unit))
     batch.suffer(
         Blows(

@@ -84,7 +84,7 @@ class Piece(Marked):
 
     @property
     def name(self) -> str:
-        return self.unit.nickname or f"{self.unit.name} #{self.number}"
+        return self.unit.nickname or f"{self.unit.title} #{self.number}"
 
 
 class Seat(Marked):

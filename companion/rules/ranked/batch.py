@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from companion.rules.playing.derived import Derived, printed
 from companion.rules.playing.names import Dice, Number
 from companion.rules.playing.play import Play, faces_from
-from companion.rules.ranked import stored
+from companion.rules.ranked import moments, stored, unapplied
 from companion.rules.ranked.blows import (
     AUTOMATIC,
     BLOWS,
@@ -20,16 +20,31 @@ from companion.rules.ranked.blows import (
     Underway,
 )
 from companion.rules.ranked.book import NO_SAVE, Amount
-from companion.rules.ranked.fighter import Fighter
-from companion.rules.ranked.regiment import rules_for
+from companion.rules.ranked.clash import Clash
+from companion.rules.ranked.regiment import Regiment
+from companion.rules.ranked.round import ROUND
 from companion.rules.ranked.target import Target
+from companion.rules.ranked.windows import ATTACKING, DEFENDING, SHOOTING
 from companion.rules.showing.panel import Band, Row, Tag
 from companion.rules.words import plural, tr
+
+_NEVER = 7
+_ELSEWHERE = ("A", "Impact Hits", "Stomp")  # stats that the number of attacks tells of
 
 
 class Hits(Struct, frozen=True):
     plain: int = 0
     poisoned: int = 0
+    settled: int = 0  # misses that have been re-rolled already
+
+
+class _Rolled(Struct, frozen=True):
+    row: Row  # the last
+    faces: list[int]  # that stand
+    settled: int = 0  # the failures among those that were re-rolled
+
+    def at_least(self, score: int) -> int:
+        return sum(face >= score for face in self.faces)
 
 
 def told(row: Row) -> str:
@@ -70,18 +85,49 @@ def reasoned(
 class Batch:
     """Shows an attack's figures in the current section, rolls it, and takes the casualties."""
 
-    def __init__(self, play: Play, key: str, seat: int, target: Target) -> None:
-        self.play, self.key, self.seat, self.target = play, key, seat, target
+    def __init__(self, play: Play, key: str, seat: int, target: Target, clash: Clash | None = None) -> None:
+        self.play, self.key, self.seat, self.target, self.clash = play, key, seat, target, clash
+        self.section, self.hits = play.current, 0
         self.story: list[str] = []
 
-    def show(self, attack: Attack, attacker: Fighter, defender: Fighter) -> Blows:
+    def _tags(self, attack: Attack) -> tuple[list[tuple[int, Tag]], list[tuple[int, Tag]]]:
+        """Show the rules that bear on it. Returns each side's that are not applied, with their weights."""
+        assert self.clash
+        attacker, defender, game = self.clash.attacker, self.clash.defender, self.target.unit.game
+        attacking = self.clash.attacking
+        shooting = not (attacking and attacking.subject) or attacking.subject.role == SHOOTING
+        tags = [
+            game.book.tag(rule, (attacker if attacker.has(rule) else defender).parameter(rule))
+            for rule in attack.rules
+        ]
+        for fighter, roles in ((attacker, ATTACKING), (defender, DEFENDING)):
+            for boon in fighter.boons:
+                read_for = {role for word in game.words.words_of(boon.op) for role in word.roles}
+                if read_for & set(roles) and getattr(boon.op, "stat", "") not in _ELSEWHERE:
+                    tags.append(Tag(boon.name, boon.held.book.rule.told))
+        ours = unapplied.bearing(attacker.unknown, True, shooting)
+        ours += [(2, tag) for tag in attacker.weapon.unknown]
+        theirs = unapplied.bearing(defender.unknown, False, shooting)
+        left = {tag.name: tag for _, tag in sorted((*theirs, *ours), key=lambda each: each[0])}
+        self.section.tags += [
+            *{tag.name: tag for tag in tags if tag.name not in left}.values(),
+            *left.values(),
+        ]
+        return ours, theirs
+
+    def _unplayed(self) -> list[str]:
+        """The rules that could change the toll once the dice are rolled."""
+        found = (
+            self.target.unit.clauses_for("unsaved", replace(self.clash.defending, loose=True))
+            if self.clash
+            else ()
+        )
+        return [held.book.name for held, _ in found]
+
+    def show(self, attack: Attack) -> Blows:
         """The blows as the players leave them, for every figure can be set by hand."""
-        play, blows, book = self.play, attack.blows, rules_for(self.play.table).book
-        strange = [*attacker.unknown, *(Tag(name, "", False) for name in attacker.weapon.unknown)]
-        for rule in attack.rules:
-            owner = attacker if attacker.has(rule) else defender
-            play.current.tags.append(book.tag(rule, owner.parameter(rule)))
-        play.current.tags.extend(dict.fromkeys([*strange, *defender.unknown]))
+        play, blows, self.section = self.play, attack.blows, self.play.current
+        strange, theirs = self._tags(attack)
 
         def score(name: str, label: str, most: int, mine: bool) -> int:
             value = attack.working.get(name) or printed(getattr(blows, name))
@@ -94,10 +140,10 @@ class Batch:
             return result
 
         hit = score("hit", tr("Hit"), CANNOT_HIT, True) if blows.hit else AUTOMATIC
-        wound = score("wound", tr("Wound"), CANNOT_WOUND, True)
+        wound = score("wound", tr("Wound"), CANNOT_WOUND, True) if blows.wound else AUTOMATIC
         armour = score("armour", tr("Save"), NO_SAVE, False)
         ward, regeneration = blows.ward, blows.regeneration
-        if ward < NO_SAVE or defender.unknown:
+        if ward < NO_SAVE or any(weight != 2 for weight, _ in theirs):
             ward = score("ward", tr("Ward"), NO_SAVE, False)
         if regeneration < NO_SAVE:
             regeneration = score("regeneration", tr("Regeneration"), NO_SAVE, False)
@@ -126,7 +172,7 @@ class Batch:
     def resolve(self, blows: Blows, others: Sequence[Blows] = ()) -> Toll:
         """`others` hit on their own scores, and then wound along with the rest."""
         play, room = self.play, self.target.wounds_left
-        left_out = tuple(tag.name for tag in play.current.tags if not tag.applied)
+        left_out = (*(tag.name for tag in self.section.tags if not tag.applied), *self._unplayed())
         underway = Underway(self.key, self.seat, self.target.id, (blows, *others), room, left_out)
         play.facts[BLOWS] = underway
         if not blows.attacks and not others:
@@ -136,8 +182,10 @@ class Batch:
         else:
             rolled = [self._hits(each, str(n or "")) for n, each in enumerate((blows, *others))]
             hits = Hits(sum(each.plain for each in rolled), sum(each.poisoned for each in rolled))
+            self.hits = hits.plain + hits.poisoned
             unsaved = self._saves(blows, *self._wounds(blows, hits))
             toll = replace(self._losses(blows, *unsaved), unsaved=sum(unsaved))
+        toll = self._lessened(toll)
         underway.toll = toll
         play.record(
             stored.Luck(seat=self.seat, blows=to_builtins([blows, *others]), room=room, caused=toll.lost)
@@ -146,15 +194,47 @@ class Batch:
 
     def suffer(self, blows: Blows) -> Toll:
         """Each of the attacks is a wound already."""
-        return self._take(self._losses(blows, *self._saves(blows, blows.attacks, 0)))
+        return self._take(self._lessened(self._losses(blows, *self._saves(blows, blows.attacks, 0))))
+
+    def follow(self, toll: Toll) -> None:
+        """Open the windows that come after these attacks, once their story is told."""
+        play, both, enemy = self.play, self.clash, self.target.unit
+        assert both
+        unit = (
+            Regiment(play.table, both.attacking.subject.piece)
+            if both.attacking and both.attacking.subject
+            else None
+        )
+        if unit and enemy.gone:
+            enemy.piece.set(stored.SLAIN_BY, unit.id)
+        # The odds of these attacks are no guide to what a rule rolls after them.
+        underway, rounds = play.facts.pop(BLOWS, None), play.facts.pop(ROUND, None)
+        values = {"amount": toll.lost, "slain": toll.slain, "hits": self.hits}
+        for window in ("wounding",) * bool(toll.lost) + ("kill",) * bool(toll.slain) + ("attack-end",):
+            if unit:
+                moments.fire(play, unit, window, self.key, both.attacking, None, **values)
+        moments.fire(play, enemy, "attack-end", self.key, both.defending, None, **values)
+        if underway:
+            play.facts[BLOWS] = underway
+        if rounds:
+            play.facts[ROUND] = rounds
+
+    def _lessened(self, toll: Toll) -> Toll:
+        if not (toll.lost and self.clash):
+            return toll
+        opened = moments.fire(
+            self.play, self.target.unit, "unsaved", self.key, self.clash.defending, amount=toll.lost
+        )
+        lost = max(0, min(self.target.wounds_left, opened.values["amount"]))
+        return toll if lost == toll.lost else replace(toll, lost=lost, excess=0, spared=0)
 
     def _take(self, toll: Toll) -> Toll:
-        play, unit = self.play, self.target.unit
+        unit = self.target.unit
         toll = replace(toll, slain=unit.lose(toll.lost, self.target.part))
         if toll.slain and not unit.gone:
             unit.piece.add(stored.LOST_NOW, toll.slain)
         self.story.append(outcome(self.target, toll))
-        play.current.summary = outcome(self.target, toll)
+        self.section.summary = outcome(self.target, toll)
         return toll
 
     def _roll(self, step: Dice, label: str, dice: int, score: int, bands: Sequence[Band], mine: bool) -> Row:
@@ -175,12 +255,36 @@ class Batch:
             back = self.play.count(stored.BACK.of(self.key), tr("Of those, regenerated"), lost, 0, seat)
         return Toll(min(room, lost - back), back, max(0, lost - back - room), unsaved=lost)
 
+    def _dice(
+        self,
+        step: Dice,
+        label: str,
+        dice: int,
+        score: int,
+        words: tuple[str, str],
+        special: int,
+        again: tuple[int, ...],
+        mine: bool,
+    ) -> "_Rolled":
+        """One roll, and its re-roll of the faces in `again`. Faces from `special` are counted apart."""
+        bands = _bands(score, special, *words)
+        kept = [replace(band, faces=tuple(f for f in band.faces if f not in again)) for band in bands]
+        if again and not set(range(1, score)) <= set(again):
+            kept.append(Band(tr("to re-roll"), again, "spent"))
+        row = self._roll(step, label, dice, score, kept, mine)
+        if not (n := sum(face in again for face in row.faces)):
+            return _Rolled(row, row.faces)
+        self._tell(row, tr("{n} re-rolled", n=n))
+        second = self._roll(stored.ROLLED_AGAIN.of(step), tr("Re-roll"), n, score, bands, mine)
+        faces = [*(face for face in row.faces if face not in again), *second.faces]
+        return _Rolled(second, faces, n - second.at_least(score))
+
     def _hits(self, blows: Blows, tag: str) -> Hits:
         if blows.hit == AUTOMATIC:
             return Hits(blows.attacks)
-        label = tr("Champion") if tag else tr("To hit")
-        first = self._to_hit(stored.HIT.of(self.key, tag), label, blows.attacks, blows.hit, blows)
-        misses = blows.attacks - first.plain - first.poisoned
+        label, again = tr("Champion") if tag else tr("To hit"), blows.rerolled("hit", blows.hit)
+        first = self._to_hit(stored.HIT.of(self.key, tag), label, blows.attacks, blows.hit, blows, again)
+        misses = blows.attacks - first.plain - first.poisoned - first.settled
         if not blows.reroll:
             return first
         so_far = len(self.story)
@@ -189,7 +293,9 @@ class Batch:
             self.story[so_far] = tr("re-rolled for {hits}", hits=self.story[so_far])
         return Hits(first.plain + second.plain, first.poisoned + second.poisoned)
 
-    def _to_hit(self, step: Dice, label: str, dice: int, score: int, blows: Blows) -> Hits:
+    def _to_hit(
+        self, step: Dice, label: str, dice: int, score: int, blows: Blows, again: tuple[int, ...] = ()
+    ) -> Hits:
         if not dice or score >= CANNOT_HIT:
             return Hits()
         if score > 6:
@@ -198,50 +304,59 @@ class Batch:
             return self._to_hit(
                 stored.THEN.of(step), tr("Then"), row.at_least(6), score - 3, replace(blows, poison=None)
             )
-        poison = blows.poison not in (None, blows.wound)
-        row = self._roll(step, label, dice, score, _bands(score, poison, tr("hits"), tr("other hits")), True)
-        poisoned = row.at_least(6) if poison else 0
-        hits = plural(row.at_least(score), "{n} hit", "{n} hits")
-        self._tell(row, tr("{hits}, {n} poisoned", hits=hits, n=poisoned) if poisoned else hits)
-        return Hits(row.at_least(score) - poisoned, poisoned)
+        special = max(score, blows.poisons_on) if blows.poison not in (None, blows.wound) else _NEVER
+        rolled = self._dice(step, label, dice, score, (tr("hits"), tr("other hits")), special, again, True)
+        hit, poisoned = rolled.at_least(score), rolled.at_least(special)
+        hits = plural(hit, "{n} hit", "{n} hits")
+        self._tell(rolled.row, tr("{hits}, {n} poisoned", hits=hits, n=poisoned) if poisoned else hits)
+        return Hits(hit - poisoned, poisoned, rolled.settled)
 
     def _wounds(self, blows: Blows, hits: Hits) -> tuple[int, int]:
         """The ordinary wounds, and the natural sixes where a rule cares for them."""
+        if blows.wound == AUTOMATIC:
+            return hits.plain + hits.poisoned, 0
         plain = hits.poisoned if blows.poison == AUTOMATIC else 0
         rolls = [(stored.WOUND.of(self.key), tr("To wound"), hits.plain, blows.wound)]
         if blows.poison:
             rolls.insert(0, (stored.POISON.of(self.key), tr("Poisoned"), hits.poisoned, blows.poison))
-        sixes = 0
+        sixes, words = 0, (tr("wounds"), tr("other wounds"))
         for step, label, dice, score in rolls:
             if dice and score < CANNOT_WOUND:
-                bands = _bands(score, blows.sixes_matter, tr("wounds"), tr("other wounds"))
-                row = self._roll(step, label, dice, score, bands, True)
-                special = row.at_least(6) if blows.sixes_matter else 0
-                plain, sixes = plain + row.at_least(score) - special, sixes + special
-                wounds = plural(row.at_least(score), "{n} wound", "{n} wounds")
-                if blows.slays and row.at_least(6) and (special or not row.counted):
-                    wounds += ", " + plural(row.at_least(6), "{n} Killing Blow", "{n} Killing Blows")
-                self._tell(row, wounds)
+                keen = max(score, blows.slays_on)
+                matters, again = keen if blows.sixes_matter else _NEVER, blows.rerolled("wound", score)
+                rolled = self._dice(step, label, dice, score, words, matters, again, True)
+                special = rolled.at_least(matters)
+                plain, sixes = plain + rolled.at_least(score) - special, sixes + special
+                wounds = plural(rolled.at_least(score), "{n} wound", "{n} wounds")
+                if blows.slays and rolled.at_least(keen) and (special or not rolled.row.counted):
+                    wounds += ", " + plural(rolled.at_least(keen), "{n} Killing Blow", "{n} Killing Blows")
+                self._tell(rolled.row, wounds)
         return plain, sixes
 
-    def _failing(self, step: Dice, label: str, dice: int, score: int, word: str) -> int:
+    def _failing(
+        self, step: Dice, label: str, dice: int, score: int, word: str, again: tuple[int, ...] = ()
+    ) -> int:
         if not dice or score >= NO_SAVE:
             return dice
-        row = self._roll(step, label, dice, score, [Band(word, faces_from(score))], False)
-        self._tell(row, f"{row.at_least(score)} {word}")
-        return dice - row.at_least(score)
+        rolled = self._dice(step, label, dice, score, (word, word), _NEVER, again, False)
+        self._tell(rolled.row, f"{rolled.at_least(score)} {word}")
+        return dice - rolled.at_least(score)
 
     def _saves(self, blows: Blows, plain: int, sixes: int) -> tuple[int, int]:
-        plain = self._failing(stored.ARMOUR_SAVE.of(self.key), tr("Armour"), plain, blows.armour, tr("saved"))
-        sixes = self._failing(
-            stored.ARMOUR6_SAVE.of(self.key), tr("Armour, sixes"), sixes, blows.six_armour, tr("saved")
-        )
+        def armour(step: Dice, label: str, dice: int, score: int) -> int:
+            return self._failing(step, label, dice, score, tr("saved"), blows.rerolled("armour", score))
+
+        def ward(step: Dice, label: str, dice: int) -> int:
+            return self._failing(
+                step, label, dice, blows.ward, tr("warded"), blows.rerolled("ward", blows.ward)
+            )
+
+        plain = armour(stored.ARMOUR_SAVE.of(self.key), tr("Armour"), plain, blows.armour)
+        sixes = armour(stored.ARMOUR6_SAVE.of(self.key), tr("Armour, sixes"), sixes, blows.six_armour)
         if not replace(blows, six_armour=blows.armour).sixes_matter:
             plain, sixes = plain + sixes, 0
-        plain = self._failing(stored.WARD_SAVE.of(self.key), tr("Ward"), plain, blows.ward, tr("warded"))
-        return plain, self._failing(
-            stored.WARD6_SAVE.of(self.key), tr("Ward, sixes"), sixes, blows.ward, tr("warded")
-        )
+        plain = ward(stored.WARD_SAVE.of(self.key), tr("Ward"), plain)
+        return plain, ward(stored.WARD6_SAVE.of(self.key), tr("Ward, sixes"), sixes)
 
     def _losses(self, blows: Blows, plain: int, sixes: int) -> Toll:
         room, each = self.target.wounds_left, blows.wounds
@@ -276,10 +391,11 @@ class Batch:
         return Toll(min(room, total), by_rest - kept, max(0, total - room), 0, max(0, min(spared, room - 1)))
 
 
-def _bands(score: int, sixes: bool, plain: str, others: str) -> list[Band]:
-    if not sixes:
+def _bands(score: int, special: int, plain: str, others: str) -> list[Band]:
+    if special == _NEVER:
         return [Band(plain, faces_from(score))]
-    return [Band(tr("sixes"), (6,), "critical"), Band(others, faces_from(score, 6))]
+    keen = tr("sixes") if special == 6 else tr("of {n} or more", n=special)
+    return [Band(keen, faces_from(special), "critical"), Band(others, faces_from(score, special))]
 
 
 def outcome(target: Target, toll: Toll) -> str:

@@ -16,7 +16,7 @@ class Blows(Struct, frozen=True):
 
     attacks: int
     hit: int  # 0 is automatic; 7, 8 and 9 need a 6 and then 4+, 5+ or 6; 10 cannot hit
-    wound: int  # 7 cannot wound
+    wound: int  # 0 is automatic, and 7 cannot wound
     reroll: int = 0  # each miss is rolled again, needing this; 0 for no re-roll
     poison: int | None = None  # what a natural 6 to hit then needs to wound; 0 wounds with no roll
     armour: int = NO_SAVE
@@ -27,6 +27,18 @@ class Blows(Struct, frozen=True):
     slays: bool = False  # an unsaved natural 6 to wound takes all that its victim has left
     multiple: Amount = Amount(1)  # the Wounds that each unsaved wound takes, from one model
     wounds: int = 1  # of each target model
+    again: tuple[tuple[str, str], ...] = ()  # further re-rolls: ("wound", "ones")
+    poisons_on: int = 6  # the natural roll from which a hit counts as a 6
+    slays_on: int = 6  # and a wound
+
+    def rerolled(self, roll: str, score: int) -> tuple[int, ...]:
+        """The faces of a roll that are rolled again, beside the misses of `reroll`."""
+        kinds = {"failed": range(1, score), "ones": (1,), "sixes": (6,), "successes": range(score, 7)}
+        faces = {face for name, which in self.again if name == roll for face in kinds[which]}
+        if roll == "hit" and self.reroll:
+            faces = {face for face in faces if face >= score}
+        # To roll every die again changes nothing.
+        return tuple(sorted(faces)) if len(faces) < 6 and AUTOMATIC < score < 7 else ()
 
     @property
     def sixes_matter(self) -> bool:
@@ -42,7 +54,7 @@ class Attack(Struct, frozen=True):
     rules: tuple[str, ...] = ()  # the slugs of those that bear on it
 
 
-class Moment(Struct, frozen=True):
+class Setting(Struct, frozen=True):
     """What an attack depends on beyond the two models."""
 
     shooting: bool = False

@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
-from typing import Annotated, Literal
+from functools import cached_property, lru_cache
+from typing import Literal
 
-from msgspec import Meta, Struct
+from msgspec import Struct
+from msgspec.structs import replace
 
-from companion.rules.building.characteristics import Label
-from companion.rules.building.force import Stored, Weapon
+from companion.rules.building.force import Rule, Weapon
+from companion.rules.building.pack import Pack
+from companion.rules.effects.amounts import needs_parameter
+from companion.rules.shelf import rule_pack
 from companion.rules.showing.panel import Tag
 from companion.rules.showing.views import Chart, Topic
 from companion.rules.spelling import closest
-from companion.rules.words import later, slug, tr
+from companion.rules.words import slug, tr
 
 ROLLS = ("Hit", "Wound", "Save", "Ward")
 NO_SAVE = 7
@@ -22,7 +25,6 @@ GEAR = {
     "full-plate": "Full plate armour",
     "shield": "Shield",
     "barding": "Barding",
-    "sea-dragon-cloak": "Sea Dragon Cloak",
     "thick-skinned": "Thick-skinned",
     "helm": "+1 armour save",  # any item that adds to the rest
 }
@@ -45,7 +47,7 @@ _NUMBERED = {
     "armour-bane": (1, 9, False),
     "armoured-hide": (1, 9, False),
     "extra-attacks": (1, 20, True),
-    "indomitable": (1, 20, False),
+    "impact-hits": (1, 20, True),
     "multiple-shots": (1, 20, True),
     "multiple-wounds": (1, 20, True),
     "regeneration": (2, 6, False),
@@ -53,23 +55,6 @@ _NUMBERED = {
     "stomp-attacks": (1, 20, True),
     "ward-save": (2, 6, False),
 }
-_AVERAGED = ("extra-attacks", "multiple-shots")
-
-
-class Boost(Stored, frozen=True):
-    """What a pack's rule can do to the unit that has it."""
-
-    stats: Annotated[
-        dict[Literal[Label, "Hit", "Wound", "Save"], int],
-        Meta(
-            description=later(
-                "Added to each figure: S = 1 is +1 Strength, and Hit = -1 turns a 4+ into a 3+."
-            )
-        ),
-    ] = {}
-    ward: Annotated[Literal[2, 3, 4, 5, 6, 7], Meta(description=later("A ward save; 7 is none."))] = 7
-    grants: Annotated[tuple[str, ...], Meta(description=later("Names of rules that the game applies."))] = ()
-    when: Literal["always", "charging", "first-round"] = "always"
 
 
 class TroopType(Struct, frozen=True):
@@ -98,6 +83,21 @@ class Amount(Struct, frozen=True):
     def typical(self) -> int:
         return self.fixed + self.dice * (self.sides + 1) // 2
 
+    @property
+    def mean(self) -> float:
+        return self.fixed + self.dice * (self.sides + 1) / 2
+
+    def __str__(self) -> str:
+        dice = f"{self.dice if self.dice > 1 else ''}D{self.sides}"
+        return dice + f"{self.fixed:+}" * bool(self.fixed) if self.dice else str(self.fixed)
+
+    def plus(self, other: "Amount") -> "Amount":
+        """Beside a D6, a D3 counts as 2."""
+        if self.dice and other.dice and self.sides != other.sides:
+            small, large = sorted((self, other), key=lambda each: each.sides)
+            return Amount(large.fixed + small.typical, large.dice)
+        return Amount(self.fixed + other.fixed, self.dice + other.dice, (self if self.dice else other).sides)
+
     def total(self, faces: Sequence[int]) -> int:
         return self.fixed + sum((face + 1) // 2 if self.sides == 3 else face for face in faces)
 
@@ -115,6 +115,16 @@ def gear_id(name: str) -> str:
     return _GEAR_SPELLINGS.get(closest(re.sub("(?i)armor", "armour", name), _GEAR_SPELLINGS) or "", "")
 
 
+def _with(name: str, parameter: str) -> str:
+    return f"{name} ({parameter})" if parameter else name
+
+
+def stem_of(name: str) -> tuple[str, str]:
+    """Any rule's slug without its parameter, and that parameter."""
+    parts = _PARAMETER.fullmatch(name[:200])
+    return (slug(parts[1]), parts[2] or parts[3] or "") if parts else (slug(name), "")
+
+
 def _takes(rule: str, parameter: str) -> bool:
     least, most, rolled = _NUMBERED[rule]
     if not (found := _NUMBER.fullmatch(parameter)):
@@ -123,36 +133,68 @@ def _takes(rule: str, parameter: str) -> bool:
 
 
 class Book:
-    """`applied` and `reminded` give each rule's text by its name.
+    """The rules that a game knows by name: those that are `coded`, with their texts, and those of its `pack`.
 
-    With `one_pool`, a rider and what he rides share their Wounds.
-    `steed_gear` is what a steed adds to his save.
+    With `one_pool`, a rider and what he rides share their Wounds and their special rules.
+    Otherwise a mount has only the `mount_rules` of its unit. `steed_gear` is what it adds to his save.
     """
 
     def __init__(
         self,
-        applied: Callable[[], Mapping[str, str]],
-        reminded: Callable[[], Mapping[str, str]],
-        aliases: Mapping[str, str],
+        coded: Callable[[], Mapping[str, str]],
+        pack: str,
         implies: Mapping[str, tuple[str, ...]],
         types: Sequence[TroopType],
         weapons: Sequence[Weapon],
         one_pool: bool,
         steed_gear: frozenset[str],
+        wounds_reach_champion: bool,
+        mount_rules: frozenset[str] = frozenset(),
     ) -> None:
-        self.one_pool, self.steed_gear = one_pool, steed_gear
-        self.applied, self.reminded, self.implies = applied, reminded, implies
+        self.one_pool, self.steed_gear, self.mount_rules = one_pool, steed_gear, mount_rules
+        self.wounds_reach_champion = wounds_reach_champion  # those left over from his unit
+        self.coded, self.implies, self._pack = coded, implies, pack
         self.types = tuple(types)
         self._types = {slug(each): kind for kind in types for each in (kind.name, *kind.also)}
         self.weapons = {weapon.id: weapon for weapon in weapons}
-        self._names = {slug(name): name for name in (*applied(), *reminded())}
-        self._spellings = {each: each for each in self._names} | {
-            slug(alias): slug(name) for alias, name in aliases.items()
-        }
+        self._coded = {slug(name): name for name in coded()}
         self._language = ""
-        self._tags: dict[str, Tag] = {}
+        self._texts: dict[str, str] = {}
         self._read: dict[str, tuple[tuple[str, str] | None, str]] = {}
-        self._numbered = {slug(name) for name in applied()} & set(_NUMBERED)
+        self._written: dict[tuple[str, str], Rule | None] = {}
+
+    @property
+    def pack(self) -> Pack:
+        return rule_pack(self._pack)
+
+    @cached_property
+    def _homes(self) -> dict[str, tuple[str, str]]:
+        """Each written rule's name and pack. Some of an army's are known for any army."""
+        lent = ((name, pack) for pack, names in self.pack.data.get("known", {}).items() for name in names)
+        own = ((rule.name.removesuffix(" (X)"), self._pack) for rule in self.pack.rules)
+        return {slug(name): (name, pack) for name, pack in (*lent, *own)}
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        aliases = {slug(alias): slug(name) for alias, name in self.pack.data.get("aliases", {}).items()}
+        return {each: each for each in (*self._coded, *self._homes)} | aliases
+
+    def knows(self, rule: str) -> bool:
+        return rule in self._coded or rule in self._homes
+
+    def is_coded(self, rule: str) -> bool:
+        return rule in self._coded
+
+    def written(self, rule: str, parameter: str = "") -> Rule | None:
+        """Its clauses, under a name that has its parameter. None for a rule that is code."""
+        if (rule, parameter) not in self._written:
+            name, pack = self._homes.get(rule, ("", ""))
+            found = next((each for each in rule_pack(pack).rules if each.id == rule), None) if pack else None
+            if found and needs_parameter(found.clauses):
+                figure = f"-{slug(parameter)}" * bool(parameter)
+                found = replace(found, id=rule + figure, name=_with(name, parameter))
+            self._written[rule, parameter] = found
+        return self._written[rule, parameter]
 
     def read(self, name: str) -> tuple[str, str] | None:
         """A rule's slug and its parameter: "Regen 5+" gives ("regeneration", "5+").
@@ -175,7 +217,7 @@ class Book:
                 parameter, stem = ward.groups()
             found = closest(re.sub("(?i)armor", "armour", stem), self._spellings)
             rule, parameter = self._spellings[found] if found else "", parameter.strip()
-            fault = self._fault(name, rule, parameter) if rule in self._numbered else ""
+            fault = self._fault(name, rule, parameter) if rule in _NUMBERED else ""
             self._read[name] = (rule, parameter) if rule and not (fault and parameter) else None, fault
         return self._read[name]
 
@@ -189,32 +231,19 @@ class Book:
         return text.format(name=name[:60], least=least, most=most, dice=_MOST_DICE)
 
     def tag(self, rule: str, parameter: str = "") -> Tag:
+        """Its name and text. The game adds the status of a written one."""
         # A translated word stands for the language, which can change while the app runs.
         if self._language != (language := tr("Special rules")):
-            self._language = language
-            self._tags = {slug(name): Tag(name, text, False) for name, text in self.reminded().items()}
-            self._tags |= {slug(name): Tag(name, text) for name, text in self.applied().items()}
-        plain = self._tags[rule]
-        text = plain.text
-        if rule in _AVERAGED and (number := amount(parameter)).dice:
-            text = tr(
-                "{text} The app does not roll for it, and plays it as {n}.", text=text, n=number.typical
-            )
-        return Tag(f"{plain.name} ({parameter})", text, plain.applied) if parameter else plain
+            self._language, self._texts = language, {slug(name): text for name, text in self.coded().items()}
+        written = self.written(rule, parameter)
+        return Tag(_with(self.name(rule), parameter), written.text if written else self._texts[rule])
 
     def topics(self) -> list[Topic]:
-        groups = {
-            tr("Special rules"): self.applied(),
-            tr("Special rules left to the players"): self.reminded(),
-        }
-        return [
-            Topic(name, text, group)
-            for group, rules in groups.items()
-            for name, text in sorted(rules.items())
-        ]
+        tags = sorted((self.tag(rule) for rule in {*self._coded, *self._homes}), key=lambda tag: tag.name)
+        return [Topic(tag.name, tag.text, tr("Special rules")) for tag in tags]
 
     def name(self, rule: str) -> str:
-        return self._names[rule]
+        return self._coded.get(rule) or self._homes.get(rule, (rule.replace("-", " ").capitalize(),))[0]
 
     def recognise(self, name: str) -> Tag | None:
         found = self.read(name)

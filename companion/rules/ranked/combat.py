@@ -1,17 +1,21 @@
 """A round of close combat, from the first toggle to the last blow."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.rules.playing.play import Play
-from companion.rules.ranked import result, stored
+from companion.rules.ranked import abilities, cuts, moments, stored, windows
 from companion.rules.ranked.batch import Batch, reasoned, roll_amount
 from companion.rules.ranked.blows import BLOWS, charted
+from companion.rules.ranked.clash import clash
+from companion.rules.ranked.fighting import Fighting
 from companion.rules.ranked.fronts import engaged_with
 from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.round import ROUND, Round
-from companion.rules.ranked.strikes import Plan
+from companion.rules.ranked.strikes import CRUSHING, Plan
 from companion.rules.ranked.target import Target, choose_target, pick_enemy
 from companion.rules.ranked.troops import CHAMPION
 from companion.rules.ranked.turns import follow, roll_off, withdraw_offers
@@ -19,22 +23,67 @@ from companion.rules.showing.panel import Option, Section
 from companion.rules.words import listed, plural, tr
 
 
-def fight(play: Play, forecast: bool = False) -> None:
-    """A `forecast` stops before the first blow."""
+class Opening(Struct, frozen=True):
+    round: Round
+    section: Section
+    undeclared: list[Regiment]  # the chargers that the app has only just heard of
+
+
+def open_combat(play: Play, rules: Fighting[Round]) -> Opening | None:
     unit = Regiment(play.table, play.piece).leader
     enemies = unit.enemies
     opponent = (
         enemies[0] if enemies else pick_enemy(play, unit, tr("{unit} fights"), tr("Against which unit?"))
     )
     if opponent is None:
-        return
+        return None
     play.label = tr("{unit} fights {enemy}", unit=unit.name, enemy=opponent.leader.name)
-    opening = play.section(tr("{unit} fights {enemy}"), unit=unit.piece, enemy=opponent.leader.piece)
-    round, undeclared = _set_up(play, unit, opponent.leader, fresh=not enemies)
+    section = play.section(tr("{unit} fights {enemy}"), unit=unit.piece, enemy=opponent.leader.piece)
+    round, undeclared = _set_up(play, rules, unit, opponent.leader, fresh=not enemies)
+    return Opening(round, section, undeclared)
+
+
+def consult_rules(play: Play, opening: Opening) -> None:
+    """Put what the rules in this combat ask and offer before any dice."""
+    round = opening.round
+    for unit, foe in _pairs(round):
+        parts = ("", *unit.troop.mounts)
+        clashes = [clash(unit, part, unit.weapon(part), windows.FIGHTING, Target(foe)) for part in parts]
+        moments.ask(play, (moment for each in clashes for moment in (each.attacking, each.defending)))
+    for unit, foe in _pairs(round, first=True):
+        moments.ask_about(play, unit, windows.RESULT, foe)
+        facing = unit.moment(other=foe)
+        roles = (windows.FIGHTING, windows.STRUCK)
+        moments.open_attack(
+            play, unit, [replace(facing, subject=unit.as_party(None, unit.weapon(), r)) for r in roles]
+        )
+        cuts.choose(play, round, unit, round.facing(unit, "", foe.leader.id))
+    for charger in opening.undeclared:
+        for enemy in charger.enemies[:1]:
+            moments.charge_lands(play, charger, enemy)
     play.facts[ROUND] = (round,)
-    round.rules.before_blows(play, round, undeclared)
-    if forecast:
-        return
+
+
+def open_window(
+    play: Play, round: Round, window: str, values: Sequence[Mapping[str, int]] = ({}, {})
+) -> None:
+    """For each unit and character in it. `values` are each seat's."""
+    for unit, foe in _pairs(round, first=True):
+        moment = unit.moment(arm=unit.weapon(), other=foe)
+        moments.fire(play, unit, window, "", moment, None, **values[unit.seat])
+
+
+def _pairs(round: Round, first: bool = False) -> Iterator[tuple[Regiment, Regiment]]:
+    """Each unit or character with each enemy that it could strike, or with the first."""
+    for leader in round.company:
+        foes = [each for foe in round.foes(leader) for each in round.party(foe) or [round[foe]]]
+        for unit in round.party(leader):
+            if not unit.piece.flag(stored.WAITING):
+                yield from ((unit, foe) for foe in (foes[:1] if first else foes))
+
+
+def exchange_blows(play: Play, opening: Opening) -> None:
+    round = opening.round
     while round.queue:
         if round.tied():
             _break_tie(play, round)
@@ -43,18 +92,17 @@ def fight(play: Play, forecast: bool = False) -> None:
         round.advance()
         play.facts.pop(BLOWS, None)
         if any(section.rows for section in play.sections):
-            _fold(opening, round)
+            _fold(opening.section, round)
         for fallen in (round[each] for party in round.company.values() for each in party):
             if fallen.gone:
-                round.rules.death_throes(play, fallen)
+                abilities.death_throes(play, fallen)
     for each in (each for leader in round.company for each in round.party(leader)):
         each.piece.set(stored.FOUGHT, True)
         each.piece.set(stored.SHOT_DOWN, None)
         if each.enemies:
             each.piece.add(stored.ROUNDS)
     play.table.set(stored.FOUGHT, True)
-    withdraw_offers(play, "joins.", "challenge")
-    result.settle(play, round)
+    withdraw_offers(play, "joins.", "challenge", "attack.", "before-blows.")
 
 
 def _fold(opening: Section, round: Round) -> None:
@@ -62,7 +110,9 @@ def _fold(opening: Section, round: Round) -> None:
     opening.summary = tr("Charged: {units}", units=listed(chargers)) if chargers else tr("No charge")
 
 
-def _set_up(play: Play, unit: Regiment, opponent: Regiment, fresh: bool) -> tuple[Round, list[Regiment]]:
+def _set_up(
+    play: Play, rules: Fighting[Round], unit: Regiment, opponent: Regiment, fresh: bool
+) -> tuple[Round, list[Regiment]]:
     """What only the table can tell. Every answer has a default."""
     known = [*engaged_with(unit), *engaged_with(opponent)]
     for each in (each for leader in known if leader.did(stored.FOUGHT) for each in leader.party):
@@ -92,7 +142,7 @@ def _set_up(play: Play, unit: Regiment, opponent: Regiment, fresh: bool) -> tupl
         _facing(play, one, other, named=len(pairs) > 1)
     for model in (model for each in leaders for model in each.party):
         _weapon(play, model)
-    round = Round(play.table, leaders)
+    round = Round(play.table, leaders, rules)
     for (own, foe), front in round.fronts.items():
         if not round[own].single:
             label = tr("{unit} in contact", unit=round[own].name)
@@ -102,7 +152,6 @@ def _set_up(play: Play, unit: Regiment, opponent: Regiment, fresh: bool) -> tupl
             contact = play.figure(stored.CONTACT.of(own, foe), label, front.contact, most=most, seat=seat)
             round.fronts[own, foe] = replace(front, contact=contact)
     _challenge(play, round)
-    round.rules.set_up(play, round)
     return round, undeclared
 
 
@@ -230,16 +279,17 @@ def _heading(play: Play, round: Round, plan: Plan, target: Target) -> Section:
 def _attacks(play: Play, key: str, round: Round, plan: Plan, target: Target) -> tuple[int, int]:
     """The attacks of the rank and file, and those of a champion who hits on a different score."""
     seat, working, attacks, his = plan.strike.seat, [*plan.working], plan.attacks, plan.champion_attacks
-    if plan.strike.kind == "automatic":
+    for n, dice in enumerate(plan.attacker.random if plan.rolling else ()):
+        thrown = roll_amount(play, stored.ATTACKS_DICE.of(key, n), tr("Attacks"), dice, plan.rolling, seat)
+        attacks = max(0, attacks + thrown - dice.typical * plan.rolling)
+        working = [tr("rolled")]
+    if plan.strike.kind in CRUSHING:
         attacks = roll_amount(
             play, stored.HITS_DICE.of(key), plan.attacker.weapon.name, plan.each, attacks, seat
         )
         return play.figure(stored.ATTACKS.of(key), tr("Hits"), attacks, most=300, seat=seat), 0
     if plan.champion and his:
-        defender = target.unit.fighter(target.part)
-        hits = {
-            round.attack(plan, each, defender, target, 1).blows.hit for each in (plan.champion, plan.attacker)
-        }
+        hits = {round.attack(plan, round.clash(plan, target, p), target, 1).blows.hit for p in (CHAMPION, "")}
         if len(hits) == 1:
             working.append(tr("champion {n}", n=his))
             attacks, his = attacks + his, 0
@@ -263,12 +313,12 @@ def _shares(play: Play, key: str, total: int, main: Target, targets: list[Target
 
 
 def _blows(play: Play, key: str, round: Round, plan: Plan, target: Target, attacks: int, his: int) -> None:
-    strike, defender = plan.strike, target.unit.fighter(target.part)
-    batch = Batch(play, key, strike.seat, target)
-    blows = batch.show(round.attack(plan, plan.attacker, defender, target, attacks), plan.attacker, defender)
+    strike, both = plan.strike, round.clash(plan, target)
+    batch = Batch(play, key, strike.seat, target, both)
+    blows = batch.show(round.attack(plan, both, target, attacks))
     others = []
     if plan.champion and his:
-        hit = round.attack(plan, plan.champion, defender, target, his).blows.hit
+        hit = round.attack(plan, round.clash(plan, target, CHAMPION), target, his).blows.hit
         others.append(replace(blows, attacks=his, hit=hit, reroll=hit if blows.reroll else 0))
     toll = batch.resolve(blows, others)
     round.count_losses(strike, target, toll.slain)
@@ -280,7 +330,7 @@ def _blows(play: Play, key: str, round: Round, plan: Plan, target: Target, attac
     made = attacks + his
     made_text = (
         plural(made, "{n} hit", "{n} hits")
-        if strike.kind == "automatic"
+        if strike.kind in CRUSHING
         else plural(made, "{n} attack", "{n} attacks")
     )
     names = {"unit": round[strike.unit].name + _striker(round, plan), "target": target.name}
@@ -292,4 +342,7 @@ def _blows(play: Play, key: str, round: Round, plan: Plan, target: Target, attac
             **names,
         )
     )
-    round.rules.wounded(play, round, plan, target, toll)
+    unit, caused = round[strike.unit], round.rules.caused(play.table, toll)
+    if caused > 0 and not unit.gone and any(map(unit.heard, ("turn-end", "combat-end", "combat-result"))):
+        unit.piece.add(stored.CAUSED, caused)
+    batch.follow(toll)

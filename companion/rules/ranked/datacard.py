@@ -1,71 +1,81 @@
 """A unit's datacard, as printed or as it stands in a battle."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from companion.rules.building.force import Force, Profile, Unit
 from companion.rules.playing.table import Piece, Seat, Table
 from companion.rules.ranked import stored
-from companion.rules.ranked.book import NO_SAVE
-from companion.rules.ranked.fighter import Fighter
+from companion.rules.ranked.book import NO_SAVE, stem_of
+from companion.rules.ranked.fighter import Fighter, changes_to
 from companion.rules.ranked.orders import command_names
 from companion.rules.ranked.regiment import Regiment
+from companion.rules.ranked.ruleset import Ruleset
 from companion.rules.ranked.troops import CHAMPION, MACHINE, Troop
+from companion.rules.ranked.windows import SHOT, STRUCK
 from companion.rules.showing.card import Card, Figures, Stat, StatLine, Track
 from companion.rules.showing.panel import Tag
 from companion.rules.words import listed, tr
 
-if TYPE_CHECKING:
-    from companion.rules.ranked.game import RankedGame
 
-
-def card(game: "RankedGame", force: Force, unit: Unit, table: Table | None, piece: Piece | None) -> Card:
+def card(game: Ruleset[Regiment], force: Force, unit: Unit, table: Table | None, piece: Piece | None) -> Card:
     plain, live = game.plain_card(force, unit), bool(table and piece)
     plain = replace(plain, title=piece.name) if piece else plain
     if not unit.profiles:
         models = Track(tr("Models"), unit.size, piece.count(stored.MODELS) if piece else None)
         return replace(plain, tracks=(models,) if unit.size > 1 else ())
-    if table is None or piece is None:
-        table = Table(game.id, (Seat(0, "", force), Seat(1, "", force)))
-        piece = game.enlist(table, 0, unit)
-    regiment = Regiment(table, piece)
+    regiment = alone(game, force, unit) if table is None or piece is None else Regiment(table, piece)
     troop = regiment.troop
     brought = _brought(game, troop, plain.abilities)
     return replace(
         plain,
         subtitle=" · ".join(filter(None, (troop.kind.name, plain.subtitle))),
-        profiles=_with_wards(regiment, unit.profiles, live),
+        profiles=_with_saves(regiment, unit.profiles, live),
         reminders=(*brought, *plain.reminders),
         notes=(*plain.notes, *_notes(regiment, live), *game.card_notes(regiment)),
         tracks=tuple(_tracks(regiment, live)),
     )
 
 
-def figures(game: "RankedGame", force: Force, unit: Unit) -> Figures:
+def figures(game: Ruleset[Regiment], force: Force, unit: Unit) -> Figures:
     """As it would stand on the table before a blow is struck."""
-    table = Table(game.id, (Seat(0, "", force), Seat(1, "", force)))
-    regiment = Regiment(table, game.enlist(table, 0, unit))
+    regiment = alone(game, force, unit)
     fighter = regiment.fighter()
-    close, shot = (_plus(game.armour(fighter, shooting).value) for shooting in (False, True))
+    close, shot = map(_plus, _saves(regiment))
     return Figures(regiment.own_strength, close, shot, _plus(fighter.ward.value), regiment.troop.kind.name)
+
+
+def alone(game: Ruleset[Regiment], force: Force, unit: Unit) -> Regiment:
+    """On a table of its own."""
+    table = Table(
+        game.id, (Seat(0, "", force), Seat(1, "", replace(force, rules=()) if force.rules else force))
+    )
+    return Regiment(table, game.enlist(table, 0, unit))
+
+
+def _saves(unit: Regiment) -> tuple[int, int]:
+    """In close combat and against shooting."""
+    close, shot = (unit.game.armour(unit.fighter("", role), role == SHOT).value for role in (STRUCK, SHOT))
+    return close, shot
 
 
 def _plus(save: int) -> str:
     return f"{save}+" if save < NO_SAVE else ""
 
 
-def _brought(game: "RankedGame", troop: Troop, shown: tuple[Tag, ...]) -> list[Tag]:
+def _brought(game: Ruleset[Regiment], troop: Troop, shown: tuple[Tag, ...]) -> list[Tag]:
     """The rules that come with its troop type or with another rule."""
     named = {found[0] for tag in shown if (found := game.book.read(tag.name))}
-    return [game.book.tag(rule, value) for rule, value in troop.rules.items() if rule not in named]
+    named |= {stem_of(tag.name)[0] for tag in shown}
+    brought = (each for each in troop.rules.items() if each[0] not in named and game.book.knows(each[0]))
+    return [game.explain(game.book.tag(*each).name) for each in brought]
 
 
 def _save(unit: Regiment, fighter: Fighter) -> Stat:
     """In close combat, with the weapon that it would use."""
     save = unit.game.armour(fighter, False).value
-    changes = [effect.name for effect in fighter.effects if effect.stat == "Save" and effect.amount]
+    changes = [boon.name for boon in fighter.boons if boon.held.bearer >= 0 and changes_to([boon], "Armour")]
     return Stat(tr("Save"), f"{save}+" if save < NO_SAVE else "-", ", ".join(changes))
 
 
@@ -73,20 +83,19 @@ def _part(unit: Regiment, profile: Profile) -> str | None:
     return next((key for key, line in unit.troop.lines.items() if line.id == profile.id), None)
 
 
-def _with_wards(unit: Regiment, profiles: Sequence[Profile], live: bool) -> tuple[StatLine, ...]:
-    """The stat lines. There is a column for the ward wherever one of them has one."""
-    lines = tuple(_line(unit, profile, live) for profile in profiles)
-    parts = (_part(unit, profile) for profile in profiles)
-    wards = ["" if p is None or p in unit.troop.mounts else _plus(unit.fighter(p).ward.value) for p in parts]
-    if not any(wards):
-        return lines
-    label = tr("Ward")
-    return tuple(
-        replace(line, stats=(*(stat for stat in line.stats if stat.label != label), Stat(label, ward or "-")))
-        if ward or all(stat.label != label for stat in line.stats)
-        else line
-        for line, ward in zip(lines, wards, strict=True)
-    )
+def _with_saves(unit: Regiment, profiles: Sequence[Profile], live: bool) -> tuple[StatLine, ...]:
+    """The stat lines. There is a column for the ward or Regeneration wherever one of them has it."""
+    lines, parts = [_line(unit, profile, live) for profile in profiles], [_part(unit, p) for p in profiles]
+    wounded = [p is not None and (p not in unit.troop.mounts or p in unit.troop.pools) for p in parts]
+    fighters = [unit.fighter(part or "") for part in parts]
+    columns = {tr("Ward"): [f.ward for f in fighters], tr("Regen"): [f.regeneration for f in fighters]}
+    for label, found in columns.items():
+        saves = [_plus(save.value) * own for save, own in zip(found, wounded, strict=True)]
+        for n, (line, save) in enumerate(zip(lines, saves, strict=True)):
+            if any(saves) and (save or all(stat.label != label for stat in line.stats)):
+                rest = (stat for stat in line.stats if stat.label != label)
+                lines[n] = replace(line, stats=(*rest, Stat(label, save or "-")))
+    return tuple(lines)
 
 
 def _line(unit: Regiment, profile: Profile, live: bool) -> StatLine:
@@ -102,7 +111,7 @@ def _line(unit: Regiment, profile: Profile, live: bool) -> StatLine:
     if tr("Save") not in profile.stats:
         ranked = part is not None and profile.role in ("main", CHAMPION, "fellow")
         own = ranked or (part in unit.troop.pools and part != MACHINE)
-        stats.append(_save(unit, fighter) if own else Stat(tr("Save"), "-"))
+        stats.append(_save(unit, unit.fighter(part or "", STRUCK)) if own else Stat(tr("Save"), "-"))
     crew = part == "" and MACHINE in unit.troop.lines and profile.name == unit.piece.unit.name
     name = f"{profile.count} × {profile.name}" if profile.count > 1 else profile.name
     return StatLine(tr("Crew") if crew else name, tuple(stats))
@@ -110,7 +119,7 @@ def _line(unit: Regiment, profile: Profile, live: bool) -> StatLine:
 
 def _notes(unit: Regiment, live: bool) -> list[str]:
     notes = []
-    close, shot = (unit.game.armour(unit.fighter(), shooting).value for shooting in (False, True))
+    close, shot = _saves(unit)
     if shot != close:
         notes.append(
             tr("Save against shooting: {n}+.", n=shot) if shot < NO_SAVE else tr("No save against shooting.")

@@ -7,12 +7,48 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.rules.building.characteristics import LABELS
+from companion.rules.effects.moment import Boon
+from companion.rules.effects.operations import Modify, Right
+from companion.rules.effects.standing import changed
 from companion.rules.playing.derived import Derived, printed
-from companion.rules.playing.table import Effect
-from companion.rules.ranked.book import NO_SAVE, Book, TroopType, amount
+from companion.rules.ranked.book import NO_SAVE, Amount, Book, TroopType, amount
 from companion.rules.ranked.troops import MACHINE, Arm, Troop, rules_of
 from companion.rules.showing.panel import Tag
 from companion.rules.words import slug
+
+
+def changes_to(boons: Iterable[Boon], stat: str) -> list[tuple[str, Modify]]:
+    """Replacements, then additions, then caps, and only one change of each group."""
+    found = {
+        boon.op.group or n: (boon.name, boon.op)
+        for n, boon in enumerate(boons)
+        if isinstance(boon.op, Modify) and boon.op.stat == stat
+    }
+    return sorted(found.values(), key=lambda each: _rank(each[1])) if len(found) > 1 else [*found.values()]
+
+
+def _rank(op: Modify) -> int:
+    return 0 if op.to is not None else 1 + (op.least is not None or op.most is not None) + (not op.by)
+
+
+def under(value: Derived, boons: Iterable[Boon], stat: str, best: bool = False) -> Derived:
+    """With `best`, as for saves, a figure replaces only a worse one. Dice count as their typical roll."""
+    for name, op in changes_to(boons, stat):
+        if isinstance(op.by, str) or isinstance(op.to, str):
+            op = replace(op, by=rolled(op.by).typical, to=op.to and rolled(op.to).typical)
+        moved = changed(value.value, op)
+        if moved != value.value and not (best and op.to is not None and moved > value.value):
+            value = value.becomes(moved, name)
+    return value
+
+
+def rolled(written: int | str) -> Amount:
+    return Amount(written) if isinstance(written, int) else amount(written)
+
+
+def right_in(boons: Iterable[Boon], name: str) -> list[tuple[str, int]]:
+    """Each rule that gives it, and to what degree."""
+    return [(boon.name, boon.op.n) for boon in boons if isinstance(boon.op, Right) and boon.op.to == name]
 
 
 class Fighter(Struct, frozen=True):
@@ -25,7 +61,8 @@ class Fighter(Struct, frozen=True):
     armour: int = NO_SAVE  # before gear
     save: int = NO_SAVE  # at worst, whatever its gear comes to
     stated_ward: int = NO_SAVE
-    effects: tuple[Effect, ...] = ()
+    boons: tuple[Boon, ...] = ()  # what its own clauses, its friends' and its enemy's do to it
+    random: tuple[Amount, ...] = ()  # the dice in its Attacks, which count as their typical roll till rolled
     unknown: tuple[Tag, ...] = ()
     kin: str = ""  # the slugs of its army and keywords, which an enemy's Hatred may name
     machine: bool = False
@@ -46,18 +83,29 @@ class Fighter(Struct, frozen=True):
         """The X of a rule, or 0 without the rule."""
         return amount(self.parameter(rule), default).typical if self.has(rule) else 0
 
-    def hates(self, enemy: "Fighter") -> bool:
-        named = [slug(part) for part in self.parameter("hatred").replace(" and ", ",").split(",")]
-        # "High Elves" is also "High Elf".
-        stems = [name.removesuffix("ves").removesuffix("s") for name in named]
-        return self.has("hatred") and any(
-            stem in ("", "everyone", "everything") or stem.split("-")[0] == "all" or stem in enemy.kin
-            for stem in stems
-        )
+    def may(self, right: str) -> str:
+        """The name of the rule that gives it a right."""
+        found = self.boons and right_in(self.boons, right)
+        return found[0][0] if found else ""
 
-    @property
-    def attacks(self) -> int:
-        return self["A"] + self.figure("extra-attacks")
+    def degrees(self, right: str) -> list[int]:
+        return [n for _, n in right_in(self.boons, right)]
+
+    def changed(self, value: Derived, stat: str, best: bool = False) -> Derived:
+        return under(value, self.boons, stat, best) if self.boons else value
+
+    def dealing(self, stat: str, own: Amount) -> tuple[str, Amount]:
+        """A number that may be dice, with its rule: the highest stated, and all that is added."""
+        source = ""
+        for name, op in changes_to(self.boons, stat):
+            if op.to is not None and rolled(op.to).mean > own.mean:
+                source, own = name, rolled(op.to)
+            source, own = source or name, own.plus(rolled(op.by))
+        return source, own
+
+    def hates(self, enemy: "Fighter") -> bool:
+        named = self.parameter("hatred").replace(" and ", ",").replace("&", ",").split(",")
+        return self.has("hatred") and any(is_kin(slug(name), enemy.kin) for name in named)
 
     @property
     def shielded(self) -> bool:
@@ -66,79 +114,61 @@ class Fighter(Struct, frozen=True):
 
     @property
     def ward(self) -> Derived:
-        wards = [effect.amount for effect in self.effects if effect.stat == "ward save"]
-        best = min([self.figure("ward-save", NO_SAVE) or NO_SAVE, self.stated_ward, *wards])
-        return printed(best).under(self.effects, "Ward").within(2, NO_SAVE)
+        return self._save(self.stated_ward, "Ward")
+
+    @property
+    def regeneration(self) -> Derived:
+        return self._save(NO_SAVE, "Regeneration")
+
+    def _save(self, stated: int, stat: str) -> Derived:
+        save = self.changed(printed(stated), stat, best=True).within(2, NO_SAVE)
+        # "5+ (7+, Talisman)" would tell of a save that it never had.
+        return replace(save, printed=save.value) if stated == NO_SAVE else save
 
     def strength(self) -> Derived:
         arm, own = self.weapon, self.stats["S"]
-        if arm.strength:
-            return printed(arm.strength)
         idle = (bool(arm.rules.keys() & {"on-the-charge", "charge-bonus"}) and not self.charged) or (
             "first-round-only" in arm.rules and not self.first_round
         )
-        return (own if idle else own.plus(arm.bonus, arm.name)).within(0, 10)
+        blow = printed(arm.strength) if arm.strength else own if idle else own.plus(arm.bonus, arm.name)
+        return self.changed(blow, "Hit Strength").within(0, 10)
 
     def wielding(self, weapon: Arm) -> "Fighter":
         return replace(self, weapon=weapon)
 
 
-@lru_cache(maxsize=1024)
-def as_printed(
-    book: Book,
-    troop: Troop,
-    part: str,
-    shared: frozenset[str],
-    lost: tuple[str, ...],
-    charged: bool,
-    first_round: bool,
-) -> Fighter:
-    """One line of a troop, with its own rules' effects listed but not yet counted.
+def is_kin(name: str, kin: str) -> bool:
+    """ "High Elves" is also "High Elf"."""
+    stem = name.removesuffix("ves").removesuffix("s")
+    return stem in ("", "everyone", "everything") or stem.split("-")[0] == "all" or stem in kin
 
-    `shared` are the rules that a mount has from its rider, and `lost` those that the unit no longer has.
-    """
-    line, rider = troop.lines.get(part, troop.lines[""]), part not in troop.mounts
-    folk = rider or line.role == "crew"
-    rules = {rule: value for rule, value in troop.rules.items() if rule in shared}
-    rules |= (troop.common if folk else {}) | troop.own.get(part, {})
-    rules = {rule: value for rule, value in rules.items() if rule not in lost}
-    effects: list[Effect] = []
-    now = {"always": True, "charging": charged, "first-round": first_round}
-    for name, boost in troop.boosts:
-        if now[boost.when] and rider:
-            effects += [Effect(name, "", stat=stat, amount=n) for stat, n in boost.stats.items()]
-            effects.append(Effect(name, "", stat="ward save", amount=boost.ward))
-            rules |= rules_of(book, boost.grants)
+
+@lru_cache(maxsize=1024)
+def as_printed(book: Book, troop: Troop, part: str) -> Fighter:
+    """One line of a troop, before any clause."""
+    line = troop.lines.get(part, troop.lines[""])
     return Fighter(
         name=line.name,
         stats={label: printed(figure) for label, figure in line.stats.items()},
         kind=book.types[0] if line.role == "handler" else troop.kind,
-        rules=rules,
+        rules=troop.held.get(part, troop.held[""]),
         gear=line.gear,
         armour=line.armour,
         save=line.save,
         stated_ward=line.ward,
-        effects=tuple(effects),
+        random=(replace(line.attacks, fixed=0),) if line.attacks.dice else (),
+        unknown=troop.unknown,
         machine=part == MACHINE or (troop.kind.family == "machine" and line.inert),
-        charged=charged,
-        first_round=first_round,
     )
 
 
-def bare(
-    book: Book, stats: Mapping[str, int], rules: Iterable[str] = (), piercing: int = 0, ward: int = NO_SAVE
-) -> Fighter:
-    """A man-sized model on foot with no rules but those named. "Sv" is its save before Strength and AP."""
-    names: Sequence[str] = [*rules, f"Ward Save ({ward}+)"] if ward < NO_SAVE else list(rules)
-    known = rules_of(book, names)
-    # Parry is nothing without a shield, which the stated save then includes.
-    shield = "parry" in known and stats.get("Sv", NO_SAVE) < NO_SAVE
+def bare(book: Book, stats: Mapping[str, int], rules: Sequence[str] = (), piercing: int = 0) -> Fighter:
+    """A man-sized model on foot, on no table, with none of the rules that are clauses. "Sv" is its save."""
     return Fighter(
         name="",
         stats={label: printed(stats.get(label, int(label in ("W", "A")))) for label in LABELS},
         kind=book.types[0],
-        rules=known,
+        rules=rules_of(book, rules),
         weapon=Arm(piercing=piercing, charge_piercing=piercing),
-        gear=frozenset(["shield"] if shield else []),
-        armour=stats.get("Sv", NO_SAVE) + shield,
+        armour=stats.get("Sv", NO_SAVE),
     )

@@ -3,20 +3,25 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import cast
 
+from msgspec.structs import replace
+
+from companion.rules.building.characteristics import LABELS
+from companion.rules.building.force import FORCE_FORMAT, Force, Profile, Rule, Unit
 from companion.rules.errors import CompanionError
 from companion.rules.games import game
 from companion.rules.playing.play import Play, run
-from companion.rules.playing.table import Piece, Table, Value
+from companion.rules.playing.table import Piece, Seat, Table, Value
 from companion.rules.ranked import stored
-from companion.rules.ranked.blows import BLOWS, Blows, Moment, Underway
+from companion.rules.ranked.blows import BLOWS, Blows, Setting, Underway
 from companion.rules.ranked.book import NO_SAVE
-from companion.rules.ranked.combat import fight
-from companion.rules.ranked.fighter import bare
+from companion.rules.ranked.clash import clash
 from companion.rules.ranked.game import RankedGame
 from companion.rules.ranked.regiment import Regiment
-from companion.rules.ranked.shooting import shoot
+from companion.rules.ranked.target import Target
+from companion.rules.ranked.troops import Arm
+from companion.rules.ranked.windows import FIGHTING
 from companion.rules.showing.panel import Option
-from companion.rules.words import tr
+from companion.rules.words import slug, tr
 
 
 def weapons_of(table: Table, piece: Piece, kind: str) -> Sequence[Option]:
@@ -38,12 +43,16 @@ def volley_between(
     """The blows, the Wounds that they can take, and the rules that are left out."""
     answers: dict[str, Value] = {stored.TARGET: target.id, stored.MISSILE: weapon, stored.NEW_TURN: False}
     answers |= {stored.LONG: long_range, stored.MOVED_TOGGLE: moved, stored.COVER: str(cover)}
-    batch = run(shoot, table, {"piece": attacker.id}, answers).facts.get(BLOWS)
+    batch = run(game(table.game).actions["shoot"], table, {"piece": attacker.id}, answers).facts.get(BLOWS)
     return (batch.blows, batch.room, batch.left_out) if isinstance(batch, Underway) else ((), 0, ())
 
 
+def _game(game_id: str) -> RankedGame:
+    return cast(RankedGame, game(game_id))
+
+
 def until_blows(play: Play) -> None:
-    fight(play, forecast=True)
+    _game(play.table.game).until_blows(play)
 
 
 def combat_between(
@@ -70,11 +79,29 @@ def blows_from_stats(
     ward: int = NO_SAVE,
 ) -> Blows:
     """A first round between man-sized models with plain weapons. The attacker's A is the total."""
-    ranked, rules, target_rules = cast("RankedGame", game(game_id)), list(rules), list(target_rules)
+    ranked, rules, target_rules = _game(game_id), list(rules), list(target_rules)
     for name in (*rules, *target_rules):
         if ranked.book.read(name) is None:
             raise CompanionError(tr("This game has no rule called “{name}”.", name=name))
-    striker = bare(ranked.book, attacker, rules, piercing)
-    return ranked.attack(
-        striker, bare(ranked.book, target, target_rules, ward=ward), striker["A"], Moment()
-    ).blows
+    force = Force(FORCE_FORMAT, "", game_id, "")
+    table = Table(game_id, (Seat(0, "", force), Seat(1, "", force)))
+    target_rules += [f"Ward Save ({ward}+)"] * (ward < NO_SAVE)
+    one, other = (_plain(table, *each) for each in ((0, attacker, rules), (1, target, target_rules)))
+    both = clash(one, "", Arm(piercing=piercing, charge_piercing=piercing), FIGHTING, Target(other))
+    # Parry is nothing without a shield, which the stated save then includes.
+    shield = both.defender.has("parry") and target.get("Sv", NO_SAVE) < NO_SAVE
+    gear = frozenset(["shield"] * shield)
+    defender = replace(both.defender, gear=gear, armour=target.get("Sv", NO_SAVE) + shield)
+    return ranked.attack(both.attacker, defender, attacker.get("A", 1), Setting()).blows
+
+
+def _plain(table: Table, seat: int, stats: Mapping[str, int], rules: Sequence[str]) -> Regiment:
+    """With none of the rules that its troop type would bring."""
+    ranked = _game(table.game)
+    figures: dict[str, str] = {label: str(stats.get(label, int(label in ("W", "A")))) for label in LABELS}
+    named, kind = tuple(Rule(slug(name), name) for name in rules), ranked.book.types[0]
+    unit = Unit("model", "Model", (Profile("model", "Model", figures),), rules=named, troop_type=kind.name)
+    piece = ranked.enlist(table, seat, unit)
+    given = {found[0] for found in map(ranked.book.read, rules) if found}
+    piece.set(stored.LOST_RULES, tuple(rule for rule in map(slug, kind.rules) if rule not in given))
+    return Regiment(table, piece)

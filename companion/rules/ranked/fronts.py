@@ -5,23 +5,25 @@ from msgspec import Struct
 from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.troops import CHAMPION
 
+DEEPEST = 5  # lines that could ever fight
+
 
 class Front(Struct, frozen=True):
     """Where a unit meets one enemy, as the round begins."""
 
     side: str  # of this unit: "front", "flank" or "rear"
-    ranks: tuple[int, ...]  # the models in each of the three lines that face that way
+    ranks: tuple[int, ...]  # the models in each of the lines that face that way
     contact: int  # those touching the enemy
     heroes: int = 0  # of those, the characters and the champion
 
 
 def _facing(unit: Regiment, side: str, first_rank_busy: bool = False) -> tuple[int, ...]:
     if unit.loose:
-        return (unit.bodies, 0, 0)
+        return (unit.bodies, *[0] * (DEEPEST - 1))
     ranks = unit.shape.ranks
     if side == "flank":
-        return tuple(sum(models > n for models in ranks[first_rank_busy:]) for n in range(3))
-    return (*ranks, 0, 0, 0)[:3]
+        return tuple(sum(models > n for models in ranks[first_rank_busy:]) for n in range(DEEPEST))
+    return (*ranks, *[0] * DEEPEST)[:DEEPEST]
 
 
 def fronts_of(unit: Regiment) -> dict[str, Front]:

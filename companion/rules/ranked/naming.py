@@ -30,7 +30,6 @@ _WITHIN = {
     "full-plate": r"full-plate|plate-armou?r",
     "shield": r"shields?",
     "barding": r"barding|barded",
-    "sea-dragon-cloak": r"sea-dragon-cloaks?",
     "thick-skinned": r"cold-ones?",
 }
 # Words that only stand for a field. "Lords" is also a heading that a list's limits count.

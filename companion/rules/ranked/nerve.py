@@ -1,22 +1,22 @@
 """Leadership: the tests that both games roll alike, and what a Break test stands on."""
 
+from collections.abc import Sequence
 from itertools import count
 from typing import Literal
 
-from msgspec import Struct
-
+from companion.rules.effects.moment import Boon
 from companion.rules.playing.derived import Derived
 from companion.rules.playing.names import Dice, Fact
 from companion.rules.playing.play import Play
-from companion.rules.ranked import stored
+from companion.rules.ranked import moments, stored, windows
 from companion.rules.ranked.batch import told
+from companion.rules.ranked.fighter import right_in, under
 from companion.rules.ranked.regiment import Regiment, lone_models
+from companion.rules.ranked.ruleset import Nerve, Throw
 from companion.rules.ranked.troops import CHAMPION
 from companion.rules.ranked.turns import follow, withdraw_offers
 from companion.rules.showing.panel import Option
 from companion.rules.words import tr
-
-Outcome = Literal["holds", "gives-ground", "falls-back", "breaks"]
 
 _CALM = {
     stored.FATE,
@@ -24,17 +24,6 @@ _CALM = {
     stored.FLEEING,
     stored.PANICKED,
 }  # marks of units that take no further Panic test
-
-
-class Nerve(Struct, frozen=True):
-    """A beaten unit about to take its Break test."""
-
-    leadership: Derived
-    margin: int
-    certain: Outcome | None = None  # the outcome, if no dice are rolled
-    reason: str = ""  # why it is certain, or why the margin does not count
-    overwhelmed: bool = False  # by an enemy of more than twice its Unit Strength
-    double_one_holds: bool = True
 
 
 def midway(phrase: str) -> str:
@@ -57,17 +46,17 @@ def own_leadership(unit: Regiment) -> Derived:
 
 def general_of(unit: Regiment) -> Regiment | None:
     """The General whose Leadership a unit could borrow."""
-    if unit.has("undisciplined"):
+    if unit.may("no-general"):
         return None
     found = (each for each in lone_models(unit.table, unit.seat) if each.troop.general)
-    return next((each for each in found if not each.fleeing and not each.has("assassins-leadership")), None)
+    return next((each for each in found if not each.fleeing and not each.may("keeps-leadership")), None)
 
 
 def leadership(unit: Regiment) -> Derived:
     """The best that it may use: its own, a joined character's, or a nearby General's."""
     unit = unit.leader
     best = own_leadership(unit)
-    leaders = [each for each in unit.characters if not each.has("assassins-leadership")]
+    leaders = [each for each in unit.characters if not each.may("keeps-leadership")]
     if unit.piece.flag(stored.NEAR_GENERAL) and (general := general_of(unit)):
         leaders.append(general)
     for leader in leaders:
@@ -76,20 +65,25 @@ def leadership(unit: Regiment) -> Derived:
     return best
 
 
+def command_range(leader: Regiment) -> int:
+    return max(leader.game.command_range(leader), leader.degree("command-range"))
+
+
 def ask_general(play: Play, unit: Regiment) -> None:
     """Offer the General's Leadership where it would help. The answer stands for the turn."""
     unit = unit.leader
     general, near = general_of(unit), unit.piece.flag(stored.NEAR_GENERAL)
     unit.piece.set(stored.NEAR_GENERAL, None)
     if general and general.fighter()["Ld"] > leadership(unit).value:
-        label = tr('General within {n}"', n=unit.game.command_range(general))
+        label = tr('General within {n}"', n=command_range(general))
         near = play.toggle(stored.GENERAL.of(unit.id), label, near, "G")
     unit.piece.set(stored.NEAR_GENERAL, near or None)
 
 
 def _banner(unit: Regiment) -> Regiment | None:
     bearers = (each for each in lone_models(unit.table, unit.seat) if each.troop.battle_standard)
-    return None if unit.has("undisciplined") else next((each for each in bearers if not each.fleeing), None)
+    found = next((each for each in bearers if not each.fleeing), None)
+    return None if found and unit.may("no-battle-standard") else found
 
 
 def has_banner(unit: Regiment) -> bool:
@@ -101,8 +95,57 @@ def battle_standard(play: Play, key: Dice, unit: Regiment) -> bool:
     """Whether a roll is made again under the Battle Standard."""
     if (bearer := _banner(unit)) is None:
         return False
-    near = tr('within {n}"', n=unit.game.command_range(bearer))
+    near = tr('within {n}"', n=command_range(bearer))
     return play.offer(stored.BANNER.of(key), tr("Battle Standard: re-roll"), near, seat=unit.seat)
+
+
+def before_test(play: Play, key: str, unit: Regiment, kind: str) -> list[Boon]:
+    """Put its rules' questions and offers. Returns all that then holds for this test."""
+    moments.ask_about(play, unit, windows.TESTS, action=kind)
+    opened = moments.fire(play, unit, "test", key, unit.moment(action=kind))
+    return [*unit.boons(windows.TESTS, action=kind), *opened.taken]
+
+
+def after_failure(play: Play, key: str, unit: Regiment, kind: str, by: int) -> None:
+    moments.fire(play, unit, "test-failed", key, unit.moment(action=kind), failed=by)
+
+
+def certainty(boons: Sequence[Boon]) -> tuple[str, str]:
+    """ "passes" or "fails", and the rule that says so, where no dice are rolled."""
+    return next(
+        ((right, rule) for right in ("passes", "fails") for rule, _ in right_in(boons, right)), ("", "")
+    )
+
+
+def foregone(play: Play, unit: Regiment, boons: Sequence[Boon]) -> str:
+    outcome, rule = certainty(boons)
+    if outcome:
+        text = tr("{unit} passes by {rule}.") if outcome == "passes" else tr("{unit} fails by {rule}.")
+        play.say(text.format(unit=unit.name, rule=rule))
+        play.note(play.lines[-1])
+    return outcome
+
+
+def adjusted(figure: Derived, boons: Sequence[Boon]) -> Derived:
+    return under(figure, boons, "Test")
+
+
+def throw_of(boons: Sequence[Boon]) -> Throw:
+    low, high, again, doubt = (
+        next((rule for rule, _ in right_in(boons, right)), "")
+        for right in ("lowest-two", "highest-two", "reroll-test", "reroll-passed-test")
+    )
+    keep: Literal["", "lowest", "highest"] = "" if bool(low) == bool(high) else "lowest" if low else "highest"
+    return Throw(keep) if again and doubt else Throw(keep, again, doubt)
+
+
+def dice_told(throw: Throw) -> str:
+    names = {
+        "": tr("2 dice"),
+        "lowest": tr("the lowest 2 of 3 dice"),
+        "highest": tr("the highest 2 of 3 dice"),
+    }
+    return names[throw.keep]
 
 
 def test(
@@ -112,26 +155,42 @@ def test(
     unit: Regiment,
     modifier: tuple[int, str] = (0, ""),
     *,
+    kind: str = "leadership",
     figure: Derived | None = None,
     banner: bool = False,
 ) -> int:
     """Roll a Leadership test in the current section. Returns how far it failed by: 0 is a pass."""
-    if figure is None:
-        ask_general(play, unit)
-        figure = leadership(unit)
-    figure = figure.plus(*modifier).within(2, 12)
+    boons = before_test(play, key, unit, kind)
+    if certain := foregone(play, unit, boons):
+        failed = int(certain == "fails")
+    else:
+        if figure is None:
+            ask_general(play, unit)
+            figure = leadership(unit)
+        figure = adjusted(figure, boons).plus(*modifier).within(2, 12)
+        failed = _rolled_test(play, key, name, unit, figure, throw_of(boons), banner)
+    if failed:
+        after_failure(play, key, unit, kind, failed)
+    return failed
+
+
+def _rolled_test(
+    play: Play, key: Dice, name: str, unit: Regiment, figure: Derived, throw: Throw, banner: bool
+) -> int:
     needed = play.figure(stored.LD.of(key), tr("Ld"), figure, least=0, most=12, seat=unit.seat)
-    play.facts[LEADERSHIP] = needed
+    play.facts[LEADERSHIP] = needed, throw
+    detail, label = tr("{dice}, {n} or less", dice=dice_told(throw), n=needed), name
     for step in (key, stored.AGAIN.of(key)):
-        label = name if step == key else tr("Re-roll")
-        row = play.roll(step, label, 2, seat=unit.seat, detail=tr("2 dice, {n} or less", n=needed))
-        total = sum(row.faces)
+        row = play.roll(step, label, throw.dice, seat=unit.seat, detail=detail)
+        total = throw.total(row.faces)
         passed = unit.game.passes(total, needed)
         row.summary = tr("{n}: passed", n=total) if passed else tr("{n}: failed", n=total)
         line = tr("{unit}, {test} on Ld {ld}", unit=unit.name, test=name, ld=needed)
         play.say(f"{line}{told(row)}, {row.summary}.")
-        if passed or step != key or not (banner and battle_standard(play, key, unit)):
+        rule = throw.doubt if passed else throw.again
+        if step != key or not (rule or (banner and not passed and battle_standard(play, key, unit))):
             break
+        label = tr("{rule}: re-roll", rule=rule) if rule else tr("Re-roll")
     del play.facts[LEADERSHIP]
     return 0 if passed else max(1, total - needed)
 
@@ -141,7 +200,7 @@ def fear_test(play: Play, unit: Regiment) -> bool:
     if not unit.did(stored.FEAR_TESTED):
         section = play.section(tr("Fear: {unit}"), unit=unit.piece)
         section.tags.append(unit.game.book.tag("fear"))
-        failed = test(play, stored.FEAR.of(unit.id), tr("Fear test"), unit)
+        failed = test(play, stored.FEAR.of(unit.id), tr("Fear test"), unit, kind="fear")
         section.summary = tr("Afraid") if failed else tr("Passed")
         unit.piece.set(stored.FEAR_TESTED, True)
         unit.piece.set(stored.AFRAID, bool(failed) or None)
@@ -155,15 +214,14 @@ def panic(play: Play, unit: Regiment, key: Dice = stored.PANIC) -> str:
 
 
 def _panic_test(play: Play, unit: Regiment, key: Dice) -> str:
+    section = play.current
     unit.piece.set(stored.PANICKED, True)
-    if reason := fearless(unit):
-        play.current.summary = tr("No Panic: {reason}", reason=reason)
-    elif test(play, key, tr("Panic test"), unit, banner=unit.game.banner_steadies):
-        play.current.summary = unit.game.panics(play, key, unit)
-    else:
-        play.current.summary = tr("No Panic")
-    play.say(f"{unit.name}: {midway(play.current.summary)}.")
-    return play.current.summary
+    reason = fearless(unit)
+    outcome = "" if reason else unit.game.panics(play, key, unit)
+    unit.piece.set(stored.FAILED_PANIC, bool(outcome) or None)
+    section.summary = outcome or (tr("No Panic: {reason}", reason=reason) if reason else tr("No Panic"))
+    play.say(f"{unit.name}: {midway(section.summary)}.")
+    return section.summary
 
 
 def panic_at_losses(play: Play, unit: Regiment) -> str:
@@ -183,7 +241,15 @@ def panic_at_losses(play: Play, unit: Regiment) -> str:
     return outcome
 
 
-def panic_nearby(play: Play, seat: int, inches: int) -> None:
+def alarm(play: Play, lost: Sequence[Regiment], shot: bool) -> None:
+    """Offer Panic tests to the friends of units that are lost or routed."""
+    for seat in (0, 1):
+        own = (unit for unit in lost if unit.seat == seat and not unit.may("causes-no-panic"))
+        if inches := max((unit.game.alarms(unit, shot) for unit in own), default=0):
+            _panic_nearby(play, seat, inches)
+
+
+def _panic_nearby(play: Play, seat: int, inches: int) -> None:
     """Only the table can tell which friends stand near a unit that is lost or routed."""
     for n in count():
         units = (Regiment(play.table, p) for p in play.table.pieces(seat) if not p.marks.keys() & _CALM)
@@ -228,7 +294,7 @@ def any_test(play: Play) -> None:
         play.conclude(tr("Passed"), reason)
         play.say(tr("{unit}: no Fear test, {reason}.", unit=unit.name, reason=reason))
     elif kind == "fear":
-        failed = test(play, stored.TEST_DICE, tr("Fear test"), unit)
+        failed = test(play, stored.TEST_DICE, tr("Fear test"), unit, kind="fear")
         unit.piece.set(stored.FEAR_TESTED, True)
         unit.piece.set(stored.AFRAID, bool(failed) or None)
         play.conclude(tr("Afraid for this turn") if failed else tr("Passed"))
@@ -238,14 +304,19 @@ def any_test(play: Play) -> None:
         )
 
 
+def try_to_rally(play: Play, key: Dice, unit: Regiment) -> bool:
+    if rallied := unit.game.rallies(play, key, unit):
+        unit.piece.set(stored.FLEEING, None)
+        unit.piece.set(stored.MOVED, True)
+    return rallied
+
+
 def rally(play: Play) -> None:
     unit = Regiment(play.table, play.piece).leader
     play.label = tr("{unit}: rally", unit=unit.name)
     play.section(tr("Rally {unit}"), unit=unit.piece)
     follow(play, unit.game.rally_phase, unit.seat, again=unit.did(stored.FLED) and unit.did(stored.FOUGHT))
-    if unit.game.rallies(play, unit):
-        unit.piece.set(stored.FLEEING, None)
-        unit.piece.set(stored.MOVED, True)
+    if try_to_rally(play, stored.RALLY, unit):
         outcome = tr("Rallied")
     else:
         outcome = take_flight(play, stored.RALLY, unit)
@@ -254,4 +325,4 @@ def rally(play: Play) -> None:
 
 
 NERVE = Fact[tuple[str, Nerve]]("nerve")  # a unit's id, and the Break test that it is taking
-LEADERSHIP = Fact[int]("leadership")  # what the test under way needs
+LEADERSHIP = Fact[tuple[int, Throw]]("leadership")  # what the test under way needs, and on which dice

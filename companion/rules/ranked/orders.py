@@ -31,7 +31,14 @@ def command_names() -> dict[str, str]:
 
 def _bring_back(unit: Regiment) -> None:
     if unit.gone:
-        for mark in (stored.FATE, stored.OWES, stored.GONE_IN, stored.FELL_AMONG, stored.FELL_AT):
+        for mark in (
+            stored.FATE,
+            stored.OWES,
+            stored.GONE_IN,
+            stored.FELL_AMONG,
+            stored.FELL_AT,
+            stored.SLAIN_BY,
+        ):
             unit.piece.set(mark, None)
         unit.piece.set(stored.COMMAND, unit.troop.command or None)
         unit.game.restored(unit)
@@ -99,6 +106,17 @@ def hosts_for(unit: Regiment) -> list[Regiment]:
     return [each for each in regiments(unit.table, unit.seat) if not each.troop.character and each != unit]
 
 
+def why_not_join(character: Regiment, host: Regiment) -> str:
+    if rule := character.barred("join", host) or host.barred("join", character):
+        return tr("{rule}: {unit} cannot join {host}.", rule=rule, unit=character.name, host=host.name)
+    return character.game.why_not_join(character, host)
+
+
+def why_not_march(unit: Regiment) -> str:
+    rule = unit.barred("march")
+    return tr("{rule}: it cannot march.", rule=rule) if rule else ""
+
+
 def join(play: Play) -> None:
     unit = Regiment(play.table, play.piece)
     if unit.gone or unit.characters or not (hosts := hosts_for(unit)):
@@ -106,7 +124,7 @@ def join(play: Play) -> None:
         return
     play.section(tr("{unit} joins a unit"), unit=unit.piece)
     host = Regiment(play.table, play.pick(stored.HOST, tr("Which unit?"), (each.piece for each in hosts)))
-    problem = unit.game.why_not_join(unit, host)
+    problem = why_not_join(unit, host)
     unit.join(host)
     play.say(tr("{unit} joins {host}.", unit=unit.name, host=host.name))
     play.conclude(tr("Joins {host}", host=host.name))
@@ -155,7 +173,7 @@ def marched(play: Play) -> None:
     _switch(play, stored.MARCHED, tr("{unit}: marched."), tr("{unit}: did not march."))
     play.label = play.lines[-1].rstrip(".")
     unit.piece.set(stored.MOVED, unit.did(stored.MARCHED) or None)
-    if unit.did(stored.MARCHED) and (problem := unit.game.why_not_march(unit)):
+    if unit.did(stored.MARCHED) and (problem := why_not_march(unit)):
         play.say(tr("Warning: {rule}", rule=problem))
 
 

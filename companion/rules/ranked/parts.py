@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from companion.rules.building.characteristics import LABELS
 from companion.rules.building.force import Profile, Role, Unit
-from companion.rules.ranked.book import BODY_ARMOUR, NO_SAVE, Book, TroopType, amount, gear_id
+from companion.rules.ranked.book import BODY_ARMOUR, NO_SAVE, Amount, Book, TroopType, amount, gear_id
 from companion.rules.showing.panel import Tag
 from companion.rules.words import listed, tr
 
@@ -20,6 +20,7 @@ class Line(Struct):
     role: Role
     stats: dict[str, int]
     random: tuple[str, ...]  # the labels printed as dice, for which a typical figure stands
+    attacks: Amount
     count: int
     rules: tuple[str, ...]
     gear: frozenset[str]
@@ -34,11 +35,12 @@ class Line(Struct):
         return self.role in ("mount", "crew", "handler", "chariot") and not self.inert
 
 
-def lines_of(book: Book, unit: Unit) -> dict[str, Line]:
+def lines_of(book: Book, unit: Unit, gained: Iterable[str] = ()) -> dict[str, Line]:
+    """`gained` are the names that its rules bring, some of which may be gear."""
     first, *others = unit.profiles or (Profile(unit.id, unit.name, {}),)
     apart = {rule for profile in others for rule in profile.rules}
     named = {rule.id: rule.counts_as or rule.name for rule in unit.rules}
-    worn = (*unit.gear, *(name for rule, name in named.items() if rule not in apart))
+    worn = (*unit.gear, *gained, *(name for rule, name in named.items() if rule not in apart))
     main = _line(first, "main", named, worn, unit)
     lines = {"": main}
     for profile in others:
@@ -91,6 +93,7 @@ def _line(
         role=role,
         stats=stats,
         random=tuple(label for label in LABELS if figures[label].dice and stats[label]),
+        attacks=Amount() if inert else figures["A"],
         count=max(1, profile.count),
         rules=profile.rules,
         gear=frozenset(filter(None, map(gear_id, items))),

@@ -11,22 +11,30 @@ The marks that last:
 Those of one turn are listed in `turns`.
 """
 
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from msgspec.structs import replace
 
+from companion.rules.effects.firing import candidates
+from companion.rules.effects.matching import about
+from companion.rules.effects.moment import Boon, Held, Moment, Party
+from companion.rules.effects.operations import Forbid, Gain, Modify
+from companion.rules.effects.reading import read
+from companion.rules.effects.sources import sources, team_of
+from companion.rules.effects.standing import gathered
 from companion.rules.games import game
+from companion.rules.playing.derived import Derived, printed
 from companion.rules.playing.names import Mark, Words
 from companion.rules.playing.table import Piece, Table
-from companion.rules.ranked import stored
-from companion.rules.ranked.fighter import Fighter, as_printed
-from companion.rules.ranked.troops import CHAMPION, MACHINE, Arm, troop_of
+from companion.rules.ranked import stored, windows
+from companion.rules.ranked.book import gear_id, stem_of
+from companion.rules.ranked.fighter import Fighter, as_printed, changes_to, right_in, rolled, under
+from companion.rules.ranked.ruleset import Ruleset
+from companion.rules.ranked.troops import CHAMPION, GAP, MACHINE, Arm, rules_of, troop_of
 from companion.rules.showing.panel import Tag
 from companion.rules.words import slug, tr
-
-if TYPE_CHECKING:
-    from companion.rules.ranked.game import RankedGame
 
 _COMBAT_MARKS = (
     stored.ENGAGED,
@@ -57,8 +65,20 @@ def _kin(*names: str) -> str:
     return " ".join(map(slug, names))
 
 
-def rules_for(table: Table) -> "RankedGame":
-    return cast("RankedGame", game(table.game))
+def _gains(boon: Boon) -> bool:
+    return isinstance(boon.op, Gain)
+
+
+def _is_own(boon: Boon) -> bool:
+    return getattr(boon.op, "on", "subject") == "subject"
+
+
+def _named(changes: Iterable[Boon], gained: bool) -> list[str]:
+    return [name for boon in changes if _gains(boon) == gained for name in getattr(boon.op, "rules", ())]
+
+
+def rules_for(table: Table) -> "Ruleset[Regiment]":
+    return cast("Ruleset[Regiment]", game(table.game))
 
 
 def house_rules_on(table: Table) -> frozenset[str]:
@@ -96,7 +116,11 @@ class Regiment:
         return self.piece.name
 
     def has(self, rule: str) -> bool:
-        return rule in self.troop.rules and rule not in self.piece.words(stored.LOST_RULES)
+        """Whether any part of it has a rule now."""
+        if rule in self.piece.words(stored.LOST_RULES):
+            return False
+        changes = self.own(self.moment(), windows.RULES)
+        return rule in (self._regained(self.troop.rules, changes) if changes else self.troop.rules)
 
     def mostly_has(self, rule: str) -> bool:
         """Whether most of its models have a rule, joined characters included."""
@@ -141,7 +165,11 @@ class Regiment:
 
     @property
     def own_strength(self) -> int:
-        return self.troop.strength(self.models, {part: self.wounds_left(part) for part in self.troop.pools})
+        total = self.troop.strength(self.models, {part: self.wounds_left(part) for part in self.troop.pools})
+        if total and (boons := self._standing(self.moment(), windows.STRENGTH)):
+            each = total // self.models
+            total += self.models * (max(0, under(printed(each), boons, "Unit Strength").value) - each)
+        return total
 
     @property
     def strength(self) -> int:
@@ -178,7 +206,7 @@ class Regiment:
             return 0
         if part:
             return self.troop.wounds_of(part) - self.piece.count(stored.hurt_of(part))
-        spills = self.game.wounds_reach_champion or not self.troopers
+        spills = self.game.book.wounds_reach_champion or not self.troopers
         return self._troopers_wounds + (self.wounds_left(CHAMPION) if spills else 0)
 
     # State
@@ -280,6 +308,12 @@ class Regiment:
         least = self.troop.kind.per_rank
         return sum(models >= least for models in self.shape.ranks[1:6]) if least else 0
 
+    def ranks_counted(self) -> int:
+        """Its rank bonus, if nothing disrupts it."""
+        boons = self.boons(windows.RANKS)
+        most = under(printed(self.troop.kind.most_ranks), boons, "Most Ranks").value
+        return max(0, under(printed(min(most, self.full_ranks())), boons, "Ranks").value)
+
     # Fighting
 
     def weapon(self, part: str = "") -> Arm:
@@ -293,29 +327,177 @@ class Regiment:
             return next((arm for arm in usable if arm.id == chosen), usable[0])
         return usable[0] if usable else Arm()
 
-    def fighter(self, part: str = "") -> Fighter:
-        game, troop, piece = self.game, self.troop, self.piece
-        lost, first_round = piece.words(stored.LOST_RULES), not piece.marks.get(stored.ROUNDS)
-        plain = as_printed(game.book, troop, part, game.mount_rules, lost, self.charged, first_round)
-        effects = [e for e in self.table.effects(self.id) if e.data.get("part", part) == part]
-        effects += (*game.states(self, part), *plain.effects)
-        stats = dict(plain.stats) if effects else plain.stats
-        for label in stats.keys() & {effect.stat for effect in effects} if effects else ():
-            least, most = min(plain[label], label != "A"), max(plain[label], 10)
-            stats[label] = stats[label].under(effects, label).within(least, most)
-        unknown = troop.unknown
-        for label in troop.lines.get(part, troop.lines[""]).random:
-            if label != "M":
-                unknown += (Tag(tr("Random {stat}", stat=label), "", False),)
+    def fighter(self, part: str = "", role: str = "") -> Fighter:
+        """As it stands against nobody in particular."""
+        arm = self.weapon(part)
+        moment = Moment(self.game.words, self.table, self.as_party(part, arm, role))
+        changes = [boon for boon in self.rule_changes(moment) if _is_own(boon)]
+        return self.made(part, arm, changes, self.own(moment, windows.PROFILE))
+
+    def made(self, part: str, arm: Arm, changes: list[Boon], boons: list[Boon]) -> Fighter:
+        """One of its lines, with these gains and losses of rules and these changes to its figures."""
+        piece, plain = self.piece, as_printed(self.game.book, self.troop, part)
+        rules, gear, stats, random = plain.rules, plain.gear, plain.stats, plain.random
+        if changes:
+            rules, lost = self._regained(rules, changes), _named(changes, False)
+            gear = gear.union(filter(None, map(gear_id, _named(changes, True)))) - {*map(gear_id, lost)}
+            arm = replace(arm, rules=self._regained(arm.rules, [b for b in changes if not _gains(b)]))
+        if lost_rules := piece.words(stored.LOST_RULES):
+            rules = {rule: value for rule, value in rules.items() if rule not in lost_rules}
+        states = self.game.states(self)
+        if labels := stats.keys() & {*states, *(b.op.stat for b in boons if isinstance(b.op, Modify))}:
+            stats = dict(stats)
+            for label in labels:
+                reason, by = states.get(label, ("", 0))
+                least, most = min(plain[label], int(label != "A")), 99 if label == "A" else 10
+                stats[label] = under(stats[label].plus(by, reason), boons, label)
+                stats[label] = stats[label].within(least, max(plain[label], most))
+            for _, op in changes_to(boons, "A"):
+                dice = (replace(rolled(each), fixed=0) for each in (op.to, op.by) if isinstance(each, str))
+                random = (*(random if op.to is None else ()), *dice)
+        line = self.troop.lines.get(part, self.troop.lines[""])
+        unread = (label for label in line.random if label not in ("M", "A"))
         return replace(
             plain,
             stats=stats,
-            weapon=self.weapon(part),
-            effects=tuple(effects),
-            unknown=unknown,
-            kin=_kin(self.table.seats[self.seat].force.source.name, piece.unit.name, *piece.unit.keywords),
+            rules=rules,
+            gear=gear,
+            weapon=arm,
+            boons=tuple(boons),
+            random=random,
+            unknown=(*plain.unknown, *(Tag(tr("Random {stat}", stat=n), "", False, "", GAP) for n in unread)),
+            kin=self.kin,
+            charged=self.charged,
+            first_round=not piece.marks.get(stored.ROUNDS),
             afraid=self.did(stored.AFRAID),
         )
+
+    @property
+    def kin(self) -> str:
+        unit = self.piece.unit
+        return _kin(self.table.seats[self.seat].force.source.name, unit.name, *unit.keywords)
+
+    # Clauses
+
+    def as_party(self, part: str | None = None, arm: Arm | None = None, role: str = "") -> Party:
+        if arm is None:
+            return Party(self.piece, role, part=part)
+        books = [read(self.game.words, rule) for rule in arm.written]
+        return Party(self.piece, role, arm.printed, set(arm.rules), books, part=part)
+
+    def moment(
+        self,
+        part: str | None = None,
+        arm: Arm | None = None,
+        other: "Regiment | None" = None,
+        action: str = "",
+    ) -> Moment:
+        facing = other.as_party() if other else None
+        return Moment(self.game.words, self.table, self.as_party(part, arm), facing, action=action)
+
+    def misses(self, held: Held, party: Party) -> bool:
+        """Whether a clause of its own is another part's, or that of a rule which it has lost."""
+        if held.owner is not self.piece or held.bearer >= 0:
+            return False
+        rule, parts = self.troop.reach.get(held.book.id) or (stem_of(held.book.name)[0], None)
+        if rule in self.piece.words(stored.LOST_RULES) or party.states.get(f"without {rule}"):
+            return True
+        if party.part is None or parts is None or party.part in parts or party.part not in self.troop.lines:
+            return False
+        who = held.clause.if_.subject
+        return not (who and (who.side not in ("", "self") or "mount" in who.is_))
+
+    def _standing(self, moment: Moment, topic: str) -> list[Boon]:
+        party, found = moment.subject, sources(moment, topic)
+        assert party
+        return gathered(moment, (h for h in found if not self.misses(h, party)), topic) if found else []
+
+    def rule_changes(self, moment: Moment) -> list[Boon]:
+        """The gains and losses of rules that hold. From now on the moment knows its own."""
+        changes = self._standing(moment, windows.RULES)
+        if changes:
+            self.learn(moment, [boon for boon in changes if _is_own(boon)])
+        return changes
+
+    def learn(self, moment: Moment, changes: list[Boon]) -> None:
+        party, book = moment.subject, self.game.book
+        assert party
+        had = self.troop.rules if party.part is None else self.troop.held.get(party.part, self.troop.rules)
+        now = self._regained(had, changes)
+        party.states |= {
+            f"without {rule}": True for rule in (*had, *party.having) if self._loses(changes, rule)
+        }
+        team = team_of(self.game.words, self.table, self.seat)
+        for rule, parameter in (each for each in now.items() if had.get(each[0]) != each[1]):
+            written = book.written(rule, parameter)
+            found = read(self.game.words, written) if written else team.by_id.get(rule)
+            if found and found not in party.own:
+                party.own.append(found)
+        party.having |= now.keys() - had.keys() if party.weapon else set()
+
+    def _loses(self, changes: list[Boon], rule: str) -> bool:
+        return any((self.game.book.read(name) or stem_of(name))[0] == rule for name in _named(changes, False))
+
+    def _regained(self, rules: Mapping[str, str], changes: list[Boon]) -> dict[str, str]:
+        book, names = self.game.book, _named(changes, True)
+        gained = rules_of(book, names) | dict(stem_of(name) for name in names if not book.read(name))
+        if "hatred" in gained and "hatred" in rules:
+            gained["hatred"] = f"{gained['hatred'] or 'all'}, {rules['hatred'] or 'all'}"
+        return {rule: x for rule, x in {**rules, **gained}.items() if not self._loses(changes, rule)}
+
+    def all_of(self, moment: Moment, topic: str) -> list[Boon]:
+        """With what it does to its enemy. Call `rule_changes` first."""
+        return self._standing(moment, topic)
+
+    def own(self, moment: Moment, topic: str) -> list[Boon]:
+        return [boon for boon in self._standing(moment, topic) if _is_own(boon)]
+
+    def boons(self, topic: str, other: "Regiment | None" = None, action: str = "") -> list[Boon]:
+        """What holds for the whole unit."""
+        moment = self.moment(other=other, action=action)
+        self.rule_changes(moment)
+        return self.own(moment, topic)
+
+    def figure(self, stat: str, value: int) -> Derived:
+        """A figure of the whole unit, such as its rank bonus, as its clauses leave it."""
+        return under(printed(value), self.boons(self.game.words.stats[stat].topic), stat)
+
+    def may(self, right: str) -> str:
+        """The name of the rule that gives it a right."""
+        found = right_in(self.boons(self.game.words.rights[right].topic), right)
+        return found[0][0] if found else ""
+
+    def degree(self, right: str) -> int:
+        """The highest among it and its characters."""
+        topic = self.game.words.rights[right].topic
+        return max((n for each in self.party for _, n in right_in(each.boons(topic), right)), default=0)
+
+    def barred(self, action: str, other: "Regiment | None" = None) -> str:
+        """The name of the rule that forbids it, or one of its characters, to do something."""
+        for each in self.party:
+            for boon in each.boons(windows.BARS, other):
+                if isinstance(boon.op, Forbid) and (action in boon.op.actions) != boon.op.but:
+                    return boon.name
+        return ""
+
+    def clauses_for(self, window: str, moment: Moment | None = None) -> list[tuple[Held, Moment]]:
+        """Those that could run for it in a window. Nothing is asked."""
+        moment = moment or self.moment(arm=self.weapon())
+        self.rule_changes(moment)
+        party = moment.subject
+        assert party
+        return [(held, now) for held, now in candidates(moment, window) if not self.misses(held, party)]
+
+    def heard(self, window: str) -> list[Held]:
+        """The clauses of a window that are about it, whatever their conditions."""
+        moment = self.moment(arm=self.weapon())
+        self.rule_changes(moment)
+        return [held for held in sources(moment, window) if about(held, moment)]
+
+    def must_answer(self, window: str, moment: Moment | None = None) -> bool:
+        """Whether a window has something for it that no button offers."""
+        found = self.clauses_for(window, moment)
+        return any(not (held.clause.may and window in windows.BETWEEN_ACTIONS) for held, _ in found)
 
     # Changes
 
@@ -376,7 +558,9 @@ class Regiment:
         self.piece.set(stored.MODELS, 0)
         self.piece.set(stored.FATE, fate)
         self.piece.set(stored.GONE_IN, self.table.count(stored.TURN))
-        self.game.fallen(self, slain)
+        if slain and self.must_answer("slain"):
+            self.note(stored.OWES, "slain")
+        self.game.fallen(self)
 
     def join(self, host: "Regiment") -> None:
         self.disengage()

@@ -4,35 +4,43 @@ It asks nothing, so the odds can copy it and play it forward.
 """
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from copy import copy
 
 from msgspec.structs import replace
 
+from companion.rules.effects import operations as ops
+from companion.rules.effects.amounts import terms
+from companion.rules.effects.matching import asks
+from companion.rules.effects.moment import Held
 from companion.rules.playing.names import Fact
+from companion.rules.playing.play import Play
 from companion.rules.playing.table import Table
-from companion.rules.ranked import stored
-from companion.rules.ranked.blows import Attack, Blows, Moment, Toll
+from companion.rules.ranked import moments, stored, windows
+from companion.rules.ranked.blows import Attack, Blows, Setting, Toll
 from companion.rules.ranked.book import Amount
-from companion.rules.ranked.fighter import Fighter
+from companion.rules.ranked.clash import Clash, clash
+from companion.rules.ranked.fighter import Fighter, changes_to
+from companion.rules.ranked.fighting import Fighting
 from companion.rules.ranked.fronts import fronts_of
-from companion.rules.ranked.regiment import Regiment, house_rules_on, rules_for
-from companion.rules.ranked.strikes import Cut, Kind, Line, Plan, Strike
+from companion.rules.ranked.regiment import Regiment, house_rules_on
+from companion.rules.ranked.strikes import CRUSHING, Cut, Kind, Line, Plan, Strike
 from companion.rules.ranked.target import Target
-from companion.rules.ranked.troops import CHAMPION, MUSICIAN
+from companion.rules.ranked.troops import CHAMPION, MUSICIAN, Arm
 from companion.rules.words import plural, tr
 
 Model = tuple[str, str]  # a piece's id and one of its parts
 MOST_OVERKILL = 5
+_CRUSHING_RULES = ("armour-bane", "flaming-attacks", "magical-attacks")  # those that automatic hits keep
 
 
 class Round:
-    def __init__(self, table: Table, leaders: list[Regiment]) -> None:
-        self.table, self.rules = table, rules_for(table).fighting
+    def __init__(self, table: Table, leaders: list[Regiment], rules: "Fighting[Round]") -> None:
+        self.table, self.rules = table, rules
         self._units: dict[str, Regiment] = {}
         self.company = {unit.id: [each.id for each in unit.party] for unit in leaders}
         self.fronts = {(u.id, foe): front for u in leaders for foe, front in fronts_of(u).items()}
-        self.ranks = {unit.id: self.rules.rank_bonus(unit) for unit in leaders}
+        self.ranks = {unit.id: unit.game.rank_bonus(unit) for unit in leaders}
         self.first_round = {unit.id for unit in leaders if not unit.piece.count(stored.ROUNDS)}
         self.house = house_rules_on(table)
         self.duel: tuple[Model, ...] = ()
@@ -77,6 +85,35 @@ class Round:
     def strength(self, seat: int) -> int:
         return sum(unit.strength for unit in self.standing(seat))
 
+    def facing(self, unit: Regiment, part: str, foe: str) -> Fighter:
+        """One of its lines, as it stands against the main body of an enemy."""
+        enemy = next(iter(self.party(foe)), self[foe])
+        return clash(unit, part, unit.weapon(part), windows.FIGHTING, Target(enemy)).attacker
+
+    def dreads(self, unit: str, foe: str) -> bool:
+        """Whether a failed Fear test counts against this enemy."""
+        causes = [each for each in self.foes(unit) if any(u.has("fear") for u in self.party(each))]
+        return foe in causes or not causes
+
+    def _crush(self, unit: Regiment, kind: Kind, foe: str) -> tuple[str, Arm, Amount] | None:
+        """Its Impact Hits or Stomps: the part that makes them, their weapon and each model's number."""
+        if (piercing := self.rules.crushes(unit, kind, self[foe])) is None:
+            return None
+        lines = unit.troop.lines
+        for part in ("", *(key for key in lines if lines[key].role in ("mount", "chariot"))):
+            rule, each = self.facing(unit, part, foe).dealing(CRUSHING[kind], Amount())
+            if each.mean > 0:
+                chariots = [line for line in lines.values() if line.inert and line.stats["S"]]
+                mounts = [line for line in lines.values() if line.role in ("mount", "chariot")]
+                strength = max(line.stats["S"] for line in chariots or mounts or [lines[""]])
+                name = rule.partition(" (")[0]
+                return (
+                    part,
+                    Arm(kind, name, strength=strength, piercing=piercing, charge_piercing=piercing),
+                    each,
+                )
+        return None
+
     # The order of blows
 
     @property
@@ -98,12 +135,12 @@ class Round:
                 if apart:
                     parts.append((CHAMPION, (unit.id, CHAMPION) in self.duel))
                 for part, duelling in parts:
-                    fighter = unit.fighter(part)
+                    fighter = self.facing(unit, part, foe)
                     kinds: list[Kind] = ["blows"]
                     if any("one-attack" in arm.rules for arm in unit.troop.weapons(part=part)):
                         kinds.append("one-attack")
-                    if not part and self.rules.automatic(self, unit, fighter, self[foe]):
-                        kinds.append("automatic")
+                    if not part:
+                        kinds += (kind for kind in CRUSHING if self._crush(unit, kind, foe))
                     for kind in kinds:
                         order, when = self.rules.order(self, unit, fighter, kind, self[foe])
                         along = led and (part, kind) == ("", "blows")
@@ -114,8 +151,9 @@ class Round:
 
     def _blends(self, unit: Regiment) -> bool:
         """Whether a champion's blows can be rolled with his unit's."""
-        champion, rest = unit.fighter(CHAMPION), unit.fighter()
+        champion, rest = (self.facing(unit, part, self.foes(unit.id)[0]) for part in (CHAMPION, ""))
         alike = all(champion[label] == rest[label] for label in ("S", "I")) and champion.weapon == rest.weapon
+        alike = alike and (champion.rules, champion.boons) == (rest.rules, rest.boons) and not champion.random
         return alike and (unit.id, CHAMPION) not in self.duel
 
     def _step(self) -> list[Strike]:
@@ -156,8 +194,8 @@ class Round:
 
     def _plan(self, strike: Strike) -> Plan:
         unit, leader = self[strike.unit], self.leader_of(strike.unit)
-        attacker, front = unit.fighter(strike.part), self.fronts[leader, strike.foe]
-        if attacker.afraid and not self.rules.dreads(self, leader, strike.foe):
+        attacker, front = self.facing(unit, strike.part, strike.foe), self.fronts[leader, strike.foe]
+        if attacker.afraid and not self.dreads(leader, strike.foe):
             attacker = replace(attacker, afraid=False)
         if unit.gone or (strike.part == CHAMPION and CHAMPION not in unit.command):
             return Plan(strike, attacker, 0)
@@ -167,21 +205,13 @@ class Round:
         lines, lost = ([Line(models, True, "")], 0) if alone else self._survivors(strike, attacker)
         touching = sum(line.models for line in lines if line.full)
         leads = not alone and CHAMPION in unit.command and strike.foe == self.foes(leader)[0]
-        if strike.kind == "automatic":
-            arm, each = self.rules.automatic(self, unit, attacker, self[strike.foe]) or (
-                attacker.weapon,
-                Amount(),
-            )
-            bare = replace(
-                attacker,
-                weapon=arm,
-                rules={k: v for k, v in attacker.rules.items() if k in self.rules.lasting},
-            )
-            return Plan(strike, bare, touching + leads, each=each)
+        if strike.kind in CRUSHING:
+            _, arm, each = self._crush(unit, strike.kind, strike.foe) or ("", Arm(), Amount())
+            return Plan(strike, attacker.wielding(arm), (touching + leads) * (each.mean > 0), each=each)
         special = [arm for arm in unit.troop.weapons(part=strike.part) if "one-attack" in arm.rules]
         if strike.kind == "one-attack":
             attacker = attacker.wielding(special[0])
-        most = 1 if strike.kind == "one-attack" else max(0, attacker.attacks - bool(special))
+        most = 1 if strike.kind == "one-attack" else max(0, attacker["A"] - bool(special))
         attacks = sum(line.models * (most if line.full else min(1, most)) for line in lines)
         working = [*attacker.stats["A"].reasons]
         working += [
@@ -197,12 +227,16 @@ class Round:
             count = unit.strikers(strike.part)
             attacks = (most if part.role == "handler" else attacks + leads * most) * count
             working += [f"{count} × {part.name}"] if count > 1 else []
+            touching = (1 if part.role == "handler" else touching + leads) * count
+        elif unit.troop.kind.family == "machine" and unit.single and unit.game.book.one_pool:
+            attacks = max(0, attacks - unit.piece.count(stored.HURT))
         attacks = self._after_cuts(strike, strike.part, attacks, working)
+        rolling = touching if attacker.random and strike.kind == "blows" else 0
         if not (strike.led and leads):
-            return Plan(strike, attacker, attacks, tuple(working))
-        champion = replace(unit.fighter(CHAMPION), afraid=attacker.afraid)
-        his = self._after_cuts(strike, CHAMPION, champion.attacks if front.side != "rear" else 0, working)
-        return Plan(strike, attacker, attacks, tuple(working), champion, his)
+            return Plan(strike, attacker, attacks, tuple(working), rolling=rolling)
+        champion = replace(self.facing(unit, CHAMPION, strike.foe), afraid=attacker.afraid)
+        his = self._after_cuts(strike, CHAMPION, champion["A"] if front.side != "rear" else 0, working)
+        return Plan(strike, attacker, attacks, tuple(working), champion, his, rolling=rolling)
 
     def _survivors(self, strike: Strike, attacker: Fighter) -> tuple[list[Line], int]:
         """Each casualty is one fighter fewer."""
@@ -220,7 +254,7 @@ class Round:
         for cut in self.cuts:
             faced = cut.foe == strike.foe or part == CHAMPION or self[strike.unit].single
             if attacks and faced and (cut.unit, cut.part, cut.kind) == (strike.unit, part, strike.kind):
-                attacks -= 1
+                attacks = max(0, attacks - cut.attacks)
                 working.append(cut.reason)
         return attacks
 
@@ -243,12 +277,20 @@ class Round:
                 ]
         return found
 
-    def attack(
-        self, plan: Plan, attacker: Fighter, defender: Fighter, target: Target, attacks: int
-    ) -> Attack:
+    def clash(self, plan: Plan, target: Target, part: str | None = None) -> Clash:
+        strike = plan.strike
+        role = strike.kind if strike.kind in CRUSHING else windows.FIGHTING
+        both = clash(self[strike.unit], part or strike.part, plan.attacker.weapon, role, target)
+        attacker = replace(both.attacker, afraid=plan.attacker.afraid)
+        if strike.kind in CRUSHING:
+            kept = {rule: x for rule, x in attacker.rules.items() if rule in _CRUSHING_RULES}
+            attacker = replace(attacker, rules=kept)
+        return replace(both, attacker=attacker)
+
+    def attack(self, plan: Plan, both: Clash, target: Target, attacks: int) -> Attack:
         sheltered = self.leader_of(target.unit.id) in self.sheltered
-        moment = Moment(automatic=plan.strike.kind == "automatic", obstacle=sheltered, house=self.house)
-        return target.unit.game.attack(attacker, defender, attacks, moment)
+        setting = Setting(automatic=plan.strike.kind in CRUSHING, obstacle=sheltered, house=self.house)
+        return target.unit.game.attack(both.attacker, both.defender, attacks, setting)
 
     def count_losses(self, strike: Strike, target: Target, slain: int) -> None:
         if not target.part:
@@ -262,7 +304,16 @@ class Round:
     def items(self, seat: int) -> dict[str, int]:
         """A side's combat result, by what each part is for."""
         items = {tr("Wounds"): self.scored[seat], tr("Overkill"): min(MOST_OVERKILL, self.overkill[seat])}
-        return items | self.rules.bonuses(self, seat)
+        items |= self.rules.bonuses(self, seat)
+        boons = [
+            boon
+            for leader in self.standing(seat)
+            for unit in leader.party
+            for boon in unit.boons(windows.RESULT, next(iter(unit.enemies), None))
+        ]
+        for rule, op in changes_to(boons, "Result"):
+            items[rule] = items.get(rule, 0) + int(op.by)
+        return items
 
     def musician(self) -> int | None:
         """The side that alone has one."""
@@ -294,11 +345,55 @@ class Round:
         if not (plan and plan.attacks + plan.champion_attacks and (targets := self.targets(plan.strike))):
             return None
         target, attacks = targets[0], plan.attacks * plan.each.typical
-        defender = target.unit.fighter(target.part)
-        batch = [self.attack(plan, plan.attacker, defender, target, attacks).blows]
+        batch = [self.attack(plan, self.clash(plan, target), target, attacks).blows]
         if plan.champion and plan.champion_attacks:
-            batch.append(self.attack(plan, plan.champion, defender, target, plan.champion_attacks).blows)
+            batch.append(
+                self.attack(plan, self.clash(plan, target, CHAMPION), target, plan.champion_attacks).blows
+            )
         return tuple(batch), target.wounds_left
+
+    def wound(self, plan: Plan, target: Target, wounds: int) -> None:
+        """Take a toll, with the clauses that follow from it and roll no dice."""
+        unit = self[plan.strike.unit]
+        self.count_losses(plan.strike, target, target.unit.lose(wounds, target.part))
+        if target.unit.gone:
+            target.unit.piece.set(stored.SLAIN_BY, unit.id)
+        if wounds and unit.heard("wounding"):
+            moment = self.clash(plan, target).attacking
+            moments.fire(Play(self.table, {}, {}), unit, "wounding", "", moment, _waits, amount=wounds)
+
+    def unplayed(self) -> Iterator[str]:
+        """The rules that `wound` and the odds' other steps leave out."""
+        for unit in (self[each] for party in self.company.values() for each in party):
+            # A rule may be about its bearer's enemies, so each clause that it could meet is looked at.
+            for window in (
+                "attack",
+                "unsaved",
+                "wounding",
+                "kill",
+                "attack-end",
+                "combat-result",
+                "test",
+                "slain",
+            ):
+                for held in unit.heard(window):
+                    if _left_out(held, window) or (window == "wounding" and self._by_hand(unit, held)):
+                        yield held.book.name
+            if not unit.gone and any(unit.fighter(part).random for part in ("", *unit.troop.mounts)):
+                yield tr("Random Attacks")
+
+    def _by_hand(self, unit: Regiment, held: Held) -> bool:
+        """Whether wounding one of its enemies would leave something to the players."""
+        if not any(isinstance(op, ops.ByHand) for op in ops.walk(held.clause.do)):
+            return False
+        foes = (each for foe in self.foes(self.leader_of(unit.id)) for each in self.party(foe))
+        for foe in foes:
+            moment = clash(unit, "", unit.weapon(), windows.FIGHTING, Target(foe)).attacking
+            assert moment
+            moment.values["amount"] = foe.wounds_left()
+            if any(each.clause is held.clause for each, _ in unit.clauses_for("wounding", moment)):
+                return True
+        return False
 
     def victor(self, totals: Sequence[int]) -> tuple[int | None, int]:
         """The winner and the margin, from each side's combat result."""
@@ -306,6 +401,31 @@ class Round:
         if len(alive) < 2:
             return (alive[0] if alive else None), 0
         return (int(lead < 0), abs(lead)) if lead else (self.musician(), 1)
+
+
+def _waits(held: Held) -> bool:
+    """Whether a clause needs a player or a die."""
+    clause, asking = (
+        held.clause,
+        (ops.Roll, ops.Test, ops.Hits, ops.Damage, ops.Heal, ops.Pick, ops.Choose, ops.Set),
+    )
+    found = [each for op in ops.walk(clause.do) for each in (op, *getattr(op, "do", ()))]
+    amounts = (
+        getattr(op, name, None) or 0 for op in found for name in ("by", "to") if not isinstance(op, ops.Right)
+    )
+    rolls = any(term.dice for each in amounts for term in terms(each))
+    return clause.may or asks(clause.if_) or rolls or any(isinstance(op, asking) for op in found)
+
+
+def _left_out(held: Held, window: str) -> bool:
+    found = [op for op in ops.walk(held.clause.do) if not isinstance(op, ops.OnTable)]
+    if window == "slain":
+        return any(isinstance(op, ops.Pick | ops.Choose) or getattr(op, "template", "") for op in found)
+    if window == "attack":
+        return bool(found) and held.clause.may and not held.clause.usual
+    if window == "wounding":
+        return _waits(held)
+    return bool(found)
 
 
 ROUND = Fact[tuple[Round, ...]]("round")

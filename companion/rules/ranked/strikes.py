@@ -7,7 +7,11 @@ from msgspec import Struct
 from companion.rules.ranked.book import Amount
 from companion.rules.ranked.fighter import Fighter
 
-Kind = Literal["blows", "one-attack", "automatic"]
+Kind = Literal["blows", "one-attack", "impact", "stomp"]
+CRUSHING: dict[Kind, str] = {
+    "impact": "Impact Hits",
+    "stomp": "Stomp",
+}  # hits that need no roll, by their stat
 
 
 class Line(Struct, frozen=True):
@@ -31,13 +35,14 @@ class Strike(Struct, frozen=True):
 
 
 class Cut(Struct, frozen=True):
-    """One attack that a model loses for the round."""
+    """Attacks that a model loses for the round."""
 
     unit: str
     part: str
     kind: Kind
     foe: str
     reason: str
+    attacks: int = 1
 
 
 class Plan(Struct, frozen=True):
@@ -50,3 +55,4 @@ class Plan(Struct, frozen=True):
     champion: Fighter | None = None
     champion_attacks: int = 0
     each: Amount = Amount(1)  # of automatic hits: `attacks` is then the models that make them
+    rolling: int = 0  # the models whose Attacks are dice

@@ -2,10 +2,11 @@
 
 from msgspec.structs import replace
 
+from companion.rules.effects import counters
 from companion.rules.playing.light import if_tracked
 from companion.rules.playing.play import call
 from companion.rules.ranked import stored
-from companion.rules.ranked.orders import hosts_for, parts_with_wounds
+from companion.rules.ranked.orders import hosts_for, parts_with_wounds, why_not_march
 from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.troops import CHAMPION
 from companion.rules.showing.views import Badge, Block, Button, Gauge, Tile, Tone
@@ -18,7 +19,7 @@ _drawn: dict[str, tuple[list[object], Tile]] = {}
 def tile(unit: Regiment) -> Tile:
     marks, table = unit.piece.marks, unit.table
     # A translated word stands for the language.
-    sources: list[object] = [tr("Models"), table.game, unit.piece.placed, dict(marks)]
+    sources: list[object] = [tr("Models"), table.game, unit.piece.placed, dict(marks), table.effects(unit.id)]
     if stored.ENGAGED in marks or stored.COMPANY in marks or stored.JOINED in marks:
         linked = (
             *unit.piece.words(stored.ENGAGED),
@@ -32,14 +33,14 @@ def tile(unit: Regiment) -> Tile:
     plain = kept[1]
     if plain.gone:
         return plain
-    more = unit.game.own_badges(unit)
+    more = [*unit.game.own_badges(unit), *counters.badges(unit.game.words, table, unit.piece)]
     if effects := table.effects(unit.id):
         more += [Badge(name, "sparkles", "warning") for name in dict.fromkeys(each.name for each in effects)]
     return replace(plain, badges=(*plain.badges, *more)) if more else plain
 
 
 def _from_marks(unit: Regiment) -> Tile:
-    name = unit.piece.unit.nickname or unit.piece.unit.name
+    name = unit.piece.unit.title
     if unit.gone:
         fates = {"fled": tr("Fled off the table"), "lost": tr("Lost in hiding")}
         fate = fates.get(unit.fate) or (tr("Slain") if unit.single else tr("Destroyed"))
@@ -136,6 +137,7 @@ def why_not_shoot(unit: Regiment) -> str:
         (unit.charged or unit.did(stored.DECLARED), tr("A unit that tried to charge cannot shoot.")),
         (unit.did(stored.MARCHED), tr("A unit that marched cannot shoot.")),
         (unit.did(stored.RESERVE_MOVED), tr("A Reserve Move comes after all shooting.")),
+        (rule := unit.barred("shoot"), tr("{rule}: it cannot shoot.", rule=rule)),
     )
     return next((reason for holds, reason in reasons if holds), "")
 
@@ -143,11 +145,13 @@ def why_not_shoot(unit: Regiment) -> str:
 def why_not_charge(unit: Regiment) -> str:
     if unit.fleeing:
         return if_tracked(unit.table, tr("A fleeing unit cannot charge."))
+    if rule := unit.leader.barred("charge"):
+        return tr("{rule}: it cannot charge.", rule=rule)
     return tr("An engaged unit cannot charge.") if unit.enemies else unit.game.why_not_charge(unit.leader)
 
 
-def buttons(unit: Regiment) -> list[Button]:
-    own = unit.game.own_buttons(unit)
+def buttons(unit: Regiment, own: list[Button]) -> list[Button]:
+    """`own` are those of its rules and its game."""
     if unit.gone:
         return own
 
@@ -168,9 +172,7 @@ def buttons(unit: Regiment) -> list[Button]:
         button(tr("Test"), "test", "T", "brain"),
         *own,
         button(tr("Moved"), "moved", "M", "", unit.did(stored.MOVED)),
-        button(
-            tr("Marched"), "marched", "A", "", unit.did(stored.MARCHED), unit.game.why_not_march(unit.leader)
-        ),
+        button(tr("Marched"), "marched", "A", "", unit.did(stored.MARCHED), why_not_march(unit.leader)),
         button(tr("Fleeing"), "flee", "E", "", unit.fleeing),
     ]
     if unit.fleeing:

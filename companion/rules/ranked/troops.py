@@ -1,20 +1,23 @@
 """A printed unit, read once into the figures and rules that it fights with."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
-from msgspec import Struct, convert
+from msgspec import Struct
+from msgspec.structs import replace
 
-from companion.rules.building.force import Unit, Weapon
-from companion.rules.ranked.book import Book, Boost, TroopType, amount, gear_id
+from companion.rules.building.force import Rule, Unit, Weapon
+from companion.rules.ranked.book import Book, TroopType, amount, gear_id, stem_of
 from companion.rules.ranked.parts import CHAMPION, MACHINE, Line, gaps, lines_of, troop_type
+from companion.rules.ranked.rulings import Ruling, ruling_of
 from companion.rules.showing.panel import Tag
 from companion.rules.words import slug, tr
 
 __all__ = ["CHAMPION", "MACHINE", "MUSICIAN", "STANDARD", "Arm", "Troop", "arm_of", "rules_of", "troop_of"]
 
 STANDARD, MUSICIAN = "standard", "musician"
+GAP = "gap"  # the status of a tag for what a list lacks, which bears on any roll
 
 
 class Arm(Struct, frozen=True):
@@ -28,8 +31,10 @@ class Arm(Struct, frozen=True):
     piercing: int = 0  # how much it worsens a save
     charge_piercing: int = 0  # the same, in a turn that its user charged
     rules: dict[str, str] = {}
-    unknown: tuple[str, ...] = ()
+    unknown: tuple[Tag, ...] = ()
     profile: str = ""
+    written: tuple[Rule, ...] = ()  # those of its rules that are clauses
+    printed: Weapon = Weapon("hand-weapon", "Hand weapon", "melee")
 
     @property
     def plain(self) -> bool:
@@ -41,10 +46,11 @@ class Troop(Struct, frozen=True, eq=False):
     lines: dict[str, Line]  # "" for the main one; "champion", "machine", and "+" before any other's id
     mounts: tuple[str, ...]  # the keys of the lines that strike beside the main one
     rules: dict[str, str]  # each slug with its parameter, whichever part has it
-    common: dict[str, str]  # those of them that are no one part's
-    own: dict[str, dict[str, str]]  # and those that are, by its key
+    held: dict[str, dict[str, str]]  # those that each line has
+    written: tuple[Rule, ...]  # the clauses of those rules
+    reach: dict[str, tuple[str, frozenset[str]]]  # by the id of each of those: its slug, and who has it
     unknown: tuple[Tag, ...]
-    boosts: tuple[tuple[str, Boost], ...]
+    named: frozenset[str]  # the slugs of its rules that nobody has written
     arms: tuple[Arm, ...]
     command: tuple[str, ...]
     character: bool
@@ -123,52 +129,145 @@ def troop_of(book: Book, unit: Unit) -> Troop:
     return found[1]
 
 
-def _troop(book: Book, unit: Unit) -> Troop:
-    lines = lines_of(book, unit)
-    character = bool(unit.posts)
-    kind = troop_type(book, unit, lines)
-    boosts = tuple((rule.name, convert(rule.effect, Boost)) for rule in unit.rules if rule.effect)
-    granted = [name for _, boost in boosts if boost.when == "always" for name in boost.grants]
-    names = {rule.id: rule.counts_as or rule.name for rule in unit.rules}
+class _Names:
+    """What the names on one datacard stand for. Its own written rules come before the game's."""
+
+    def __init__(self, book: Book, rules: Iterable[Rule]) -> None:
+        self.book = book
+        self.own = {stem_of(rule.name)[0]: rule for rule in rules if rule.written or rule.counts_as}
+        self.gained: list[str] = []
+
+    def ruling(self, rule: str, parameter: str) -> Ruling | None:
+        own = self.own.get(rule)
+        found = own if own and own.written else self.book.written(rule, parameter)
+        if found is own and own and parameter and parameter != stem_of(own.name)[1]:
+            found = _numbered(own, parameter)
+        return ruling_of(self.book, found) if found else None
+
+    def read(self, name: str) -> tuple[str, str] | None:
+        rule, parameter = stem_of(name)
+        if (own := self.own.get(rule)) is None:
+            return self.book.read(name)
+        return (rule, parameter) if own.written else self.book.read(own.counts_as)
+
+    def rules(self, names: Iterable[str], within: tuple[str, ...] = ()) -> dict[str, str]:
+        """The known ones, with all that they bring."""
+        rules: dict[str, str] = {}
+        for rule, parameter in filter(None, map(self.read, names)):
+            if rule in within:
+                continue
+            if rule in ("regeneration", "ward-save") and rules.get(rule):
+                parameter = min(
+                    rules[rule], parameter or rules[rule]
+                )  # a rider's and his mount's: the better
+            both = rule == "hatred" and rule in rules
+            rules[rule] = f"{rules[rule] or 'all'}, {parameter or 'all'}" if both else parameter
+            ruling, own = self.ruling(rule, parameter), self.own.get(rule)
+            brought = [*self.book.implies.get(rule, ()), *(ruling.gains if ruling else ())]
+            brought += [own.counts_as] if own and own.counts_as else []
+            self.gained += brought
+            rules = self.rules(brought, (*within, rule)) | rules if brought else rules
+        return rules
+
+    def unapplied(self, name: str, text: str = "") -> list[Tag]:
+        found = self.read(name)
+        if found is None:
+            return [Tag(name, text, False)]
+        ruling = self.ruling(*found)
+        return [replace(ruling.tag, name=name)] if ruling and not ruling.tag.applied else []
+
+
+def _numbered(rule: Rule, parameter: str) -> Rule:
+    """A pack's "Venom (X)" for the weapon that prints "Venom (2)"."""
+    return replace(rule, name=f"{rule.name.partition('(')[0].strip()} ({parameter})")
+
+
+def rules_of(book: Book, names: Iterable[str]) -> dict[str, str]:
+    return _Names(book, ()).rules(names)
+
+
+def _only_for(parameter: str, lines: Mapping[str, Line]) -> set[str] | None:
+    """The parts that a rule is kept to: "Armour Bane (1, Cold One only)", "Frenzy (riders only)"."""
+    text, beasts = slug(parameter), {key for key, line in lines.items() if line.role == "mount"}
+    named = {key for key in lines if key and slug(lines[key].name).removesuffix("s") in text}
+    if re.search("does-not-apply|except", text):
+        return set(lines) - (named or beasts)
+    if "only" not in text or re.search("chariot|combat|shoot|melee|missile|ranged", text):
+        return None
+    return named or (beasts if re.search("mount|steed", text) else set(lines) - beasts)
+
+
+def _held(book: Book, unit: Unit, kind: TroopType, lines: Mapping[str, Line]) -> dict[str, dict[str, str]]:
+    names, named = _Names(book, unit.rules), {rule.id: rule.name for rule in unit.rules}
     apart = {rule for profile in unit.profiles for rule in profile.rules}
-    shared = [name for rule, name in names.items() if rule not in apart]
-    common = rules_of(book, [*kind.rules, *unit.gear, *shared, *granted])
-    own = {key: rules_of(book, (names.get(rule, "") for rule in line.rules)) for key, line in lines.items()}
+    items = [rule.name for rule in unit.rules if rule.id not in apart and rule.kind == "item"]
+    shared = [rule.name for rule in unit.rules if rule.id not in apart and rule.kind != "item"]
+    common, borne = names.rules([*kind.rules, *unit.gear, *shared]), names.rules(items)
+    held = {}
     for key, line in lines.items():
-        # "Armour Bane (1, Cold One only)"
-        beast = slug(line.name).removesuffix("s")
-        for rule in [r for r, text in common.items() if "only" in text and beast in slug(text)]:
-            if line.role == "mount":
-                own[key][rule] = common.pop(rule)
+        beast = line.strikes_beside and line.role != "crew"
+        mine = {
+            rule: parameter
+            for rule, parameter in common.items()
+            if (only := _only_for(parameter, lines)) is None or key in only
+            if only or not beast or book.one_pool or rule in book.mount_rules
+        }
+        own = names.rules(named.get(rule, "") for rule in line.rules)
+        held[key] = mine | ({} if line.strikes_beside else borne) | own
+    return held
+
+
+def _unknown(book: Book, unit: Unit, kind: TroopType, lines: Mapping[str, Line]) -> list[Tag]:
+    names, plain = _Names(book, unit.rules), (*unit.command, *unit.posts, "wizard")
     unknown = [
-        Tag(rule.name, rule.text, False)
+        tag
         for rule in unit.rules
-        if not (rule.effect or book.read(name := names[rule.id]) or gear_id(name))
-        and slug(name) not in (*unit.command, *unit.posts, "wizard")
+        if rule.written or not (gear_id(name := rule.counts_as or rule.name) or slug(name) in plain)
+        for tag in names.unapplied(rule.name, rule.told)
     ]
-    carried = {name: book.weapon(name) for name in unit.gear if not gear_id(name)}
-    unknown += [Tag(name, "", False) for name, known in carried.items() if not (known or book.read(name))]
+    carried = (name for name in unit.gear if not (gear_id(name) or book.weapon(name)))
+    unknown += [tag for name in carried for tag in names.unapplied(name)]
     if unit.troop_type and not book.troop_type(unit.troop_type):
         text = tr("The game has no such troop type. It plays as {kind}.", kind=kind.name)
-        unknown.append(Tag(unit.troop_type, text, False))
-    weapons = (*filter(None, carried.values()), *unit.weapons)
-    arms = {(arm.id, arm.ranged, arm.profile): arm for arm in (arm_of(book, w) for w in weapons)}
+        unknown.append(Tag(unit.troop_type, text, False, status=GAP))
     if any(line.pool and line.role != MACHINE for line in lines.values()):
         text = tr("Choose which part each attack hits. Take the tests of a monster left alone by hand.")
-        unknown.append(Tag(tr("Sharing hits among its parts"), text, False))
-    roles = {*unit.command, *lines}
+        unknown.append(Tag(tr("Sharing hits among its parts"), text, False, status=GAP))
+    return unknown
+
+
+def _troop(book: Book, unit: Unit) -> Troop:
+    names, apart = _Names(book, unit.rules), {rule for profile in unit.profiles for rule in profile.rules}
+    names.rules([*unit.gear, *(rule.name for rule in unit.rules if rule.id not in apart)])
+    lines = lines_of(book, unit, names.gained)
+    kind = troop_type(book, unit, lines)
+    held = _held(book, unit, kind, lines)
+    rulings: dict[str, Ruling] = {}
+    reach: dict[str, tuple[str, frozenset[str]]] = {}
+    for key, rules in held.items():
+        for rule, parameter in rules.items():
+            if ruling := names.ruling(rule, parameter):
+                rulings[ruling.rule.id] = ruling
+                reach[ruling.rule.id] = rule, reach.get(ruling.rule.id, ("", frozenset()))[1] | {key}
+                lines[key].stats["W"] += ruling.wounds * (not lines[key].strikes_beside)
+    carried = (book.weapon(name) for name in unit.gear if not gear_id(name))
+    weapons = (*filter(None, carried), *unit.weapons)
+    arms = {(a.id, a.ranged, a.profile): a for a in (arm_of(book, w, unit.glossary) for w in weapons)}
+    roles, shoots = {*unit.command, *lines}, any(arm.ranged for arm in arms.values())
+    missing = (replace(tag, status=GAP) for tag in gaps(unit, lines, shoots))
     return Troop(
         kind=kind,
         lines=lines,
         mounts=tuple(key for key, line in lines.items() if line.strikes_beside),
-        rules={rule: value for each in (*own.values(), common) for rule, value in each.items()},
-        common=common,
-        own=own,
-        unknown=(*gaps(unit, lines, any(arm.ranged for arm in arms.values())), *unknown),
-        boosts=boosts,
+        rules={rule: value for each in reversed(held.values()) for rule, value in each.items()},
+        held=held,
+        written=tuple(ruling.rule for ruling in rulings.values()),
+        reach=reach,
+        unknown=(*missing, *_unknown(book, unit, kind, lines)),
+        named=frozenset(stem_of(rule.name)[0] for rule in unit.rules if not names.read(rule.name)),
         arms=tuple(arms.values()),
         command=tuple(role for role in (CHAMPION, STANDARD, MUSICIAN) if role in roles and unit.size > 1),
-        character=character,
+        character=bool(unit.posts),
         general="general" in unit.posts,
         battle_standard="battle-standard" in unit.posts,
         wizard=unit.wizard,
@@ -176,19 +275,7 @@ def _troop(book: Book, unit: Unit) -> Troop:
     )
 
 
-def rules_of(book: Book, names: Iterable[str]) -> dict[str, str]:
-    """The known ones, with all that they bring."""
-    rules: dict[str, str] = {}
-    for rule, parameter in filter(None, map(book.read, names)):
-        if rule in ("regeneration", "ward-save") and rules.get(rule):
-            parameter = min(rules[rule], parameter or rules[rule])  # a rider's and his mount's: the better
-        both = rule == "hatred" and rule in rules
-        rules[rule] = f"{rules[rule] or 'all'}, {parameter or 'all'}" if both else parameter
-        rules = rules_of(book, book.implies.get(rule, ())) | rules
-    return rules
-
-
-def arm_of(book: Book, weapon: Weapon) -> Arm:
+def arm_of(book: Book, weapon: Weapon, glossary: Sequence[Rule] = ()) -> Arm:
     """Figures that can be read win. For the rest a common weapon's name is enough."""
     known = book.weapon(weapon.name)
     known = known if known and known.kind == weapon.kind else None
@@ -202,6 +289,9 @@ def arm_of(book: Book, weapon: Weapon) -> Arm:
     piercing = [int(n) for n in re.findall(r"\d", printed.get("ap", ""))]
     fallback = [int(n) for n in re.findall(r"\d", usual.get("AP", ""))] or [0]
     piercing = fallback if piercing in ([], fallback[:1]) else piercing
+    names, texts = _Names(book, glossary), {rule.name: rule.told for rule in glossary}
+    rules = names.rules((*(known.rules if known else ()), *weapon.rules))
+    rulings = filter(None, (names.ruling(*each) for each in rules.items()))
     return Arm(
         id=known.id if known else slug(weapon.name),
         name=weapon.name,
@@ -210,7 +300,9 @@ def arm_of(book: Book, weapon: Weapon) -> Arm:
         strength=0 if sign else figure,
         piercing=piercing[0],
         charge_piercing=piercing[-1] if weapon.kind == "melee" else piercing[0],
-        rules=rules_of(book, (*(known.rules if known else ()), *weapon.rules)),
-        unknown=tuple(name for name in weapon.rules if slug(name) and not book.read(name)),
+        rules=rules,
+        unknown=tuple(tag for n in weapon.rules if slug(n) for tag in names.unapplied(n, texts.get(n, ""))),
         profile=weapon.profile,
+        written=tuple(each.of_weapon for each in rulings),
+        printed=replace(weapon, name=known.name) if known else weapon,
     )

@@ -5,6 +5,8 @@ from itertools import count
 
 from msgspec.structs import replace
 
+from companion.rules.effects import uses
+from companion.rules.effects.sources import seat_of
 from companion.rules.playing.light import is_light
 from companion.rules.playing.play import Action, Call, Play, call
 from companion.rules.playing.table import Table
@@ -17,7 +19,14 @@ from companion.rules.words import tr
 DEPLOYMENT = "deployment"
 STANDARD_TURNS = 6
 
-_PHASE_MARKS = {stored.LOST_NOW, stored.PANICKED, stored.AT_PHASE_END}
+_PHASE_MARKS = {
+    stored.LOST_NOW,
+    stored.PANICKED,
+    stored.AT_PHASE_END,
+    stored.SAID,
+    stored.DENIED,
+    stored.FAILED_PANIC,
+}
 _TURN_MARKS = {
     *(
         stored.CHARGED,
@@ -34,7 +43,8 @@ _TURN_MARKS = {
         stored.AFRAID,
         stored.FEAR_TESTED,
         stored.NEAR_GENERAL,
-        stored.NO_POTION,
+        stored.REVEALED_LATE,
+        stored.TURN_ENDED,
         stored.SHOT_DOWN,
         stored.DISRUPTED,
         stored.FOLLOWED_UP,
@@ -60,6 +70,7 @@ def durations() -> list[Option]:
         Option("turn", tr("This turn")),
         Option("phase", tr("This phase")),
         Option("next-turn", tr("This turn and the next")),
+        Option("own-turn", tr("Until its next turn")),
         Option("battle", tr("The whole battle")),
     ]
 
@@ -141,15 +152,31 @@ def next_turn(play: Play) -> None:
     reach(play, rules.phases()[-1].id)
     _end_phase(play)
     if turn(table):
-        _clear_turn(table)
+        _end_turn(table)
+    else:
+        _fall_due(table, "start")
     table.add(stored.TURN)
     table.set(stored.PHASE, rules.phases()[0].id)
+    table.end_effects(lambda effect: effect.until == "own-turn" and seat_of(effect) == active(table))
     rules.turn_begins(table)
+    _fall_due(table, "turn-start")
     play.label = play.label or _title(table)
     play.say(tr("{turn}: {player}.", turn=_title(table), player=table.seats[active(table) or 0].name))
 
 
-def _clear_turn(table: Table) -> None:
+def _fall_due(table: Table, window: str) -> None:
+    for unit in regiments(table):
+        if unit.must_answer(window):
+            unit.note(stored.OWES, window)
+
+
+def _end_turn(table: Table) -> None:
+    for unit in regiments(table):
+        if not unit.piece.flag(stored.TURN_ENDED) and unit.must_answer("turn-end"):
+            unit.note(stored.OWES, "turn-end" if unit.seat == active(table) else "enemy-turn-end")
+        elif not unit.piece.has(stored.OWES):
+            unit.piece.set(stored.CAUSED, None)
+    uses.end_period(rules_for(table).words, table, "turn")
     table.end_effects(lambda effect: effect.until == "turn")
     for effect in table.end_effects(lambda effect: effect.until == "next-turn"):
         table.begin_effect(replace(effect, until="turn"))
@@ -199,7 +226,7 @@ def reach(play: Play, wanted: str) -> None:
 def _end_phase(play: Play) -> None:
     table = play.table
     table.end_effects(lambda effect: effect.until == "phase")
-    rules_for(table).phase_ends(table)
+    uses.end_period(rules_for(table).words, table, "phase")
     for piece in (each for each in table.pieces() if not _PHASE_MARKS.isdisjoint(each.marks)):
         for action in piece.words(stored.AT_PHASE_END):
             Regiment(table, piece).note(stored.OWES, action)
@@ -263,7 +290,7 @@ def rules_now(table: Table) -> list[Tag]:
         units = [each for unit in engaged for each in unit.party]
     else:
         units = regiments(table, active(table))
-    for rule in rules.phase_rules.get(now, ()):
+    for rule in rules.book.pack.data.get("reminders", {}).get(now, ()):
         if bearers := [unit.name for unit in units if rule in unit.troop.rules and unit.has(rule)]:
             tag = rules.book.tag(rule)
             tags.append(Tag(tag.name, f"{tag.text}\n{', '.join(bearers)}"))

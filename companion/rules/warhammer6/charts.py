@@ -2,11 +2,11 @@
 
 from companion.rules.playing.derived import Derived, printed
 from companion.rules.ranked import scores
-from companion.rules.ranked.blows import AUTOMATIC, CANNOT_HIT, CANNOT_WOUND, Attack, Blows, Moment
-from companion.rules.ranked.book import BODY_ARMOUR, NO_SAVE, amount
+from companion.rules.ranked.blows import AUTOMATIC, CANNOT_HIT, CANNOT_WOUND, Attack, Blows, Setting
+from companion.rules.ranked.book import BODY_ARMOUR, NO_SAVE
 from companion.rules.ranked.fighter import Fighter
-from companion.rules.ranked.nerve import Nerve, Outcome
 from companion.rules.ranked.parts import ABOARD
+from companion.rules.ranked.ruleset import Nerve, Outcome
 from companion.rules.words import tr
 
 _MAN_SIZED = ("infantry", "cavalry", "beast", "war-machine")
@@ -37,14 +37,9 @@ def armour(fighter: Fighter, shooting: bool) -> Derived:
         bonus += "shield" in gear
     elif fighter.shielded:
         bonus += 1 + (fighter.weapon.plain and fighter.kind.family == "infantry")
-    if fighter.has("scaly-skin"):
-        bonus += max(0, NO_SAVE - fighter.figure("scaly-skin", 6))
     if mounted:
         bonus += 1 + ("thick-skinned" in gear)
-    if "sea-dragon-cloak" in gear:
-        bonus += 1 + shooting
-    save = NO_SAVE if fighter.machine else min(fighter.save, max(0, worn - bonus))
-    return printed(save).under(fighter.effects, "Save").within(0, NO_SAVE)
+    return printed(NO_SAVE) if fighter.machine else scores.armour(worn - bonus, fighter).within(0, NO_SAVE)
 
 
 def breaks(test: Nerve, total: int) -> Outcome:
@@ -54,65 +49,62 @@ def breaks(test: Nerve, total: int) -> Outcome:
     return "holds" if steady else "breaks"
 
 
-def hates(attacker: Fighter, defender: Fighter) -> bool:
-    return attacker.has("eternal-hatred") or attacker.hates(defender)
-
-
-def _strength(attacker: Fighter, defender: Fighter, moment: Moment) -> int:
+def _strength(attacker: Fighter) -> int:
     strength = attacker.strength().value
     if attacker.has("fight-in-two-ranks") and attacker.kind.family == "cavalry" and attacker.charged:
         strength += 1
-    if attacker.has("manbane") and not (moment.shooting or defender.machine):
-        strength = max(strength, min(6, defender["T"] + 1))
     return min(10, strength)
 
 
-def _hit(attacker: Fighter, defender: Fighter, moment: Moment) -> Derived:
-    if moment.automatic:
+def _hit(attacker: Fighter, defender: Fighter, setting: Setting) -> Derived:
+    if setting.automatic or attacker.may("hits-automatically"):
         return printed(AUTOMATIC)
-    if moment.shooting:
-        hit = scores.shot(to_shoot, attacker, moment)
-        return hit.under(attacker.effects, "Hit").within(2, CANNOT_HIT)
-    hit = scores.blow(to_hit, attacker, defender).under(attacker.effects, "Hit").within(2, 6)
-    if moment.obstacle:
-        return hit.becomes(6, tr("obstacle"))
-    return hit.becomes(6, tr("afraid")) if attacker.afraid else hit
+    if setting.shooting:
+        hit = scores.shot(to_shoot, attacker, setting)
+        return scores.at_worst(attacker.changed(hit, "Hit").within(2, CANNOT_HIT), attacker, "hits-on")
+    hit = attacker.changed(scores.blow(to_hit, attacker, defender), "Hit").within(2, 6)
+    if setting.obstacle or attacker.afraid:
+        hit = hit.becomes(6, tr("obstacle") if setting.obstacle else tr("afraid"))
+    return scores.at_worst(hit, attacker, "hits-on")
 
 
-def attack(attacker: Fighter, defender: Fighter, attacks: int, moment: Moment) -> Attack:
-    strength, close = _strength(attacker, defender, moment), not (moment.shooting or moment.automatic)
-    hit = _hit(attacker, defender, moment)
+def attack(attacker: Fighter, defender: Fighter, attacks: int, setting: Setting) -> Attack:
+    strength, close = _strength(attacker), not (setting.shooting or setting.automatic)
+    hit = _hit(attacker, defender, setting)
     wound = scores.wound(to_wound, strength, attacker, defender)
-    save = armour(defender, moment.shooting)
-    if armoured := save.value < NO_SAVE:
-        piercing = max(attacker.weapon.piercing, attacker.has("armour-piercing"))
+    save = scores.denied(armour(defender, setting.shooting), attacker, "no-armour")
+    ward = scores.denied(defender.ward, attacker, "no-ward")
+    regeneration = scores.denied(defender.regeneration, attacker, "no-regeneration")
+    mortal = AUTOMATIC < wound.value < CANNOT_WOUND and not defender.may("immune-to-killing-blow")
+    if armoured := save.value < NO_SAVE and not defender.may("fixed-armour"):
+        piercing = scores.piercing(attacker, max(attacker.weapon.piercing, attacker.has("armour-piercing")))
         save = save.plus(save_modifier(strength), f"S{strength}").plus(piercing, tr("piercing"))
     save = save.within(2, NO_SAVE)
-    poisonable = not (defender.machine or defender.has("immune-to-poison"))
+    poisonable = not (defender.machine or defender.may("immune-to-poison"))
     man_sized = defender.kind.id in _MAN_SIZED and not defender.machine
     holds = {
         "poisoned-attacks": poisonable and AUTOMATIC < hit.value <= 6,
-        "killing-blow": close and man_sized and wound.value < CANNOT_WOUND,
-        "eternal-hatred": close,
+        "killing-blow": close and man_sized and mortal,
         "hatred": close and attacker.first_round and attacker.hates(defender),
-        "manbane": close,
-        "black-lotus": close,
         "armour-piercing": armoured,
         "multiple-wounds": True,
     }
     rules = tuple(rule for rule, applies in holds.items() if applies and attacker.has(rule))
-    slays = "killing-blow" in rules
+    slays = "killing-blow" in rules or bool(mortal and attacker.may("slays"))
     blows = Blows(
         attacks,
         hit.value,
         wound.value,
-        reroll=hit.value if "hatred" in rules or "eternal-hatred" in rules else 0,
+        reroll=hit.value if "hatred" in rules else 0,
         poison=AUTOMATIC if "poisoned-attacks" in rules else None,
         armour=save.value,
         six_armour=NO_SAVE if slays else save.value,
-        ward=defender.ward.value,
+        ward=ward.value,
+        regeneration=regeneration.value,
+        six_regeneration=NO_SAVE if slays else regeneration.value,
         slays=slays,
-        multiple=amount(attacker.parameter("multiple-wounds"), 1),
+        multiple=scores.multiple(attacker, defender),
         wounds=max(1, defender["W"]),
     )
-    return Attack(blows, {"hit": hit, "wound": wound, "armour": save, "ward": defender.ward}, rules)
+    working = {"hit": hit, "wound": wound, "armour": save, "ward": ward, "regeneration": regeneration}
+    return Attack(scores.finished(blows, attacker, defender), working, rules)

@@ -2,19 +2,18 @@
 
 from collections.abc import Sequence
 
-from companion.rules.building.force import Force
 from companion.rules.playing.names import Dice
 from companion.rules.playing.play import Call, Play
-from companion.rules.playing.table import Effect, Table
-from companion.rules.ranked import nerve
-from companion.rules.ranked import stored as ranked
+from companion.rules.playing.table import Table
+from companion.rules.ranked import moments, nerve
 from companion.rules.ranked.game import ACTIONS, RankedGame
 from companion.rules.ranked.regiment import Regiment, regiments
-from companion.rules.ranked.troops import Arm, troop_of
+from companion.rules.ranked.troops import Arm
 from companion.rules.ranked.turns import active, phase
+from companion.rules.ranked.vocabulary import RankedWords
 from companion.rules.showing.panel import Option, Tag
 from companion.rules.showing.views import Badge, Button, HouseRule, Topic
-from companion.rules.warhammer6 import assassins, charts, fighting, hidden, reference, stored
+from companion.rules.warhammer6 import attacks, charts, fighting, hidden, reference, stored
 from companion.rules.warhammer6.book import BOOK
 from companion.rules.words import tr
 
@@ -23,29 +22,30 @@ COMMAND_RANGE = 12
 
 class Warhammer6(RankedGame):
     id = "warhammer-6"
-    actions = {**ACTIONS, **assassins.ACTIONS, **hidden.ACTIONS}
+    actions = {**ACTIONS, **attacks.ACTIONS, **hidden.ACTIONS}
     weapon_labels = ("R", "S")
     secrets = hidden.SECRETS
 
     book = BOOK
-    fighting = fighting.SixthEdition()
-    counts_reaction_shots = False
+    words = RankedWords(
+        BOOK,
+        (
+            *(
+                "Armour Piercing",
+                "Poisoned Attacks",
+                "Killing Blow",
+                "Hatred",
+                "Frenzy",
+                "Always Strikes First",
+            ),
+            *("Strikes Last", "Magical Attacks", "Fear", "Stubborn", "Unbreakable"),
+        ),
+    )
     rally_phase = "movement"
     narrowest = 5
-    wounds_reach_champion = False
-    banner_steadies = False
-    mount_rules = frozenset({"fear", "frenzy", "immune-to-psychology"})
-    phase_rules = {
-        "deployment": ("scouts", "skirmishers", "only-assassins-may-join"),
-        "start": ("terror",),
-        "movement": ("frenzy", "fear", "bull-charge", "cry-of-war"),
-        "shooting": ("first-volley",),
-        "combat": (
-            *("cry-of-war", "hand-of-khaine", "always-strikes-first", "poisoned-attacks", "killing-blow"),
-            *("eternal-hatred", "frenzy", "fear", "stubborn", "heart-of-woe", "regeneration"),
-        ),
-    }
 
+    rank_bonus = staticmethod(fighting.rank_bonus)
+    until_blows = staticmethod(attacks.until_blows)
     attack = staticmethod(charts.attack)
     armour = staticmethod(charts.armour)
     breaks = staticmethod(charts.breaks)
@@ -87,19 +87,22 @@ class Warhammer6(RankedGame):
         return 4 if shot else 6
 
     def panics(self, play: Play, key: Dice, unit: Regiment) -> str:
-        return nerve.take_flight(play, key, unit)
+        failed = nerve.test(play, key, tr("Panic test"), unit, kind="panic")
+        return nerve.take_flight(play, key, unit) if failed else ""
 
-    def rallies(self, play: Play, unit: Regiment) -> bool:
+    def rallies(self, play: Play, key: Dice, unit: Regiment) -> bool:
         if 4 * unit.models < unit.starting:
             play.note(tr("With fewer than a quarter of its models left, it cannot rally."))
             return False
-        return not nerve.test(play, ranked.RALLY, tr("Rally test"), unit)
+        return not nerve.test(play, key, tr("Rally test"), unit, kind="rally")
 
-    def run(self, play: Play, key: Dice, label: str, unit: Regiment) -> int:
+    def run(self, play: Play, key: Dice, label: str, unit: Regiment, window: str = "flight") -> int:
         dice = 3 if min(each.fighter()["M"] for each in unit.party) > 6 else 2
+        dice = moments.dice_to_run(play, unit, window, dice)
         row = play.roll(key, label, dice, seat=unit.seat, detail=tr("{n} dice", n=dice))
-        row.summary = f'{sum(row.faces)}"'
-        return sum(row.faces)
+        inches = moments.inches_run(unit, window, sum(row.faces))
+        row.summary = f'{inches}"'
+        return inches
 
     # Units
 
@@ -114,34 +117,11 @@ class Warhammer6(RankedGame):
     def can_wield(self, unit: Regiment, arm: Arm) -> bool:
         return arm.id != "two-hand-weapons" or unit.troop.kind.family != "cavalry"
 
-    def states(self, unit: Regiment, part: str) -> list[Effect]:
-        rules = ("frenzy",) if part in unit.troop.mounts else ("frenzy", "rune-of-khaine")
-        return [Effect(BOOK.name(rule), unit.id, stat="A", amount=1) for rule in rules if unit.has(rule)]
-
-    def why_not_join(self, character: Regiment, host: Regiment) -> str:
-        if host.has("only-assassins-may-join") and not character.has("assassins-leadership"):
-            return tr("Only an Assassin may join {unit}.", unit=host.name)
-        return ""
-
-    def fallen(self, unit: Regiment, slain: bool) -> None:
-        if slain and unit.has("heart-of-woe"):
-            unit.note(ranked.OWES, "heart-of-woe")
-
     def own_buttons(self, unit: Regiment) -> list[Button]:
-        return [*assassins.buttons(unit), *hidden.buttons(unit.table, unit.piece)]
+        return [*super().own_buttons(unit), *hidden.buttons(unit.table, unit.piece)]
 
     def own_badges(self, unit: Regiment) -> list[Badge]:
-        return hidden.badges(unit.table, unit.piece)
-
-    def review(self, force: Force) -> tuple[list[str], list[str]]:
-        problems, notes = super().review(force)
-        troops = [troop_of(BOOK, unit) for unit in force.units]
-        assassins = [troop for troop in troops if "assassins-leadership" in troop.rules]
-        if any(troop.general for troop in assassins):
-            return [*problems, tr("An Assassin cannot be the General.")], []
-        if assassins and not any(troop.character and troop not in assassins for troop in troops):
-            problems.append(tr("An Assassin cannot be the General, so the army needs another character."))
-        return problems, notes
+        return [*super().own_badges(unit), *hidden.badges(unit.table, unit.piece)]
 
     # Turns
 
@@ -170,7 +150,7 @@ class Warhammer6(RankedGame):
         return hidden.due(table) or super().due(table)
 
     def banner_buttons(self, table: Table) -> list[Button]:
-        return [*hidden.banner_buttons(table), *assassins.banner_buttons(table)]
+        return [*hidden.banner_buttons(table), *super().banner_buttons(table)]
 
     def reminders(self, table: Table) -> list[Tag]:
         tags = [*super().reminders(table), *hidden.reminders(table)]

@@ -7,7 +7,6 @@ from companion.rules.playing.names import (
     Flag,
     House,
     Names,
-    Number,
     Toggle,
     Words,
 )
@@ -26,19 +25,13 @@ SEARCHED = declare(Count, "searched")  # on a seat: the last turn for which the 
 ALARM = declare(Flag, "alarm")  # it showed a 1, and the owner has yet to answer
 DENIALS = declare(Words, "denials")  # for each "nobody found", the ids of the enemy units then on the table
 DEPLOYED = declare(Flag, "deployed")  # on a piece with Scouts that has its place on the table
-DRUNK = declare(Flag, "potion_drunk")
-HAS_FIRED = declare(Flag, "has_fired")
+DRUNK = declare(Flag, "potion_drunk")  # by the first release
+HAS_FIRED = declare(Flag, "has_fired")  # by the first release
 
 # Answers
 SCOUT_CONDITION = declare.family(Toggle, "{condition}.{piece}")
-BULL = declare.family(Toggle, "bull.{unit}")
-CRY = declare.family(Dice, "cry.{unit}")
 DISCOVERY = declare(Dice, "discovery")
-EDGE = declare.family(Dice, "{stem}.edge")
-KHAINE = declare.family(Choice, "khaine.{bearer}")
 LARGE = declare(Toggle, "large")
 OBSTACLE_CHOICE = declare(Choice, "obstacle")
 ORDER = declare(Choice, "order")
-PART = declare.family(Number, "{stem}.part")
 WHERE = declare.family(Choice, "where.{piece}")
-WHOLE = declare.family(Number, "{stem}.whole")

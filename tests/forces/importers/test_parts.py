@@ -206,15 +206,15 @@ def test_a_ridden_monster_has_its_own_save_and_wounds_and_its_rider_fights_on(de
     lord = scene.begin("wounds", piece="0.1", part=dragon, value=0).unit("0.1")
     assert (lord.wounds_left(), lord.wounds_left(dragon), lord.strength) == (3, 0, 1)
     made = attacks(scene.fight("0.1", "1.2"))
-    assert made["Lord #1"] == 4
-    assert not any(n for name, n in made.items() if "Dragon" in name)
+    assert made[lord.name] == 4
+    assert not any(n for name, n in made.items() if name.endswith("Dragon"))
 
 
 def test_a_chariots_crew_and_beasts_strike_and_the_chariot_does_not(desk):
     scene = Field(desk.force(roster(unit("Cart", *CHARIOT))), "empire/muster")
-    assert [tag.name for tag in scene.unit("0.1").troop.unknown] == ["Impact Hits (D6)"]
-    made = attacks(scene.fight("0.1", "1.2"))
-    assert [n for name, n in made.items() if "Cart" in name and n] == [2, 2]
+    assert scene.unit("0.1").troop.unknown == ()
+    made = attacks(scene.fight("0.1", "1.2").dice("5"))
+    assert [n for name, n in made.items() if "Cart" in name and n] == [5, 2, 2]
 
 
 def test_a_missing_stat_is_never_a_silent_zero(desk):

@@ -4,9 +4,9 @@ import pytest
 
 from companion.rules.games import game
 from companion.rules.playing.derived import printed
-from companion.rules.ranked.blows import AUTOMATIC, Moment
+from companion.rules.ranked.blows import AUTOMATIC, Setting
 from companion.rules.ranked.fighter import bare
-from companion.rules.ranked.nerve import Nerve
+from companion.rules.ranked.ruleset import Nerve
 from tests.armies import Unit, cells, old_world
 
 GAME = game("old-world")
@@ -36,9 +36,9 @@ TO_WOUND = """
     2222222234"""
 
 
-def blows(attacker, defender, moment=None, piercing=0):
+def blows(attacker, defender, setting=None, piercing=0):
     striker = bare(GAME.book, attacker, piercing=piercing)
-    return GAME.attack(striker, bare(GAME.book, defender), 1, moment or Moment()).blows
+    return GAME.attack(striker, bare(GAME.book, defender), 1, setting or Setting()).blows
 
 
 def test_to_hit():
@@ -53,10 +53,10 @@ def test_to_wound():
 
 
 def test_to_shoot_and_a_marksmans_reroll():
-    shots = [blows({"BS": bs}, {}, Moment(shooting=True)) for bs in range(1, 11)]
+    shots = [blows({"BS": bs}, {}, Setting(shooting=True)) for bs in range(1, 11)]
     assert [shot.hit for shot in shots] == [6, 5, 4, 3, 2, 2, 2, 2, 2, 2]
     assert [shot.reroll for shot in shots] == [0, 0, 0, 0, 0, 6, 5, 4, 3, 2]
-    hindered = blows({"BS": 7}, {}, Moment(shooting=True, modifiers=(("cover", -2),)))
+    hindered = blows({"BS": 7}, {}, Setting(shooting=True, modifiers=(("cover", -2),)))
     assert (hindered.hit, hindered.reroll) == (4, 5)
 
 

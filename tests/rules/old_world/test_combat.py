@@ -199,7 +199,7 @@ def test_multiple_wounds_are_wasted_beyond_one_model():
 def test_vermin_burst_from_a_slain_terrorgheist():
     scene = old_world(Unit("terrorgheist"), TROOPS).begin("wounds", piece="0.1", value=1).fight("1.1", "0.1")
     scene.say(1, 1, 0, 0).dice("5")
-    assert (scene.heading, scene.rolling) == ("Vermin attack State Troops #1", ("To wound", "5 dice, 5+"))
+    assert (scene.heading, scene.rolling) == ("Infested: State Troops #1", ("To wound", "5 dice, 5+"))
 
 
 def test_wolves_and_a_varghulf_hit_harder_in_the_turn_they_charge():

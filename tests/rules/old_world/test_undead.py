@@ -203,7 +203,7 @@ def test_feeding_waits_for_the_end_of_the_phase_and_needs_a_wound_caused():
 
 def test_the_bar_lists_who_has_yet_to_feed_and_it_feeds_only_once():
     scene = hungry(Unit("crypt-horrors")).say(1).misses().apply()
-    (button,) = (b for b in scene.battle.game.banner(scene.table).buttons if b.group == "To feed")
+    (button,) = (b for b in scene.battle.game.banner(scene.table).buttons if b.group == "The Hunger")
     before = scene.unit("0.1").wounds_left()
     assert scene.begin(button.call).dice("5").apply().unit("0.1").wounds_left() == before + 1
     assert scene.begin("next-turn").play is None

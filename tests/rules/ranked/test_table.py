@@ -273,7 +273,7 @@ def test_ready_armies_are_legal_and_every_shipped_rule_is_known(pack_id):
     cards = [game(pack.game).card(force, unit) for unit in force.units]
     tags = [tag for card in cards for tag in (*card.abilities, *card.reminders)]
     assert all(tag.text for tag in tags)
-    assert {tag.name for tag in tags if not tag.applied} <= {"First Volley", "Fly (9)"}
+    assert {tag.name for tag in tags if not tag.applied} <= {"Black Lotus"}
 
 
 @pytest.mark.parametrize("game_id", PACKS)
@@ -285,8 +285,8 @@ def test_units_with_odd_or_missing_stats_can_still_fight(game_id):
     scene = Field(force, force)
     assert scene.card("0.2").title == "Blank #2"
     assert [(track.label, track.boxes) for track in scene.card("0.2").tracks] == [("Models", 5)]
-    assert scene.fight("0.1", "1.2").figure("Attacks").value == 4
-    assert "Random A" in [tag.name for tag in scene.play.current.tags if not tag.applied]
+    assert scene.fight("0.1", "1.2").dice("5").figure("Attacks").value == 6
+    assert "No T, W, Ld, S and I" in [tag.name for tag in scene.play.current.tags if not tag.applied]
 
 
 # For the odds

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from companion.rules.games import game
-from companion.rules.ranked.blows import Moment
+from companion.rules.ranked.blows import Setting
 from companion.rules.ranked.fighter import bare
 from tests.armies import Unit, cells, sixth
 
@@ -35,9 +35,9 @@ TO_WOUND = """
     2222222234"""
 
 
-def blows(attacker, defender, moment=None, rules=()):
+def blows(attacker, defender, setting=None, rules=()):
     return GAME.attack(
-        bare(GAME.book, attacker, rules), bare(GAME.book, defender), 1, moment or Moment()
+        bare(GAME.book, attacker, rules), bare(GAME.book, defender), 1, setting or Setting()
     ).blows
 
 
@@ -67,8 +67,8 @@ def test_strength_worsens_saves_and_a_one_always_fails():
 def test_to_shoot():
     by_penalty = {0: [6, 5, 4, 3, 2, 2, 2], 2: [8, 7, 6, 5, 4, 3, 2], 5: [10, 10, 9, 8, 7, 6, 5]}
     for penalty, row in by_penalty.items():
-        moment = Moment(shooting=True, modifiers=(("cover", -penalty),))
-        assert [blows({"BS": bs}, {}, moment).hit for bs in range(1, 8)] == row
+        setting = Setting(shooting=True, modifiers=(("cover", -penalty),))
+        assert [blows({"BS": bs}, {}, setting).hit for bs in range(1, 8)] == row
 
 
 @pytest.mark.parametrize(("score", "then"), [(7, "4+"), (8, "5+"), (9, "6+")])
@@ -102,13 +102,14 @@ def test_a_score_of_ten_is_not_rolled_for():
     ],
 )
 def test_armour_saves(unit, in_combat, against_shots):
-    fighter = sixth(unit, Unit("captain")).unit("0.1").fighter()
-    assert [GAME.armour(fighter, shooting).value for shooting in (False, True)] == [in_combat, against_shots]
+    model = sixth(unit, Unit("captain")).unit("0.1")
+    assert GAME.armour(model.fighter("", "struck"), False).value == in_combat
+    assert GAME.armour(model.fighter("", "shot"), True).value == against_shots
 
 
 def test_a_save_can_be_better_than_one_up():
     noble = Unit("noble", None, "heavy-armour", "shield", "sea-dragon-cloak", troop_type="Cavalry")
-    fighter = sixth(noble, Unit("captain")).unit("0.1").fighter()
+    fighter = sixth(noble, Unit("captain")).unit("0.1").fighter("", "shot")
     assert GAME.armour(replace(fighter, gear={*fighter.gear, "thick-skinned"}), shooting=True).value == 0
 
 

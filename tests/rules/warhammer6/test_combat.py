@@ -194,7 +194,8 @@ def test_a_loser_outnumbered_by_what_it_fears_breaks_with_no_test():
 def test_a_bull_charge_lands_before_any_blow():
     scene = sixth(Unit("ogre-bulls"), Unit("captain", rules=["Always Strikes First", "Fear"])).fight()
     assert order(scene) == ["Ogre Bulls #1, Bull Charge", "Captain #1", "Ogre Bulls #1"]
-    assert order(scene.take("Bull Charge").set("bull.0.1", False))[0] == "Captain #1"
+    (far_enough,) = (each for each in scene.play.sections[0].controls if "Bull Charge" in each.label)
+    assert order(scene.set(far_enough.key, False))[0] == "Captain #1"
 
 
 def test_an_engaged_unit_charged_in_the_flank_tests_for_panic():

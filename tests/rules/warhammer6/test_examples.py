@@ -40,7 +40,7 @@ def test_b_shadowblade_is_discovered_among_the_handgunners():
     scene = raiders(way="enemy", enemy="1.2").begin("begin", seat=1).dice("1")
     Look(scene, 0).reveal("Shadowblade")
     assert (scene.unit("1.2").models, scene.unit("1.2").charged) == (9, True)
-    assert scene.button("0.5", "Drink the Potion").why_not
+    assert scene.button("0.5", "Potion of Strength").why_not
 
     scene.fight("1.2").set("depth", "faces")
     assert (scene.heading, scene.rolling) == ("Handgunners #2 at Shadowblade #5", ("To hit", "2 dice, 5+"))

@@ -106,7 +106,10 @@ def test_ordinary_dark_elves_hate_only_high_elves():
 
 def test_a_hater_cannot_hold_back():
     scene = sixth(Unit("black-guard"), Unit("halberdiers", 10)).fight().say(5, 5).misses().dice("66", "11")
-    assert next(o.why_not for o in scene.play.offers if o.label == "Try to hold back") == "Hatred forbids it"
+    assert (
+        next(o.why_not for o in scene.play.offers if o.label == "Try to hold back")
+        == "Eternal Hatred forbids it"
+    )
 
 
 # Cry of War
@@ -240,9 +243,7 @@ def test_no_unit_uses_an_assassins_leadership():
 
 def test_an_assassin_made_general_is_refused_and_lends_nothing():
     units = [Unit("warriors"), assassin(posts=("general",))]
-    assert game("warhammer-6").review(army("warhammer-6", 0, units))[0] == [
-        "An Assassin cannot be the General."
-    ]
+    assert game("warhammer-6").review(army("warhammer-6", 0, units))[0] == ["Assassin cannot be the General."]
     scene = sixth(units, HALBERDIERS).begin("test", piece="0.1")
     assert scene.figure("Ld").value == 8
     assert not [c for c in scene.play.current.controls if c.label.startswith("General")]
@@ -258,7 +259,7 @@ def test_only_an_assassin_joins_witch_elves_without_a_warning():
     scene = sixth([Unit("witch-elves"), assassin(), Unit("noble")], HALBERDIERS)
     assert scene.begin("join", piece="0.2").say("0.1").play is None
     assert scene.begin("join", piece="0.3").say("0.1").warnings == [
-        "Only an Assassin may join Witch Elves #1."
+        "Only Assassins May Join: Noble #3 cannot join Witch Elves #1."
     ]
 
 
@@ -267,22 +268,22 @@ def test_only_an_assassin_joins_witch_elves_without_a_warning():
 
 def test_the_potion_gives_three_strength_once_for_one_turn():
     scene = sixth(Unit("shadowblade"), HALBERDIERS).onward("begin", seat=1)
-    assert not scene.button("0.1", "Drink the Potion").why_not
+    assert not scene.button("0.1", "Potion of Strength").why_not
     assert scene.begin("potion", piece="0.1").stat("0.1", "S") == "7"
     assert scene.onward().stat("0.1", "S") == "4"
-    assert scene.button("0.1", "Drink the Potion").why_not == "The Potion has been drunk."
+    assert scene.button("0.1", "Potion of Strength").why_not == "Potion of Strength: used up."
 
 
 def test_the_potion_is_for_the_start_of_a_turn():
     scene = sixth(Unit("shadowblade"), HALBERDIERS).onward("begin", seat=0).onward("next-phase")
-    assert scene.begin("potion", piece="0.1").log[-1] == "Warning: It is drunk at the start of a turn."
+    assert "Warning: It is used at the start of a turn." in scene.begin("potion", piece="0.1").log
 
 
 def test_the_heart_of_woe_bursts_over_friend_and_foe_as_he_falls():
     scene = (
         sixth([Unit("shadowblade"), Unit("warriors")], Unit("captain", A=4)).fight("1.1", "0.1").say(3, 3, 0)
     )
-    assert scene.heading == "Under the template: Captain #1"
+    assert scene.heading == "Heart of Woe: Captain #1"
     scene.say(0, 1, 1)
     assert scene.rolling == ("To wound", "1 die, 5+")
     scene.say(1).take("Another unit or character").say("0.2", 2, 3, 1, 3, 1).apply()

@@ -9,12 +9,13 @@ from companion.rules.playing.play import Play
 from companion.rules.playing.secrets import Secret, during
 from companion.rules.playing.table import Table
 from companion.rules.ranked import stored as ranked
+from companion.rules.ranked.abilities import at_turn_start
 from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.turns import active, phase, turn
 from companion.rules.warhammer6 import stored
 from companion.rules.warhammer6.hidden.discovery import agreed
 from companion.rules.warhammer6.hidden.hosts import ENEMY, OWN, SCOUT, SHADOWBLADE, host_of, way_of, why_never
-from companion.rules.words import tr
+from companion.rules.words import listed, tr
 
 
 def is_lost(table: Table, secret: Secret) -> bool:
@@ -100,9 +101,9 @@ def _spring(play: Play, model: Regiment, host: Regiment, secret: Secret) -> None
     else:
         _turn_on(play, model, host, discovered)
     if discovered or not at_own_start(table, model.seat):
-        model.piece.set(ranked.NO_POTION, True)
-    elif model.has("potion-of-strength"):
-        play.say(tr("He may drink the Potion of Strength now."))
+        model.piece.set(ranked.REVEALED_LATE, True)
+    elif rules := at_turn_start(model):
+        play.say(tr("He may use {rules} now.", rules=listed(rules)))
     if mistimed:
         play.say(tr("Warning: {rule}", rule=mistimed))
 

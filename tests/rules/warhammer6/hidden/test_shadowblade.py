@@ -173,7 +173,7 @@ def test_infiltrated_his_owner_reveals_him_as_the_charger_and_he_may_drink():
     assert shown.lines == (
         "Remove one ordinary model from Halberdiers #1, as killed before the battle.",
         "Place Shadowblade #5 in contact with Halberdiers #1. He counts as charging.",
-        "He may drink the Potion of Strength now.",
+        "He may use Potion of Strength now.",
     )
     host, him = unit(scene, HALBERDIERS), unit(scene, REVEALED)
     assert (host.models, host.starting, host.charged, him.charged) == (19, 19, False, True)

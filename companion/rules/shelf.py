@@ -1,0 +1,22 @@
+"""The built-in packs of rules. The rules read no files, so the package hands them a way to fetch one."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from companion.rules.building.pack import Pack
+
+_fetchers: list[Callable[[str], "Pack"]] = []
+
+
+def stock(fetch: Callable[[str], "Pack"]) -> None:
+    _fetchers[:] = [fetch]
+
+
+def rule_pack(pack_id: str) -> "Pack":
+    return _fetchers[0](pack_id)
+
+
+def is_rule_pack(pack: "Pack") -> bool:
+    """Its rules come with a name, so no other pack need include it."""
+    return "armies" in pack.data or pack.id == f"{pack.game}-rules"

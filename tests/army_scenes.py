@@ -1,0 +1,306 @@
+"""Scenes of the two ranked games as short data. docs/testing.md explains how one is written.
+
+slavering-charge | lord + v foot | a1 fights b1 ...; = a1 shows Wound 2+
+"""
+
+import re
+import shlex
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from companion.forces.packs import built_in, built_in_paths
+from companion.rules.building.characteristics import LABELS
+from companion.rules.building.force import FORCE_FORMAT, Force, Profile, Rule, Source, Unit, Weapon
+from companion.rules.games import game
+from companion.rules.playing.hatches import HATCHES
+from companion.rules.playing.play import call, run
+from companion.rules.playing.table import Seat, Table
+from companion.rules.ranked.regiment import Regiment
+from companion.rules.words import slug
+
+GAMES = ("old-world", "warhammer-6")
+FOLDER = Path(__file__).parent / "rules" / "ranked" / "scenes"
+PACKS = [
+    key for key, path in built_in_paths().items() if key.endswith("-rules") and path.parent.name in GAMES
+]
+_UNIT = re.compile(r"([ab])([0-9]+)")
+_VERBS = {"fights": "fight", "shoots": "shoot", "charges": "charge", "tests": "test", "takes": "hits"}
+_VERBS |= {"joins": "join", "rallies": "rally", "flees": "flee", "marches": "marched", "moves": "moved"}
+_POSTS = {"general": "general", "bsb": "battle-standard", "character": "character"}
+
+
+def _line(name, figures, role="main", count=1):
+    return Profile(slug(name), name, dict(zip(LABELS, figures.split(), strict=True)), role, count)
+
+
+def _plain(name, size, troop_type, figures, *parts, **fields):
+    profiles = (_line(name, figures), *parts)
+    return Unit(slug(name), name, profiles, size=size, points=100, troop_type=troop_type, **fields)
+
+
+_HERO, _MAN, _STEED = "4 4 4 4 4 3 4 1 8", "4 3 3 3 3 1 3 1 7", _line("Steed", "8 3 - 3 - - 2 1 -", "mount")
+_CREW = _line("Crew", "- 3 3 3 - - 3 1 7", "crew", 2)
+CAST = {
+    unit.id: unit
+    for unit in (
+        #                                   M WS BS S T W I A Ld
+        _plain("Foot", 10, "Infantry", _MAN, traits={"width": "5"}),
+        _plain("Man", 1, "Infantry", _MAN),
+        _plain("Lord", 1, "Infantry", _HERO, posts=("character",)),
+        _plain("Wizard", 1, "Infantry", _HERO, posts=("character",), wizard=2),
+        _plain("Rider", 1, "Cavalry", _HERO, _STEED, posts=("character",)),
+        _plain("Horse", 5, "Cavalry", _MAN, _STEED, traits={"width": "5"}),
+        _plain("Ogres", 3, "Monstrous infantry", "6 3 3 4 4 3 2 1 7", traits={"width": "3"}),
+        _plain("Hounds", 5, "War beast", "8 3 0 3 3 1 3 1 5", traits={"width": "5"}),
+        _plain("Monster", 1, "Monster", "6 3 3 5 5 5 2 1 7"),
+        _plain("Chariot", 1, "Chariot", "- - - 5 5 4 - - -", _CREW, replace(_STEED, count=2)),
+        _plain(
+            "Machine", 1, "War machine", "4 3 3 3 3 3 3 3 7", _line("Gun", "- - - - 6 3 - - -", "machine")
+        ),
+    )
+}
+
+
+class Told(NamedTuple):
+    pack: str
+    rules: tuple[str, ...]  # the ids of those that it shows
+    cast: str
+    steps: str
+
+
+@cache
+def scenes_of(pack_id):
+    path = FOLDER / f"{pack_id}.txt"
+    text = re.sub(r"\n[ \t]+", " ", path.read_text(encoding="utf-8")) if path.exists() else ""
+    lines = [line.split("|") for line in text.splitlines() if line.strip() and not line.startswith("#")]
+    return [Told(pack_id, tuple(rules.split()), cast.strip(), steps.strip()) for rules, cast, steps in lines]
+
+
+def _rule(pack, rule_id, parameter):
+    """As a list would bring it: an army's rule with its clauses, and a universal one by name."""
+    book, suffix = game(pack.game).book, f" ({parameter})" * bool(parameter)
+    own = next((rule for rule in pack.rules if rule.id == rule_id and pack is not book.pack), None)
+    if own:
+        return replace(own, name=own.name.removesuffix(" (X)") + suffix)
+    return Rule(rule_id, book.name(rule_id) + suffix)
+
+
+def _unit(told, entry, removed):
+    """ "lord S=5 x2 shield great-weapon general +rule(X)". A bare "+" is the scene's first rule."""
+    pack, (name, *words) = built_in(told.pack), entry.split()
+    unit, book = CAST[name], game(pack.game).book
+    for word in words:
+        if found := re.fullmatch(r"([+@])([^(]*)(?:\((.*)\))?", word):
+            rule_id = found[2] or told.rules[0]
+            if rule_id != removed:
+                unit = _with_rule(unit, _rule(pack, rule_id, (found[3] or "").replace("_", " ")), found[1])
+        elif re.fullmatch("x[0-9]+", word):
+            unit = replace(unit, size=int(word[1:]))
+        elif "=" in word:
+            unit = _with_figure(unit, *word.split("="))
+        elif word in _POSTS:
+            unit = replace(unit, posts=(*unit.posts, _POSTS[word]))
+        elif word in ("champion", "standard", "musician"):
+            unit = replace(unit, command=(*unit.command, word))
+        elif word in book.weapons:
+            unit = replace(unit, weapons=(*unit.weapons, book.weapons[word]))
+        else:
+            unit = replace(unit, gear=(*unit.gear, word.replace("-", " ").capitalize()))
+    return unit
+
+
+def _with_rule(unit, rule, sign):
+    """ "@" puts it on the last weapon named, or on a weapon of its own."""
+    if sign == "+":
+        return replace(unit, rules=(*unit.rules, rule))
+    *others, weapon = unit.weapons or (Weapon("blade", "Blade", "melee", {"S": "S"}),)
+    weapon = replace(weapon, rules=(*weapon.rules, rule.name))
+    return replace(unit, weapons=(*others, weapon), glossary=(*unit.glossary, *[rule] * rule.written))
+
+
+def _with_figure(unit, label, value):
+    main, *others = unit.profiles
+    if label in LABELS:
+        return replace(unit, profiles=(replace(main, stats=main.stats | {label: value}), *others))
+    if label == "width":
+        return replace(unit, traits={label: value})
+    if label == "name":
+        return replace(unit, name=value.replace("_", " "))
+    fields = {"type": "troop_type", "level": "wizard"}
+    return replace(
+        unit, **{fields.get(label, label): int(value) if value.isdigit() else value.replace("_", " ")}
+    )
+
+
+class Stage:
+    """Side a's first turn has begun, unless the first step is "begin"."""
+
+    def __init__(self, told, removed=""):
+        self.game = game(built_in(told.pack).game)
+        force = Force(FORCE_FORMAT, "army", self.game.id, "Army", source=Source(name="Army"))
+        self.table = Table(self.game.id, (Seat(n, "AB"[n], force) for n in (0, 1)))
+        for seat, cast in enumerate(told.cast.split(" v ")):
+            for n, entry in enumerate(cast.split(", "), 1):
+                unit = replace(_unit(told, entry, removed), nickname=f"{'ab'[seat]}{n}")
+                self.game.enlist(self.table, seat, unit)
+        self.game.start(self.table)
+        self.play, self.log = None, []
+        if "begin" not in told.steps:
+            self.table.marks |= {"turn": 1, "first": 0, "phase": self.game.phases()[0].id}
+
+    def perform(self, steps):
+        for step in steps.split(";"):
+            words = shlex.split(step.replace("'", "’").replace('"', "”"))
+            try:
+                self._check(words[1:]) if words[0] == "=" else self._step(*words)
+            except AssertionError as failure:
+                raise AssertionError(f"{step.strip()}: {failure}\n" + "\n".join(self.log[-6:])) from None
+        return self
+
+    def _id(self, word):
+        found = _UNIT.fullmatch(word)
+        return f"{'ab'.index(found[1])}.{found[2]}" if found else None
+
+    def _step(self, who, *words):
+        if who in ("next", "phase", "begin", "end"):
+            actions = {"next": "next-turn", "phase": "next-phase"}
+            return self._do(call(actions.get(who, who), seat=0), words)
+        if who == "due":
+            due = self.game.due(self.table)
+            assert due, "nothing is due"
+            return self._do(due, words)
+        verb, *rest = words
+        if (piece := self._id(who)) is None:
+            return self._do(call(verb, seat="ab".index(who)), rest)
+        if verb in ("uses", "casts"):
+            buttons = self.game.buttons(self.table, self.table.piece(piece))
+            named = rest.pop(0) if verb == "casts" or (rest and rest[0][0] == ":") else ""
+            found = [b for b in buttons if b.call.action == verb[:-1] and named.lstrip(":") in slug(b.label)]
+            assert found, f"no such button among {[button.label for button in buttons]}"
+            return self._do(found[0].call, rest)
+        if verb in ("wounds", "models"):
+            return self._do(call(verb, piece=piece, value=int(rest[0])), rest[1:])
+        return self._do(call(_VERBS.get(verb, verb), piece=piece), rest)
+
+    def _do(self, made, tokens):
+        """Tokens are taken in order. A last "?" stops at the next question, and applies nothing."""
+        action = self.game.actions.get(made.action) or HATCHES[made.action]
+        answers = {"depth": "faces"}
+        labels = [token for token in tokens if token[0] in "+-" or "=" in token]
+        tokens = [token for token in tokens if token not in labels]
+        while True:
+            play = self.play = run(action, self.table, made.args, answers)
+            if taken := next((label for label in labels if self._take(label, answers)), None):
+                labels.remove(taken)
+            elif play.prompt and tokens != ["?"]:
+                self._answer(play.prompt, tokens, answers)
+            else:
+                break
+        assert not labels, f"{labels} not among {[each.label for each in (*play.offers, *self._controls())]}"
+        assert tokens in ([], ["?"], ["..."]), f"{tokens} left over"
+        if tokens != ["?"]:
+            self.table = play.table
+            self.log += play.lines
+
+    def _controls(self):
+        return [control for section in self.play.sections for control in section.controls]
+
+    def _take(self, token, answers):
+        """ "+Label" takes, "-Label" declines, "label=option" selects and "Label=3" sets a figure."""
+        if "=" in token:
+            name, wanted = token.split("=")
+            for control in (each for each in self._controls() if each.key not in answers):
+                fitting = [o.id for o in control.options if wanted in (o.id, slug(o.label))]
+                if fitting and (name in control.key or name in slug(control.label)):
+                    answers[control.key] = fitting[0]
+                    return True
+            for figure in (each for section in self.play.sections for each in section.figures):
+                if slug(name) in slug(figure.label) and wanted.isdigit() and figure.key not in answers:
+                    answers[figure.key] = int(wanted)
+                    return True
+            return False
+        toggles = [control for control in self._controls() if control.kind == "toggle"]
+        for each in (*toggles, *(offer for offer in self.play.offers if not offer.why_not)):
+            if slug(token) in slug(each.label) and each.key not in answers:
+                answers[each.key] = token[0] == "+"
+                return True
+        return False
+
+    def _answer(self, prompt, tokens, answers):
+        """ "*4" is a roll of nothing but 4s. After "..." each die is a 1, and each answer the usual."""
+        asked, word = f"{prompt.question} (next: {tokens[:1]})", "".join(tokens[:1])
+        if prompt.kind == "faces" and word == "...":
+            answers[prompt.roll_key] = "21" if "Roll-off" in prompt.question else "1" * prompt.dice
+        elif prompt.kind == "faces":
+            faces = word[1:] * prompt.dice if word[:1] == "*" else word
+            assert faces.isdigit() and len(faces) == prompt.dice, asked
+            answers[prompt.roll_key] = faces
+            tokens.pop(0)
+        elif prompt.kind == "count":
+            assert word.isdigit() or word == "..." or prompt.default is not None, asked
+            answers[prompt.key] = int(tokens.pop(0)) if word.isdigit() else prompt.default or 0
+        else:
+            given = self._id(word) if prompt.kind == "piece" else word[1:] * word.startswith(">")
+            options = [option.id for option in prompt.options]
+            assert given in options or (not given and (prompt.default or word == "...")), (
+                f"{asked}, {options}"
+            )
+            answers[prompt.key] = given or prompt.default or options[0]
+            del tokens[: bool(given)]
+
+    def _check(self, words):
+        found, what = self._seen(*words[words[0] == "no" :])
+        assert found != (words[0] == "no"), f"found {what}"
+
+    def _seen(self, who, *rest):
+        """Whether it is so, and what was there to see."""
+        play, sections = self.play, self.play.sections if self.play else ()
+        if who == "shows":
+            return _shown(sections, rest)
+        texts = {
+            "log": lambda: [*self.log, *(play.lines if play else ())],
+            "asks": lambda: [play.prompt.question] if play.prompt else [],
+            "note": lambda: [line for section in sections for line in section.notes],
+            "warning": lambda: [line for section in sections for line in section.warnings],
+            "offer": lambda: [offer.label for offer in play.offers if not offer.why_not],
+            "toggle": lambda: [control.label for control in self._controls()],
+            "due": lambda: [due.action] if (due := self.game.due(self.table)) else [],
+            "score": lambda: [" ".join(line) for line in self.game.score(self.table).lines],
+        }
+        if who in texts:
+            return any(slug(" ".join(rest)) in slug(text) for text in texts[who]()), texts[who]()
+        return self._of_unit(Regiment(self.table, self.table.piece(self._id(who))), *rest)
+
+    def _of_unit(self, unit, what, *rest):
+        table, piece, wanted = self.table, unit.piece, " ".join(rest)
+        if what == "shows":
+            return _shown([s for s in self.play.sections if s.title and s.title[0].text == unit.name], rest)
+        if what == "first":
+            strikers = [line.split(" at ")[0] for line in self.play.lines if re.search(" at .*: ", line)]
+            return strikers[0].startswith(unit.name), strikers
+        if what == "has":
+            return unit.has(slug(wanted)) or unit.fighter().has(slug(wanted)), list(unit.fighter().rules)
+        if what == "can":
+            able = [button.label for button in self.game.buttons(table, piece) if not button.why_not]
+            return slug(wanted) in map(slug, able), able
+        if what == "is":
+            badges = [badge.text for badge in self.game.tile(table, piece).badges]
+            return slug(wanted) in map(slug, badges), badges
+        card = self.game.card(table.seats[piece.seat].force, piece.unit, table, piece)
+        stats = {stat.label: stat.value for stat in card.profiles[0].stats}
+        stats |= {"wounds": str(unit.wounds_left()), "models": str(unit.models), "US": str(unit.strength)}
+        pairs = [what, *rest]
+        return all(stats.get(a) == b for a, b in zip(pairs[::2], pairs[1::2], strict=True)), stats
+
+
+def _shown(sections, wanted):
+    """Several figures are parted by commas."""
+    figures = [f"{figure.label} {figure.text}" for each in sections for figure in each.figures]
+    return all(each in figures for each in " ".join(wanted).split(", ")), figures
+
+
+def perform(told, removed=""):
+    return Stage(told, removed).perform(told.steps)

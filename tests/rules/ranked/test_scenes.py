@@ -1,0 +1,55 @@
+"""Every built-in pack of rules: its scenes, and that each rule is what makes its scene come out so."""
+
+import pytest
+
+from companion.forces.packs import built_in, built_in_paths, parse_pack
+from companion.rules.effects.reading import read
+from companion.rules.games import game
+from companion.rules.words import slug
+from tests.army_scenes import PACKS, perform, scenes_of
+
+
+def applied(pack_id):
+    """The ids of its rules that do something, and in a game's own pack those that the charts apply."""
+    pack = built_in(pack_id)
+    rules = game(pack.game)
+    written = [
+        r for r in pack.rules if "(X)" in r.name or read(rules.words, r).status in ("applied", "partly")
+    ]
+    written = [r for r in written if any(op["op"] != "table" for c in r.clauses for op in c["do"])]
+    coded = map(slug, rules.book.coded()) if pack is rules.book.pack else ()
+    return [*(rule.id for rule in written), *(rule for rule in coded if rule not in SECRET)]
+
+
+SECRET = ("hidden", "scouts")  # played with their envelopes, in tests/rules/warhammer6/hidden
+
+
+@pytest.mark.parametrize("pack_id", PACKS)
+def test_its_rules_are_clauses_that_the_game_honours(pack_id):
+    pack = parse_pack(built_in_paths()[pack_id].read_bytes(), pack_id)
+    assert [rule.id for rule in pack.rules if rule.effect or not rule.text] == []
+
+
+@pytest.mark.parametrize("pack_id", PACKS)
+def test_its_scenes(pack_id):
+    failures = []
+    for told in scenes_of(pack_id):
+        try:
+            perform(told)
+        except AssertionError as failure:
+            failures.append(f"{' '.join(told.rules)}: {failure}")
+    assert not failures, "\n\n".join(failures)
+
+
+@pytest.mark.parametrize("pack_id", PACKS)
+def test_removing_a_rule_changes_its_scene(pack_id):
+    def changes(told, rule_id):
+        try:
+            perform(told, rule_id)
+        except AssertionError:
+            return True
+        return False
+
+    scenes = scenes_of(pack_id)
+    unshown = [r for r in applied(pack_id) if not any(r in t.rules and changes(t, r) for t in scenes)]
+    assert unshown == []
