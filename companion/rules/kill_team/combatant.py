@@ -7,14 +7,16 @@ from msgspec.structs import replace
 from companion.rules.building.force import Weapon
 from companion.rules.effects import firing, uses
 from companion.rules.effects import operations as ops
+from companion.rules.effects import stored as effects
 from companion.rules.effects.clauses import Book
 from companion.rules.effects.conditions import If
 from companion.rules.effects.moment import Boon, Held, Moment, Party
 from companion.rules.effects.reading import read
 from companion.rules.effects.running import Run
-from companion.rules.effects.sources import REMINDERS, sources, team_of
+from companion.rules.effects.sources import REMINDERS, seat_of, sources, team_of
 from companion.rules.effects.standing import degree, gathered, looks_at_rules, right
 from companion.rules.kill_team import stored
+from companion.rules.kill_team.bearing import could_bear
 from companion.rules.kill_team.dice import MOST_DAMAGE, MOST_DICE, Attack, Pool, Rerolls, attack_with
 from companion.rules.kill_team.operative import injured, own_rule, weapon_rules
 from companion.rules.kill_team.stats import Modifiers
@@ -230,16 +232,33 @@ class Combatant:
         ]
         unknown = [read(WORDS, rule) for rule in self.piece.unit.rules if not rule.written]
         books = [*self.party.own, *bearing, *reminding, *(held.book for held in waiting)]
-        for book in dict.fromkeys([*books, *(book for book in unknown if book.rule.kind != "action")]):
+        bearing = [
+            book
+            for book in (*unknown, *self._in_force())
+            if book.rule.kind != "action" and could_bear(book.rule.told, self.role)
+        ]
+        for book in dict.fromkeys([*books, *bearing]):
             self._tag(book)
         self.left_out += [held.book.name for held in waiting]
         self.left_out += [
             b.name for b in self.boons if not all(word.in_odds for word in WORDS.words_of(b.op))
         ]
 
+    def _in_force(self) -> list[Book]:
+        """The ploys and the like that were used for it or its team, and that the app does not apply."""
+        table, bearers = self.play.table, (self.piece.id, str(self.piece.seat))
+        used = (
+            team_of(WORDS, table, seat_of(effect)).find(str(effect.data.get(effects.RULE)))
+            for effect in table.effects()
+            if effect.on in bearers
+        )
+        return [book for book in used if book and book.status == "not-applied"]
+
     def _tag(self, book: Book) -> None:
         if all(tag.name != book.name for tag in self.play.current.tags):
-            self.play.tag(book.name, book.rule.told, book.status in ("applied", "table"), book.left)
+            self.play.tag(
+                book.name, book.rule.told, book.status in ("applied", "table"), book.left, book.status
+            )
         if book.status in ("partly", "not-applied"):
             self.left_out.append(book.name)
 

@@ -108,7 +108,7 @@ def _reminders(table: Table) -> tuple[Tag, ...]:
     lasting = {(seat_of(effect), effect.data.get(effects.RULE)) for effect in table.effects()}
     books = (whole_team(WORDS, table, seat).by_id.get(str(rule)) for seat, rule in sorted(lasting, key=str))
     return tuple(
-        Tag(book.name, book.rule.told, False, book.left)
+        Tag(book.name, book.rule.told, False, book.left, book.status)
         for book in books
         if book and book.status in ("partly", "not-applied")
     )

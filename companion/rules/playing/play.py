@@ -127,8 +127,8 @@ class Play:
         """The players are the referee: a broken rule is pointed out and play goes on."""
         self.current.warnings.append(sentence)
 
-    def tag(self, name: str, text: str = "", applied: bool = True, left: str = "") -> None:
-        self.current.tags.append(Tag(name, text, applied, left))
+    def tag(self, name: str, text: str = "", applied: bool = True, left: str = "", status: str = "") -> None:
+        self.current.tags.append(Tag(name, text, applied, left, status))
 
     def row(self, label: str, seat: int | None = None, detail: str = "") -> Row:
         self.current.rows.append(Row(label, seat, detail))

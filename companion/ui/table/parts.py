@@ -45,14 +45,18 @@ def seat_colour(seat: int | None) -> str:
 
 
 def tag_tip(tag: Tag) -> str:
-    not_applied = "" if tag.applied else tr("The app does not apply this rule.")
-    return "\n".join(filter(None, (tag.text, left_to_players(tag) or not_applied)))
+    not_applied = "" if tag.applied or _partly(tag) else tr("The app does not apply this rule.")
+    return "\n".join(filter(None, (tag.text, not_applied, left_to_players(tag))))
+
+
+def _partly(tag: Tag) -> bool:
+    return bool(tag.left) and tag.status != "not-applied"
 
 
 def left_over(tags: Iterable[Tag]) -> list[str]:
     """What the players must do themselves of the rules that the app applies in part."""
     return [
-        tr("{rule}, left to you: {part}", rule=t.name, part=t.left) for t in dict.fromkeys(tags) if t.left
+        tr("{rule}, left to you: {part}", rule=t.name, part=t.left) for t in dict.fromkeys(tags) if _partly(t)
     ]
 
 
@@ -63,15 +67,21 @@ def tag_chips(controls: Controls, tags: Iterable[Tag], key: str, size: int) -> l
         Chip(
             f"{key}:{tag.name}",
             do(controls.read, f"{key}:{tag.name}", tag),
-            (Run(tag.name, size, underline=bool(tag.text)),),
+            (
+                Run(
+                    tr("{rule} (in part)", rule=tag.name) if tag.left else tag.name,
+                    size,
+                    underline=bool(tag.text),
+                ),
+            ),
             colour=c.warning if tag.left else "",
             shape="flat",
             tip=tag_tip(tag),
         )
         for tag in named
-        if tag.applied or tag.left
+        if tag.applied or _partly(tag)
     ]
-    if left := [tag for tag in named if not (tag.applied or tag.left)]:
+    if left := [tag for tag in named if not (tag.applied or _partly(tag))]:
         one = tr("{rule} (not applied)", rule=left[0].name)
         label = tr("{n} rules not applied", n=len(left)) if left[1:] else one
         chips.append(

@@ -140,7 +140,7 @@ def _reading(reading: Reading) -> tuple[Box, int]:
     rules = [
         Text("rule", (Run(tag.name, 20, "", True), Run(f"\n{tag_tip(tag)}" * bool(tag_tip(tag)), 17)))
         if one
-        else Text("rule", (Run(tag.name, 17, "", True), Run(f"  {tag.text}", 16)))
+        else Text("rule", (Run(tag.name, 17, "", True), Run(f"  {tag.text or tag.left}", 16)))
         for tag in tags
     ]
     heading = (

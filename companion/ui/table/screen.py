@@ -255,7 +255,7 @@ class TableScreen(Page):
 
     def _log_room(self, room: Room) -> int:
         """For what has just happened, or its last three lines."""
-        lines = self.battle.log[-1].lines if self.battle.log else ()
+        lines = next((event.lines for event in reversed(self.battle.log) if event.lines), ())
         rows = min(1 if room.low else 3, sum(width_of(Run(line, 15)) // room.inside + 1 for line in lines))
         return 12 + 20 * rows if rows else 0
 
