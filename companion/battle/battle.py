@@ -232,7 +232,7 @@ class Battle:
                 if key in play.rolls and isinstance(value, str):
                     edits += [(key, value[:n]) for n in range(1, len(value))]
                 edits += [(key, value)] * (key != common.DEPTH)
-            given = {common.DEPTH: last.answers.get(common.DEPTH, self.depth)}
+            given: dict[str, Value] = {common.DEPTH: last.answers.get(common.DEPTH, self.depth)}
             self._hold(Draft(last.call, given, tuple(edits), after=len(self._done)), play)
             self._reopened = last
 

@@ -33,9 +33,10 @@ class Palette(forms.Dialog):
         self.search = QLineEdit(placeholderText=tr("An action, a model or a rule"), clearButtonEnabled=True)
         self.search.setAccessibleName(tr("Find an action, a model or a rule"))
         self.search.installEventFilter(self)
-        self.rows = QTreeWidget(
-            columnCount=2, headerHidden=True, rootIsDecorated=False, uniformRowHeights=True
-        )
+        self.rows = QTreeWidget(columnCount=2)
+        self.rows.setHeaderHidden(True)
+        self.rows.setRootIsDecorated(False)
+        self.rows.setUniformRowHeights(True)
         self.rows.setAccessibleName(tr("Found"))
         self.rows.setStyleSheet(f"QTreeView::item {{ min-height: {theme.px(FINGER - 8)}px; }}")
         self.rows.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)

@@ -95,8 +95,9 @@ class MainWindow(QMainWindow):
         self.commands = {name: partial(self.run, name) for name in self._does}
         self.menu = add_menus(self, self.run)
         self._stack = QStackedWidget()
-        self.setCentralWidget(QWidget())
-        self._column = QVBoxLayout(self.centralWidget(), spacing=0)
+        self.setCentralWidget(centre := QWidget())
+        self._column = QVBoxLayout(centre)
+        self._column.setSpacing(0)
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.addWidget(self._stack, 1)
         self.setWindowTitle(tr("Tabletop Companion"))

@@ -3,7 +3,6 @@
 import random
 import re
 import unicodedata
-
 from unittest.mock import patch
 
 import pytest

@@ -145,7 +145,7 @@ class Mordheim(Game):
         return screen.tile(table, piece)
 
     def buttons(self, table: Table, piece: Piece) -> Sequence[Button]:
-        return (light if is_light(table) else screen).buttons(table, piece)
+        return (light.buttons if is_light(table) else screen.buttons)(table, piece)
 
     def seat_buttons(self, table: Table, seat: int) -> Sequence[Button]:
         return screen.seat_buttons(table, seat)

@@ -133,9 +133,9 @@ def melee_setup(own: Combatant, theirs: Combatant, how: Melee) -> Setup:
         aim, blow = _strike(table, attacker, target, aim, guard.guard == "shield", how.first_round, True)
         parts.append((aim, replace(blow, reroll=blow.reroll or (how.hated and how.first_round))))
     setup = _setup(own, theirs, "melee", _hampered(parts))
-    received = parts[0][0].received
-    held = replace(guard, main=stats.rearmed(guard.main, received))
-    tries = max(held.parries, *degree(received, "parry"), 0)
+    on_target = parts[0][0].received
+    hands = replace(guard, main=stats.rearmed(guard.main, on_target))
+    tries = max(hands.parries, *degree(on_target, "parry"), 0)
     can_parry = state == states.STANDING and not this_turn(table, target, stored.PARRIED)
     attack = replace(setup.attack, parries=tries * can_parry, finishes=finishes)
     return replace(setup, attack=attack, tries=tries)

@@ -9,7 +9,7 @@ from companion.rules.showing.panel import Control, Die, Figure, Row, Section, Ta
 from companion.rules.words import tr
 from companion.ui import theme
 from companion.ui.kit.base import FINGER, View, do
-from companion.ui.kit.boxes import Box, Insert, Scroll, column, flow, row
+from companion.ui.kit.boxes import Box, Flow, Insert, Scroll, column, flow, row
 from companion.ui.kit.chips import Chip
 from companion.ui.kit.text import Run, Runs, Text, text, width_of
 from companion.ui.table.controls import Controls, Number
@@ -168,7 +168,7 @@ class ActionViews:
             for o in control.options
             for on in [o.id == control.value]
         ]
-        return flow(f"spread:{control.key}", [steps, *chips], gap=self._room.gap, leading=0)
+        return Flow(f"spread:{control.key}", (steps, *chips), gap=self._room.gap, leading=0)
 
     def _figure(self, figure: Figure, size: int) -> Chip:
         c = theme.colours()

@@ -236,7 +236,9 @@ def test_ktdash_teams_have_the_guides_counts(samples):
         assert (len(units), sum(len(unit.weapons) for unit in units)) == (int(operatives), int(profiles)), (
             name
         )
-        assert sum(rule.kind.endswith("ploy") for pack in packs for rule in pack.rules) == int(ploys), name
+        # A team that we ship may add ploys. Those that were in the file have its wording, or no clauses.
+        read = [rule for pack in packs for rule in pack.rules if rule.wording or not rule.clauses]
+        assert sum(rule.kind.endswith("ploy") for rule in read) == int(ploys), name
     assert [len(samples["ktdash"].forces), sum(len(force.units) for force in samples["ktdash"].forces)] == [
         6,
         46,

@@ -129,7 +129,7 @@ def test_figures_that_cannot_be_are_refused_with_the_cause(player):
 
 
 def test_search_shows_source_and_date_and_the_card(player):
-    player.keys("f").write("EXECUTIONER").choose("Game", "Kill Team").click("Datacards")
+    player.keys("f").write("EXECUTIONER banshee").choose("Game", "Kill Team").click("Datacards")
     assert player.rows(HOLDS) == [
         ("Howling Banshee Exarch", "Datacard", "Kill Team", "Blades of Khaine", "v1.2, April 2025")
     ]

@@ -54,7 +54,8 @@ def test_the_picker_looks_the_same_whether_or_not_a_force_hides_assassins(player
 
 
 def test_a_force_built_from_here_is_picked_and_plays_although_illegal(player):
-    player.keys("n").click("Build a force").press("Enter").row("Datacards to add", "Dire Avenger Warrior")
+    player.keys("n").click("Build a force").fill("Search", "khaine").press("Enter")
+    player.row("Datacards to add", "Dire Avenger Warrior")
     player.click("Done")
     assert "can still be played" in player.words
     player.click("Start the battle")
