@@ -3,7 +3,7 @@
 import re
 
 RAW = re.compile(
-    r"True|False|None\b(?! [a-z])|(?<![\w.])nan\b"  # values
+    r"(True|False)\b(?! [A-Z])|None\b(?! [a-z])|(?<![\w.])nan\b"  # values
     r"|(?<![\w.+-])[01]\.\d\d?(?![\w.%\"]| damage| wound)"  # a piece's id
     r"|\{\w*\}|\(['\"]\w|\[['\"]|\w\(\w+=|<\w+[ .]|\b[a-z]+_[a-z]+\b"  # a field left unfilled, a repr, a name
 )

@@ -73,7 +73,7 @@ def test_a_volley_and_a_combat_by_counts(sit_down, army, key, kind, budget):
     while prompt := player.play.prompt:
         assert player.inputs < 50
         player.keys(
-            "3" if prompt.kind == "faces" else "0" if "save" in prompt.key else str(min(3, prompt.most))
+            "3" if prompt.kind == "faces" else "0" if "saved" in prompt.question else str(min(3, prompt.most))
         )
     player.press("Enter")
     assert player[target].count("models") < player[target].unit.size

@@ -95,6 +95,7 @@ def met(pack: Pack, ours: Pack) -> Pack:
         else:
             ids[rule.id] = own = new_id(rule.id, rules)
             rules[own] = replace(rule, id=own)
+    rules = {key: _disputed_with(rule, rules) for key, rule in rules.items()}
     twins = {card.id: twin_card(card.name, ours) for card in pack.datacards}
     cards = [_card(card, twins[card.id], ids, rules, ours) for card in pack.datacards]
     theirs = {twin.id: card_id for card_id, twin in reversed(twins.items()) if twin}
@@ -116,6 +117,13 @@ def met(pack: Pack, ours: Pack) -> Pack:
         includes=tuple(dict.fromkeys(pack.includes + ours.includes)),
         data=pack.data | {key: value for key, value in ours.data.items() if key != SOURCES},
     )
+
+
+def _disputed_with(rule: Rule, rules: Mapping[str, Rule]) -> Rule:
+    """A rule that another one carries out is in doubt when that one is."""
+    through = [op["rules"] for c in rule.clauses for op in c.get("do", ()) if op.get("op") == "through"]
+    names = [name for each in through for name in ([each] if isinstance(each, str) else each)]
+    return replace(rule, disputed=True) if any(rules[name].disputed for name in names) else rule
 
 
 def _only_grants_ours(rule: Rule, pack: Pack, ours: Pack) -> bool:

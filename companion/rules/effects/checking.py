@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from difflib import get_close_matches
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.rules.building.force import Rule
 from companion.rules.effects import operations as ops
@@ -131,7 +132,8 @@ class _Check:
     def _through(self, op: ops.Through) -> None:
         self._rules(op.rules)
         for name in op.rules if self.names else ():
-            done = self.names and name != self.rule.id and read(self.words, self.names.rules[name]).status
+            other = self.names and name != self.rule.id and replace(self.names.rules[name], disputed=False)
+            done = other and read(self.words, other).status
             _unless(done in ("applied", "table"), tr("“{rule}” is not applied itself.", rule=name))
 
     def _standing(self, op: ops.Op, condition: If | None, topics: Sequence[str] | None = None) -> None:

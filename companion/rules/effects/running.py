@@ -227,7 +227,7 @@ class Run(Struct):
         question = f"{player}, {self.name}: {op.question or tr('which marker?')}"
         if op.optional:
             play.needs_a_look |= bool(options)
-            marker = play.select(key, question, [Option("none", tr("None")), *options])
+            marker = play.select(key, question, [Option("none", tr("No marker")), *options])
         elif options:
             question += " " + tr("{player} looks away.", player=other) if op.secret else ""
             marker = play.choose(key, question, options, seat=seat, secret=op.secret)

@@ -24,7 +24,7 @@ from companion.rules.kill_team import (
 from companion.rules.kill_team.choices import Choices, next_to_choose
 from companion.rules.kill_team.fight import fight
 from companion.rules.kill_team.operative import starting_wounds, wounds
-from companion.rules.kill_team.ploys import by_player, use
+from companion.rules.kill_team.ploys import by_player, use, why_not_now
 from companion.rules.kill_team.shoot import shoot
 from companion.rules.kill_team.vocabulary import WORDS
 from companion.rules.kill_team.weapon_rules import number_fault, read_rules
@@ -95,7 +95,7 @@ class KillTeam(Game):
             return hand_over(chooser)
         for seat in (0, 1):
             for each in by_player(table, seat, ("start",)):
-                if not uses.times_used(each.held, each.moment):
+                if not (uses.times_used(each.held, each.moment) or why_not_now(each)):
                     return each.call
         return None
 

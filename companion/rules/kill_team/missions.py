@@ -31,7 +31,7 @@ def choose_crit_op(play: Play) -> None:
     play.at_once, play.label = True, tr("The crit op")
     play.section(play.label)
     ops = [Option(r.id, r.name, chances=1) for r in table.seats[0].force.missions if r.kind == "crit-op"]
-    plain = Option(_PLAIN, tr("None"), tr("plain counters"))
+    plain = Option(_PLAIN, tr("No crit op"), tr("plain counters"))
     rule = op_named(table, 0, play.choose(stored.CRIT_OP_CHOICE, tr("Which crit op?"), [*ops, plain]))
     for mark in [mark for mark in table.marks if mark.startswith("marker.")]:
         del table.marks[mark]

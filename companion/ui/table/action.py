@@ -151,7 +151,7 @@ class ActionViews:
         field = Insert("field", self._inserts.line(control), FINGER, grow=1)
         return row(f"field:{control.key}", label, field, gap=10)
 
-    def _spread(self, control: Control, size: int) -> Box:
+    def _spread(self, control: Control, size: int) -> Flow:
         key, controls = f"control:{control.key}", self._controls
         steps = Chip(
             key,

@@ -132,7 +132,8 @@ def test_no_kill_team_weapon_is_lost_and_the_guides_universal_ones_are_wholly_ap
             if slug(n) not in known and slug(n) not in told
         ]
         printed = {name for weapon in reading.pack.weapons for name in weapon.rules}
-        assert [n for n in printed if not n.endswith("*") and not rules.explain(n).applied] == [], team
+        own = [rule for rule in reading.pack.rules if rule.kind == "weapon"]
+        assert [n for n in printed if not n.endswith("*") and not rules.explain(n, own).applied] == [], team
         wholly = [
             line
             for _, line in written_weapons(samples.folder / path)
@@ -145,9 +146,8 @@ def test_no_kill_team_weapon_is_lost_and_the_guides_universal_ones_are_wholly_ap
 @pytest.mark.parametrize("folder", ["ktdash", "ktdash-per-team"])
 def test_every_ktdash_weapon_rule_is_universal_or_the_teams_own(samples, folder):
     printed = {name for pack in samples[folder].packs for weapon in pack.weapons for name in weapon.rules}
-    assert [
-        name for name in printed if not name.endswith("*") and not game("kill-team").recognise(name)
-    ] == []
+    printed -= {rule.name for pack in samples[folder].packs for rule in pack.rules if rule.kind == "weapon"}
+    assert [n for n in printed if not n.endswith("*") and not game("kill-team").recognise(n)] == []
 
 
 @pytest.mark.parametrize("folder", ["kill-team-2024", "ktdash", "ktdash-per-team"])
