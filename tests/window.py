@@ -142,7 +142,17 @@ class Player(Onlooker):
 
     def defaults(self):
         """Enter for each choice that has a default."""
-        while self.play and self.play.prompt and self.play.prompt.default is not None:
+        while (
+            self.play
+            and (prompt := self.play.prompt)
+            and (
+                prompt.default is not None
+                or (
+                    prompt.kind == "faces"
+                    and prompt.seat is self.battle.game.app_seat(self.table) is not None
+                )
+            )
+        ):
             self.press("Enter")
         return self
 

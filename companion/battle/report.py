@@ -5,6 +5,8 @@ import time
 
 from companion.battle.battle import Battle
 from companion.rules.games import GAMES
+from companion.rules.showing.views import Chart, Topic
+from companion.rules.words import tr
 
 _MOST_POINTS = 400
 
@@ -41,20 +43,44 @@ def progress(battle: Battle) -> dict[str, list[tuple[int, int]]]:
     return series
 
 
+def byline(battle: Battle) -> str:
+    day = time.strftime("%Y-%m-%d", time.localtime(battle.header.started))
+    return f"{GAMES[battle.header.game].name}, {day}"
+
+
+def summary(battle: Battle) -> list[Topic]:
+    """The result so far, where each player's points came from, and what each model did."""
+    table, score = battle.table, battle.game.score(battle.table)
+    headline = score.headline if battle.over else tr("The battle is not over")
+    forces = "\n".join(f"{seat.name}: {seat.force.name}" for seat in table.seats)
+    lines = Chart(("", *battle.header.players), score.lines) if score.lines else None
+    topics = [Topic("", forces, headline, lines)]
+    topics += [Topic(each.name, each.text, tr("Victory points"), each.chart) for each in score.by_turn]
+    for seat in table.seats if score.tally_heads else ():
+        rows = tuple((piece.name, *score.tallies.get(piece.id, ())) for piece in table.pieces(seat.index))
+        topics.append(Topic(seat.name, "", tr("The forces"), Chart(("", *score.tally_heads), rows)))
+    return topics
+
+
 def markdown(battle: Battle) -> str:
     header = battle.header
-    day = time.strftime("%Y-%m-%d", time.localtime(header.started))
-    lines = [f"# {_plain(header.name)}", "", f"{GAMES[header.game].name}, {day}", ""]
+    lines = [f"# {_plain(header.name)}", "", byline(battle), ""]
     lines += [f"- {_plain(seat.name)}: {_plain(seat.force.name)}" for seat in battle.table.seats]
     if battle.over:
         score = battle.game.score(battle.table)
-        rows = [("", *header.players), ("---",) * 3, *score.lines]
-        lines += ["", f"## {_plain(score.headline)}", ""]
-        lines += [f"| {' | '.join(c if c == '---' else _plain(c) for c in row)} |" for row in rows]
+        lines += ["", f"## {_plain(score.headline)}", "", *_table(Chart(("", *header.players), score.lines))]
+        for topic in score.by_turn:
+            lines += ["", f"### {_plain(topic.name)}", "", *(_table(topic.chart) if topic.chart else ())]
+            lines += ["", *(f"- {_plain(why)}" for why in topic.text.splitlines())] * bool(topic.text)
     for heading, entries in chapters(battle):
         lines += ["", f"## {_plain(heading)}", ""]
         lines += [f"- {clock_time(at)} {_plain(line)}" for at, line in entries]
     return "\n".join(lines) + "\n"
+
+
+def _table(chart: Chart) -> list[str]:
+    heads, *rows = (f"| {' | '.join(map(_plain, row))} |" for row in (chart.heads, *chart.rows))
+    return [heads, "|" + " --- |" * len(chart.heads), *rows]
 
 
 def _plain(text: str) -> str:

@@ -7,8 +7,9 @@ from contextlib import closing
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from companion.battle.battle import Battle
+from companion.battle.battle import Battle, opening_table
 from companion.battle.copies import export, kept_locks
 from companion.battle.envelope import Lock
 from companion.battle.locks import lock_on
@@ -21,6 +22,7 @@ from companion.rules.games import GAMES
 from companion.rules.playing.light import with_light
 from companion.rules.playing.secrets import Private
 from companion.rules.playing.table import Value
+from companion.rules.showing.views import Result
 from companion.rules.words import tr
 from companion.storage.files import make_folder, move, sweep
 
@@ -71,6 +73,13 @@ class Shelf:
                 forces.append(library.force(force_id, seat.force.source.version))
             except CompanionError:  # it has left the library, or was chosen in secret
                 forces.append(battle.game.secrets.owners_force(Private(battle.table, seat.index, ())))
+        # The ops, and the size of a force that the app plays, are the battle's own.
+        forces = [
+            replace(force, missions=seat.force.missions, data=seat.force.data | force.data)
+            for seat, force in zip(seats, forces, strict=True)
+        ]
+        if (app := battle.game.app_seat(battle.table)) is not None:
+            forces[app] = battle.game.secrets.owners_force(Private(opening_table(battle.header), app, ()))
         agreed = {
             rule.id: battle.table.house_rule(rule.id)
             for rule in with_light(battle.game.house_rules())
@@ -88,6 +97,11 @@ class Shelf:
         sweep(self.folder)
         found = [self.describe(path) for path in (self._bin if deleted else self.folder).glob(f"*{SUFFIX}")]
         return sorted(found, key=lambda entry: (entry.started, entry.path), reverse=True)
+
+    def results(self) -> list[Result]:
+        from companion.battle.records import results
+
+        return results(sorted(self.folder.glob(f"*{SUFFIX}")), self._home / "cache" / "records.json")
 
     # Each of these returns what the players should hear, if the file was damaged.
 

@@ -30,7 +30,6 @@ def new_battle(
     demo: bool = False,
     locks: Sequence[Lock | None] = (None, None),
     clock: Clock = time.time,
-    missions: Pack | None = None,
 ) -> Battle:
     """With no path the battle is kept in memory."""
     if forces[0].game != forces[1].game:
@@ -40,8 +39,7 @@ def new_battle(
         )
     rules = game(forces[0].game)
     if shipped := GAMES[rules.id].missions:
-        offered = without_includes(missions or built_in(shipped))
-        forces = [replace(f, missions=offered.rules, data=f.data | offered.data) for f in forces]
+        forces = [force if force.missions else with_missions(force, built_in(shipped)) for force in forces]
     agreed = {rule.id: rule.default for rule in rules.house_rules()} | dict(house_rules or {})
     parts = [rules.secrets.split(force, agreed) for force in forces]
     # An import's notes may speak of hidden models. The units are kept as pieces.
@@ -72,6 +70,11 @@ def new_battle(
     except BaseException:
         file.close()
         raise
+
+
+def with_missions(force: Force, pack: Pack) -> Force:
+    offered = without_includes(pack)
+    return replace(force, missions=offered.rules, data=force.data | offered.data)
 
 
 def open_battle(path: Path, clock: Clock = time.time) -> Battle:

@@ -101,17 +101,27 @@ def pages(chosen: Sequence[Item], options: PrintOptions) -> Iterator[Page]:
         if options.duplex:
             yield _backs(batch, frame, options)
     width, height = PAPERS[options.paper]
-    inside = (width - 2 * _SHEET_MARGIN, height - 2 * _SHEET_MARGIN)
     count = 0
     for item in (item for item in chosen if not item.card):
         ruler = _ruler(_SHEET_MARGIN, height - _SHEET_MARGIN + 2 * MM) if item.part == "tokens" else []
-        for index, face in enumerate(_sheet(item, inside, options)):
+        for index, face in enumerate(_sheet(item, sheet_size(options), options)):
             if options.duplex and count % 2 and (not index or ruler):
                 # Each sheet begins its own leaf, and nothing is printed behind tokens.
                 yield Page(width, height, [], [])
                 count += 1
-            yield Page(width, height, [Spot(_SHEET_MARGIN, _SHEET_MARGIN, face, keys=(item.key,))], ruler)
+            yield sheet_page(face, options, (item.key,), ruler)
             count += 1
+
+
+def sheet_size(options: PrintOptions) -> sheets.Size:
+    width, height = PAPERS[options.paper]
+    return width - 2 * _SHEET_MARGIN, height - 2 * _SHEET_MARGIN
+
+
+def sheet_page(
+    face: Face, options: PrintOptions, keys: tuple[str, ...] = (), marks: Sequence[Shape] = ()
+) -> Page:
+    return Page(*PAPERS[options.paper], [Spot(_SHEET_MARGIN, _SHEET_MARGIN, face, keys=keys)], list(marks))
 
 
 def _leaves(keys: tuple[str, ...], card: Card, options: PrintOptions) -> list[_Leaf]:

@@ -59,6 +59,10 @@ class Game(ABC):
     def durations(self) -> Sequence[Option]:
         """How long a named modifier can last. The game ends the effects with that `until`."""
 
+    def app_seat(self, table: Table) -> int | None:
+        """The side whose dice the app rolls and whose choices it makes."""
+        return None
+
     # The screen. These run after every input.
 
     @abstractmethod
@@ -202,6 +206,13 @@ class Game(ABC):
     def review(self, force: Force) -> tuple[list[str], list[str]]:
         """For the builder: what is illegal beyond the pack's limits, and what follows from the choices."""
         return [], []
+
+    def budget(self, force: Force) -> int:
+        """For a force that the app plays, the Wounds that it has. Such a force can be made `to_budget`."""
+        return 0
+
+    def to_budget(self, force: Force, budget: int) -> Force:
+        return force
 
     def carry_over(self, table: Table, seat: int, saved: Force) -> Force | None:
         """The saved force as this battle leaves it, or none if it leaves no mark."""

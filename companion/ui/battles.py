@@ -31,10 +31,11 @@ class BattlesWindow(forms.Dialog):
         self._delete = forms.button(tr("Delete"), self._move)
         self._restore = forms.button(tr("Bring back"), self._move)
         self._said = forms.label("", "quiet", wrap=True)
+        records = forms.button(tr("Records"), self._show_records, "trophy")
         close = forms.button(tr("Close"), self.reject)
         self.setLayout(
             forms.column(
-                forms.row(forms.label(tr("Past battles"), "title"), forms.STRETCH, self.deleted),
+                forms.row(forms.label(tr("Past battles"), "title"), forms.STRETCH, self.deleted, records),
                 self.list,
                 forms.row(self.name, self._rename),
                 self._said,
@@ -78,6 +79,11 @@ class BattlesWindow(forms.Dialog):
         elif (entry := self._current) and not self.deleted.isChecked():
             self.accept()
             self.chosen.emit(entry.path)
+
+    def _show_records(self) -> None:
+        from companion.ui.records import RecordsWindow
+
+        RecordsWindow(self, self._shelf).open()
 
     def _pass_on(self, notice: str) -> None:
         if notice:

@@ -114,6 +114,7 @@ class Closing(Page):
             *[correct] * (counted or not battle.table.has(common.CONCEDED)),
             Chip("log", commands["log"], tr("Log"), "L", icon="scroll-text"),
             Chip("export-log", commands["export-log"], tr("Export the log"), "E"),
+            Chip("report", commands["report"], tr("Report"), "P", icon="printer"),
             replace(undo, width=min(260, undo.needs), elides=True),
             Chip("home", commands["home"], tr("Home"), "H"),
         ]
@@ -143,6 +144,22 @@ class Closing(Page):
         lines = [line(label, figures) for label, *figures in self._score.lines]
         return column("score", names, *lines, gap=1, pad=(12, 8), fill=c.panel)
 
+    def _by_turn(self, seat: int) -> list[Box]:
+        quiet, topics = theme.colours().quiet, self._score.by_turn
+        chart = topics[seat].chart if topics else None
+        return [
+            row(
+                f"by-turn:{n}",
+                text("name", name, 14, quiet, grow=1),
+                *(
+                    text("vp", each, 15 if n else 12, "" if n else quiet, bool(n), 1, width=30)
+                    for each in figures
+                ),
+                gap=2,
+            )
+            for n, (name, *figures) in enumerate((chart.heads, *chart.rows) if chart else ())
+        ]
+
     def _tallies(self, seat: int, width: int) -> Box:
         c, table, score = theme.colours(), self.battle.table, self._score
         force = text("force", table.seats[seat].force.name, 18, c.seats[seat], True, grow=1)
@@ -157,4 +174,13 @@ class Closing(Page):
                 text("figure", each, 17, "", True, 1, width=46) for each in score.tallies.get(piece.id, ())
             ]
             lines.append(row(piece.id, name, *figures, gap=2))
-        return column(f"tallies:{seat}", *lines, space(), gap=9, pad=(12, 10), fill=c.panel, width=width)
+        return column(
+            f"tallies:{seat}",
+            *self._by_turn(seat),
+            *lines,
+            space(),
+            gap=9,
+            pad=(12, 10),
+            fill=c.panel,
+            width=width,
+        )

@@ -9,7 +9,7 @@ from companion.rules.words import tr
 from companion.ui.keys import Shortcuts
 
 NEED_A_BATTLE = (
-    "print", "export-log", "export", "undo", "redo", "reopen", "log", "rules",
+    "print", "export-log", "report", "export", "undo", "redo", "reopen", "log", "rules",
     "house-rules", "light", "odds", "secrets-0", "secrets-1", "end",
 )  # fmt: skip
 
@@ -28,6 +28,7 @@ def _menus() -> dict[str, list[tuple[str, str, str] | None]]:
             None,
             ("print", tr("Print…"), "Ctrl+P"),
             ("export-log", tr("Export the log…"), ""),
+            ("report", tr("Save the report as a PDF…"), ""),
             ("export", tr("Export the battle…"), ""),
             None,
             ("quit", tr("Quit"), "Ctrl+Q"),

@@ -6,10 +6,11 @@ from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QButtonGroup, QFrame, QPushButton, QWidget
 
+from companion.battle.start import with_missions
 from companion.forces.index import dated, matching
 from companion.forces.library import Entry, Library
 from companion.rules.building.force import Force
@@ -22,7 +23,18 @@ from companion.rules.words import plural, tr
 from companion.storage.settings import Settings
 from companion.ui import forms, theme
 from companion.ui.house_rules import HouseRules
-from companion.ui.library.widgets import ENTER, Combo, Rows, Search, captioned, line, note, say, shares
+from companion.ui.library.widgets import (
+    ENTER,
+    Combo,
+    Number,
+    Rows,
+    Search,
+    captioned,
+    line,
+    note,
+    say,
+    shares,
+)
 
 _SECTION = "new-battle"
 _RECENT = 6
@@ -38,6 +50,7 @@ class _Chosen(Struct, frozen=True):
     forces: tuple[str, str] = ("", "")
     versions: tuple[str, str] = ("", "")
     house_rules: dict[str, Value] = {}
+    missions: str = ""
 
 
 class _Remembered(Struct, frozen=True):
@@ -64,16 +77,24 @@ class SeatPicker(QFrame):
         self.search = Search(self.rows, self._narrow, tr("Search by name or faction"))
         self.search.setAccessibleName(tr("Search for {player}'s force", player=self._title))
         self.versions = Combo(tr("{player}'s version of the rules", player=self._title), self._load)
+        self.budget = Number(tr("Wounds budget"), 0, 0, 300, self._spend)
+        self._budgeting = QWidget()
+        self._budgeting.setLayout(forms.row(note(tr("Wounds budget")), self.budget.stepper(), forms.STRETCH))
+        self._whole: Force | None = None  # as it is in the library
         self.source, self.warning = note(), note(role="warning")
         heading = forms.label(self._title, "heading")
         heading.setStyleSheet(f"color: {theme.colours().seats[seat]}")
         self.setProperty("panel", True)
         parts = (captioned(self.name, tr("Name")), captioned(self.search, tr("Force")), self.rows)
-        self.setLayout(forms.column(heading, *parts, self.source, self.versions, self.warning, margin=16))
+        self.setLayout(
+            forms.column(
+                heading, *parts, self.source, self.versions, self._budgeting, self.warning, margin=16
+            )
+        )
 
     @property
     def player(self) -> str:
-        return " ".join(self.name.text().split()) or self._title
+        return " ".join(self.name.text().split()) or self.name.placeholderText()
 
     def offer(
         self, entries: list[Entry], wanted: tuple[str, ...], version: str, recent: tuple[str, ...] = ()
@@ -111,7 +132,22 @@ class SeatPicker(QFrame):
         self.versions.setVisible(len(options) > 1)
         say(self.source, source)
         say(self.warning, warning)
+        self._whole = self.force
+        budget = game(self.force.game).budget(self.force) if self.force else 0
+        self._budgeting.setVisible(bool(budget))
+        self.name.setPlaceholderText(tr("The enemy") if budget else self._title)
+        with QSignalBlocker(self.budget):
+            self.budget.setValue(budget)
         self._changed()
+
+    def _spend(self, budget: int) -> None:
+        if self._whole:
+            rules = game(self._whole.game)
+            force = rules.to_budget(self._whole, budget)
+            self.force = force if force.units else None
+            told = tr("{n} operatives with {wounds} Wounds.", n=len(force.units), wounds=rules.budget(force))
+            say(self.source, told)
+            self._changed()
 
     def _read(self, force_id: str, version: str) -> tuple[Force, list[tuple[str, str]]]:
         force = self._library.force(force_id)
@@ -157,7 +193,10 @@ class NewBattle(QWidget):
         self.seats = [SeatPicker(library, n, self._last.players[n], self._check) for n in (0, 1)]
         self.house_rules = HouseRules((), {})
         self.problem = note(role="warning")
-        house = forms.panel(forms.label(tr("Options and house rules"), "heading"), self.house_rules)
+        self.missions = Combo(tr("Mission pack"), str)
+        house = forms.panel(
+            forms.label(tr("Options and house rules"), "heading"), self.missions, self.house_rules
+        )
         layout = forms.column(
             forms.row(forms.label(tr("New battle"), "title"), forms.STRETCH, *games.buttons()),
             shares((self.seats[0], 1), (self.seats[1], 1), (house, 1), spacing=12),
@@ -211,6 +250,11 @@ class NewBattle(QWidget):
             wanted = (fresh if n == self._next_seat else "", chosen.forces[n], GAMES[self._game].demo[n])
             seat.offer(entries, wanted, chosen.versions[n], self._last.recent)
         self._next_seat ^= bool(fresh)
+        packs = self._mission_packs()
+        self.missions.offer(
+            packs, chosen.missions if chosen.missions in dict(packs) else GAMES[self._game].missions
+        )
+        self.missions.setVisible(len(packs) > 1)
         rules = with_light(game(self._game).house_rules())
         self.house_rules.show_rules(
             rules, {r.id: chosen.house_rules.get(r.id) for r in rules if r.remembered}
@@ -221,13 +265,27 @@ class NewBattle(QWidget):
         )
         say(self.problem, text if count else "")
 
+    def _mission_packs(self) -> list[tuple[str, str]]:
+        """They are the packs that have ops and no datacards."""
+        entries = self._library.entries(self._game) if GAMES[self._game].missions else []
+        armed = {entry.id.partition("/")[0] for entry in entries if entry.kind == "datacard"}
+        found = []
+        for entry in entries:
+            if entry.id == GAMES[self._game].missions:
+                found.append((entry.id, entry.name))
+            elif entry.kind == "pack" and not entry.built_in and entry.id not in armed:
+                with suppress(CompanionError):
+                    rules = self._library.pack(entry.id).rules
+                    found += [(entry.id, entry.name)] * any(rule.kind == "crit-op" for rule in rules)
+        return found
+
     def _check(self) -> None:
         self.start.setEnabled(all(seat.force for seat in self.seats))
 
     def _remember(self) -> None:
         first, second = self.seats
         keys, versions = (first.rows.key, second.rows.key), (first.version, second.version)
-        chosen = _Chosen(keys, versions, dict(self.house_rules.values))
+        chosen = _Chosen(keys, versions, dict(self.house_rules.values), self.missions.currentData() or "")
         names = (first.name.text(), second.name.text())
         self._last = _Remembered(
             self._game, names, self._last.games | {self._game: chosen}, self._last.recent
@@ -245,6 +303,9 @@ class NewBattle(QWidget):
             self._store().put(_SECTION, self._last)
         other = second.player if second.player != first.player else f"{second.player} (2)"
         forces = (first.force, second.force)
+        if pack_id := self.missions.currentData():
+            pack = self._library.pack(pack_id)
+            forces = with_missions(first.force, pack), with_missions(second.force, pack)
         self.started.emit(Setup((first.player, other), forces, dict(self.house_rules.values)))
 
     def _build(self) -> None:

@@ -33,6 +33,7 @@ class Tools:
             "community": self.community,
             "print": self.print,
             "export-log": self.export_log,
+            "report": self.save_report,
             "export": self.export,
             "log": self.log,
             "rules": self.rules,
@@ -98,6 +99,15 @@ class Tools:
 
         text = markdown(self._battle).encode()
         self._export(tr("Export the log"), ".md", lambda to: write_bytes(to, text))
+
+    def save_report(self) -> None:
+        from companion.cards.battle_report import report_pages
+        from companion.cards.options import PrintOptions
+        from companion.cards.output import pdf
+
+        options = self._window.settings.get("printing", PrintOptions)
+        made = pdf(report_pages(self._battle, options), self._battle.header.name, options.low_ink)
+        self._export(tr("Save the report"), ".pdf", lambda to: write_bytes(to, made))
 
     def export(self) -> None:
         self._export(tr("Export the battle"), SUFFIX, self._export_battle)

@@ -20,6 +20,7 @@ from companion.rules.kill_team.activation import (
     why_not_action,
 )
 from companion.rules.kill_team.arms import has_weapon, weapons_of
+from companion.rules.kill_team.joint_ops import app_seat
 from companion.rules.kill_team.operative import action_name, weapon_rules, wounds
 from companion.rules.kill_team.ploys import Use, by_operative, by_player, first_use, why_not_now
 from companion.rules.kill_team.vocabulary import OP_OF_KIND, WORDS, moment_of
@@ -58,6 +59,11 @@ def piece_buttons(table: Table, piece: Piece) -> list[Button]:
     actions = ("shoot", "fight", *MOVES, *(marker, "mission") * firefight)
     buttons = [_action(table, piece, each, group) for each in actions]
     order = tr("To Engage") if piece.word(stored.ORDER) == "conceal" else tr("To Conceal")
+    if piece.seat == app_seat(table):
+        hint = tr("It takes the first action on its list that it can.")
+        buttons.insert(
+            0, Button(tr("Its next step"), call("behave", piece=piece.id), hint=hint, on=True, group=group)
+        )
     buttons.append(Button(order, call("order", piece=piece.id), "O", group=group))
     if how == "ready":
         hint = tr("Any action activates it too.")
@@ -164,8 +170,9 @@ def kind_name(kind: str) -> str:
 def seat_buttons(table: Table, seat: int) -> list[Button]:
     player, buttons = table.seats[seat], []
     group = " · ".join(filter(None, (tr("Score"), player.word(stored.TAC_OP))))
-    buttons += missions.seat_buttons(table, seat, group)
-    for op, name in score.op_names().items():
+    scored = app_seat(table) is None
+    buttons += missions.seat_buttons(table, seat, group) * scored
+    for op, name in score.op_names().items() if scored else ():
         now = score.points(table, seat)[op]
         for step in (1, -1):
             if 0 <= now + step <= score.OP_CAP:

@@ -11,6 +11,7 @@ from companion.rules.building.pack import Datacard, Options, Pack
 from companion.rules.building.recruit import default_choices, options_of, recruit
 from companion.rules.building.refit import refit
 from companion.rules.kill_team import stored
+from companion.rules.kill_team.joint_ops import app_seat, is_played_by_app
 from companion.rules.kill_team.operative import equipment_of
 from companion.rules.kill_team.score import PRIMARY_OP, op_names
 from companion.rules.kill_team.team import archetypes, doubled_equipment
@@ -46,8 +47,12 @@ def open_rounds(table: Table) -> tuple[Round, ...]:
         if owing(table) is not None or not all(together in seat.words(SEALED) for seat in table.seats):
             break
     else:
-        ids += [TAC_OP, PRIMARY_OP] if table.count(stored.TURNING_POINT) else [TAC_OP]
+        ids += _ops(table)[: 2 if table.count(stored.TURNING_POINT) else 1]
     return tuple(map(_round, ids))
+
+
+def _ops(table: Table) -> tuple[str, ...]:
+    return (TAC_OP, PRIMARY_OP) if app_seat(table) is None else ()
 
 
 def _round(kind: str) -> Round:
@@ -78,7 +83,7 @@ class Choices(SecretRules):
         return open_rounds(table)
 
     def later_rounds(self, table: Table) -> tuple[Round, ...]:
-        kinds = (EQUIPMENT,) * table.flag(stored.SECRET_TEAMS) + (TAC_OP, PRIMARY_OP)
+        kinds = (EQUIPMENT,) * table.flag(stored.SECRET_TEAMS) + _ops(table)
         return tuple(each for each in map(_round, kinds) if each not in open_rounds(table))
 
     def purpose(self, table: Table, seat: int, reason: str) -> str:
@@ -88,6 +93,8 @@ class Choices(SecretRules):
 
     def split(self, force: Force, house_rules: dict[str, Value]) -> tuple[Force, list[Secret]]:
         ops = [_blank(TAC_OP), _blank(PRIMARY_OP)]
+        if is_played_by_app(force):
+            return force, []
         if not house_rules.get(stored.SECRET_TEAMS_RULE):
             public, hidden = super().split(force, house_rules)
             return public, [*ops, *(replace(secret, round=TAC_OP) for secret in hidden)]

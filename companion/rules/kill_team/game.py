@@ -8,10 +8,12 @@ from companion.rules.effects import counters, uses
 from companion.rules.game import Game
 from companion.rules.kill_team import (
     actions,
+    behaviour,
     buttons,
     datacard,
     ending,
     initiative,
+    joint_ops,
     light,
     missions,
     objectives,
@@ -36,6 +38,8 @@ from companion.rules.showing.card import Card, Token
 from companion.rules.showing.panel import Option, Tag
 from companion.rules.showing.views import Banner, Button, HouseRule, Score, Side, Tile, Topic, hand_over
 from companion.rules.words import tr
+
+_MINUTES = ("30", "45", "60", "75", "90")
 
 
 class KillTeam(Game):
@@ -62,6 +66,9 @@ class KillTeam(Game):
         "tac-op": missions.name_tac_op,
         "catch-up": missions.catch_up,
         "objective": partial(objectives.set_by_hand, WORDS),
+        "behave": behaviour.behave,
+        "joint-mission": joint_ops.choose_mission,
+        "joint-done": joint_ops.set_completed,
         "pass": turning_point.pass_turn,
     }
     stat_labels = ("APL", "Move", "Save", "Wounds")
@@ -74,8 +81,17 @@ class KillTeam(Game):
         # The envelopes are filled by now, so a later change of the house rule must change nothing.
         table.set(stored.SECRET_TEAMS, bool(table.house_rule(stored.SECRET_TEAMS_RULE)) or None)
         for seat in table.seats:
-            seat.set(stored.CP, turning_point.STARTING_CP)
+            seat.set(stored.CP, turning_point.STARTING_CP * (seat.index != self.app_seat(table)))
             seat.set(stored.STARTING_SIZE, len(table.pieces(seat.index)))
+
+    def app_seat(self, table: Table) -> int | None:
+        return joint_ops.app_seat(table)
+
+    def budget(self, force: Force) -> int:
+        return joint_ops.wounds_of(force) * joint_ops.is_played_by_app(force)
+
+    def to_budget(self, force: Force, budget: int) -> Force:
+        return joint_ops.to_budget(force, budget)
 
     def muster(self, table: Table, piece: Piece) -> None:
         piece.set(stored.WOUNDS, starting_wounds(piece.unit))
@@ -122,6 +138,13 @@ class KillTeam(Game):
                 killzones,
             ),
             HouseRule(
+                common.CHESS_CLOCK,
+                tr("Chess clock"),
+                tr("It runs for the player whose gambit or activation it is. Click it to pause."),
+                "off",
+                (Option("off", tr("Off")), *(Option(n, tr("{n} minutes each", n=n)) for n in _MINUTES)),
+            ),
+            HouseRule(
                 stored.ONE_COMMAND_RE_ROLL,
                 tr("One Command Re-roll for each roll"),
                 tr("Otherwise a player may pay to re-roll several dice of one roll."),
@@ -160,10 +183,9 @@ class KillTeam(Game):
     def progress(self, table: Table) -> dict[str, tuple[int, int]]:
         if not (table.pieces() or table.flag(common.OVER)):
             return {}  # the teams are still in their envelopes
-        return {
-            tr("Wounds"): (sum(map(wounds, table.pieces(0))), sum(map(wounds, table.pieces(1)))),
-            "VP": (score.total(table, 0), score.total(table, 1)),
-        }
+        left = {tr("Wounds"): (sum(map(wounds, table.pieces(0))), sum(map(wounds, table.pieces(1))))}
+        scored = {"VP": (score.total(table, 0), score.total(table, 1))}
+        return left | scored if self.app_seat(table) is None else left
 
     def card(self, force: Force, unit: Unit, table: Table | None = None, piece: Piece | None = None) -> Card:
         return datacard.finished(self.plain_card(force, unit), unit, table, piece)
@@ -187,7 +209,8 @@ class KillTeam(Game):
         return team.tokens(force)
 
     def review(self, force: Force) -> tuple[list[str], list[str]]:
-        return team.review(force)
+        broken, follows = team.review(force)
+        return broken, follows + [tr("{n} Wounds in all.", n=self.budget(force))] * bool(self.budget(force))
 
     def printed_rules(self, force: Force) -> Sequence[Rule]:
         return team.printed_rules(force)

@@ -7,6 +7,7 @@ from companion.rules.effects.moment import Moment
 from companion.rules.kill_team import initiative_cards, stored
 from companion.rules.kill_team.activation import wind_up
 from companion.rules.kill_team.ending import end_turning_point, score_turning_point
+from companion.rules.kill_team.joint_ops import app_seat
 from companion.rules.kill_team.turning_point import begin_turning_point
 from companion.rules.kill_team.vocabulary import moment_of
 from companion.rules.playing.play import Play
@@ -39,7 +40,9 @@ def next_turning_point(play: Play) -> None:
     roll_off = Option("roll", tr("Roll off here"), tr("a D6 each"))
     named = roll_off.id
     # The cards go to whoever loses the roll, so with ops the dice are always keyed.
-    if not (any(wanted) or play.args.get("roll") or table.word(stored.CRIT_OP)):
+    if not (
+        any(wanted) or play.args.get("roll") or table.word(stored.CRIT_OP) or app_seat(table) is not None
+    ):
         named = play.choose(stored.INITIATIVE_CHOICE, tr("Who has initiative?"), [*players, roll_off])
     if named == roll_off.id:
         chooser = table.seats[_roll_off(play)]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise, product
 from typing import NamedTuple
 
-from companion.rules.kill_team import stored
+from companion.rules.kill_team import joint_ops, stored
 from companion.rules.kill_team.operative import chosen, wounds
 from companion.rules.kill_team.stats import has_right
 from companion.rules.playing import stored as common
@@ -12,7 +12,7 @@ from companion.rules.playing.play import Play, call
 from companion.rules.playing.secrets import SEALED, SETTLED
 from companion.rules.playing.table import Seat, Table
 from companion.rules.showing.panel import Option
-from companion.rules.showing.views import Button, Score
+from companion.rules.showing.views import Button, Chart, Result, Score, Topic
 from companion.rules.words import tr
 
 OP_CAP = 6
@@ -150,7 +150,47 @@ def name_primary(play: Play) -> None:
     play.say(tr("{player} names the primary op aloud: {op}.", player=player.name, op=names[op]))
 
 
+def _chart(table: Table, seat: int) -> Topic:
+    player, last = table.seats[seat], max(1, table.count(stored.TURNING_POINT))
+    earned = points(table, seat)
+    rows = [
+        (name, *map(str, by_turning_point(table, seat, op)), str(earned[op]))
+        for op, name in op_names().items()
+    ]
+    heads = ("", *(tr("TP {n}", n=n + 1) for n in range(last)), "VP")
+    reasons = [
+        tr("{op}, turning point {n}: {vp:+}. {why}.", op=name, n=max(1, e.turning_point), vp=e.vp, why=e.why)
+        for op, name in op_names().items()
+        for e in entries(player, op)
+    ]
+    return Topic(player.name, "\n".join(reasons), chart=Chart(heads, tuple(rows)))
+
+
+def _result(table: Table, seat: int) -> Result:
+    player, enemy = table.seats[seat], table.seats[1 - seat]
+    lead = total(table, seat) - total(table, 1 - seat)
+    if table.has(common.CONCEDED):
+        lead = -1 if table.count(common.CONCEDED) == seat else 1
+    under = {
+        "team": player.force.source.name or player.force.name,
+        "opponent": enemy.name,
+        "enemy": enemy.force.source.name or enemy.force.name,
+        "crit": next((op.name for op in player.force.missions if op.id == table.word(stored.CRIT_OP)), ""),
+        "tac": player.word(stored.TAC_OP),
+        "primary": op_names().get(player.word(stored.PRIMARY), ""),
+    }
+    known = {heading: name for heading, name in under.items() if name}
+    return Result(player.name, "won" if lead > 0 else "lost" if lead else "drawn", total(table, seat), known)
+
+
 def closing(table: Table) -> Score:
+    heads = tr("Dealt"), tr("Taken")
+    tallies: dict[str, tuple[str, ...]] = {
+        piece.id: (str(piece.count(stored.DEALT)), str(piece.count(stored.TAKEN))) for piece in table.pieces()
+    }
+    if joint_ops.app_seat(table) is not None:
+        fallen = (tr("Kills"), str(kills(table, 0)), str(kills(table, 1)))
+        return Score(joint_ops.verdict(table), (fallen,), heads, tallies)
     first, second = points(table, 0), points(table, 1)
     totals = (sum(first.values()), sum(second.values()))
     if table.has(common.CONCEDED):
@@ -172,10 +212,8 @@ def closing(table: Table) -> Score:
         for seat in table.seats
         if not seat.word(stored.PRIMARY) and (seat.flag(SETTLED) or PRIMARY_OP not in seat.words(SEALED))
     )
-    tallies: dict[str, tuple[str, ...]] = {
-        piece.id: (str(piece.count(stored.DEALT)), str(piece.count(stored.TAKEN))) for piece in table.pieces()
-    }
-    return Score(headline, tuple(lines), (tr("Dealt"), tr("Taken")), tallies, buttons)
+    charts, results = (_chart(table, 0), _chart(table, 1)), (_result(table, 0), _result(table, 1))
+    return Score(headline, tuple(lines), heads, tallies, buttons, charts, results)
 
 
 def _primary(table: Table, seat: int) -> str:

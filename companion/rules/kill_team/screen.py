@@ -5,11 +5,11 @@ from collections import Counter
 from companion.rules.effects import counters as tokens
 from companion.rules.effects import stored as effects
 from companion.rules.effects.sources import seat_of, whole_team
-from companion.rules.kill_team import initiative_cards, missions, objectives, score, stored
+from companion.rules.kill_team import initiative_cards, joint_ops, missions, objectives, score, stored
 from companion.rules.kill_team.activation import active, ap_left, order_name, ready, whose_turn
 from companion.rules.kill_team.buttons import rule_button
 from companion.rules.kill_team.choices import unsealed
-from companion.rules.kill_team.operative import action_name, injured, starting_wounds, wounds
+from companion.rules.kill_team.operative import action_name, injured, standing, starting_wounds, wounds
 from companion.rules.kill_team.ploys import by_player
 from companion.rules.kill_team.turning_point import TURNING_POINTS
 from companion.rules.kill_team.vocabulary import MOST_CP, WORDS
@@ -39,7 +39,9 @@ def banner(table: Table) -> Banner:
             tr("Set-up"), tr("All deploy on Conceal"), None, (begin, roll, *_ops(table), *_secrets(table))
         )
     title, turn = tr("Turning point {n}", n=number), whose_turn(table)
-    if number < TURNING_POINTS:
+    app = joint_ops.app_seat(table)
+    # Joint Ops go on until a side is gone, or the players end them.
+    if number < TURNING_POINTS if app is None else all(standing(table, seat) for seat in (0, 1)):
         onward = Button(tr("Next turning point"), call("next"), "N", icon="chevron-right", on=turn is None)
     else:
         onward = Button(tr("End the battle"), call("end"), "N", icon="trophy", on=turn is None)
@@ -49,6 +51,9 @@ def banner(table: Table) -> Banner:
     if turn is None:
         return Banner(title, tr("Everyone is expended"), None, (onward, *ops), reminders)
     player, acting = table.seats[turn].name, active(table)
+    if turn == app:
+        step = Button(tr("Their next step"), call("behave"), "E", icon="play", on=True)
+        return Banner(title, tr("{player} acts", player=player), turn, (step, onward, *ops), reminders)
     if acting:
         ends = call("expend", piece=acting.id, onward=True)
         step = Button(tr("End activation"), ends, "E", icon="check", on=not ap_left(table, acting))
@@ -64,7 +69,8 @@ def banner(table: Table) -> Banner:
 
 
 def _gambit(table: Table, title: str, onward: Button) -> Banner:
-    turn = table.count(stored.TURN)
+    app = joint_ops.app_seat(table)
+    turn = table.count(stored.TURN) if app is None else 1 - app
     hint = tr("Two passes in a row end the step, and so does any operative's action.")
     buttons = [Button(tr("Pass"), call("pass", seat=turn), "E", hint=hint, on=True), onward]
     group = tr("{player}'s gambits", player=table.seats[turn].name)
@@ -76,7 +82,18 @@ def _gambit(table: Table, title: str, onward: Button) -> Banner:
     return Banner(title, detail, turn, tuple(buttons))
 
 
+def _joint_ops(table: Table) -> list[Button]:
+    chosen, group = joint_ops.mission(table), tr("Mission")
+    label = tr("Mission: {name}", name=chosen.name) if chosen else tr("Choose the mission")
+    hint = chosen.goal if chosen else ""
+    mission = Button(label, call("joint-mission"), "M", hint=hint, icon="flag", on=not chosen, group=group)
+    ends = Button(tr("End the mission"), call("end"), icon="trophy", group=group)
+    return [mission, ends] if table.count(stored.TURNING_POINT) else [mission]
+
+
 def _ops(table: Table) -> list[Button]:
+    if joint_ops.app_seat(table) is not None:
+        return _joint_ops(table)
     if table.count(stored.TURNING_POINT) > 1 and table.word(stored.CRIT_OP):
         return objectives.buttons(WORDS, table)
     if table.count(stored.TURNING_POINT) or not table.seats[0].force.missions:
@@ -115,11 +132,25 @@ def _reminders(table: Table) -> tuple[Tag, ...]:
 
 
 def side(table: Table, seat: int) -> Side:
+    player, app = table.seats[seat], joint_ops.app_seat(table)
+    cp = Gauge("CP", player.count(stored.CP), MOST_CP, call("cp", seat=seat), hint=tr("Command points"))
+    if app is None:
+        ops = _scored(table, seat)
+    elif seat == app:
+        hint = tr(
+            "Unconfirmed: it has no CP or gambits, takes initiative when it can, and chooses what hurts most."
+        )
+        ops = Side(badges=(Badge(tr("Played by the app"), "brain", hint=hint),))
+    else:
+        ops = Side(
+            scores=(Gauge(tr("Mission complete"), int(joint_ops.completed(table)), 1, call("joint-done")),)
+        )
+    counters = (*[cp] * (seat != app), *ops.counters, *tokens.gauges(WORDS, table, seat))
+    return Side(counters, (*ops.badges, *_held(table, seat)), ops.scores)
+
+
+def _scored(table: Table, seat: int) -> Side:
     player, points = table.seats[seat], score.points(table, seat)
-    counters = (
-        Gauge("CP", player.count(stored.CP), MOST_CP, call("cp", seat=seat), hint=tr("Command points")),
-        Gauge("VP", sum(points.values()), 21, hint=tr("The sum of the three ops below.")),
-    )
     badges = []
     for op, name in score.op_names().items():
         text = f"{name} {points[op]}"
@@ -134,6 +165,16 @@ def side(table: Table, seat: int) -> Side:
             badges.append(Badge(text, "plus", "plain", more, why + tr("Click to score 1 VP.")))
         else:
             badges.append(Badge(text, "check", "good", hint=why + tr("An op scores 6 VP at most.")))
+    scores = tuple(
+        Gauge(name, points[op], score.OP_CAP, call("op", seat=seat, op=op))
+        for op, name in score.op_names().items()
+    )
+    total = Gauge("VP", sum(points.values()), 21, hint=tr("The sum of the three ops below."))
+    return Side((total,), tuple(badges), scores)
+
+
+def _held(table: Table, seat: int) -> list[Badge]:
+    player, badges = table.seats[seat], []
     if table.count(stored.INITIATIVE, -1) == seat:
         badges.append(Badge("", "crown", hint=tr("{player} has initiative.", player=player.name)))
     if held := initiative_cards.names(player):
@@ -141,11 +182,7 @@ def side(table: Table, seat: int) -> Side:
     texts = {book.name: book.rule.told for book in whole_team(WORDS, table, seat).by_id.values()}
     for name in dict.fromkeys(effect.name for effect in table.effects(player.id)):
         badges.append(Badge(name, "sparkles", "good", hint=texts.get(name, "")))
-    scores = tuple(
-        Gauge(name, points[op], score.OP_CAP, call("op", seat=seat, op=op))
-        for op, name in score.op_names().items()
-    )
-    return Side((*counters, *tokens.gauges(WORDS, table, seat)), tuple(badges), scores)
+    return badges
 
 
 def _next_grade(table: Table, seat: int) -> str:

@@ -54,6 +54,8 @@ VP = declare(Words, "vp")  # each is "op|turning point|VP|reason"
 KILL_OP_BY_HAND = declare(Count, "kill_by_hand")  # added to what the app counts
 KILL_OP_AFTER = declare.family(Count, "kill.{turning_point}")
 DEATHS = declare(Words, "deaths")  # each is "turning point|victim|killer", for a tac op that is revealed late
+JOINT_MISSION = declare(Word, "joint_mission")  # its name
+JOINT_DONE = declare(Count, "joint_done")  # 1 or 0, once the players have said
 CATCHING_UP = declare(Flag, "catching_up")
 CONTROL = declare.family(Word, "control.{turning_point}.{marker}")
 INITIATIVE_CARDS = declare(Words, "cards")
@@ -166,3 +168,9 @@ CRIT_OP_CHOICE = declare(Choice, "crit-op")
 ON_MARKER = declare.family(Number, "on-marker.{seat}.{counter}")
 CLEANSED = declare.family(Choice, "{at}cleansed")
 THROUGH = declare.family(Offered, "{side}through.{criticals}.{normals}")
+
+# Answers in Joint Ops
+JOINT_MISSION_CHOICE = declare(Choice, "joint.mission")
+NPO = declare(Choice, "npo")
+NPO_ENGAGED = declare(Choice, "npo.engaged")
+NPO_CAN = declare.family(Choice, "npo.can.{action}")

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from companion.rules.effects import uses
 from companion.rules.effects.firing import fire
 from companion.rules.kill_team import stored
+from companion.rules.kill_team.joint_ops import app_seat
 from companion.rules.kill_team.vocabulary import WORDS, moment_of
 from companion.rules.playing import stored as common
 from companion.rules.playing.light import is_light
@@ -38,7 +39,8 @@ def begin_turning_point(play: Play, initiative: int | None) -> None:
     table.set(stored.KEEPS_TURN, None)
     table.set(stored.TURNING_POINT, number)
     table.set(stored.INITIATIVE, initiative)
-    table.set(stored.TURN, initiative)
+    app = app_seat(table)
+    table.set(stored.TURN, initiative if app is None else 1 - app)  # the app has no gambits
     table.set(stored.STEP, "gambit")
     table.set(stored.PASSES, 0)
     table.set(stored.ACTIVE, None)
@@ -47,7 +49,7 @@ def begin_turning_point(play: Play, initiative: int | None) -> None:
     else:
         first = table.seats[initiative].name
         play.say(tr("Turning point {n}: {player} has initiative.", n=number, player=first))
-    for seat in table.seats if initiative is not None else ():
+    for seat in (each for each in table.seats if initiative is not None and each.index != app):
         gained = (1 if number == 1 or seat.index == initiative else 2) + seat.count(
             stored.EXTRA_CP.of(number)
         )
@@ -74,7 +76,7 @@ def pass_turn(play: Play) -> None:
     table.set(stored.TURN, 1 - player.index)
     if table.word(stored.STEP) == "gambit":
         table.add(stored.PASSES)
-        if table.count(stored.PASSES) == 2:
+        if table.count(stored.PASSES) == 2 or app_seat(table) is not None:
             table.set(stored.STEP, "firefight")
             table.set(stored.TURN, table.count(stored.INITIATIVE))
             play.say(tr("The Firefight phase begins."))

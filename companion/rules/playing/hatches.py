@@ -86,6 +86,11 @@ def show_odds(play: Play) -> None:
     play.say(tr("The odds are shown.") if play.args["value"] else tr("The odds are hidden."))
 
 
+def pause_clock(play: Play) -> None:
+    play.table.set(common.CLOCK_PAUSED, bool(play.args["value"]) or None)
+    play.say(tr("The clock is paused.") if play.args["value"] else tr("The clock runs again."))
+
+
 HATCHES: dict[str, Action] = {
     "add-model": add_model,
     "modifier": modifier,
@@ -93,5 +98,6 @@ HATCHES: dict[str, Action] = {
     "end": end,
     "concede": concede,
     "house-rule": house_rule,
+    "pause-clock": pause_clock,
     "show-odds": show_odds,
 }

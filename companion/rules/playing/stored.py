@@ -35,10 +35,12 @@ class DeclaredAloud(Record):
 
 # House rules
 LIGHT = declare(House, "light")
+CHESS_CLOCK = declare(House, "chess-clock", str)  # each player's minutes
 
 # Marks on the table
 OVER = declare(Flag, "over")
 CONCEDED = declare(Count, "conceded")  # the seat that did
+CLOCK_PAUSED = declare(Flag, "clock_paused")
 ODDS = declare(Flag, "odds")  # they are shown
 TURN_KEYED = declare(Flag, "turn_keyed")  # in light play, the players began this turn themselves
 

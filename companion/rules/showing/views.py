@@ -8,6 +8,7 @@ from companion.rules.playing.names import House
 from companion.rules.playing.play import Call, call
 from companion.rules.playing.table import Value
 from companion.rules.showing.panel import Option, Tag
+from companion.rules.words import tr
 
 Tone = Literal["plain", "good", "warning", "bad"]
 
@@ -114,6 +115,26 @@ class HouseRule(Struct, frozen=True):
     remembered: bool = True  # or else every battle starts from the default
 
 
+class Result(Struct, frozen=True):
+    """One player's line in their record."""
+
+    player: str
+    outcome: Literal["won", "drawn", "lost"]
+    vp: int
+    under: dict[str, str]  # by the keys of `record_headings`
+
+
+def record_headings() -> dict[str, str]:
+    return {
+        "team": tr("Team"),
+        "opponent": tr("Opponent"),
+        "enemy": tr("Enemy team"),
+        "crit": tr("Crit op"),
+        "tac": tr("Tac op"),
+        "primary": tr("Primary op"),
+    }
+
+
 class Score(Struct, frozen=True):
     """The closing screen."""
 
@@ -122,3 +143,5 @@ class Score(Struct, frozen=True):
     tally_heads: tuple[str, ...] = ()  # "Dealt", "Taken"
     tallies: dict[str, tuple[str, ...]] = {}  # by piece id
     buttons: tuple[Button, ...] = ()  # what is left to do, such as the aftermath
+    by_turn: tuple[Topic, ...] = ()  # for each seat, a chart of where its points came from, and why
+    results: tuple[Result, ...] = ()

@@ -101,15 +101,32 @@ class Controls:
             if self.battle.play is play:
                 self.seat_shown, self._letters = None, (call, Letters())
             self._follow(play)
+            self._let_app_play()
+
+    def _let_app_play(self, waits: bool = True) -> bool:
+        """Whether the side that the app plays had anything to do."""
+        seat, played = self.battle.game.app_seat(self.battle.table), False
+        if seat is not None:
+            from random import SystemRandom
+
+            from companion.odds.opponent import next_answer
+
+            while answer := next_answer(self.battle, seat, SystemRandom(), waits or played):
+                self._follow(self.battle.answer(*answer))
+                played = True
+        return played
 
     def _finish_first(self) -> None:
         self.seat_shown, self.notice = None, tr("Finish this action first, or press Esc to leave it.")
 
     def answer(self, key: str, value: Value) -> None:
         self._follow(self.battle.answer(key, value))
+        self._let_app_play()
 
     def confirm(self) -> None:
         prompt = self.prompt
+        if self._let_app_play(waits=False):
+            return
         if prompt is None:
             self._follow(self.battle.apply())
         elif prompt.kind == "piece" and self.cursor:

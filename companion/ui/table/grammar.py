@@ -44,6 +44,8 @@ KEYS = (
     Key("T", "offer", r"(.*\.)?(more\.?|joins\.)\d+", later("Another target or unit"), True),
     Key("K", "offer", r"(.*\.)?skip|waive|no-pursuit|none\..*", later("Skip this step"), True),
     # These give way if their letter has been used for something else.
+    Key("Y", "option", "yes", passes_on=True),
+    Key("N", "option", "no", passes_on=True),
     Key("G", "option", "block-critical-1-0", passes_on=True),
     Key("VON", "option", "block-.*"),
     Key("WE", "control", r"weapon\..*"),

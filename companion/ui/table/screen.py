@@ -3,17 +3,19 @@
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
-from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
+from msgspec.structs import replace
+from PySide6.QtCore import QPoint, QRect, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCursor, QHideEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
+from companion.battle import chess_clock
 from companion.battle.battle import Battle
 from companion.rules.playing import stored as common
 from companion.rules.playing.play import Play, call
 from companion.rules.playing.table import Value
 from companion.rules.showing.card import Card
 from companion.rules.showing.panel import Tag
-from companion.rules.showing.views import Banner, Button, Side, Tile
+from companion.rules.showing.views import Badge, Banner, Button, Side, Tile, Tone
 from companion.rules.words import tr
 from companion.ui import theme
 from companion.ui.datacard import DatacardView
@@ -83,10 +85,14 @@ class TableScreen(Page):
         self._centre = Room(0, 0)
         self._lower: QWidget | None = None  # the buttons under the datacard
         self._heard = battle.log[-1:]
+        self._clock = chess_clock.ChessClock(battle)
+        self._ticks = QTimer(self, interval=1000)
+        self._ticks.timeout.connect(self._tick)
         self._colour_seats()
 
     def stop(self) -> None:
         theme.colour_seats()
+        self._ticks.stop()
         if self._odds:
             self._odds.stop()
 
@@ -148,7 +154,9 @@ class TableScreen(Page):
         self._centre = room = Room(width - 2 * side - 4 * margin, height - 62)
         top = self._top(views, width, room)
         left, right = (
-            each.describe(views.sides[seat], views.banner.acting == seat, views.tiles, advice, side)
+            each.describe(
+                self._timed(views.sides[seat], seat), views.banner.acting == seat, views.tiles, advice, side
+            )
             for seat, each in enumerate(self._columns)
         )
         if battle.play and controls.seat_shown is None:
@@ -182,6 +190,26 @@ class TableScreen(Page):
         if self.isVisible():
             self._present()
             self._announce()
+
+    def _timed(self, side: Side, seat: int) -> Side:
+        table = self.battle.table
+        if not chess_clock.allowed(table):
+            self._ticks.stop()
+            return side
+        left, paused = self._clock.left(seat), table.flag(common.CLOCK_PAUSED)
+        if not self._ticks.isActive():
+            self._ticks.start()
+        shown = f"{'−' * (left < 0)}{abs(left) // 60}:{abs(left) % 60:02}"
+        tone: Tone = "bad" if left < 0 else "good" if self._clock.running == seat else "plain"
+        hint = tr("The clock is paused. Click to start it.") if paused else tr("Time left. Click to pause.")
+        clock = Badge(
+            shown, "play" if paused else "hourglass", tone, call("pause-clock", value=not paused), hint
+        )
+        return replace(side, badges=(clock, *side.badges))
+
+    def _tick(self) -> None:
+        if self._clock.running is not None and self.isVisible():
+            super().redraw()
 
     def _card_shown(self) -> bool:
         return not self.battle.play and self.controls.seat_shown is None and bool(self.controls.selected)
