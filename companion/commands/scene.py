@@ -9,7 +9,7 @@ from companion.commands.cast import GAME, Actor
 from companion.rules.effects import counters
 from companion.rules.effects import operations as ops
 from companion.rules.effects import stored as effects
-from companion.rules.effects.clauses import Book, operations
+from companion.rules.effects.clauses import Book, Clause, operations
 from companion.rules.effects.conditions import If
 from companion.rules.effects.matching import several
 from companion.rules.effects.reading import read
@@ -24,6 +24,7 @@ from companion.rules.spelling import closest
 from companion.rules.words import plural, slug, tr
 
 _FREE_REROLLS = ("balanced", "ceaseless", "relentless")
+_POINTS = 2  # in a pool that a named rule spends on dice
 _BEFOREHAND = ("start", "gambit", "any-time", "activation", "action")
 
 
@@ -34,6 +35,7 @@ class Wish(Struct, frozen=True):
     book: Book
     way: str = ""  # a choice inside the rule
     counter: str = ""
+    title: str = ""  # one of the rule's several offers
 
 
 class Dice(Struct):
@@ -48,10 +50,8 @@ def _books(actor: Actor) -> list[Book]:
     return list({rule.id: read(WORDS, rule) for rule in (*force.glossary, *carried, *force.rules)}.values())
 
 
-def _ways(book: Book) -> list[str]:
-    return [
-        slug(way.name) for op in operations(book.clauses) if isinstance(op, ops.Choose) for way in op.ways
-    ]
+def _ways(clauses: Sequence[Clause]) -> list[str]:
+    return [slug(way.name) for op in operations(clauses) if isinstance(op, ops.Choose) for way in op.ways]
 
 
 def _named(actor: Actor, seat: int) -> dict[str, Wish]:
@@ -59,7 +59,8 @@ def _named(actor: Actor, seat: int) -> dict[str, Wish]:
     books = _books(actor)
     pools = ((b, c) for b in books for c in b.counters if c.shown and c.on == "team")
     found = {slug(pool.name): Wish(seat, book, counter=pool.id) for book, pool in pools}
-    found |= {way: Wish(seat, book, way) for book in books for way in _ways(book)}
+    found |= {slug(c.title): Wish(seat, b, title=c.title) for b in books for c in b.clauses if c.title}
+    found |= {way: Wish(seat, book, way) for book in reversed(books) for way in _ways(book.clauses)}
     own_last = sorted(books, key=lambda book: (book.rule.kind == "equipment", book.rule in actor.unit.rules))
     found |= {key: Wish(seat, book) for book in own_last for key in (book.id, slug(book.name))}
     tokens = {
@@ -145,9 +146,10 @@ class Scene:
 
     def _put_in_force(self, wish: Wish) -> None:
         book, own = wish.book, self.piece(wish.seat)
-        owed = {
-            name: n for clause in book.clauses for name, n in clause.cost.items() if name not in ("cp", "ap")
-        }
+        clauses = [clause for clause in book.clauses if wish.title in ("", clause.title)]
+        spends = any(clause.may and clause.on == "retain" for clause in clauses)
+        owed = {pool.id: _POINTS for pool in book.counters if spends and pool.on == "team" and pool.shown}
+        owed |= {name: n for c in clauses for name, n in c.cost.items() if name not in ("cp", "ap")}
         for name, n in ({wish.counter: 1} if wish.counter else owed).items():
             counter = counters.counter_of(WORDS, self.table, wish.seat, name)
             on = (
@@ -158,7 +160,10 @@ class Scene:
             had = counters.count(WORDS, self.table, wish.seat, counter, on)
             counters.set_count(WORDS, self.table, wish.seat, counter, on, had + n)
         buttons = [
-            n for n, clause in enumerate(book.clauses) if clause.on in _BEFOREHAND and not clause.label
+            n
+            for n, clause in enumerate(book.clauses)
+            if clause in clauses and clause.on in _BEFOREHAND and not clause.label
+            if not wish.way or wish.way in _ways([clause])
         ]
         chosen_later = not wish.way and any(each.way and each.book is book for each in self.wished)
         if book.rule.kind == "option":
@@ -200,7 +205,9 @@ class Scene:
         if offer.why_not or not offer.listed:
             return False
         name = slug(offer.label.partition(":")[0])
-        wished = any(slug(each.book.name) == name and each.seat == offer.seat for each in self.wished)
+        own = [each for each in self.wished if slug(each.book.name) == name and each.seat == offer.seat]
+        titles = tuple(each.title for each in own if each.title)
+        wished = bool(own) and offer.label.endswith(titles or "")
         if ".reroll." in offer.key or ".command." in offer.key:
             free = ".reroll." in offer.key and "any" in self.rerolls
             return bool(self.dice.further) and (wished or free or name in self.rerolls)

@@ -2,7 +2,11 @@
 
 import pytest
 
+from companion.forces.packs import built_in
+from companion.rules.building.limits import problems
+from companion.rules.building.recruit import force_of, recruit
 from tests.kill_teams import AVENGERS, BANSHEES, SCORPIONS, Firefight, operative, team, troopers
+from tests.scenes import Scene
 
 SPENT = "used this turning point"
 
@@ -276,3 +280,21 @@ def test_a_rule_can_be_marked_used_by_hand_and_taken_back():
     assert (scene.cp(0), scene.button(0, "Contempt").why_not) == (2, SPENT)
     scene.use(0, "contempt").take("Mark it unused").apply()
     assert (scene.cp(0), scene.button(0, "Contempt").why_not) == (3, "")
+
+
+def test_a_boss_nob_with_ten_orks_is_one_too_many():
+    pack = built_in("kommandos")
+    cards = {card.name: recruit(pack, card) for card in pack.datacards}
+    nob, boy = cards["Kommando Boss Nob"], cards["Kommando Boy"]
+    assert problems(pack, force_of(pack, "", "", [nob, *[boy] * 9])) == []
+    assert "10 taken, exactly 9" in " ".join(problems(pack, force_of(pack, "", "", [nob, *[boy] * 10])))
+
+
+def test_angels_of_death_need_their_leader():
+    pack = built_in("angels-of-death")
+    warrior = recruit(pack, next(card for card in pack.datacards if card.name == "Intercessor Warrior"))
+    assert "Leader" in " ".join(problems(pack, force_of(pack, "", "", [warrior] * 5)))
+
+
+def test_a_full_death_korps_team_is_not_asked_for_its_free_ploys():
+    assert Scene("death-korps/team", "kommandos/team").battle.due() is None

@@ -11,30 +11,22 @@ from companion.rules.building.limits import problems
 from companion.rules.building.recruit import options_of, ready_force
 from companion.rules.effects.clauses import operations
 from companion.rules.effects.operations import OnTable, Through
-from companion.rules.effects.reading import read
+from companion.rules.kill_team.choices import tac_ops
 from companion.rules.kill_team.operative import own_rule, starting_wounds
-from companion.rules.kill_team.vocabulary import WORDS
 from companion.rules.kill_team.weapon_rules import read_rules
 from companion.rules.playing.play import call, run
 from companion.rules.spelling import closest
 from companion.rules.words import slug
-from tests.hand_overs import hand_over
+from tests.hand_overs import Look, hand_over
 from tests.random_player import finish, step
 from tests.scenes import Scene
+from tests.secrecy import Twins
+from tests.team_counts import PACKS, PAGE, TEAMS, books, page
 from tests.team_scenes import GAME, Stage, Told, perform, scenes_of, without
-
-PACKS = [
-    key for key, path in built_in_paths().items() if path.parent.name == "kill-team" and "-ops-" not in key
-]
-TEAMS = [key for key in PACKS if not key.startswith("kill-team-")]
 
 
 def heading(book):
     return all(isinstance(op, Through) for op in operations(book.clauses))
-
-
-def books(team):
-    return [read(WORDS, rule) for rule in without_includes(built_in(team)).rules]
 
 
 @pytest.mark.parametrize("team", TEAMS)
@@ -143,3 +135,17 @@ def test_random_play_against_other_teams_undoes_and_replays(team, runs):
             if battle.over:
                 break
         battle.close()
+
+
+def test_the_manual_has_the_true_counts():
+    assert PAGE.read_text(encoding="utf-8") == page(), "python -m tests.team_counts"
+
+
+@pytest.mark.parametrize("team", TEAMS)
+def test_none_of_its_rules_gives_a_sealed_op_away(team, tmp_path, runs):
+    forces = f"{team}/{built_in(team).forces[0].id}", "kommandos/team"
+    ops = [option.id for option in tac_ops(Scene(*forces).table.seats[0].force, ())]
+    with Twins(tmp_path, forces, forces) as twins:
+        twins.both(lambda scene: finish(scene.battle, Random(team)))
+        twins.apart(*(lambda scene, op=op: Look(scene, 0).edit("tac-op", op=op).seal() for op in ops[:2]))
+        twins.play_on(seed=team, actions=runs(3, 80))
