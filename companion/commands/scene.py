@@ -59,7 +59,7 @@ def _named(actor: Actor, seat: int) -> dict[str, Wish]:
     books = _books(actor)
     pools = ((b, c) for b in books for c in b.counters if c.shown and c.on == "team")
     found = {slug(pool.name): Wish(seat, book, counter=pool.id) for book, pool in pools}
-    found |= {slug(c.title): Wish(seat, b, title=c.title) for b in books for c in b.clauses if c.title}
+    found |= {slug(c.title): Wish(seat, b, title=c.title) for b in books[::-1] for c in b.clauses if c.title}
     found |= {way: Wish(seat, book, way) for book in reversed(books) for way in _ways(book.clauses)}
     own_last = sorted(books, key=lambda book: (book.rule.kind == "equipment", book.rule in actor.unit.rules))
     found |= {key: Wish(seat, book) for book in own_last for key in (book.id, slug(book.name))}

@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import median, quantiles
 
 from msgspec.structs import replace
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -22,6 +22,7 @@ from companion.rules.games import GAMES
 from companion.ui.app import open_window, settle_memory
 from companion.ui.table.controls import Menu
 from companion.ui.table.grammar import button_keys
+from companion.ui.window import Taught
 from tests.hand_overs import hand_over
 from tests.random_player import finish, step
 from tests.scenes import Scene, ready
@@ -77,6 +78,7 @@ def time_inputs(player, name):
         else:
             QTest.mouseClick(wanted, Qt.MouseButton.LeftButton, pos=QPoint(8, 8))
         QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # as the event loop would
         took = time.perf_counter() - began
         if player.window.page is page:
             times.append(took * 1000)
@@ -109,6 +111,7 @@ def measure(case):
     with tempfile.TemporaryDirectory(dir=Path.home()) as folder:  # on a real disk, as /tmp may not be
         os.environ["COMPANION_HOME"] = folder
         player, path = Player(Path(folder), window=open_window()), Path(folder, "measured.battle")
+        player.window.settings.put("guide", Taught(dismissed=True))
         settle_memory()
         if kind == "demo":
             player.window.demo(game)

@@ -23,6 +23,7 @@ from companion.rules.kill_team.activation import (
     cost_of,
     finish,
     footing,
+    free_action,
     give_order,
     inches,
     order_is_settled,
@@ -149,7 +150,7 @@ def why_not_now(use: Use) -> str:
 
 def _why_not_for(use: Use, piece: Piece) -> str:
     clause, table = use.held.clause, use.moment.table
-    if not wounds(piece):
+    if not (wounds(piece) or free_action(piece, _action_id(use.held))):
         return tr("It is incapacitated.")
     if clause.on == "kill":
         return "" if use.moment.other else tr("only after a kill")

@@ -87,7 +87,12 @@ def scored_now(table: Table, seat: int, op: str) -> int:
 def _enter(table: Table, seat: int, op: str, vp: int, why: str) -> None:
     player = table.seats[seat]
     player.add(stored.SCORED.get(op, stored.KILL_OP_BY_HAND), vp)
-    player.set(stored.VP, (*player.words(stored.VP), f"{op}|{table.count(stored.TURNING_POINT)}|{vp}|{why}"))
+    # Each change stores the whole list, so those with one reason are one entry.
+    when = f"{op}|{table.count(stored.TURNING_POINT)}|"
+    same = [e for e in player.words(stored.VP) if e.startswith(when) and e.split("|", 3)[3] == why]
+    vp += sum(int(entry.split("|")[2]) for entry in same)
+    others = [entry for entry in player.words(stored.VP) if entry not in same]
+    player.set(stored.VP, (*others, *[f"{when}{vp}|{why}"] * bool(vp)) or None)
 
 
 def gain(play: Play, seat: int, op: str, wanted: int, why: str, most: int | None) -> int:

@@ -85,8 +85,15 @@ class Box(_Holding, frozen=True):
         return BoxWidget(parent, stage)
 
 
+class _Panel(Box, frozen=True):
+    """A box with a fill. The others paint nothing, so Qt need not call into Python for them."""
+
+    def widget(self, parent: QWidget, stage: Stage) -> "BoxWidget":
+        return PanelWidget(parent, stage)
+
+
 def column(key: str, *children: View | None, **style: Any) -> Box:
-    return Box(key, tuple(child for child in children if child), **style)
+    return (_Panel if "fill" in style else Box)(key, tuple(child for child in children if child), **style)
 
 
 def row(key: str, *children: View | None, **style: Any) -> Box:
@@ -152,6 +159,8 @@ class BoxWidget(Holder[Box]):
         self._layout.removeWidget(part)
         super().drop(part)
 
+
+class PanelWidget(BoxWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         view = self.view
         if not view.fill:
@@ -257,7 +266,7 @@ class ScrollArea(Part[Scroll], QScrollArea):
     def __init__(self, parent: QWidget, stage: Stage) -> None:
         QScrollArea.__init__(self, parent)
         self.stage = stage
-        self._inside = BoxWidget(self, stage)
+        self._inside = PanelWidget(self, stage)
         self._followed: object = None
         self._dressed: theme.Appearance | None = None
         self.setFrameShape(QFrame.Shape.NoFrame)

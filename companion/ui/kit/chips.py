@@ -26,8 +26,24 @@ from companion.ui.kit.text import Laid, Run, Runs, elided, laid, plain, wrapping
 from companion.ui.theme import px
 
 _PRESSING = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
-_MOST_PICTURES = 200
-_pictures: dict[Hashable, QPixmap] = {}  # the latest last
+_MOST_PIXELS = 900_000  # before the screen's density
+
+
+class _Pictures:
+    """Faces that have been painted, the latest last."""
+
+    def __init__(self) -> None:
+        self.kept: dict[Hashable, tuple[QPixmap, int]] = {}
+        self._pixels = 0
+
+    def add(self, picture: QPixmap, pixels: int) -> tuple[QPixmap, int]:
+        self._pixels += pixels
+        while self._pixels > _MOST_PIXELS and self.kept:
+            self._pixels -= self.kept.pop(next(iter(self.kept)))[1]
+        return picture, pixels
+
+
+_pictures = _Pictures()
 
 
 class _Pressed(View, frozen=True, kw_only=True):
@@ -67,16 +83,18 @@ class Pressable(Part[C], QAbstractButton):
 
     def change(self, old: C | None) -> bool:
         view = self.view
-        self.setAccessibleName(view.spoken)
+        if not old or old.spoken != view.spoken:
+            self.setAccessibleName(view.spoken)
         if not old or old.described != view.described:
             self.setAccessibleDescription(view.described)
             self.setToolTip(tooltip(view.tip))
         if not old or old.checked != view.checked:
             self.setCheckable(view.checked is not None)
             self.setChecked(bool(view.checked))
-        if view.pressed is None and self.hasFocus():
-            self.stage.host.setFocus()
-        self.setEnabled(view.pressed is not None)
+        if not old or (old.pressed is None) != (view.pressed is None):
+            if view.pressed is None and self.hasFocus():
+                self.stage.host.setFocus()
+            self.setEnabled(view.pressed is not None)
         resized, looked = self.measure(old), self._looks
         self._looks = self.looks()
         if not old or not looked or looked != self._looks:
@@ -113,33 +131,32 @@ class Pressable(Part[C], QAbstractButton):
             event.ignore()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        painter, box = QPainter(self), QRectF(self.rect())
+        painter = QPainter(self)
         if self._looks:
-            painter.drawPixmap(0, 0, self._picture(self._looks, box))
+            painter.drawPixmap(0, 0, self._picture(self._looks))
         else:
-            self.paint(painter, box)
+            self.paint(painter, QRectF(self.rect()))
         if self.hasFocus():
             # Two rings, so that one of them shows on any colour.
-            rounded(painter, box, "", theme.colours().ground, weight=5)
-            rounded(painter, box, "", theme.colours().text, weight=3)
+            rounded(painter, QRectF(self.rect()), "", theme.colours().ground, weight=5)
+            rounded(painter, QRectF(self.rect()), "", theme.colours().text, weight=3)
         elif self.underMouse() and self.view.pressed:
-            rounded(painter, box, "", theme.colours().quiet)
+            rounded(painter, QRectF(self.rect()), "", theme.colours().quiet)
         painter.end()
 
-    def _picture(self, looks: Hashable, box: QRectF) -> QPixmap:
-        density = self.devicePixelRatioF()
-        name = (looks, box.width(), box.height(), density, theme.appearance())
-        picture = _pictures.pop(name, None)
-        if picture is None:
-            picture = QPixmap(ceil(box.width() * density), ceil(box.height() * density))
+    def _picture(self, looks: Hashable) -> QPixmap:
+        width, height, density = self.width(), self.height(), self.devicePixelRatioF()
+        name = (looks, width, height, density, theme.appearance())
+        kept = _pictures.kept.pop(name, None)
+        if kept is None:
+            picture = QPixmap(ceil(width * density), ceil(height * density))
             picture.setDevicePixelRatio(density)
             picture.fill(Qt.GlobalColor.transparent)
             with QPainter(picture) as painter:
-                self.paint(painter, box)
-            if len(_pictures) >= _MOST_PICTURES:
-                del _pictures[next(iter(_pictures))]
-        _pictures[name] = picture
-        return picture
+                self.paint(painter, QRectF(0, 0, width, height))
+            kept = _pictures.add(picture, width * height)
+        _pictures.kept[name] = kept
+        return kept[0]
 
     def looks(self) -> Hashable:
         """All that decides its face, if that is small and recurs. It is then painted once and stamped."""

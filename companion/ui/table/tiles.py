@@ -1,5 +1,6 @@
 """A model's or unit's tile. A click on it selects it, and its controls keep to its right-hand side."""
 
+from collections.abc import Hashable
 from typing import Any
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
@@ -40,6 +41,9 @@ class Figure(Control, frozen=True):
 class FigureButton(Pressable[Figure]):
     def words(self) -> list[str]:
         return [run.text for run in self.view.runs(self.height())]
+
+    def looks(self) -> Hashable:
+        return self.view.now, self.view.most, self.view.ink
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         words = laid(self.view.runs(self.height()))
@@ -162,6 +166,24 @@ class TileButton(Pressable[TileView]):
         self._place()
 
     # Painting
+
+    def looks(self) -> Hashable:
+        view, tile = self.view, self.view.tile
+        states = tuple((each.text, each.icon, each.tone, not each.call) for each in view.badges)
+        figure = view.figure.now, view.figure.most, view.figure.ink, tile.gauge.tone
+        labels = tuple(switch.label for switch in view.switches)
+        return (
+            view.number,
+            tile.name,
+            tile.block,
+            states,
+            figure,
+            labels,
+            view.own,
+            view.edge,
+            view.dull,
+            view.note,
+        )
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         view, c, width, height = self.view, theme.colours(), self.width(), self.height()
