@@ -78,3 +78,9 @@ def test_a_volley_and_a_combat_by_counts(sit_down, army, key, kind, budget):
     player.press("Enter")
     assert player[target].count("models") < player[target].unit.size
     assert player.inputs <= budget
+
+
+def test_the_tools_get_their_words_back_when_the_zoom_is_reset(player):
+    before = player.find("rules").size()
+    player.press(*["Ctrl++"] * 5, "Ctrl+0")
+    assert player.find("rules").size() == before

@@ -1,5 +1,11 @@
 """The two worked battles of Approved Ops, played in the window with keys and clicks."""
 
+from random import Random
+
+import pytest
+
+from companion.forces.packs import built_in
+from companion.rules.kill_team.activation import ready
 from tests.scenes import Scene
 
 
@@ -137,3 +143,36 @@ def test_data_ends_14_all(sit_down):
     game.act("1.1", "Send Data", "1").act("1.2", "Send Data", "centre").kill("1.3", second, "Rout")
     game.held().confirm()
     assert "A draw at 14 each" in game.name_primaries("tac", "kill")
+
+
+@pytest.mark.parametrize(
+    "teams",
+    [("plague-marines", "pathfinders"), ("blooded", "plague-marines"), ("pathfinders", "pathfinders")],
+)
+def test_a_whole_battle_between_teams_with_their_own_rules(teams, sit_down, runs):
+    chance = Random(str(teams))
+    player = sit_down(Scene(*(f"{team}/{built_in(team).forces[0].id}" for team in teams)))
+
+    def play_out():
+        while player.play:
+            prompt = player.play.prompt
+            if prompt and prompt.kind == "faces":
+                player.keys(chance.choice("123456"))
+            elif prompt and prompt.default is None:
+                option = chance.choice(prompt.options).id
+                player.tile(option) if prompt.kind == "piece" else player.click(f"option:{option}")
+            else:
+                player.press("Enter")
+
+    for _ in range(4):
+        play_out()
+        player.keys("n")
+        play_out()
+        for turn in range(runs(2, 30)):
+            if able := ready(player.table, turn % 2):
+                player.tile(chance.choice(able).id).keys(chance.choice("sf"))
+                play_out()
+    player.keys("n")
+    play_out()
+    assert player.battle.over and player.table.count("turning_point") == 4 and "Total VP" in player.text
+    assert sum(" shoots " in line or " fights " in line for line in player.log) >= 8

@@ -65,10 +65,11 @@ class Part(_Widget, Generic[V]):
         old = self.view if self._look is look else None
         if view is old or view == old:
             return False
+        had = self.view.width if self._look else 0
         self.view, self._look = view, look
         if old is None:
             self.setObjectName(view.key)
-        refitted = view.width != (old.width if old else 0)
+        refitted = view.width != had or bool(had and not old)
         if refitted:
             self.setMinimumWidth(theme.px(view.width))
             self.setMaximumWidth(theme.px(view.width) or 16_777_215)
