@@ -13,6 +13,7 @@ from companion.battle.shelf import Shelf
 from companion.battle.start import open_battle
 from companion.forces.campaign import Results
 from companion.forces.library import Library
+from companion.rules.kill_team.score import points
 from companion.storage.settings import Settings
 from companion.ui.window import Latest
 from tests.random_player import play_out
@@ -48,6 +49,10 @@ def test_every_unfinished_battle_plays_on_to_its_end(expected, home):
         with closing(open_battle(home / "battles" / name)) as battle:
             assert battle.notice == ""
             unfinished += not battle.over
+            if battle.header.game == "kill-team" and not battle.over:
+                had = points(battle.table, 0)["crit"]
+                battle.begin(battle.game.side(battle.table, 0).badges[0].call)
+                assert points(battle.table, 0)["crit"] == had + 1
             play_out(battle, random.Random(name), most=20)
         with closing(open_battle(home / "battles" / name)) as again:
             assert (again.table, again.notice) == (battle.table, "")

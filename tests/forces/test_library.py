@@ -26,7 +26,7 @@ def found(library, query, kind):
 def test_a_saved_force_is_there_next_time_ahead_of_the_ready_ones(library, home):
     force = saved_copy(library, "blades-of-khaine/mixed", "<b>Ann</b> & 李")
     assert Library(home).force(force.id) == force
-    assert [entry.name for entry in Library(home).forces("kill-team")][:2] == [force.name, "Angels Of Death"]
+    assert [entry.name for entry in Library(home).forces("kill-team")][:2] == [force.name, "Angels of Death"]
     assert force.name not in [entry.name for entry in library.forces("mordheim")]
 
 

@@ -134,7 +134,6 @@ def standings(table: Table) -> str:
 
 
 def by_turning_point(table: Table, seat: int, op: str) -> list[int]:
-    """What 1.0.0 scored has no turning point, and falls to the last."""
     player, past = table.seats[seat], range(1, table.count(stored.TURNING_POINT))
     if op == "kill":
         so_far = [0, *(player.count(stored.KILL_OP_AFTER.of(n)) for n in past)]
@@ -217,7 +216,9 @@ def closing(table: Table) -> Score:
         for seat in table.seats
         if not seat.word(stored.PRIMARY) and (seat.flag(SETTLED) or PRIMARY_OP not in seat.words(SEALED))
     )
-    charts, results = (_chart(table, 0), _chart(table, 1)), (_result(table, 0), _result(table, 1))
+    # Plain counters do not tell when a VP was earned.
+    charts = (_chart(table, 0), _chart(table, 1)) if table.word(stored.CRIT_OP) else ()
+    results = _result(table, 0), _result(table, 1)
     return Score(headline, tuple(lines), heads, tallies, buttons, charts, results)
 
 
