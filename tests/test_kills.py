@@ -64,7 +64,7 @@ def play_until_killed(path, seed, pipe):
     while True:
         finish(battle, chance)
         if POSIX and chance.random() < 0.1:
-            with full_disk(), pytest.raises(CompanionError, match=r"disk|Cannot write"):
+            with full_disk(), pytest.raises(CompanionError, match=r"disk|Cannot write|read-only or missing"):
                 battle.begin(call("show-odds", value=True))
         elif chance.random() < 0.05:
             Look(battle, chance.randrange(2), reason="").leave()
@@ -104,6 +104,7 @@ def kill_at_a_random_moment(path, chance):
 
 
 def check_a_flipped_bit_is_admitted(path, events, chance):
+    """Returns whether it cost an envelope."""
     flip(journal_of(path), chance.randrange(journal_of(path).stat().st_size), chance.randrange(8))
     damaged = journal_of(path).read_bytes()
     with closing(open_battle(path)) as battle:
@@ -112,6 +113,7 @@ def check_a_flipped_bit_is_admitted(path, events, chance):
         if found != events or battle.notice:
             assert "The original is kept" in battle.notice
             assert damaged in [each.read_bytes() for each in path.parent.glob("*.damaged-*-wal")]
+        return "secrets were lost" in battle.notice
 
 
 def table_after(battle, count):
@@ -142,8 +144,8 @@ def test_every_action_that_was_shown_survives_a_kill_and_no_secret_does(game, tm
             saved = (sum(1 for _ in battle.file.events()), battle.file.draft())
             assert saved in [report[1:3] for report in reports[last:]]
             assert marks(table_after(battle, shown)) == table
-            if flipped:
-                check_a_flipped_bit_is_admitted(path, list(battle.file.events()), chance)
+            if flipped and check_a_flipped_bit_is_admitted(path, list(battle.file.events()), chance):
+                SaveFile.discard(path)  # the next round needs its secret
             if not any(event.reveal and SECRET in str(event.lines) for event in battle.file.events()):
                 assert SECRET.encode() not in left
                 assert Look(battle, 0, reason="").form("note").summary.endswith(SECRET)

@@ -36,7 +36,9 @@ class Histogram(Chart):
         seen = [n for spread in spreads for n, chance in enumerate(spread.chances) if chance > _UNSEEN]
         # Thresholds that both spreads share are drawn once.
         rows = [marks for marks in dict.fromkeys(spread.thresholds for spread in spreads) if marks]
-        last = max([1, len(self.names) - 1, *seen, *(at for marks in rows for at, _ in marks[:2])])
+        last = max(
+            [len(self.names) - 1 if self.names else 1, *seen, *(at for marks in rows for at, _ in marks[:2])]
+        )
         highest = max([5.0, *(100 * chance for spread in spreads for chance in spread.chances)])
         # Near enough to the plot's own size, which is not known until it is laid out.
         width = max(40, self.width() - theme.px(50 if compact else 60))
@@ -90,7 +92,7 @@ class Histogram(Chart):
 
     def _spot_at(self, n: int) -> Spot:
         passed = {name for s in self.spreads[:1] for _, name in [m for m in s.thresholds if m[0] <= n][-1:]}
-        lines = [", ".join((self.names[n] if self.names else f"{self.across}: {n}", *passed))]
+        lines = [", ".join((self.names[n] if n < len(self.names) else f"{self.across}: {n}", *passed))]
         here = [sum(spread.chances[n : n + 1]) for spread in self.spreads]
         for spread, chance in zip(self.spreads, here, strict=True):
             more = percent(sum(spread.chances[n:]), 1)

@@ -6,8 +6,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
 from companion.forces.library import Library
+from companion.odds.adviser import Spread
 from companion.rules.games import GAMES
 from companion.ui import theme
+from companion.ui.odds.histogram import Histogram
 from companion.ui.odds.window import OddsWindow
 from tests.odds.operatives import force_of, operative
 from tests.scenes import Scene, ready
@@ -150,3 +152,9 @@ def test_a_force_that_cannot_shoot_starts_on_a_fight_and_is_told_why(opened):
     choose(window.kind, "Shoot")
     assert window.message.isVisible() and "Nobody" in window.message.text()
     assert not window.save.isEnabled()
+
+
+def test_a_chart_of_one_certain_result_has_one_bar(themed, qtbot):
+    qtbot.addWidget(chart := Histogram(compact=True))
+    chart.show_spreads("Result", (Spread("", (1.0,)),), ("Holds",))
+    assert len(chart.spots) == 1
