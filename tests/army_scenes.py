@@ -4,10 +4,8 @@ slavering-charge | lord + v foot | a1 fights b1 ...; = a1 shows Wound 2+
 """
 
 import re
-import shlex
-from functools import cache
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -15,18 +13,17 @@ from companion.forces.packs import built_in, built_in_paths
 from companion.rules.building.characteristics import LABELS
 from companion.rules.building.force import FORCE_FORMAT, Force, Profile, Rule, Source, Unit, Weapon
 from companion.rules.games import game
-from companion.rules.playing.hatches import HATCHES
-from companion.rules.playing.play import call, run
+from companion.rules.playing.play import call
 from companion.rules.playing.table import Seat, Table
 from companion.rules.ranked.regiment import Regiment
 from companion.rules.words import slug
+from tests.told import Performance, scenes_in
 
 GAMES = ("old-world", "warhammer-6")
 FOLDER = Path(__file__).parent / "rules" / "ranked" / "scenes"
 PACKS = [
     key for key, path in built_in_paths().items() if key.endswith("-rules") and path.parent.name in GAMES
 ]
-_UNIT = re.compile(r"([ab])([0-9]+)")
 _VERBS = {"fights": "fight", "shoots": "shoot", "charges": "charge", "tests": "test", "takes": "hits"}
 _VERBS |= {"joins": "join", "rallies": "rally", "flees": "flee", "marches": "marched", "moves": "moved"}
 _POSTS = {"general": "general", "bsb": "battle-standard", "character": "character"}
@@ -64,19 +61,7 @@ CAST = {
 }
 
 
-class Told(NamedTuple):
-    pack: str
-    rules: tuple[str, ...]  # the ids of those that it shows
-    cast: str
-    steps: str
-
-
-@cache
-def scenes_of(pack_id):
-    path = FOLDER / f"{pack_id}.txt"
-    text = re.sub(r"\n[ \t]+", " ", path.read_text(encoding="utf-8")) if path.exists() else ""
-    lines = [line.split("|") for line in text.splitlines() if line.strip() and not line.startswith("#")]
-    return [Told(pack_id, tuple(rules.split()), cast.strip(), steps.strip()) for rules, cast, steps in lines]
+scenes_of = partial(scenes_in, FOLDER)
 
 
 def _rule(pack, rule_id, parameter):
@@ -135,7 +120,7 @@ def _with_figure(unit, label, value):
     )
 
 
-class Stage:
+class Stage(Performance):
     """Side a's first turn has begun, unless the first step is "begin"."""
 
     def __init__(self, told, removed=""):
@@ -150,19 +135,6 @@ class Stage:
         self.play, self.log = None, []
         if "begin" not in told.steps:
             self.table.marks |= {"turn": 1, "first": 0, "phase": self.game.phases()[0].id}
-
-    def perform(self, steps):
-        for step in steps.split(";"):
-            words = shlex.split(step.replace("'", "’").replace('"', "”"))
-            try:
-                self._check(words[1:]) if words[0] == "=" else self._step(*words)
-            except AssertionError as failure:
-                raise AssertionError(f"{step.strip()}: {failure}\n" + "\n".join(self.log[-6:])) from None
-        return self
-
-    def _id(self, word):
-        found = _UNIT.fullmatch(word)
-        return f"{'ab'.index(found[1])}.{found[2]}" if found else None
 
     def _step(self, who, *words):
         if who in ("next", "phase", "begin", "end"):
@@ -186,46 +158,22 @@ class Stage:
         return self._do(call(_VERBS.get(verb, verb), piece=piece), rest)
 
     def _do(self, made, tokens):
-        """Tokens are taken in order. A last "?" stops at the next question, and applies nothing."""
-        action = self.game.actions.get(made.action) or HATCHES[made.action]
-        answers = {"depth": "faces"}
-        labels = [token for token in tokens if token[0] in "+-" or "=" in token]
-        tokens = [token for token in tokens if token not in labels]
-        while True:
-            play = self.play = run(action, self.table, made.args, answers)
-            if taken := next((label for label in labels if self._take(label, answers)), None):
-                labels.remove(taken)
-            elif play.prompt and tokens != ["?"]:
-                self._answer(play.prompt, tokens, answers)
-            else:
-                break
-        assert not labels, f"{labels} not among {[each.label for each in (*play.offers, *self._controls())]}"
+        """A last "?" stops at the next question, and applies nothing."""
+        tokens = self._run(made, tokens, self._answer, stop=["?"])
         assert tokens in ([], ["?"], ["..."]), f"{tokens} left over"
         if tokens != ["?"]:
-            self.table = play.table
-            self.log += play.lines
+            self._apply()
 
-    def _controls(self):
-        return [control for section in self.play.sections for control in section.controls]
-
-    def _take(self, token, answers):
-        """ "+Label" takes, "-Label" declines, "label=option" selects and "Label=3" sets a figure."""
-        if "=" in token:
-            name, wanted = token.split("=")
-            for control in (each for each in self._controls() if each.key not in answers):
-                fitting = [o.id for o in control.options if wanted in (o.id, slug(o.label))]
-                if fitting and (name in control.key or name in slug(control.label)):
-                    answers[control.key] = fitting[0]
-                    return True
-            for figure in (each for section in self.play.sections for each in section.figures):
-                if slug(name) in slug(figure.label) and wanted.isdigit() and figure.key not in answers:
-                    answers[figure.key] = int(wanted)
-                    return True
-            return False
-        toggles = [control for control in self._controls() if control.kind == "toggle"]
-        for each in (*toggles, *(offer for offer in self.play.offers if not offer.why_not)):
-            if slug(token) in slug(each.label) and each.key not in answers:
-                answers[each.key] = token[0] == "+"
+    def _select(self, name, wanted, answers):
+        """ "label=option", or "Label=3" for a figure."""
+        for control in (each for each in self._controls() if each.key not in answers):
+            fitting = [o.id for o in control.options if wanted in (o.id, slug(o.label))]
+            if fitting and (name in control.key or name in slug(control.label)):
+                answers[control.key] = fitting[0]
+                return True
+        for figure in (each for section in self.play.sections for each in section.figures):
+            if slug(name) in slug(figure.label) and wanted.isdigit() and figure.key not in answers:
+                answers[figure.key] = int(wanted)
                 return True
         return False
 
@@ -250,10 +198,6 @@ class Stage:
             )
             answers[prompt.key] = given or prompt.default or options[0]
             del tokens[: bool(given)]
-
-    def _check(self, words):
-        found, what = self._seen(*words[words[0] == "no" :])
-        assert found != (words[0] == "no"), f"found {what}"
 
     def _seen(self, who, *rest):
         """Whether it is so, and what was there to see."""

@@ -4,11 +4,9 @@ Disgustingly Resilient | Fighter v Scout | b1 shoots a1 6432 221 4 5 1; = a1 6
 """
 
 import re
-import shlex
 import tomllib
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -19,31 +17,18 @@ from companion.rules.building.recruit import force_of, recruit
 from companion.rules.effects import counters
 from companion.rules.games import game
 from companion.rules.kill_team import score
-from companion.rules.kill_team.activation import ap_left, whose_turn
+from companion.rules.kill_team.footing import ap_left, whose_turn
 from companion.rules.kill_team.vocabulary import WORDS
-from companion.rules.playing.hatches import HATCHES
-from companion.rules.playing.play import call, run
+from companion.rules.playing.play import call
 from companion.rules.playing.table import Seat, Table
 from companion.rules.words import slug
+from tests.told import Performance, scenes_in
 
 FOLDER = Path(__file__).parent / "rules" / "kill_team" / "scenes"
 GAME = game("kill-team")
-_MODEL = re.compile(r"([ab])([0-9]+)")
 
 
-class Told(NamedTuple):
-    pack: str
-    rules: tuple[str, ...]  # the ids of those that it shows
-    cast: str
-    steps: str
-
-
-@cache
-def scenes_of(pack_id):
-    path = FOLDER / f"{pack_id}.txt"
-    text = re.sub(r"\n[ \t]+", " ", path.read_text(encoding="utf-8")) if path.exists() else ""
-    lines = [line.split("|") for line in text.splitlines() if line.strip() and not line.startswith("#")]
-    return [Told(pack_id, tuple(rules.split()), cast.strip(), steps.strip()) for rules, cast, steps in lines]
+scenes_of = partial(scenes_in, FOLDER)
 
 
 @cache
@@ -90,8 +75,11 @@ def _with_opponents(pack, weapon_rules):
     return replace(pack, datacards=cards)
 
 
-class Stage:
+class Stage(Performance):
     """Turning point 1 has begun. Everybody is on Engage, side a has initiative, and both have 3 CP."""
+
+    game = GAME
+    inches = '"'
 
     def __init__(self, pack, told):
         ours, theirs = told.cast.split(" v ")
@@ -113,23 +101,10 @@ class Stage:
         self.play = None
         self.log = []
 
-    def perform(self, steps):
-        for step in steps.split(";"):
-            words = shlex.split(step.replace("'", "’"))
-            try:
-                self._check(words[1:]) if words[0] == "=" else self._step(words)
-            except AssertionError as failure:
-                raise AssertionError(f"{step.strip()}: {failure}\n" + "\n".join(self.log[-12:])) from None
-        return self
-
-    def _id(self, word):
-        found = _MODEL.fullmatch(word)
-        return f"{'ab'.index(found[1])}.{found[2]}" if found else None
-
     def _who(self, word):
         return {"piece": self._id(word)} if self._id(word) else {"seat": "ab".index(word)}
 
-    def _step(self, words):
+    def _step(self, *words):
         if words[0] == "next":
             return self._do(call("next"), [*words[1:], ">0"], patient=True)
         if words[0] == "end":
@@ -171,43 +146,17 @@ class Stage:
         self.table.set("step", "firefight")
 
     def _do(self, made, tokens, patient=False):
-        """Tokens are taken in order. An offer or a toggle may be named before it is shown."""
-        action = GAME.actions.get(made.action) or HATCHES[made.action]
-        answers, tokens = {"depth": "faces"}, list(tokens)
-        labels = [token for token in tokens if token[0] in "+-" or "=" in token]
-        tokens = [token for token in tokens if token not in labels]
-        while True:
-            play = self.play = run(action, self.table, made.args, answers)
-            if taken := next((label for label in labels if self._take(label, answers)), None):
-                labels.remove(taken)
-            elif play.prompt:
-                self._answer(play.prompt, tokens, answers, patient)
-            else:
-                break
-        self.log += play.lines
-        shown = [each.label for each in (*play.offers, *self._controls())]
-        assert not labels, f"{labels} not among {shown}"
+        tokens = self._run(made, tokens, partial(self._answer, patient=patient))
         assert not tokens, f"{tokens} left over"
-        self.table = play.table
+        self._apply()
 
-    def _controls(self):
-        return [control for section in self.play.sections for control in section.controls]
-
-    def _take(self, token, answers):
-        """ "+Label" takes, "-Label" declines, and "Label=option" selects."""
-        if "=" in token:
-            name, wanted = token.split("=")
-            name = {"with": "weapon", "reply": "their.weapon"}.get(name, name)
-            for control in self._controls():
-                named = control.key == name or (control.label and slug(name) in slug(control.label))
-                if control.kind == "select" and named:
-                    answers[control.key] = _one(control.options, wanted, lambda o: (o.id, o.label)).id
-                    return True
-            return False
-        toggles = [control for control in self._controls() if control.kind == "toggle"]
-        for each in (*toggles, *(offer for offer in self.play.offers if not offer.why_not)):
-            if slug(token) in slug(each.label) and each.key not in answers:
-                answers[each.key] = token[0] == "+"
+    def _select(self, name, wanted, answers):
+        """ "with=weapon", "reply=weapon" or "Label=option"."""
+        name = {"with": "weapon", "reply": "their.weapon"}.get(name, name)
+        for control in self._controls():
+            named = control.key == name or (control.label and slug(name) in slug(control.label))
+            if control.kind == "select" and named:
+                answers[control.key] = _one(control.options, wanted, lambda o: (o.id, o.label)).id
                 return True
         return False
 
@@ -238,16 +187,7 @@ class Stage:
             )
             assert answers[prompt.key], asked
 
-    def _check(self, words):
-        who, *rest = words
-        if who == "no":
-            found, _ = self._seen(rest)
-            assert not found, "it is so"
-        else:
-            found, what = self._seen(words)
-            assert found, f"found {what}"
-
-    def _seen(self, words):
+    def _seen(self, *words):
         """Whether it is so, and what was there to see."""
         who, *rest = words
         play, table = self.play, self.table

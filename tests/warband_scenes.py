@@ -4,10 +4,8 @@ mighty-blow | captain sword +mighty-blow v warrior | a1 fights b1 ?; = shows Wou
 """
 
 import re
-import shlex
-from functools import cache
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -15,31 +13,18 @@ from companion.forces.packs import built_in, built_in_paths
 from companion.rules.building.force import Rule
 from companion.rules.building.recruit import by_id, force_of, recruit
 from companion.rules.mordheim import GAME, states
-from companion.rules.playing.hatches import HATCHES
-from companion.rules.playing.play import call, run
+from companion.rules.playing.play import call
 from companion.rules.playing.table import Seat, Table
 from companion.rules.words import slug
+from tests.told import Performance, scenes_in
 
 FOLDER = Path(__file__).parent / "rules" / "mordheim" / "scenes"
 PACKS = [key for key, path in built_in_paths().items() if path.parent.name == "mordheim"]
-_MODEL = re.compile(r"([ab])([0-9]+)")
 _VERBS = {"fights": "fight", "shoots": "shoot", "charges": "charge", "casts": "cast", "tests": "test"}
 _VERBS |= {"falls": "fall", "runs": "run", "hides": "hide", "orders": "strike-order", "takes": "hits"}
 
 
-class Told(NamedTuple):
-    pack: str
-    rules: tuple[str, ...]  # the ids of those that it shows
-    cast: str
-    steps: str
-
-
-@cache
-def scenes_of(pack_id):
-    path = FOLDER / f"{pack_id}.txt"
-    text = re.sub(r"\n[ \t]+", " ", path.read_text(encoding="utf-8")) if path.exists() else ""
-    lines = [line.split("|") for line in text.splitlines() if line.strip() and not line.startswith("#")]
-    return [Told(pack_id, tuple(rules.split()), cast.strip(), steps.strip()) for rules, cast, steps in lines]
+scenes_of = partial(scenes_in, FOLDER)
 
 
 def _without(pack, rule_id):
@@ -70,8 +55,10 @@ def _force(first, cast, removed):
     return force_of(packs[0], "band", packs[0].name), units
 
 
-class Stage:
+class Stage(Performance):
     """Side a's first turn has begun, unless the first step is "begin"."""
+
+    game = GAME
 
     def __init__(self, told, removed=""):
         sides = [_force(told.pack, cast, removed) for cast in told.cast.split(" v ")]
@@ -84,19 +71,6 @@ class Stage:
         if not told.steps.startswith("begin"):
             self.table.marks |= {"turn": 1, "acting": 0}
             self.table.seats[0].set("turns", 1)
-
-    def perform(self, steps):
-        for step in steps.split(";"):
-            words = shlex.split(step.replace("'", "’").replace('"', "”"))
-            try:
-                self._check(words[1:]) if words[0] == "=" else self._step(*words)
-            except AssertionError as failure:
-                raise AssertionError(f"{step.strip()}: {failure}\n" + "\n".join(self.log[-8:])) from None
-        return self
-
-    def _id(self, word):
-        found = _MODEL.fullmatch(word)
-        return f"{'ab'.index(found[1])}.{found[2]}" if found else None
 
     def _step(self, who, *words):
         if who in ("next", "begin"):
@@ -126,42 +100,18 @@ class Stage:
             self._do(call(action, piece=piece), rest)
 
     def _do(self, made, tokens):
-        """Tokens are taken in order. A last "?" stops at the next question, and applies nothing."""
-        action = GAME.actions.get(made.action) or HATCHES[made.action]
-        answers = {"depth": "faces"}
-        labels = [token for token in tokens if token[0] in "+-" or "=" in token]
-        tokens = [token for token in tokens if token not in labels]
-        while True:
-            play = self.play = run(action, self.table, made.args, answers)
-            if taken := next((label for label in labels if self._take(label, answers)), None):
-                labels.remove(taken)
-            elif play.prompt and tokens != ["?"]:
-                self._answer(play.prompt, tokens, answers)
-            else:
-                break
-        assert not labels, f"{labels} not among {[each.label for each in (*play.offers, *self._controls())]}"
+        """A last "?" stops at the next question, and applies nothing."""
+        tokens = self._run(made, tokens, self._answer, stop=["?"])
         assert tokens in ([], ["?"]), f"{tokens} left over"
         if not tokens:
-            self.table = play.table
-            self.log += play.lines
+            self._apply()
 
-    def _controls(self):
-        return [control for section in self.play.sections for control in section.controls]
-
-    def _take(self, token, answers):
-        """ "+Label" takes, "-Label" declines, and "with=option" or "on=I" selects."""
-        if "=" in token:
-            name, wanted = token.split("=")
-            keys = {"with": ("hands", "missile"), "on": ("stat",)}.get(name, (name,))
-            for control in self._controls():
-                if control.key in keys and wanted in [option.id for option in control.options]:
-                    answers[control.key] = wanted
-                    return True
-            return False
-        toggles = [control for control in self._controls() if control.kind == "toggle"]
-        for each in (*toggles, *(offer for offer in self.play.offers if not offer.why_not)):
-            if slug(token) in slug(each.label) and each.key not in answers:
-                answers[each.key] = token[0] == "+"
+    def _select(self, name, wanted, answers):
+        """ "with=option" or "on=I"."""
+        keys = {"with": ("hands", "missile"), "on": ("stat",)}.get(name, (name,))
+        for control in self._controls():
+            if control.key in keys and wanted in [option.id for option in control.options]:
+                answers[control.key] = wanted
                 return True
         return False
 
@@ -180,10 +130,6 @@ class Stage:
             assert fitting or (prompt.default and not given), f"{asked}, among {options}"
             answers[prompt.key] = fitting[0] if fitting else prompt.default
             del tokens[: bool(given)]
-
-    def _check(self, words):
-        found, what = self._seen(*words[words[0] == "no" :])
-        assert found != (words[0] == "no"), f"found {what}"
 
     def _seen(self, who, *rest):
         """Whether it is so, and what was there to see."""

@@ -22,7 +22,8 @@ from tests.random_player import finish, step
 from tests.scenes import Scene
 from tests.secrecy import Twins
 from tests.team_counts import PACKS, PAGE, TEAMS, books, page
-from tests.team_scenes import GAME, Stage, Told, perform, scenes_of, without
+from tests.team_scenes import GAME, Stage, perform, scenes_of, without
+from tests.told import Told, assert_all_play, unshown
 
 
 def heading(book):
@@ -53,27 +54,16 @@ def test_its_pack_is_whole_and_its_roster_legal(team):
 
 @pytest.mark.parametrize("team", PACKS)
 def test_its_scenes(team):
-    failures = []
-    for told in scenes_of(team):
-        try:
-            perform(told)
-        except AssertionError as failure:
-            failures.append(f"{' '.join(told.rules)}: {failure}")
-    assert not failures, "\n\n".join(failures)
+    assert_all_play(scenes_of(team), perform)
 
 
 @pytest.mark.parametrize("team", PACKS)
 def test_removing_a_rule_changes_its_scene(team):
-    def changes(told, rule_id):
-        try:
-            perform(told, without(built_in(team), rule_id))
-        except AssertionError:
-            return True
-        return False
-
     applied = [book.id for book in books(team) if book.status in ("applied", "partly") and not heading(book)]
-    scenes = scenes_of(team)
-    assert [name for name in applied if not any(name in t.rules and changes(t, name) for t in scenes)] == []
+    assert (
+        unshown(applied, scenes_of(team), lambda told, rule: perform(told, without(built_in(team), rule)))
+        == []
+    )
 
 
 @pytest.mark.parametrize("team", TEAMS)

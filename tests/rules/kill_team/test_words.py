@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from companion.forces.checks import check_pack
 from companion.rules.building.force import Rule
-from tests.team_scenes import Told, opponents, perform, without
+from tests.team_scenes import opponents, perform, without
+from tests.told import Told
 
 ENEMY = 'if.subject.side = "enemy"'
 SCENES = {

@@ -7,6 +7,7 @@ from companion.rules.effects.reading import read
 from companion.rules.games import game
 from companion.rules.words import slug
 from tests.army_scenes import PACKS, perform, scenes_of
+from tests.told import assert_all_play, unshown
 
 
 def applied(pack_id):
@@ -32,24 +33,9 @@ def test_its_rules_are_clauses_that_the_game_honours(pack_id):
 
 @pytest.mark.parametrize("pack_id", PACKS)
 def test_its_scenes(pack_id):
-    failures = []
-    for told in scenes_of(pack_id):
-        try:
-            perform(told)
-        except AssertionError as failure:
-            failures.append(f"{' '.join(told.rules)}: {failure}")
-    assert not failures, "\n\n".join(failures)
+    assert_all_play(scenes_of(pack_id), perform)
 
 
 @pytest.mark.parametrize("pack_id", PACKS)
 def test_removing_a_rule_changes_its_scene(pack_id):
-    def changes(told, rule_id):
-        try:
-            perform(told, rule_id)
-        except AssertionError:
-            return True
-        return False
-
-    scenes = scenes_of(pack_id)
-    unshown = [r for r in applied(pack_id) if not any(r in t.rules and changes(t, r) for t in scenes)]
-    assert unshown == []
+    assert unshown(applied(pack_id), scenes_of(pack_id), perform) == []
