@@ -14,8 +14,9 @@ from companion.battle.copies import export, kept_locks
 from companion.battle.envelope import Lock
 from companion.battle.locks import lock_on
 from companion.battle.savefile import SUFFIX, InUse, SaveFile, header_of, journal_of
-from companion.battle.start import new_battle, open_battle, read_battle
+from companion.battle.start import new_battle, open_battle, read_battle, with_missions
 from companion.forces.library import Library
+from companion.forces.packs import built_in_quickly
 from companion.rules.building.force import Force
 from companion.rules.errors import CompanionError
 from companion.rules.games import GAMES
@@ -56,6 +57,8 @@ class Shelf:
     def demo(self, game: str, library: Library) -> Battle:
         """Takes the place of that game's last demo."""
         forces = [library.force(force_id) for force_id in GAMES[game].demo]
+        if missions := GAMES[game].missions:
+            forces = [with_missions(force, built_in_quickly(missions, self._home)) for force in forces]
         path = make_folder(self._demos) / f"{game}{SUFFIX}"
         SaveFile.discard(path)
         return new_battle(path, (tr("Player 1"), tr("Player 2")), forces, demo=True)
