@@ -126,7 +126,7 @@ class Game(ABC):
         text = (rule.text if rule else "") or (known.text if known else "")
         if self.words and rule and rule.written:
             book = read(self.words, rule)
-            return Tag(name, text, book.status in ("applied", "table"), book.left, book.status)
+            return Tag(name, text, book.applied, book.left, book.status)
         return replace(known, name=name, text=text) if known else Tag(name, text, False)
 
     def figures(self, force: Force, unit: Unit) -> Figures:

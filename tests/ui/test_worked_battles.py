@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from companion.forces.packs import built_in
-from companion.rules.kill_team.activation import ready
+from companion.rules.kill_team.footing import ready
 from tests.scenes import Scene
 
 

@@ -133,8 +133,8 @@ class _Check:
         self._rules(op.rules)
         for name in op.rules if self.names else ():
             other = self.names and name != self.rule.id and replace(self.names.rules[name], disputed=False)
-            done = other and read(self.words, other).status
-            _unless(done in ("applied", "table"), tr("“{rule}” is not applied itself.", rule=name))
+            done = other and read(self.words, other).applied
+            _unless(done, tr("“{rule}” is not applied itself.", rule=name))
 
     def _standing(self, op: ops.Op, condition: If | None, topics: Sequence[str] | None = None) -> None:
         if isinstance(op, ops.Modify):

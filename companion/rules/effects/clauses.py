@@ -67,6 +67,11 @@ class Book(Struct, frozen=True, eq=False):
         return self.rule.id
 
     @property
+    def applied(self) -> bool:
+        """Whether it leaves the players nothing but positions."""
+        return self.status in ("applied", "table")
+
+    @property
     def name(self) -> str:
         return self.rule.name
 

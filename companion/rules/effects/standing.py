@@ -1,6 +1,8 @@
 """The standing operations that hold, and what they make of a stat."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextvars import ContextVar
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -13,6 +15,8 @@ from companion.rules.effects.sources import sources
 from companion.rules.effects.vocabulary import Vocabulary
 from companion.rules.playing.derived import Derived
 
+_T = TypeVar("_T")
+_nested = ContextVar("nested", default=False)
 INJURY = "injury"  # the group of changes that do not add to being injured
 
 
@@ -60,6 +64,22 @@ def looks_at_rules(condition: If) -> bool:
     weapons = [weapon for weapon in (condition.weapon, condition.other_weapon) if weapon]
     direct = any(each.having for weapon in weapons for each in (weapon, *several(weapon.not_)))
     return direct or any(map(looks_at_rules, (*condition.any, *several(condition.not_))))
+
+
+def on_itself(boons: Iterable[Boon]) -> list[Boon]:
+    """Without what the subject does to its enemy."""
+    return [boon for boon in boons if getattr(boon.op, "on", "subject") == "subject"]
+
+
+def unless_nested(now: Callable[[], _T], printed: Callable[[], _T]) -> _T:
+    """What one clause asks of another is answered from the datacard, so that no two can ask in a circle."""
+    if _nested.get():
+        return printed()
+    token = _nested.set(True)
+    try:
+        return now()
+    finally:
+        _nested.reset(token)
 
 
 def right(boons: Iterable[Boon], name: str) -> list[Boon]:

@@ -3,21 +3,23 @@
 from companion.rules.effects.moment import Party
 from companion.rules.kill_team import stored
 from companion.rules.kill_team.activation import (
-    MOVES,
-    Changes,
-    active,
     called_off,
     end_own_activation,
     finish,
     give_order,
+    perform,
+    take_turn,
+    wind_up,
+)
+from companion.rules.kill_team.footing import (
+    MOVES,
+    Changes,
+    active,
     inches,
     order_name,
     other_distances,
-    perform,
     ready,
-    take_turn,
     whose_turn,
-    wind_up,
 )
 from companion.rules.kill_team.harm import Harm, change
 from companion.rules.kill_team.operative import action_name, named, starting_wounds, wounds
@@ -122,7 +124,7 @@ def set_wounds(play: Play) -> None:
         harm = Harm(play, Party(piece), None, "", by_hand=True)
         harm.last_chance(before)
         harm.follow()
-        play.needs_a_look |= any(not offer.why_not for offer in play.offers)
+        play.wait_for_offers()
         play.at_once = True
     wind_up(play)
 

@@ -8,7 +8,7 @@ from companion.rules.effects.moment import Boon, Held, Moment, Party
 from companion.rules.effects.operations import Grant, Right
 from companion.rules.effects.standing import standing
 from companion.rules.kill_team import stored, windows
-from companion.rules.kill_team.activation import MOVES
+from companion.rules.kill_team.footing import MOVES
 from companion.rules.kill_team.operative import family, weapon_rules
 from companion.rules.kill_team.vocabulary import WORDS, moment_of
 from companion.rules.playing.names import Choice

@@ -3,18 +3,9 @@
 from companion.rules.effects.matching import has_keyword
 from companion.rules.errors import CompanionError
 from companion.rules.kill_team import actions, stored
-from companion.rules.kill_team.activation import (
-    active,
-    ap_left,
-    end_own_activation,
-    give_order,
-    may_counteract,
-    ready,
-    take_turn,
-    why_not_action,
-    wind_up,
-)
+from companion.rules.kill_team.activation import end_own_activation, give_order, take_turn, wind_up
 from companion.rules.kill_team.fight import fight
+from companion.rules.kill_team.footing import active, ap_left, may_counteract, ready, why_not_action
 from companion.rules.kill_team.joint_ops import Behaviour, Step, app_seat, orders
 from companion.rules.kill_team.operative import named, standing, wounds
 from companion.rules.kill_team.shoot import shoot

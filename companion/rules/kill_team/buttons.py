@@ -10,7 +10,8 @@ from companion.rules.effects.matching import is_kind, why_not
 from companion.rules.effects.moment import Held
 from companion.rules.effects.sources import team_of
 from companion.rules.kill_team import missions, score, stored
-from companion.rules.kill_team.activation import (
+from companion.rules.kill_team.arms import has_weapon, weapons_of
+from companion.rules.kill_team.footing import (
     MOVES,
     active,
     cost_of,
@@ -19,7 +20,6 @@ from companion.rules.kill_team.activation import (
     other_distances,
     why_not_action,
 )
-from companion.rules.kill_team.arms import has_weapon, weapons_of
 from companion.rules.kill_team.joint_ops import app_seat
 from companion.rules.kill_team.operative import action_name, weapon_rules, wounds
 from companion.rules.kill_team.ploys import Use, by_operative, by_player, first_use, why_not_now

@@ -256,9 +256,7 @@ class Combatant:
 
     def _tag(self, book: Book) -> None:
         if all(tag.name != book.name for tag in self.play.current.tags):
-            self.play.tag(
-                book.name, book.rule.told, book.status in ("applied", "table"), book.left, book.status
-            )
+            self.play.tag(book.name, book.rule.told, book.applied, book.left, book.status)
         if book.status in ("partly", "not-applied"):
             self.left_out.append(book.name)
 

@@ -13,15 +13,8 @@ from companion.rules.effects.running import Run
 from companion.rules.effects.sources import seat_of
 from companion.rules.effects.standing import standing
 from companion.rules.kill_team import score, stored, windows
-from companion.rules.kill_team.activation import (
-    MOVES,
-    active,
-    count_as_done,
-    end_activation,
-    give_order,
-    inches,
-    join,
-)
+from companion.rules.kill_team.activation import count_as_done, end_activation, give_order, join
+from companion.rules.kill_team.footing import MOVES, active, inches
 from companion.rules.kill_team.harm import Harm, change, inflict, stun
 from companion.rules.kill_team.operative import action_name, named, starting_wounds, wounds
 from companion.rules.kill_team.vocabulary import OP_OF_KIND, WORDS, moment_of
@@ -71,7 +64,7 @@ def announce_ploy(held: Held, moment: Moment, paid: int) -> bool:
         return True
     offers = len(moment.play.offers)
     outcome = fire(replace(used, values=values), "ploy").outcome
-    moment.play.needs_a_look |= any(not offer.why_not for offer in moment.play.offers[offers:])
+    moment.play.wait_for_offers(offers)
     if stopper := outcome.get("prevent"):
         moment.table.seats[held.seat].add(stored.CP, paid * bool(outcome["refund"]))
         moment.play.say(tr("{rule} stops {ploy}.", rule=stopper, ploy=held.book.name))

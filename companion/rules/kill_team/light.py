@@ -3,15 +3,9 @@
 from msgspec.structs import replace
 
 from companion.rules.kill_team import stored
-from companion.rules.kill_team.activation import (
-    ap_left,
-    cost_of,
-    end_activation,
-    footing,
-    offer_help,
-    repeats,
-)
+from companion.rules.kill_team.activation import end_activation, offer_help
 from companion.rules.kill_team.buttons import rule_button
+from companion.rules.kill_team.footing import ap_left, cost_of, footing, repeats
 from companion.rules.kill_team.ploys import by_player
 from companion.rules.kill_team.turning_point import TURNING_POINTS, begin_turning_point, for_both_players
 from companion.rules.playing.light import guesses_turns

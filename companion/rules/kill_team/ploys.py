@@ -16,22 +16,17 @@ from companion.rules.effects.sources import sources, whole_team
 from companion.rules.errors import CompanionError
 from companion.rules.kill_team import arms, stored
 from companion.rules.kill_team.actions import tell_move
-from companion.rules.kill_team.activation import (
+from companion.rules.kill_team.activation import called_off, finish, give_order, perform, take_turn, wind_up
+from companion.rules.kill_team.footing import (
     MOVES,
     active,
-    called_off,
     cost_of,
-    finish,
     footing,
     free_action,
-    give_order,
     inches,
     order_is_settled,
-    perform,
-    take_turn,
     why_not_action,
     why_not_counteract,
-    wind_up,
 )
 from companion.rules.kill_team.operative import action_name, standing, wounds
 from companion.rules.kill_team.vocabulary import WORDS, moment_of

@@ -6,9 +6,9 @@ from companion.rules.effects import counters as tokens
 from companion.rules.effects import stored as effects
 from companion.rules.effects.sources import seat_of, whole_team
 from companion.rules.kill_team import initiative_cards, joint_ops, missions, objectives, score, stored
-from companion.rules.kill_team.activation import active, ap_left, order_name, ready, whose_turn
 from companion.rules.kill_team.buttons import rule_button
 from companion.rules.kill_team.choices import unsealed
+from companion.rules.kill_team.footing import active, ap_left, order_name, ready, whose_turn
 from companion.rules.kill_team.operative import action_name, injured, standing, starting_wounds, wounds
 from companion.rules.kill_team.ploys import by_player
 from companion.rules.kill_team.turning_point import TURNING_POINTS

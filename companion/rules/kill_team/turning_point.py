@@ -20,7 +20,7 @@ def for_both_players(play: Play, window: str) -> None:
     first, offers = WORDS.first_seat(play.table), len(play.offers)
     for seat in (first, 1 - first):
         fire(replace(moment_of(play.table, None, play, f"{window}.{seat}."), seat=seat), window)
-    play.needs_a_look |= any(not offer.why_not for offer in play.offers[offers:])
+    play.wait_for_offers(offers)
 
 
 def begin_turning_point(play: Play, initiative: int | None) -> None:

@@ -10,7 +10,7 @@ from companion.rules.effects.clauses import Book
 from companion.rules.effects.matching import weapon_fits
 from companion.rules.effects.moment import Boon, Held, Moment, Party
 from companion.rules.effects.sources import REMINDERS, sources, team_of
-from companion.rules.effects.standing import gathered, looks_at_rules
+from companion.rules.effects.standing import gathered, looks_at_rules, on_itself
 from companion.rules.mordheim import stats, windows
 from companion.rules.mordheim.arms import Arm
 from companion.rules.mordheim.vocabulary import WORDS, moment_of, party_of
@@ -148,8 +148,8 @@ def meet(
     for last in (False, True):
         first = attacker.gather(own, theirs, last) if attacker and own else []
         second = target.gather(theirs, own, last)
-        given += stats.own(first) + [boon for boon in second if getattr(boon.op, "on", "") == "other"]
-        received += stats.own(second) + [boon for boon in first if getattr(boon.op, "on", "") == "other"]
+        given += on_itself(first) + [boon for boon in second if getattr(boon.op, "on", "") == "other"]
+        received += on_itself(second) + [boon for boon in first if getattr(boon.op, "on", "") == "other"]
         now = stats.rearmed(arm, given)
         if attacker and own and now != arm:
             given += _lend(attacker, own, theirs, arm, now) if not last else []
@@ -165,4 +165,4 @@ def _lend(attacker: Combatant, own: Party, theirs: Party, before: Arm, now: Arm)
     lent = [book for name in now.rules - before.rules if (book := team.weapon_rule(name))]
     own.having, own.own = (own.having - before.rules) | now.rules, [*own.own, *lent]
     found = attacker.gather(own, theirs, False) if lent else []
-    return [boon for boon in stats.own(found) if boon.held.book in lent]
+    return [boon for boon in on_itself(found) if boon.held.book in lent]

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from companion.rules.building.characteristics import LABELS
 from companion.rules.building.force import Force, Unit
-from companion.rules.effects.standing import standing
+from companion.rules.effects.standing import on_itself, standing
 from companion.rules.mordheim import roster, states, stats, stored, windows
 from companion.rules.mordheim.arms import Arm
 from companion.rules.mordheim.glossary import recognise
@@ -78,7 +78,7 @@ def _weapon(table: Table, piece: Piece, line: WeaponLine, arm: Arm) -> WeaponLin
     """With the Strength and Range that it has in his hands, in place of "S+1"."""
     role = windows.SHOOTING if arm.ranged else windows.FIGHTING
     moment = moment_of(table, party_of(table, piece, arm, role, {"first-round": False, "charging": False}))
-    boons = stats.own(boon for topic in (windows.PROFILE, windows.ATTACK) for boon in standing(moment, topic))
+    boons = on_itself(boon for topic in (windows.PROFILE, windows.ATTACK) for boon in standing(moment, topic))
     own, inches = stats.stat(table, piece, "S", boons), stats.range_of(arm, boons)
     strength = Derived(own.printed + arm.bonus, max(1, own.value + arm.bonus), own.reasons)
     strength = stats.changed(strength if arm.own_strength is None else arm.own_strength, boons, "Weapon S")

@@ -62,19 +62,6 @@ def yet_to_strike(table: Table, piece: Piece) -> list[Piece]:
     return sorted(waiting, key=lambda each: (rank(table, each), _rolled_place(table, each)))
 
 
-def unfought(table: Table) -> list[list[Piece]]:
-    """The combats in which somebody could strike this turn, and nobody has."""
-    found: list[list[Piece]] = []
-    for piece in table.pieces():
-        if piece.words(stored.FOES) and not any(piece in each for each in found):
-            found.append(combat(table, piece))
-    return [
-        each
-        for each in found
-        if not any(this_turn(table, piece, stored.STRUCK) for piece in each) and yet_to_strike(table, each[0])
-    ]
-
-
 def _rolled_place(table: Table, piece: Piece) -> int:
     return piece.count(stored.PLACE) if this_turn(table, piece, stored.PLACED) else 0
 

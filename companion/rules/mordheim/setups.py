@@ -322,7 +322,7 @@ def _setup(own: Combatant | None, theirs: Combatant, kind: str, parts: Sequence[
     state, rules, sides = states.state(target), stats.rules(table, target), [own, theirs][own is None :]
     unknown = [*(not_applied(own.piece, [aim.arm for aim in aims]) if own else ()), *not_applied(target)]
     books = dict.fromkeys(book for side in sides if side for book in side.bearing)
-    tags = [Tag(b.name, b.rule.told, b.status in ("applied", "table"), b.left) for b in books]
+    tags = [Tag(b.name, b.rule.told, b.applied, b.left) for b in books]
     tags += [Tag(rule.name, rule.text, False) for rule in unknown]
     left_out = [name for side in sides if side for name in side.left_out]
     helmets = [charts.HELMET] * ("helmet" in warrior(target.unit).gear or "avoid-stun" in rules)

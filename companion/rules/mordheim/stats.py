@@ -1,15 +1,13 @@
 """A warrior as he is now: his stats with their reasons, his rules, and what he can fight with."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextvars import ContextVar
-from typing import TypeVar
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
 from companion.rules.building.force import FORCE_FORMAT, Force, Unit
 from companion.rules.effects import operations as ops
 from companion.rules.effects.moment import Boon
-from companion.rules.effects.standing import degree, modified, right, standing
+from companion.rules.effects.standing import degree, modified, on_itself, right, standing, unless_nested
 from companion.rules.mordheim import states, stored, windows
 from companion.rules.mordheim.arms import Arm, Hands, read_arm
 from companion.rules.mordheim.glossary import hated_in, is_warriors, rule_id
@@ -19,12 +17,9 @@ from companion.rules.playing.derived import Derived, printed
 from companion.rules.playing.table import Piece, Seat, Table
 from companion.rules.words import number_in, slug, tr
 
-_T = TypeVar("_T")
 LEADER_RANGE = 6
 NOBODY = Force(FORCE_FORMAT, "", "mordheim", "")
 _FEARLESS = {"fear", "immune-to-fear", "immune-to-psychology"}
-# A condition may ask for a stat that depends on a condition. The inner one gets what is printed.
-_asking: ContextVar[bool] = ContextVar("asking", default=False)
 
 
 def alone(force: Force, unit: Unit) -> tuple[Table, Piece]:
@@ -34,17 +29,13 @@ def alone(force: Force, unit: Unit) -> tuple[Table, Piece]:
 
 
 def at_rest(table: Table, piece: Piece, topic: str) -> list[Boon]:
-    return own(standing(moment_of(table, piece), topic))
+    return on_itself(standing(moment_of(table, piece), topic))
 
 
 def holding(table: Table, piece: Piece, arm: Arm, role: str, *topics: str) -> list[Boon]:
     """What holds with this weapon against any enemy."""
     moment = moment_of(table, party_of(table, piece, arm, role))
-    return own(boon for topic in topics for boon in standing(moment, topic))
-
-
-def own(boons: Iterable[Boon]) -> list[Boon]:
-    return [boon for boon in boons if getattr(boon.op, "on", "subject") == "subject"]
+    return on_itself(boon for topic in topics for boon in standing(moment, topic))
 
 
 def changed(value: Derived | int, boons: Sequence[Boon], stat: str) -> Derived:
@@ -175,18 +166,8 @@ def missiles(table: Table, piece: Piece) -> list[Arm]:
     return sorted(found, key=lambda arm: ("spell" not in arm.rules, arm.id != piece.word(stored.MISSILE)))
 
 
-def _guarded(work: Callable[[], _T], otherwise: _T) -> _T:
-    if _asking.get():
-        return otherwise
-    token = _asking.set(True)
-    try:
-        return work()
-    finally:
-        _asking.reset(token)
-
-
 def figure(table: Table, piece: Piece, label: str) -> int:
-    return _guarded(lambda: stat(table, piece, label), warrior(piece.unit).printed(label)).value
+    return unless_nested(lambda: stat(table, piece, label), lambda: warrior(piece.unit).printed(label)).value
 
 
 def is_so(table: Table, piece: Piece, state: str) -> bool:
@@ -195,5 +176,5 @@ def is_so(table: Table, piece: Piece, state: str) -> bool:
         return fighter.hero if state == "hero" else fighter.leader
     if state == "wounded":
         return states.wounds_left(piece) < figure(table, piece, "W")
-    had = _guarded(lambda: rules(table, piece), fighter.rules)
+    had = unless_nested(lambda: rules(table, piece), lambda: fighter.rules)
     return state in had or (state == "fearless" and not _FEARLESS.isdisjoint(had))

@@ -93,6 +93,10 @@ class Play:
         bare = not (self.sections or self.offers or self.verdict)
         return self.prompt is None and not self.needs_a_look and (self.at_once or bare)
 
+    def wait_for_offers(self, since: int = 0) -> None:
+        """An offer from that one on, if it can be taken, must be seen before the action is applied."""
+        self.needs_a_look |= any(not offer.why_not for offer in self.offers[since:])
+
     # Telling
 
     def say(self, sentence: str) -> None:

@@ -182,9 +182,6 @@ class Book:
     def knows(self, rule: str) -> bool:
         return rule in self._coded or rule in self._homes
 
-    def is_coded(self, rule: str) -> bool:
-        return rule in self._coded
-
     def written(self, rule: str, parameter: str = "") -> Rule | None:
         """Its clauses, under a name that has its parameter. None for a rule that is code."""
         if (rule, parameter) not in self._written:

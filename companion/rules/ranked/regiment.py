@@ -23,7 +23,7 @@ from companion.rules.effects.moment import Boon, Held, Moment, Party
 from companion.rules.effects.operations import Forbid, Gain, Modify
 from companion.rules.effects.reading import read
 from companion.rules.effects.sources import sources, team_of
-from companion.rules.effects.standing import gathered
+from companion.rules.effects.standing import gathered, on_itself
 from companion.rules.games import game
 from companion.rules.playing.derived import Derived, printed
 from companion.rules.playing.names import Mark, Words
@@ -67,10 +67,6 @@ def _kin(*names: str) -> str:
 
 def _gains(boon: Boon) -> bool:
     return isinstance(boon.op, Gain)
-
-
-def _is_own(boon: Boon) -> bool:
-    return getattr(boon.op, "on", "subject") == "subject"
 
 
 def _named(changes: Iterable[Boon], gained: bool) -> list[str]:
@@ -166,7 +162,7 @@ class Regiment:
     @property
     def own_strength(self) -> int:
         total = self.troop.strength(self.models, {part: self.wounds_left(part) for part in self.troop.pools})
-        if total and (boons := self._standing(self.moment(), windows.STRENGTH)):
+        if total and (boons := self.all_of(self.moment(), windows.STRENGTH)):
             each = total // self.models
             total += self.models * (max(0, under(printed(each), boons, "Unit Strength").value) - each)
         return total
@@ -331,7 +327,7 @@ class Regiment:
         """As it stands against nobody in particular."""
         arm = self.weapon(part)
         moment = Moment(self.game.words, self.table, self.as_party(part, arm, role))
-        changes = [boon for boon in self.rule_changes(moment) if _is_own(boon)]
+        changes = on_itself(self.rule_changes(moment))
         return self.made(part, arm, changes, self.own(moment, windows.PROFILE))
 
     def made(self, part: str, arm: Arm, changes: list[Boon], boons: list[Boon]) -> Fighter:
@@ -407,16 +403,17 @@ class Regiment:
         who = held.clause.if_.subject
         return not (who and (who.side not in ("", "self") or "mount" in who.is_))
 
-    def _standing(self, moment: Moment, topic: str) -> list[Boon]:
+    def all_of(self, moment: Moment, topic: str) -> list[Boon]:
+        """With what it does to its enemy. For any topic but its rules, call `rule_changes` first."""
         party, found = moment.subject, sources(moment, topic)
         assert party
         return gathered(moment, (h for h in found if not self.misses(h, party)), topic) if found else []
 
     def rule_changes(self, moment: Moment) -> list[Boon]:
         """The gains and losses of rules that hold. From now on the moment knows its own."""
-        changes = self._standing(moment, windows.RULES)
+        changes = self.all_of(moment, windows.RULES)
         if changes:
-            self.learn(moment, [boon for boon in changes if _is_own(boon)])
+            self.learn(moment, on_itself(changes))
         return changes
 
     def learn(self, moment: Moment, changes: list[Boon]) -> None:
@@ -445,12 +442,8 @@ class Regiment:
             gained["hatred"] = f"{gained['hatred'] or 'all'}, {rules['hatred'] or 'all'}"
         return {rule: x for rule, x in {**rules, **gained}.items() if not self._loses(changes, rule)}
 
-    def all_of(self, moment: Moment, topic: str) -> list[Boon]:
-        """With what it does to its enemy. Call `rule_changes` first."""
-        return self._standing(moment, topic)
-
     def own(self, moment: Moment, topic: str) -> list[Boon]:
-        return [boon for boon in self._standing(moment, topic) if _is_own(boon)]
+        return on_itself(self.all_of(moment, topic))
 
     def boons(self, topic: str, other: "Regiment | None" = None, action: str = "") -> list[Boon]:
         """What holds for the whole unit."""

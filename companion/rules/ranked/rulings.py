@@ -37,7 +37,7 @@ def words_of(book: Book) -> Vocabulary:
 
 def tag_of(words: Vocabulary, rule: Rule) -> Tag:
     found = read(words, rule)
-    return Tag(rule.name, rule.text, found.status in ("applied", "table"), found.left, found.status)
+    return Tag(rule.name, rule.text, found.applied, found.left, found.status)
 
 
 def ruling_of(book: Book, rule: Rule) -> Ruling:

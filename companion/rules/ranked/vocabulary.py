@@ -1,8 +1,7 @@
 """A ranked game as the rules engine sees it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextvars import ContextVar
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,6 +12,7 @@ from companion.rules.effects.clauses import STANDING, Clause
 from companion.rules.effects.conditions import ALWAYS
 from companion.rules.effects.moment import Party
 from companion.rules.effects.running import Run
+from companion.rules.effects.standing import unless_nested
 from companion.rules.effects.vocabulary import Vocabulary, Window, Word
 from companion.rules.playing.light import is_light
 from companion.rules.playing.table import Piece, Table
@@ -23,8 +23,6 @@ from companion.rules.ranked.regiment import Regiment
 from companion.rules.ranked.troops import CHAMPION, MUSICIAN, STANDARD, arm_of, troop_of
 from companion.rules.words import later, slug, tr
 
-_T = TypeVar("_T")
-_nested = ContextVar("nested", default=False)
 _DONE = {
     "move": stored.MOVED,
     "march": stored.MARCHED,
@@ -63,17 +61,6 @@ _STATES: dict[str, Callable[[Regiment], object]] = {
     "long-charge": lambda unit: unit.charged and unit.leader.piece.count(stored.INCHES, 3) >= 3,
 }
 _HANDY_REROLLS = ("hits", "hit-ones", "wounds", "wound-ones", "armour", "ward", "test")
-
-
-def _once(now: Callable[[], _T], printed: Callable[[], _T]) -> _T:
-    """What one clause asks of another is answered from the datacard, so that no two can ask in a circle."""
-    if _nested.get():
-        return printed()
-    token = _nested.set(True)
-    try:
-        return now()
-    finally:
-        _nested.reset(token)
 
 
 class RankedWords(Vocabulary):
@@ -194,7 +181,9 @@ class RankedWords(Vocabulary):
                 duel = unit.piece.word(stored.DUEL)
                 return bool(duel) and (unit.single or party.part == CHAMPION)
             case "outnumbering":
-                return _once(lambda: unit.leader.strength > sum(e.strength for e in unit.enemies), bool)
+                return unless_nested(
+                    lambda: unit.leader.strength > sum(e.strength for e in unit.enemies), bool
+                )
         return state in (unit.troop.kind.family, unit.troop.kind.id)
 
     def unkeyed(self, table: Table, party: Party, fact: str) -> bool:
@@ -219,7 +208,7 @@ class RankedWords(Vocabulary):
         unit, rule = Regiment(table, party.piece), (self.book.read(name) or stem_of(name))[0]
         if rule in party.having or gear_id(name) in unit.troop.gear or rule in unit.troop.named:
             return True
-        return _once(lambda: unit.has(rule), lambda: rule in unit.troop.rules)
+        return unless_nested(lambda: unit.has(rule), lambda: rule in unit.troop.rules)
 
     def is_kin(self, table: Table, piece: Piece, name: str) -> bool:
         return is_kin(slug(name), Regiment(table, piece).kin)
@@ -243,17 +232,17 @@ class RankedWords(Vocabulary):
         line = unit.troop.lines.get(part, unit.troop.lines[""])
         match name:
             case "strength":
-                return _once(lambda: unit.fighter(part).strength().value, lambda: line.stats["S"])
+                return unless_nested(lambda: unit.fighter(part).strength().value, lambda: line.stats["S"])
             case "ranks":
-                return _once(lambda: unit.game.rank_bonus(unit.leader), int)
+                return unless_nested(lambda: unit.game.rank_bonus(unit.leader), int)
             case "unit_strength":
-                return _once(lambda: unit.leader.strength, lambda: unit.leader.bodies)
+                return unless_nested(lambda: unit.leader.strength, lambda: unit.leader.bodies)
             case "wounds":
                 return unit.wounds_left(part if part in (CHAMPION, *unit.troop.pools) else "")
             case "models" | "level" | "caused":
                 counts = {"models": unit.models, "level": unit.troop.wizard}
                 return counts.get(name, unit.piece.count(stored.CAUSED))
-        return _once(lambda: unit.fighter(part)[name], lambda: line.stats[name])
+        return unless_nested(lambda: unit.fighter(part)[name], lambda: line.stats[name])
 
     def carry_out(self, run: Run, op: ops.Op) -> None:
         deeds.carry_out(run, op)
