@@ -16,7 +16,7 @@ from companion.rules.games import game
 from companion.rules.kill_team import stored
 from companion.rules.kill_team.combatant import SIDES, is_late
 from companion.rules.kill_team.dice import Rerolls
-from companion.rules.kill_team.facts import Fight, Shot
+from companion.rules.kill_team.facts import ODDS, Fight, Shot
 from companion.rules.kill_team.melee import Fighter
 from companion.rules.kill_team.vocabulary import WORDS
 from companion.rules.playing import stored as common
@@ -44,7 +44,13 @@ def stage(table: Table, matchup: Matchup) -> Play:
         if any(clause.if_.other and "expended" in clause.if_.other.is_ for clause in book.clauses):
             enemy.set(stored.EXPENDED, True)
     action = game(table.game).actions["shoot" if matchup.kind == "ranged" else "fight"]
-    return run(action, table, {"piece": matchup.attacker}, answers)
+    play = run(action, table, {"piece": matchup.attacker}, answers)
+    if ODDS not in play.facts and not table.count(stored.TURNING_POINT):
+        # The first attack would begin the battle, and what the Ready step asks is no part of its odds.
+        table = table.copy()
+        table.set(stored.TURNING_POINT, 1)
+        play = run(action, table, {"piece": matchup.attacker}, answers)
+    return play
 
 
 def lasting(table: Table, matchup: Matchup) -> Iterator[tuple[int, Book]]:

@@ -7,6 +7,8 @@ import pytest
 from msgspec.structs import replace
 
 from companion.forces.packs import built_in, built_in_paths, parse_pack, without_includes
+from companion.odds.adviser import KINDS, Matchup
+from companion.odds.advisers import adviser
 from companion.rules.building.limits import problems
 from companion.rules.building.recruit import options_of, ready_force
 from companion.rules.effects.clauses import operations
@@ -139,3 +141,13 @@ def test_none_of_its_rules_gives_a_sealed_op_away(team, tmp_path, runs):
         twins.both(lambda scene: finish(scene.battle, Random(team)))
         twins.apart(*(lambda scene, op=op: Look(scene, 0).edit("tac-op", op=op).seal() for op in ops[:2]))
         twins.play_on(seed=team, actions=runs(3, 80))
+
+
+@pytest.mark.parametrize("team", TEAMS)
+def test_its_operatives_have_odds_before_the_battle_begins(team, runs):
+    table, odds = Scene(f"{team}/{built_in(team).forces[0].id}", "kommandos/team").table, adviser("kill-team")
+    for piece in table.pieces(0)[: runs(1, 99)]:
+        for kind in (kind for kind in KINDS if odds.usual_weapons(table, piece, kind)):
+            assert sum(
+                odds.forecast(table, Matchup(piece.id, "1.4", kind)).spreads[0].chances
+            ) == pytest.approx(1)
